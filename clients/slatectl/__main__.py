@@ -1,0 +1,5 @@
+import sys
+
+from slatectl.main import main
+
+sys.exit(main())

@@ -1,0 +1,62 @@
+"""Ask the daemon over its socket. Start-up time is most of a request, so this imports next to nothing."""
+
+import _socket
+import os
+
+from slated.locations import socket_path
+
+_UNRESERVED = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~")
+
+
+class Failure(Exception):
+    """Something that the person should be told; the exit code is 2."""
+
+
+class NoDaemon(Exception):
+    pass
+
+
+class Reply:
+    def __init__(self, status: int, body: bytes, version: str = "") -> None:
+        self.status, self.body, self.version = status, body, version
+
+
+def quoted(text: str) -> str:
+    return "".join([chr(byte) if byte in _UNRESERVED else f"%{byte:02X}" for byte in os.fsencode(text)])
+
+
+def connect(timeout: float) -> _socket.socket:
+    path = socket_path()
+    channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM)
+    try:
+        if os.stat(path).st_uid != os.getuid():
+            raise Failure(f"{path} belongs to another user; set SLATED_SOCKET to a path in a folder of your own")
+        channel.settimeout(timeout)
+        channel.connect(path)
+    except OSError:
+        channel.close()
+        raise NoDaemon from None
+    return channel
+
+
+def ask_daemon(path: str, parameters: dict[str, str], timeout: float) -> Reply:
+    """HTTP/1.0, so that the answer is simply all that comes before the connection closes."""
+    channel = connect(timeout)
+    target = "/".join(map(quoted, path.split("/")))
+    query = "&".join([f"{name}={quoted(value)}" for name, value in parameters.items()])
+    chunks = []
+    try:
+        channel.sendall(f"GET {target}?{query} HTTP/1.0\r\n\r\n".encode())
+        while chunk := channel.recv(1 << 18):
+            chunks.append(chunk)
+    except TimeoutError:
+        raise Failure(f"the daemon gave no answer in {timeout:g} s; try `slatectl service restart`") from None
+    except OSError:
+        raise NoDaemon from None
+    finally:
+        channel.close()
+    head, found, body = b"".join(chunks).partition(b"\r\n\r\n")
+    if not found or not head[9:12].isdigit():
+        raise NoDaemon  # it stopped in mid-request
+    version = head.partition(b"Slated-Version: ")[2].partition(b"\r")[0]
+    return Reply(int(head[9:12]), body, version.decode(errors="replace"))

@@ -1,0 +1,26 @@
+"""The entry point. The commands that run most often skip the argument parser, which costs more than they do."""
+
+import os
+import sys
+
+from slatectl.connection import Failure
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    try:
+        if arguments in ([], ["status"]):
+            from slatectl.ask import ask, show, terminal_parameters
+
+            return show(ask("/v1/sessions", terminal_parameters()))
+        from slatectl.commands import run
+
+        return run(arguments)
+    except Failure as failure:
+        print(f"slatectl: {failure}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains again as it exits
+        return 0
+    except KeyboardInterrupt:
+        return 130

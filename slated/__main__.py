@@ -1,0 +1,3 @@
+from slated.daemon.main import main
+
+main()

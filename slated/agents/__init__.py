@@ -1,0 +1,7 @@
+"""One package an agent. Only these know where an agent keeps its files and what its records look like."""
+
+from slated.agents.claude.source import ClaudeSource
+from slated.agents.codex.source import CodexSource
+from slated.agents.source import Source
+
+AGENTS: tuple[type[Source], ...] = (ClaudeSource, CodexSource)

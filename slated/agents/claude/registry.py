@@ -1,0 +1,105 @@
+"""Claude Code's registry of processes: `sessions/<pid>.json`."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from slated.agents import processes
+from slated.agents.jsonl import Json, loose, number_at, text_at
+from slated.agents.source import version_tuple
+from slated.files import Files
+from slated.log import Liveness, Log
+
+_KNOWN_VERSION = (2, 1, 358)  # the oldest release that was seen to keep the registry
+_KNOWN_HOSTS = ("cli", "sdk-cli")
+_DIALOGS: dict[str, Literal["permission", "question", "dialog"]] = {
+    "input needed": "question",
+    "dialog open": "dialog",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    session_id: str
+    folder: str
+    pid: int
+    start: str
+    launched: float
+    local: bool  # its pid means something in this pid namespace
+    if_alive: Liveness
+
+
+class Registry:
+    def __init__(self, folder: str, files: Files) -> None:
+        self.folder, self._files = folder, files
+        self._by_file: dict[str, Entry] = {}
+        self.entries: dict[str, tuple[Entry, bool | None]] = {}  # by session id, with whether it is alive
+        self.usable = False
+
+    def refresh(self) -> None:
+        previous, self._by_file, self.entries = self._by_file, {}, {}
+        listed = self._files.cached(_entries, self.folder)
+        self.usable = listed is not None
+        for name, parsed in (listed or {}).items():
+            entry = parsed or previous.get(name)  # it is rewritten in place, so a read can be torn
+            if entry is None:
+                # Whose it is cannot be told, so no session's absence proves anything while its process lives.
+                self.usable &= processes.start_of(int(name.removesuffix(".json"))) == ""
+                continue
+            self._by_file[name] = entry
+            alive = processes.is_running(entry.pid, entry.start, entry.launched) if entry.local else None
+            rival = self.entries.get(entry.session_id)
+            if rival is None or _rank(entry, alive) > _rank(*rival):
+                self.entries[entry.session_id] = (entry, alive)
+
+    def liveness(self, session_id: str, log: Log) -> Liveness:
+        if found := self.entries.get(session_id):
+            entry, alive = found
+            if alive:
+                return entry.if_alive
+            if alive is None:
+                return Liveness()
+            if log.last_active <= entry.if_alive.since + 5:
+                return Liveness(False)
+            return Liveness(False, only_absent=True)  # a later process may have carried it on
+        registers = version_tuple(log.version) >= _KNOWN_VERSION and log.host in _KNOWN_HOSTS
+        return Liveness(False, only_absent=True) if self.usable and registers else Liveness()
+
+
+def _rank(entry: Entry, alive: bool | None) -> tuple[int, float]:
+    return (2 if alive else 1 if alive is None else 0, entry.if_alive.since)
+
+
+def _entries(files: Files, folder: str) -> dict[str, Entry | None] | None:
+    if not files.is_folder(folder) or not os.access(folder, os.R_OK | os.X_OK):
+        return None
+    names = [name for name in files.names(folder) if re.fullmatch(r"\d{1,9}\.json", name)]
+    return {name: files.cached(_read_entry, f"{folder}/{name}") for name in names}
+
+
+def _read_entry(files: Files, path: str) -> Entry | None:
+    record = loose(files.text(path) or "")
+    pid, session_id = number_at(record, "pid"), text_at(record, "sessionId")
+    if not pid or pid < 0 or not session_id:
+        return None
+    launched = (number_at(record, "startedAt") or 0) / 1000
+    since = (number_at(record, "statusUpdatedAt") or number_at(record, "updatedAt") or 0) / 1000 or launched
+    status = text_at(record, "status")
+    report: Literal["busy", "idle", "permission", "question", "dialog"] | None = None
+    if status == "waiting":
+        report = _DIALOGS.get(text_at(record, "waitingFor"), "permission")
+    elif status in ("busy", "idle", "shell"):
+        report = "busy" if status == "busy" else "idle"
+    liveness = Liveness(True, report, since, pid, nothing_in_background=status == "idle")
+    start = str(record.get("procStart", ""))
+    return Entry(session_id, text_at(record, "cwd"), pid, start, launched, _is_local(record), liveness)
+
+
+def _is_local(record: Json) -> bool:
+    system, _, rest = text_at(record, "pidDomain").partition(":")
+    if system != "linux":
+        return not system or not processes.USE_PROC
+    machine, _, namespace = rest.partition(":")
+    same_machine = not machine or not processes.machine_id() or machine == processes.machine_id()
+    return same_machine and namespace == processes.pid_namespace()

@@ -1,0 +1,237 @@
+"""Pair Claude Code's tool calls with their results, which may come early, late or as a notice."""
+
+import math
+import os
+import re
+from typing import TypeVar
+
+import msgspec
+
+from slated.agents.claude.records import BashResult, Block, EditResult, Hunk, Part, Row
+from slated.agents.claude.tools import call_for
+from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
+from slated.agents.outputs import OutputFiles
+from slated.changes import Change, patched
+from slated.events import (
+    Call,
+    CallState,
+    Command,
+    Delegation,
+    Edit,
+    HandOff,
+    PlanApproved,
+    PlanProposal,
+    Poll,
+    Read,
+    Wait,
+)
+from slated.files import read_end
+from slated.log import Log
+from slated.pathnames import absolute, basename
+from slated.shell.summaries import MAX_OUTPUT
+from slated.text import first_heading
+
+T = TypeVar("T")
+
+_EXIT_CODE = re.compile(r"(?:Error: )?Exit code (\d{1,9})\n?")
+_NEVER_RAN = re.compile(
+    r"<tool_use_error>|The user doesn't want to|Permission (to use|for this)|This (Bash )?command (requires|contains)"
+    r"|Claude requested permissions|(Error: )?(PreToolUse|Hook )|.* (was blocked|has been denied)"
+)
+_CUT_SHORT = re.compile(r"^(Command timed out|\[Request interrupted|Interrupted by user|Command was aborted)", re.M)
+_IN_BACKGROUND = re.compile(r"Command .{0,80}background.{0,30}ID: (\w+)")
+_OUTPUT_FILE = re.compile(r"written to: (\S+?)\.?(?:\s|$)")
+_NOTICE_STATES: dict[str, CallState] = {"completed": "ok", "failed": "failed"}
+_REMEMBERED = 64
+_CLOCK_SLACK = 5
+
+_decode_content = msgspec.json.Decoder(str | list[Part] | None).decode
+
+
+def tag(text: str, name: str) -> str:
+    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0]
+
+
+def _text_of(block: Block) -> str:
+    try:
+        content = _decode_content(block.content)
+    except (msgspec.DecodeError, UnicodeError):
+        content = loose(b'{"text":%s}' % bytes(block.content).decode(errors="replace").encode()).get("text")
+        return content if isinstance(content, str) else ""
+    return content if isinstance(content, str) else "\n".join(part.text or "" for part in content or ())
+
+
+def _details(row: Row, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(row.tool_use_result, type=shape)
+    except (msgspec.DecodeError, UnicodeError):
+        return shape()
+
+
+def _diff_lines(hunks: list[Hunk]) -> list[str]:
+    return [line for hunk in hunks for line in hunk.lines]
+
+
+class Calls:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._open: dict[str, tuple[Call, str, str]] = {}  # by call id: the call, its tool and the task that it names
+        self._early: dict[str, tuple[Block, Row]] = {}  # results that came before their calls
+        self._allowed: dict[str, None] = {}
+        self._tasks: dict[str, Call] = {}  # what runs in the background, by task id
+        self._outputs = OutputFiles(log)
+
+    def allowed(self, call_id: str) -> None:
+        if call_id in self._open:
+            self._open[call_id][0].started = True
+        else:
+            _keep(self._allowed, call_id, None)
+
+    def begin(self, block: Block) -> None:
+        arguments = object_of(block.input)
+        if block.id in self._open:
+            self._log.settle(self._open[block.id][0], "stopped")
+        call = call_for(block.name, arguments, self._log)
+        call.started |= block.id in self._allowed
+        self._allowed.pop(block.id, None)
+        task = text_at(arguments, "task_id", "shell_id", "bash_id")
+        if isinstance(call, Poll) and isinstance(polled := self._tasks.get(task), Command):
+            call.commands = (polled,)
+        self._log.begin(call, counts=block.name != "ToolSearch")
+        if block.name == "Skill":
+            self._log.use_skill(text_at(arguments, "skill", "command"))
+        self._open[block.id] = (call, block.name, task)
+        if early := self._early.pop(block.id, None):
+            self.result(*early)
+
+    def result(self, block: Block, row: Row) -> None:
+        if block.tool_use_id not in self._open:
+            _keep(self._early, block.tool_use_id, (block, row))
+            return
+        call, tool, task = self._open.pop(block.tool_use_id)
+        if row.tool_call_ended in ("stopped_during_run", "end_unknown"):
+            self._log.settle(call, "stopped")
+        elif row.tool_denial_kind:
+            self._log.settle(call, "refused")
+        elif isinstance(call, Command):
+            self._command_result(call, block, row)
+        elif block.is_error:
+            self._log.settle(call, "failed")
+        else:
+            self._log.settle(call, "ok")
+            self._tool_result(call, tool, task, block, row)
+
+    def _tool_result(self, call: Call, tool: str, task: str, block: Block, row: Row) -> None:
+        log = self._log
+        if isinstance(call, Read) and self._outputs.awaits(call):
+            self._outputs.seen(call, _text_of(block))
+        elif isinstance(call, Edit):
+            if hunks := _details(row, EditResult).structured_patch:
+                call.changes = (patched(call.changes[0].path, _diff_lines(hunks)),)
+        elif isinstance(call, PlanProposal):
+            log.add(PlanApproved(call.title or first_heading(text_at(loose(row.tool_use_result), "plan"))))
+        elif isinstance(call, Delegation):
+            self._launched(call, loose(row.tool_use_result))
+        elif isinstance(call, Wait):
+            self._waits(call, loose(row.tool_use_result))
+        elif isinstance(call, Poll):
+            self._polled(call, _text_of(block))
+        elif tool in ("TaskStop", "KillShell", "KillBash") and (stopped := self._tasks.get(task)):
+            if stopped.state == "background":
+                log.settle(stopped, "stopped")
+        elif tool == "ScheduleWakeup":
+            self.wake()
+        elif tool == "SendMessage":
+            details = loose(row.tool_use_result)
+            if revived := self._tasks.get(text_at(details, "resumedAgentId")):
+                log.settle(revived, "background")
+            if isinstance(call, HandOff) and (revived or details.get("success") is False):
+                log.settle(call, "failed")
+
+    def _launched(self, call: Delegation, details: Json) -> None:
+        call.agent_id = text_at(details, "runId", "agentId", "agent_id")
+        call.label = text_at(details, "summary")[:200] or call.label
+        self._tasks[text_at(details, "taskId") or call.agent_id] = call
+        if details.get("status") == "async_launched":
+            self._log.settle(call, "background")
+
+    def _waits(self, call: Wait, details: Json) -> None:
+        if due := number_at(details, "scheduledFor"):
+            self.wake()  # a new wakeup replaces the old
+            call.until = due / 1000
+            self._log.settle(call, "background")
+        elif task := text_at(details, "taskId"):
+            self._tasks[task] = call
+            self._log.settle(call, "background")
+
+    def wake(self, now: float = math.inf) -> None:
+        """End the wakeups that are due by `now`."""
+        for call in list(self._log.running):
+            if isinstance(call, Wait) and call.until and call.until <= now + _CLOCK_SLACK:
+                self._log.settle(call, "ok")
+
+    def _polled(self, poll: Poll, text: str) -> None:
+        code = tag(text, "exit_code")
+        if poll.commands and code.isdecimal() and len(code) < 9:
+            output = tag(text, "output") or f"{tag(text, 'stdout')}\n{tag(text, 'stderr')}"
+            self._log.finish(poll.commands[0], int(code), output, complete=bool(tag(text, "output")))
+
+    def _command_result(self, command: Command, block: Block, row: Row) -> None:
+        log = self._log
+        details = BashResult() if block.is_error else _details(row, BashResult)
+        acts = command.script.links or block.is_error or self._outputs.awaits(command)
+        text = _text_of(block) if acts or len(block.content) < 1000 else ""
+        launch = _IN_BACKGROUND.match(text)
+        if task := details.background_task_id or (launch and launch[1]):
+            self._tasks[task] = command
+            file = _OUTPUT_FILE.search(text)
+            self._outputs.expect(command, file[1] if file else f"{task}.output")
+            log.settle(command, "background")
+            return
+        exit_line = _EXIT_CODE.match(text) if block.is_error else None
+        if block.is_error and not exit_line and _NEVER_RAN.match(text):
+            log.settle(command, "refused")
+            return
+        if details.interrupted or (block.is_error and _CUT_SHORT.search(text[:300])):
+            log.settle(command, "stopped")
+            return
+        # Before 2.0 an error had no exit code; and the client passes `grep` finding nothing off as a success.
+        code = int(exit_line[1]) if exit_line else int(bool(block.is_error or details.return_code_interpretation))
+        text, complete = text[exit_line.end() :] if exit_line else text, True
+        if details.persisted_output_path and command.script.links:
+            saved = self._saved_output(details.persisted_output_path)
+            text, complete = saved or text, saved is not None
+        if diff := details.bash_edit_diff:
+            known = {file.file_path: _diff_lines(file.hunks) for file in diff.files}
+            changes = (patched(path, known[path]) if known.get(path) else Change(path) for path in diff.changed_files)
+            command.listed = tuple(msgspec.structs.replace(change, path=absolute(change.path)) for change in changes)
+            if command.listed and not command.script.links:
+                log.events.append(command)
+                log.touch()
+        log.finish(command, code, text, complete=complete, hint=bool(details.hidden_run_failure))
+        self._outputs.seen(command, text)
+        self._outputs.expect(command)
+
+    def _saved_output(self, path: str) -> str | None:
+        """The end of an oversized output. It is looked for beside the transcript, never where the row says."""
+        folder = self._log.file.partition("/subagents/")[0].removesuffix(".jsonl")
+        data = read_end(os.path.join(folder, "tool-results", basename(path)), MAX_OUTPUT + 1)
+        return None if data is None else data.decode(errors="replace")
+
+    def notice(self, text: str) -> None:
+        """A `<task-notification>`. Each comes twice, and one with no status is only a monitor's event."""
+        for notice in text.split("<task-notification>")[1:]:
+            call, status = self._tasks.get(tag(notice, "task-id")), tag(notice, "status")
+            if call is None or call.state != "background" or not status or status == "running":
+                continue
+            code = re.search(r"exit code (\d{1,9})\)?$", tag(notice, "summary"))
+            if isinstance(call, Command) and status in _NOTICE_STATES:
+                self._log.finish(call, int(code[1]) if code else None, "", complete=False)
+            else:
+                self._log.settle(call, _NOTICE_STATES.get(status, "stopped"))
+
+
+def _keep(recent: dict[str, T], key: str, value: T) -> None:
+    recent[key] = value
+    if len(recent) > _REMEMBERED:
+        del recent[next(iter(recent))]

@@ -1,0 +1,157 @@
+"""Where Claude Code keeps its sessions, their subagents and its skills."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from slated.agents.claude.decoder import ClaudeDecoder
+from slated.agents.claude.registry import Registry
+from slated.agents.folders import FolderIndex
+from slated.agents.jsonl import loose, object_of, objects_of, text_at
+from slated.agents.source import Source, version_tuple
+from slated.agents.tail import Tail, first_line
+from slated.files import Files
+from slated.log import Child, Conversation, Log
+from slated.pathnames import basename, inside
+
+_SUBAGENTS_MOVED = (2, 1, 10)  # older releases keep `agent-*.jsonl` beside the session
+
+
+@dataclass(frozen=True, slots=True)
+class _ChildFile:
+    path: str
+    id: str
+    label: str = ""
+    workflow: str = ""
+
+
+@dataclass
+class _Session:
+    tail: Tail = field(default_factory=lambda: Tail(ClaudeDecoder))
+    children: dict[str, Tail] = field(default_factory=dict)
+
+
+def _session_of(name: str, is_folder: bool) -> str | None:
+    if is_folder:
+        return name if len(name) == 36 and name.count("-") == 4 else None
+    return name.removesuffix(".jsonl") if name.endswith(".jsonl") and not name.startswith("agent-") else None
+
+
+class ClaudeSource(Source):
+    agent, variable, usual_root = "claude", "CLAUDE_CONFIG_DIR", "~/.claude"
+    project_skills = (".claude/skills",)
+
+    def __init__(self, root: str, files: Files, on_change: Callable[[], None]) -> None:
+        super().__init__(root, files, on_change)
+        self._index = FolderIndex({f"{root}/projects": 1}, _session_of)
+        self._registry = Registry(f"{root}/sessions", files)
+        self._sessions: dict[str, _Session] = {}
+
+    async def refresh(self, *, sweep: bool) -> None:
+        self._index.refresh(sweep=sweep)
+        self._registry.refresh()
+        if sweep:
+            for gone in self._sessions.keys() - self._index.paths.keys():
+                del self._sessions[gone]
+
+    def ids(self, active_since: float = 0) -> set[str]:
+        live = {session_id for session_id, (_, alive) in self._registry.entries.items() if alive}
+        return self._index.ids(active_since) | live
+
+    async def read(self, session_id: str) -> Conversation | None:
+        paths = self._index.paths.get(session_id, ())
+        transcripts = [path for path in paths if path.endswith(".jsonl")]
+        found = [file for path in paths if path not in transcripts for file in self.files.cached(_subagents, path)]
+        session = self._sessions.get(session_id) or self._sessions.setdefault(session_id, _Session())
+        if transcripts:
+            path = transcripts[0] if len(transcripts) == 1 else max(transcripts, key=_written)
+            tail = session.tail
+            await tail.catch_up(path)
+            if tail.log.version and version_tuple(tail.log.version) < _SUBAGENTS_MOVED:
+                found += self.files.cached(_subagents_beside, os.path.dirname(path)).get(session_id, [])
+        elif found:  # the parent is missing, so its first subagent stands in
+            tail = await self._child_tail(session, found.pop(0))
+        else:
+            tail = Tail(ClaudeDecoder)
+        children, warnings = [], tail.warnings()
+        for file in found:
+            child = await self._child_tail(session, file)
+            warnings += child.warnings()
+            if child.log.last_call or file.label or any(d.agent_id == file.id for d in tail.log.delegations):
+                label = file.label or (child.log.first_prompt.text if child.log.first_prompt else "")
+                children.append(Child(file.id, label, child.log, launched_by=file.workflow))
+        log = tail.log
+        liveness = self._registry.liveness(session_id, log)
+        if liveness.alive and not log.folder:
+            log = Log(title=log.title)
+            log.move(self._registry.entries[session_id][0].folder)
+            log.revision = 0
+        return Conversation(session_id, self.agent, log, liveness, tuple(children), log.title, tuple(warnings))
+
+    @staticmethod
+    async def _child_tail(session: _Session, file: _ChildFile) -> Tail:
+        if file.id not in session.children:
+            session.children[file.id] = Tail(partial(ClaudeDecoder, subagent=True))
+        await session.children[file.id].catch_up(file.path)
+        return session.children[file.id]
+
+    def notice(self, path: str) -> None:
+        self._index.notice(path)
+
+    def watched(self) -> list[str]:
+        return [f"{self.root}/projects", self._registry.folder]
+
+    def user_skills(self, files: Files) -> list[str]:
+        plugins = object_of(loose(files.text(f"{self.root}/plugins/installed_plugins.json") or "").get("plugins"))
+        installs = [one for entry in plugins.values() for one in objects_of(entry) or [object_of(entry)]]
+        folders = [text_at(install, "installPath") for install in installs]
+        ours = [folder for folder in folders if "\0" not in folder and inside(os.path.realpath(folder), self.root)]
+        return [*(f"{folder}/skills" for folder in ours), f"{self.root}/skills"]
+
+    def liveness_note(self) -> str:
+        if not self._registry.usable:
+            return f"no usable process registry at {self._registry.folder}"
+        return f"process registry, {sum(bool(alive) for _, alive in self._registry.entries.values())} live"
+
+    def warnings(self) -> list[str]:
+        return list(self._index.problems.values())
+
+
+def _written(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0
+
+
+def _agent_files(files: Files, folder: str) -> list[str]:
+    names = [name for name in files.names(folder) if name.startswith("agent-") and name.endswith(".jsonl")]
+    return [f"{folder}/{name}" for name in names if not name.startswith(("agent-acompact", "agent-aprompt_sugg"))]
+
+
+def _agent_id(path: str) -> str:
+    return basename(path).removeprefix("agent-").removesuffix(".jsonl")
+
+
+def _subagents(files: Files, session_folder: str) -> list[_ChildFile]:
+    top = f"{session_folder}/subagents"
+    folders = {top: ""} | {f"{top}/workflows/{run}": run for run in files.names(f"{top}/workflows")}
+    return [
+        _ChildFile(path, _agent_id(path), files.cached(_label, path), run)
+        for folder, run in folders.items()
+        for path in _agent_files(files, folder)
+    ]
+
+
+def _label(files: Files, path: str) -> str:
+    return text_at(loose(files.text(path.removesuffix(".jsonl") + ".meta.json") or ""), "description")[:200]
+
+
+def _subagents_beside(files: Files, project_folder: str) -> dict[str, list[_ChildFile]]:
+    found: dict[str, list[_ChildFile]] = {}
+    for path in _agent_files(files, project_folder):
+        if (line := first_line(path)) is None:
+            files.stamp(path)  # look again once it has one
+        found.setdefault(text_at(loose(line or b""), "sessionId"), []).append(_ChildFile(path, _agent_id(path)))
+    return found

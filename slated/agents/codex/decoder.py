@@ -1,0 +1,250 @@
+"""Codex's lines to events: prompts, turns and subagents. Calls are merged in `calls`."""
+
+import re
+from collections.abc import Callable
+
+from slated.agents.codex.calls import Calls
+from slated.agents.codex.records import decode_kind, decode_line, decode_object
+from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, text_at
+from slated.agents.source import version_tuple
+from slated.events import CallState, Delegation, PlanApproved, PlanProposal, Question, SkillUse, Turn, TurnState
+from slated.log import Log, Mark
+from slated.text import first_heading
+
+FIRST_WITH_ITEMS = (0, 146)
+_NOISE = {"reasoning", "agent_reasoning", "raw_response_completed", "additional_tools", "ghost_snapshot"}
+_BARE_ITEMS = {"message", "function_call", "function_call_output", "local_shell_call"}
+_APPROVED_PLAN = re.compile(r"Read the approved plan at \S*/attachments/([\w-]+)/approved-plan\.md")
+_INJECTED = ("<", "# AGENTS.md")
+_WRAPPERS = re.compile(r"</?image[^>\n]{0,200}>|\[Image #\d+\]|\[Pasted Content \d+ chars\]")
+_SKILL = re.compile(r"\[?(\$[A-Za-z][\w:-]*)(?:\]\([^)\n]*\))?(?:\s+|$)")
+_ACTIVITY: dict[str, CallState] = {"started": "background", "completed": "ok", "interrupted": "stopped"}
+
+
+class CodexDecoder:
+    def __init__(self, plan_title: Callable[[str], str] = lambda _attachment: "") -> None:
+        self.log = Log()
+        self._plan_title = plan_title
+        self._calls = Calls(self.log)
+        self._thread = self._meta_file = ""
+        self._own_from = 0  # ordinals below this are a copy of the parent's history
+        self._has_turn_events = self._has_envelopes = False
+        self._turns: list[Mark] = []
+        self._before_turn = Turn()
+        self._spoke = False  # the model did something in this turn; a compaction or a `!` command does not
+        self._reply = self._error = self._goal = ""
+        self._proposal: PlanProposal | None = None
+
+    def feed(self, line: bytes) -> None:
+        record, log = decode_line(line), self.log
+        log.at = seconds(record.timestamp, log.at)
+        if not record.payload:
+            self._oldest_format(decode_object(line))
+            return
+        self._has_envelopes = True
+        if record.ordinal is not None and record.ordinal < self._own_from:
+            return
+        if record.type in ("event_msg", "response_item"):
+            payload = bytes(record.payload)
+            if (kind := decode_kind(payload).type or "") not in _NOISE:
+                (self._event if record.type == "event_msg" else self._response)(kind, decode_object(payload))
+        elif record.type == "session_meta":
+            self._meta(decode_object(bytes(record.payload)))
+        elif record.type == "turn_context" and (folder := text_at(loose(record.payload), "cwd")):
+            log.move(folder)
+
+    def _oldest_format(self, record: Json) -> None:
+        """Before envelopes: a header, then bare response items with no times."""
+        if self._has_envelopes:
+            return
+        if "type" not in record and "id" in record:
+            self._meta(record)
+        elif (kind := text_at(record, "type")) in _BARE_ITEMS:
+            self._response(kind, record)
+
+    def _meta(self, meta: Json) -> None:
+        log, thread = self.log, text_at(meta, "id")
+        if self._meta_file != log.file:  # only a file's first header is its own
+            self._meta_file, self._thread = log.file, thread
+            log.version, log.host = text_at(meta, "cli_version"), text_at(meta, "originator")
+            self._own_from = number_at(meta, "subagent_history_start_ordinal") or 0
+            paginated = meta.get("history_mode") == "paginated"
+            self._calls.has_items = paginated and version_tuple(log.version) >= FIRST_WITH_ITEMS
+            log.active()
+        if thread == self._thread:
+            log.branch = text_at(object_of(meta.get("git")), "branch") or log.branch
+            if folder := text_at(meta, "cwd"):
+                log.move(folder)
+
+    def _event(self, kind: str, event: Json) -> None:
+        log = self.log
+        match kind:
+            case "token_count":
+                info = object_of(event.get("info"))
+                used = number_at(object_of(info.get("last_token_usage")), "input_tokens")
+                log.context_tokens = used or log.context_tokens
+                log.context_window = number_at(info, "model_context_window") or log.context_window
+                return
+            case "thread_name_updated":
+                log.title = text_at(event, "thread_name")[:300] or None
+                return
+            case "task_started" | "turn_started":
+                self._start_turn(event)
+            case "task_complete" | "turn_complete":
+                self._complete_turn(event)
+            case "turn_aborted":
+                self._end_turn("interrupted")
+            case "error":
+                self._error = text_at(event, "message") or "the turn failed"
+            case "item_completed":
+                self._item(object_of(event.get("item")))
+            case "user_message":
+                self._prompt(text_at(event, "message"))
+            case "agent_message":
+                self._message(text_at(event, "message"))
+            case "exec_command_end":
+                self._calls.command_item(event, text_at(event, "call_id"))
+            case "patch_apply_end":
+                self._calls.patch_item(event, applied=event.get("success") is True)
+            case "mcp_tool_call_end":
+                result = object_of(event.get("result"))
+                succeeded = "Ok" in result and not object_of(result["Ok"]).get("isError")
+                self._calls.tool_item(_tool_name(object_of(event.get("invocation"))), succeeded=succeeded)
+            case "sub_agent_activity":
+                self._activity(event)
+            case "thread_rolled_back" if 0 < (undone := number_at(event, "num_turns") or 0) <= len(self._turns):
+                log.rewind(self._turns[-undone])
+                del self._turns[-undone:]
+            case "thread_goal_updated" if (goal := text_at(object_of(event.get("goal")), "objective")) != self._goal:
+                self._goal, turn = goal, log.turn
+                log.prompt(goal)
+                log.turn = turn
+            case _:
+                return
+        log.active()
+
+    def _start_turn(self, event: Json) -> None:
+        log = self.log
+        self._calls.end_turn()  # a killed turn never ends
+        self._turns.append(log.mark())
+        self._before_turn = log.turn if log.turn.state != "open" else log.stamp(Turn("interrupted"))
+        self._has_turn_events, self._spoke, self._reply, self._error = True, False, "", ""
+        log.context_window = number_at(event, "model_context_window") or log.context_window
+        log.turn = log.stamp(Turn("open"))
+
+    def _complete_turn(self, event: Json) -> None:
+        error = text_at(object_of(event.get("error")), "message") or text_at(event, "error")
+        reply = text_at(event, "last_agent_message")
+        if error or (self._error and not reply):
+            self._end_turn("error", _error_words(error or self._error))
+        elif self._spoke or reply:
+            self._end_turn("completed", reply or self._reply)
+            if self._proposal:
+                self.log.settle(self._proposal, "open")
+        else:
+            self.log.turn = self._before_turn
+
+    def _end_turn(self, state: TurnState, text: str = "") -> None:
+        self._calls.end_turn()
+        self.log.end_turn(state, text)
+
+    def _item(self, item: Json) -> None:
+        log, succeeded = self.log, item.get("status") == "completed"
+        match item.get("type"):
+            case "CommandExecution":
+                self._calls.command_item(item, text_at(item, "id"))
+            case "FileChange":
+                self._calls.patch_item(item, applied=succeeded)
+            case "McpToolCall":
+                self._calls.tool_item(_tool_name(item), succeeded=succeeded)
+            case "UserMessage":
+                self._prompt(_text_of(item))
+            case "AgentMessage" if questions := objects_of(item.get("questions")):
+                log.question = log.stamp(Question(" ".join(text_at(one, "title") for one in questions)[:600]))
+            case "AgentMessage" if item.get("delivery") != "async":
+                self._message(_text_of(item))
+            case "Plan":
+                self._spoke, self._proposal = True, PlanProposal(first_heading(text_at(item, "text")))
+                log.begin(self._proposal, counts=False)
+                log.settle(self._proposal, "ok")  # it waits for the person only once the turn is over
+            case "SubAgentActivity":
+                self._activity(item)
+
+    def _activity(self, item: Json) -> None:
+        thread, state = text_at(item, "agent_thread_id"), _ACTIVITY.get(text_at(item, "kind"))
+        known = [call for call in self.log.delegations if call.agent_id == thread]
+        calls = known or [call for call in self.log.delegations[-1:] if not call.agent_id]
+        if not calls and state == "background":
+            self.log.begin(call := Delegation(text_at(item, "agent_path").rpartition("/")[2]), counts=False)
+            calls = [call]
+        if calls and state:
+            calls[0].agent_id = thread
+            self.log.settle(calls[0], state)
+
+    def _message(self, text: str) -> None:
+        self._spoke, self._reply = True, text
+        if not self._has_turn_events:
+            self.log.end_turn("completed", text)
+
+    def _prompt(self, text: str) -> None:
+        log, proposal, self._proposal = self.log, self._proposal, None
+        self._spoke = True
+        text = _WRAPPERS.sub("", text.rpartition("My request for Codex:")[2]).strip()
+        if text.startswith("<send_user_message_question_reply>"):
+            log.question = None
+        elif opened := _APPROVED_PLAN.match(text):
+            title = self._plan_title(opened[1]) or "An approved plan"
+            log.prompt(title, plan_title=title)
+            log.add(PlanApproved(title))
+        elif skill := _SKILL.match(text):
+            log.prompt(text[skill.end() :], command=skill[1])
+            log.use_skill(skill[1][1:])
+        elif text:
+            log.prompt(text)
+            if proposal and text == "Implement the plan.":
+                log.add(PlanApproved(proposal.title))
+
+    def _response(self, kind: str, item: Json) -> None:
+        call_id = text_at(item, "call_id")
+        if kind in ("function_call", "custom_tool_call", "local_shell_call"):
+            self._spoke = True
+            if not self._has_turn_events:
+                self.log.open_turn()
+            argument = item.get("input") or item.get("action") or loose(text_at(item, "arguments"))
+            self._calls.begin(call_id, text_at(item, "name") or "local_shell", argument)
+        elif kind in ("function_call_output", "custom_tool_call_output"):
+            self._calls.output(call_id, item.get("output"))
+        elif kind == "message":
+            self._model_message(text_at(item, "role"), _text_of(item))
+        else:
+            return
+        self.log.active()
+
+    def _model_message(self, role: str, text: str) -> None:
+        log = self.log
+        if role == "developer" and text.startswith("<command_sessions>"):
+            running, _, exited = text.partition("exited")
+            self._calls.sessions_running(re.findall(r"\d+", running), re.findall(r"\d+", exited))
+        elif role == "user" and (skill := re.match(r"<skill>\s*<name>(.+?)</name>\s*<path>(.+?)</path>", text)):
+            log.add(SkillUse(skill[1], skill[2]))
+        elif self._has_envelopes:
+            return
+        elif role == "assistant":
+            self._message(text)
+        elif folder := re.search(r"<environment_context>\s*(?:<cwd>|Current working directory: )([^<\n]+)", text):
+            log.move(folder[1])
+        elif role == "user" and not text.startswith(_INJECTED):
+            self._prompt(text)
+
+
+def _text_of(item: Json) -> str:
+    return "\n".join(text_at(part, "text") for part in objects_of(item.get("content"))).strip()
+
+
+def _tool_name(call: Json) -> str:
+    return f"mcp__{text_at(call, 'server')}__{text_at(call, 'tool')}"
+
+
+def _error_words(message: str) -> str:
+    """Some errors are the API's JSON body."""
+    return text_at(object_of(loose(message).get("error")), "message") or message

@@ -1,0 +1,50 @@
+"""The lines of a rollout, as far as they are read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from slated.agents.jsonl import BadLine, LineDecoder, number_at, object_of, text_at
+
+
+class Line(Struct, gc=False):
+    type: str | None = None
+    timestamp: Any = None
+    ordinal: int | None = None
+    payload: Raw = Raw()
+
+
+class Kind(Struct, gc=False):
+    """Enough of a payload to tell whether the rest is worth decoding."""
+
+    type: str | None = None
+
+
+decode_line = LineDecoder(Line)
+decode_kind = LineDecoder(Kind)
+decode_object: LineDecoder[dict[str, Any]] = LineDecoder(dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """What line 1 says of a rollout's place among the others."""
+
+    parent: str = ""
+    label: str = ""
+    base: str = ""  # the rollout that this one carries on
+    base_size: int = 0
+
+
+def header_of(line: bytes) -> Header:
+    try:
+        meta = object_of(decode_object(line).get("payload"))
+    except BadLine:
+        return Header()
+    origin = object_of(meta.get("source")).get("subagent")
+    spawn = object_of(object_of(origin).get("thread_spawn"))
+    base = object_of(meta.get("history_base"))
+    parent = text_at(spawn, "parent_thread_id") or text_at(meta, "parent_thread_id")
+    label = text_at(spawn, "agent_path").rpartition("/")[2] or text_at(spawn, "agent_role", "agent_nickname")
+    inherits = "" if origin else text_at(base, "thread_id")  # what a subagent inherits is not its work
+    return Header(parent, label, inherits, number_at(base, "end_byte_offset") or 0)

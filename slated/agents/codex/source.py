@@ -1,0 +1,163 @@
+"""Where Codex keeps its threads, and how their rollouts belong together."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+
+from slated.agents.codex.app_server import AppServer
+from slated.agents.codex.decoder import CodexDecoder
+from slated.agents.codex.records import Header, header_of
+from slated.agents.codex.writers import Writers
+from slated.agents.folders import FolderIndex
+from slated.agents.jsonl import loose, text_at
+from slated.agents.source import Source, version_tuple
+from slated.agents.tail import Base, Tail, first_line
+from slated.files import Files, read_text
+from slated.log import Child, Conversation, Liveness
+from slated.pathnames import basename
+from slated.text import first_heading
+
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_ROLLOUT = re.compile(rf"rollout-.*?({_UUID})(?:_({_UUID}))?\.jsonl(?:\.zst)?")
+_KNOWN_VERSION = (0, 177)  # the oldest release that was seen to take the lock
+_KNOWN_HOSTS = ("codex-tui", "codex_exec")
+_MAX_CHAIN = 64
+
+
+def _thread_of(name: str, is_folder: bool = False) -> str | None:
+    if name.endswith(".lock"):
+        return name.removesuffix(".lock")
+    match = None if is_folder else _ROLLOUT.fullmatch(name)
+    return match[1] if match else None
+
+
+def _rollout_id(path: str) -> str:
+    return basename(path).partition(".jsonl")[0][-36:]
+
+
+class CodexSource(Source):
+    agent, variable, usual_root = "codex", "CODEX_HOME", "~/.codex"
+    project_skills = (".codex/skills", ".agents/skills")
+
+    def __init__(self, root: str, files: Files, on_change: Callable[[], None]) -> None:
+        super().__init__(root, files, on_change)
+        self._index = FolderIndex({f"{root}/sessions": 3, f"{root}/archived_sessions": 0}, _thread_of)
+        self._writers = Writers(root, files, _thread_of)
+        self._daemon = AppServer(f"{root}/app-server-control/app-server-control.sock", on_change)
+        self._tails: dict[str, Tail] = {}
+        self._headers: dict[str, Header] = {}  # by path: line 1 never changes
+
+    async def refresh(self, *, sweep: bool) -> None:
+        self._index.refresh(sweep=sweep)
+        await self._writers.refresh(sweep=sweep)
+        if self._writers.pids:
+            await self._daemon.refresh(self._writers.pids.keys() & self._index.paths.keys())
+        if sweep:
+            for gone in self._tails.keys() - self._index.paths.keys():
+                del self._tails[gone]
+            present = {path for paths in self._index.paths.values() for path in paths}
+            self._headers = {path: header for path, header in self._headers.items() if path in present}
+
+    def ids(self, active_since: float = 0) -> set[str]:
+        return self._index.ids(active_since) | (self._writers.pids.keys() & self._index.paths.keys())
+
+    def parent_of(self, session_id: str) -> str | None:
+        path = self._newest(session_id)
+        parent = self._header(path).parent if path else ""
+        return parent if parent in self._index.paths and parent != session_id else None
+
+    async def read(self, session_id: str) -> Conversation | None:
+        if self.parent_of(session_id) or (tail := await self._follow(session_id)) is None:
+            return None
+        children: dict[str, Child] = {}
+        warnings, pending = tail.warnings(), list(tail.log.delegations)
+        while pending:
+            thread = pending.pop(0).agent_id
+            if thread not in children and self.parent_of(thread) and (child := await self._follow(thread)):
+                label = self._header(child.log.file).label
+                children[thread] = Child(thread, label, child.log, await self._liveness(thread, child))
+                warnings += child.warnings()
+                pending += child.log.delegations
+        title = self.files.cached(_names, f"{self.root}/session_index.jsonl").get(session_id) or tail.log.title
+        liveness = await self._liveness(session_id, tail)
+        return Conversation(session_id, self.agent, tail.log, liveness, (*children.values(),), title, tuple(warnings))
+
+    async def _follow(self, thread: str) -> Tail | None:
+        path = self._newest(thread)
+        if path is None:
+            return None
+        if thread not in self._tails:
+            self._tails[thread] = Tail(partial(CodexDecoder, self._plan_title))
+        tail = self._tails[thread]
+        await tail.catch_up(path, self._bases(path))
+        return tail
+
+    def _newest(self, thread: str) -> str | None:
+        """The file that carries a thread on: one that is no other's base, and plain rather than compressed."""
+        paths = self._index.paths.get(thread, ())
+        if len(paths) < 2:
+            return paths[0] if paths else None
+        bases = {self._header(path).base for path in paths}
+
+        def rank(path: str) -> tuple[bool, str, bool]:
+            return (_rollout_id(path) not in bases, basename(path).partition(".jsonl")[0], path.endswith(".jsonl"))
+
+        return max(paths, key=rank)
+
+    def _header(self, path: str) -> Header:
+        if path not in self._headers:
+            if (line := first_line(path)) is None:
+                return Header()
+            self._headers[path] = header_of(line)
+        return self._headers[path]
+
+    def _bases(self, path: str) -> list[Base]:
+        """The files that a fork or a rewind has its history in, oldest first."""
+        bases: list[Base] = []
+        while (header := self._header(path)).base and len(bases) < _MAX_CHAIN:
+            candidates = self._index.paths.get(header.base) or [p for ps in self._index.paths.values() for p in ps]
+            found = sorted(other for other in candidates if _rollout_id(other) == header.base)
+            if not found:
+                break
+            path = found[0]
+            bases.insert(0, (path, max(0, header.base_size)))
+        return bases
+
+    async def _liveness(self, thread: str, tail: Tail) -> Liveness:
+        log = tail.log
+        absent = await self._writers.is_absent(thread, tail.offset, max(log.at, self._index.written.get(thread, 0)))
+        if pid := self._writers.pids.get(thread):
+            status = self._daemon.statuses.get(thread)
+            return Liveness(True, status.report, status.since, pid) if status else Liveness(True, pid=pid)
+        locks = self._writers.has_locks and version_tuple(log.version) >= _KNOWN_VERSION and log.host in _KNOWN_HOSTS
+        return Liveness(False, only_absent=True) if absent and locks else Liveness()
+
+    def _plan_title(self, attachment: str) -> str:
+        return first_heading(read_text(f"{self.root}/attachments/{attachment}/approved-plan.md") or "")
+
+    def notice(self, path: str) -> None:
+        self._index.notice(path)
+
+    def watched(self) -> list[str]:
+        return [f"{self.root}/sessions", f"{self.root}/archived_sessions", self._writers.lock_folder]
+
+    def user_skills(self, files: Files) -> list[str]:
+        return [f"{self.root}/skills/.system", f"{self.root}/skills", os.path.expanduser("~/.agents/skills")]
+
+    def liveness_note(self) -> str:
+        if not self._writers.probe_works:
+            return "other processes' open files cannot be seen"
+        how = "writer locks and open rollouts" if self._writers.has_locks else "open rollouts"
+        return f"{how}, {len(self._writers.pids)} live; daemon {'' if self._daemon.connected else 'not '}connected"
+
+    def warnings(self) -> list[str]:
+        return list(self._index.problems.values())
+
+    async def close(self) -> None:
+        await self._daemon.close()
+
+
+def _names(files: Files, path: str) -> dict[str, str]:
+    entries = map(loose, (files.text(path, 32 << 20) or "").split("\n"))
+    return {text_at(entry, "id"): text_at(entry, "thread_name")[:300] for entry in entries}

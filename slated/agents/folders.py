@@ -1,0 +1,99 @@
+"""Find transcripts under a root, listing a folder again only when it has changed."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from slated.files import Stamp, stamp
+
+
+@dataclass(slots=True)
+class _Folder:
+    stamp: Stamp = None
+    folders: list[str] = field(default_factory=list)
+    entries: dict[str, str] = field(default_factory=dict)  # path to session id
+
+
+class FolderIndex:
+    def __init__(self, tops: dict[str, int], session_of: Callable[[str, bool], str | None]) -> None:
+        """`tops` gives how deep to go under each folder; `session_of(name, is_folder)` picks the entries."""
+        self._tops, self._session_of = tops, session_of
+        self._folders: dict[str, _Folder] = {}
+        self._recent: set[str] = set()
+        self._recent_since: float | None = None
+        self.paths: dict[str, list[str]] = {}  # by session id
+        self.written: dict[str, float] = {}
+        self.problems: dict[str, str] = {}
+
+    def refresh(self, *, sweep: bool) -> None:
+        for top, depth in self._tops.items():
+            self._visit(top, depth)
+        if sweep:
+            for session_id in self.paths:
+                self._stat(session_id)
+            self._recent_since = None
+
+    def ids(self, since: float) -> set[str]:
+        if not since:
+            return set(self.paths)
+        if self._recent_since is None or since < self._recent_since:
+            self._recent_since = since
+            self._recent = {session_id for session_id, at in self.written.items() if at >= since}
+        return {session_id for session_id in self._recent if self.written.get(session_id, 0) >= since}
+
+    def notice(self, path: str) -> None:
+        folder = self._folders.get(os.path.dirname(path))
+        if folder and path in folder.entries:
+            self._stat(folder.entries[path])
+
+    def _stat(self, session_id: str) -> None:
+        written = 0.0
+        for path in self.paths[session_id]:
+            try:
+                written = max(written, os.stat(path).st_mtime)
+            except OSError:
+                continue
+        if written != self.written.get(session_id):
+            self.written[session_id] = written
+            if self._recent_since is not None and written >= self._recent_since:
+                self._recent.add(session_id)
+
+    def _visit(self, path: str, depth: int) -> None:
+        folder = self._folders.get(path) or self._folders.setdefault(path, _Folder())
+        if (now := stamp(path)) != folder.stamp:
+            folder.stamp = now
+            self._list(path, folder, depth)
+        for child in folder.folders:
+            self._visit(child, depth - 1)
+
+    def _list(self, path: str, folder: _Folder, depth: int) -> None:
+        folders, entries = [], {}
+        self.problems.pop(path, None)
+        try:
+            with os.scandir(path) as listing:
+                for entry in listing:
+                    is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+                    if is_folder and depth:
+                        folders.append(entry.path)
+                    elif session_id := folder.entries.get(entry.path) or self._session_of(entry.name, is_folder):
+                        entries[entry.path] = session_id
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            self.problems[path] = f"{path}: cannot be listed: {error.strerror}"
+        self._replace(folder, folders, entries)
+
+    def _replace(self, folder: _Folder, folders: list[str], entries: dict[str, str]) -> None:
+        for gone in set(folder.folders) - set(folders):
+            self._replace(self._folders.pop(gone, _Folder()), [], {})
+            self.problems.pop(gone, None)
+        for path in folder.entries.keys() - entries.keys():
+            session_id = folder.entries[path]
+            self.paths[session_id].remove(path)
+            if not self.paths[session_id]:
+                del self.paths[session_id], self.written[session_id]
+                self._recent.discard(session_id)
+        for path in entries.keys() - folder.entries.keys():
+            self.paths.setdefault(entries[path], []).append(path)
+            self._stat(entries[path])
+        folder.folders, folder.entries = folders, entries

@@ -1,0 +1,175 @@
+"""Questions about other processes: through /proc on Linux, psutil elsewhere. A probe that fails says None."""
+
+import os
+import stat
+import sys
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+
+USE_PROC = sys.platform == "linux"
+_START_SLACK = 2.0  # seconds
+_LAUNCH_TIME = 120.0  # the longest that a program may take from its start to its first record
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """A process that has a file open for writing, or locked."""
+
+    pid: int
+    start: str
+    descriptor: int | None = None
+
+
+@cache
+def pid_namespace() -> str | None:
+    try:
+        return os.readlink("/proc/self/ns/pid") if USE_PROC else None
+    except OSError:
+        return None
+
+
+@cache
+def machine_id() -> str:
+    try:
+        with open("/etc/machine-id") as file:
+            return file.read().strip()
+    except (OSError, ValueError):
+        return ""
+
+
+def start_of(pid: int) -> str | None:
+    """What tells this process from another with its pid. Empty if it is gone or a zombie."""
+    if not USE_PROC:
+        import psutil
+
+        try:
+            process = psutil.Process(pid)
+            return "" if process.status() == psutil.STATUS_ZOMBIE else str(process.create_time())
+        except psutil.NoSuchProcess:
+            return ""
+        except (psutil.Error, OSError, ValueError, OverflowError):
+            return None
+    try:
+        descriptor = os.open(f"/proc/{pid}/stat", os.O_RDONLY)
+        try:
+            fields = os.read(descriptor, 1024).rpartition(b")")[2].split(maxsplit=20)
+        finally:
+            os.close(descriptor)
+        return "" if fields[0] in b"ZX" else fields[19].decode()
+    except (FileNotFoundError, ProcessLookupError):
+        return "" if _is_gone(pid) else None  # `hidepid` hides processes that exist
+    except (OSError, IndexError):
+        return None
+
+
+def _is_gone(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except (ProcessLookupError, OverflowError):
+        return True
+    except OSError:
+        pass
+    return False
+
+
+def is_running(pid: int, recorded_start: str, launched: float) -> bool | None:
+    """Whether `pid` is still the process that recorded its start like this, and the time `launched`."""
+    start = start_of(pid)
+    if not start:
+        return None if start is None else False
+    if USE_PROC:
+        return start == recorded_start if recorded_start.isdecimal() else None
+    if _clock_matches(recorded_start, float(start)) or -_START_SLACK <= launched - float(start) <= _LAUNCH_TIME:
+        return True
+    return False if launched and float(start) > launched else None
+
+
+def _clock_matches(recorded: str, start: float) -> bool:
+    """`recorded` as `ps -o lstart` writes it, in local time or UTC."""
+    try:
+        when = datetime.strptime(recorded.strip(), "%a %b %d %H:%M:%S %Y")
+    except ValueError:
+        return False
+    return any(abs(at.timestamp() - start) <= _START_SLACK for at in (when, when.replace(tzinfo=UTC)))
+
+
+def ancestors(pid: int) -> list[int]:
+    """The nearest first."""
+    import psutil
+
+    try:
+        return [parent.pid for parent in psutil.Process(pid).parents()]
+    except (psutil.Error, OSError, ValueError, OverflowError):
+        return []
+
+
+def find_holders(folder: str, locks: Collection[str]) -> dict[str, Holder] | None:
+    """Who writes to the files under `folder` or holds `locks`. Slow: run it in a thread. It takes no lock itself."""
+    try:
+        return _holders_from_proc(folder, locks) if USE_PROC else _holders_from_psutil(folder)
+    except OSError:
+        return None
+
+
+def _holders_from_proc(folder: str, locks: Collection[str]) -> dict[str, Holder]:
+    found, prefix = {}, folder + "/"
+    for pid in filter(str.isdecimal, os.listdir("/proc")):
+        try:
+            descriptors = os.listdir(f"/proc/{pid}/fd")
+        except OSError:
+            continue  # gone, or another user's
+        for descriptor in descriptors:
+            link = f"/proc/{pid}/fd/{descriptor}"
+            try:
+                target = os.readlink(link)
+                if target.startswith(prefix) and target not in locks and os.lstat(link).st_mode & stat.S_IWUSR:
+                    found[target] = Holder(int(pid), start_of(int(pid)) or "", int(descriptor))
+            except OSError:
+                continue
+    return found | _flock_holders(locks) if locks else found
+
+
+def _flock_holders(locks: Collection[str]) -> dict[str, Holder]:
+    # By inode alone: on overlay and btrfs file systems /proc/locks gives another device than `stat` does.
+    inodes = {}
+    for path in locks:
+        try:
+            inodes[str(os.stat(path).st_ino)] = path
+        except OSError:
+            continue
+    found = {}
+    with open("/proc/locks") as table:
+        for fields in map(str.split, table):
+            if len(fields) > 5 and fields[1] == "FLOCK" and (path := inodes.get(fields[5].rpartition(":")[2], "")):
+                pid = int(fields[4])
+                found[path] = Holder(pid, start_of(pid) or "")
+    return found
+
+
+def _holders_from_psutil(folder: str) -> dict[str, Holder] | None:
+    import psutil
+
+    found: dict[str, Holder] = {}
+    asked = 0
+    for process in psutil.process_iter():
+        try:
+            if process.pid == os.getpid() or process.uids().real != os.getuid():
+                continue
+            paths = [file.path for file in process.open_files() if file.path.startswith(folder + "/")]
+            found |= dict.fromkeys(paths, Holder(process.pid, str(process.create_time())))
+            asked += 1
+        except psutil.Error:
+            continue
+    return found if asked else None
+
+
+def still_holds(holder: Holder, path: str) -> bool:
+    """A quick look, in place of another search."""
+    if holder.descriptor is None:
+        return bool(holder.start) and start_of(holder.pid) == holder.start and os.path.exists(path)
+    try:
+        return os.readlink(f"/proc/{holder.pid}/fd/{holder.descriptor}") == path
+    except OSError:
+        return False

@@ -1,0 +1,70 @@
+"""The seam between an agent and everything else."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+from slated.files import Files
+from slated.log import Conversation
+
+
+class Source(ABC):
+    """One agent's folder, such as `~/.claude`."""
+
+    agent: ClassVar[str]
+    variable: ClassVar[str]  # the environment variable that moves the folder
+    usual_root: ClassVar[str]
+    project_skills: ClassVar[tuple[str, ...]]  # where a checkout keeps this agent's skills
+
+    def __init__(self, root: str, files: Files, on_change: Callable[[], None]) -> None:
+        """`on_change` is for news that no file event would bring."""
+        self.root, self.files, self.on_change = root, files, on_change
+
+    @classmethod
+    def default_root(cls) -> str:
+        return os.path.expanduser(os.environ.get(cls.variable) or cls.usual_root)
+
+    @abstractmethod
+    async def refresh(self, *, sweep: bool) -> None:
+        """Find new sessions and see which are live. A sweep also looks at every dormant transcript."""
+
+    @abstractmethod
+    def ids(self, active_since: float = 0) -> Iterable[str]:
+        """The sessions that are live, or whose files were written since then. Reads no transcript."""
+
+    @abstractmethod
+    async def read(self, session_id: str) -> Conversation | None:
+        """Catch up with a session's files. None where it has no row of its own."""
+
+    @abstractmethod
+    def notice(self, path: str) -> None:
+        """A file event named this path."""
+
+    @abstractmethod
+    def watched(self) -> list[str]:
+        """The folders whose events should drive push."""
+
+    @abstractmethod
+    def user_skills(self, files: Files) -> list[str]:
+        """The folders of skills outside any checkout, the weakest first."""
+
+    @abstractmethod
+    def liveness_note(self) -> str:
+        """How liveness is known here, or why it is not."""
+
+    def parent_of(self, session_id: str) -> str | None:
+        """The session whose row holds this one, for agents whose subagents have ids of their own."""
+        return None
+
+    def warnings(self) -> list[str]:
+        """Problems that belong to no one session."""
+        return []
+
+    async def close(self) -> None:  # noqa: B027 - most sources hold nothing
+        pass
+
+
+def version_tuple(version: str) -> tuple[int, ...]:
+    parts = version.partition("-")[0].split(".")[:3]
+    return tuple(int(part) for part in parts if part.isdecimal() and len(part) < 9)

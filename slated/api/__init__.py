@@ -1,0 +1,1 @@
+"""Routes, wire types, the event stream and access control."""

@@ -1,0 +1,170 @@
+"""The rules' answers as wire types. All transcript text passes through `shown` here."""
+
+import time
+from dataclasses import dataclass
+
+from msgspec import UNSET
+
+from slated.api import wire
+from slated.events import Command, Event, HandOff
+from slated.facts import GitFacts
+from slated.log import Conversation
+from slated.pathnames import basename
+from slated.project.gather import Project
+from slated.rules import flow
+from slated.rules.acts import Acts, EditAct
+from slated.rules.checks import Checks
+from slated.rules.goal import Goal
+from slated.rules.lights import Clue
+from slated.rules.skills import SkillInUse
+from slated.rules.status import NeedKind, Standing, StatusName, describe
+from slated.rules.subagents import Subagent
+from slated.rules.timeline import timeline_of
+from slated.text import shown, visible
+
+STATUS_LABELS: dict[StatusName, str] = {
+    "needs_you": "◆ Needs you",
+    "working": "● Working",
+    "finished": "✓ Finished",
+    "idle": "○ Idle",
+    "ended": "· Ended",
+}
+_NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with none
+    "permission": ("Allow: ", "Asks for permission"),
+    "question": ("", "Asks a question"),
+    "plan": ("Approve plan: ", "Approve its plan"),
+    "error": ("", "Stopped on an error"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """All that the rules have worked out from what a session did."""
+
+    acts: Acts
+    project: Project
+    git: GitFacts
+    edits: list[EditAct]
+    checks: Checks
+    skill: SkillInUse | None
+    progress: flow.Progress
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    conversation: Conversation
+    standing: Standing
+    work: Work
+    branch: str | None
+    goal: Goal | None
+
+
+def timestamp(at: float) -> wire.Time | None:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at)) if at > 0 else None
+
+
+def segment(step: wire.Step) -> str:
+    return "▬" if step.state in ("done", "current") else "▭"
+
+
+def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
+    conversation, status, work = reading.conversation, reading.standing.status, reading.work
+    log, tree, progress = conversation.log, work.project.place.tree, work.progress
+    view = _flow(reading, detailed)
+    bar = "".join(map(segment, view.steps)) + " " if view.bar else ""
+    text = shown(status.text)
+    now = text
+    if status.needs:
+        label, alone = _NEED_LABELS[status.needs]
+        now = label + text if text else alone
+    elif view.word == flow.CHECK_FAILED:
+        now = shown(f"{work.checks.standing[-1].label} failed")
+    elif status.name == "ended" and progress.has_work and view.landed is False:
+        now = f"{text}, not landed"
+    failed = view.word == flow.CHECK_FAILED or status.outcome == "error" or (view.retries and not view.landed)
+    latest = log.last_prompt if log.last_prompt is not log.first_prompt else None
+    return wire.Session(
+        id=visible(conversation.id),
+        agent=conversation.agent,
+        project=visible(basename(tree.main or tree.path)),
+        checkout=visible(tree.path) if log.folder else None,
+        branch=reading.branch and visible(reading.branch),
+        title=conversation.title and shown(conversation.title),
+        status=status.name,
+        live=reading.standing.live,
+        pid=conversation.liveness.pid,
+        outcome=status.outcome,
+        needs=wire.Needs(status.needs, text, status.closing) if status.needs else None,
+        now=now,
+        since=timestamp(status.since),
+        last_active=timestamp(conversation.last_active),
+        folded=status.name == "ended" and not failed and not (progress.has_work and view.landed is False),
+        goal=_goal(reading.goal) if reading.goal else None,
+        latest_prompt=shown(f"{latest.command or ''} {latest.text}") if latest else None,
+        flow=view,
+        row=bar + view.word,
+        header=f"{STATUS_LABELS[status.name]} · {view.word.lower() if view.word == flow.CHECK_FAILED else view.word}",
+        subagents=[Subagent(visible(one.id), shown(one.label, 80), one.state) for one in reading.standing.subagents],
+        context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
+        details=_details(reading) if detailed else UNSET,
+    )
+
+
+def _goal(goal: Goal) -> wire.Goal:
+    items = [wire.DoneWhen(shown(item.text), item.done) for item in goal.done_when]
+    return wire.Goal(shown(goal.text), goal.source, goal.issue, items, goal.path and visible(goal.path))
+
+
+def _flow(reading: Reading, detailed: bool) -> wire.Flow:
+    status, work = reading.standing.status, reading.work
+    word = flow.word_of(work.progress, status, asked=reading.conversation.log.first_prompt is not None)
+    steps = [
+        wire.Step(
+            step.id,
+            step.state,
+            step.tone,
+            shown(step.detail),
+            shown(step.light.why) if detailed else UNSET,
+            [evidence(clue) for clue in step.light.clues] if detailed else UNSET,
+        )
+        for step in flow.steps_of(work.progress, status, word)
+    ]
+    return wire.Flow(
+        skill=visible(work.skill.skill.name) if work.skill else None,
+        current=work.progress.current,
+        word=word,
+        bar=work.progress.bar,
+        waiting_on=shown(status.text) if status.waits else None,
+        retries=len(work.checks.standing),
+        check=work.checks.result,
+        stale=work.progress.stale,
+        landed=work.git.landing.landed,
+        landed_on=work.git.landing.on,
+        steps=steps,
+    )
+
+
+def evidence(clue: Clue) -> wire.Evidence:
+    event = clue.event or Event()
+    file = clue.file or event.file
+    return wire.Evidence(shown(clue.text), timestamp(event.at), visible(file) or None, event.line or None, clue.commit)
+
+
+def _details(reading: Reading) -> wire.Details:
+    conversation, status, work = reading.conversation, reading.standing.status, reading.work
+    clues = [Clue(status.text or "the last turn", status.event)] if status.event and status.event.line else []
+    if conversation.liveness.pid:
+        report = conversation.liveness.report
+        clues.append(Clue(f"process {conversation.liveness.pid} is alive" + (f" and reports {report}" * bool(report))))
+    background = [call for call in reading.standing.running if isinstance(call, Command) and call.state == "background"]
+    scheduled = [act.event for act in work.acts.plans if isinstance(act.event, HandOff) and act.event.scheduled]
+    moments = timeline_of(work.acts, work.edits, work.checks, work.git.landing)
+    return wire.Details(
+        why=status.why,
+        evidence=[evidence(clue) for clue in clues],
+        landing=shown(work.git.landing.why),
+        background=[shown(describe(call)) for call in (*background, *(scheduled if status.name != "ended" else ()))],
+        timeline=[wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments],
+        transcript=visible(conversation.log.file) or None,
+    )

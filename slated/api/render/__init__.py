@@ -1,0 +1,1 @@
+"""Answers as text for a terminal, so that clients stay thin."""

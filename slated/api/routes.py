@@ -1,0 +1,88 @@
+"""The routes that answer at once. The event stream is in `stream`."""
+
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+
+import msgspec
+
+from slated import __version__
+from slated.api import lookup, present, wire
+from slated.api.explain import explain
+from slated.api.query import Answer, ApiError, Query, failure
+from slated.api.render.details import details
+from slated.api.render.explanation import explanation
+from slated.api.render.style import Terminal
+from slated.api.render.table import table, warning_lines
+from slated.daemon.board import Board
+from slated.pathnames import absolute
+from slated.text import visible
+
+
+@dataclass
+class Api:
+    board: Board
+    port: int | None = None
+
+    async def get(self, path: str, parameters: Mapping[str, str]) -> Answer:
+        query = Query(parameters, self.board.clock())
+        routes: dict[str, Callable[[Query], Awaitable[Answer]]] = {
+            "/v1/health": self._health,
+            "/v1/sessions": self._sessions,
+            "/v1/explain": self._explain,
+        }
+        try:
+            if path in routes:
+                return await routes[path](query)
+            folder, _, session_id = path.rpartition("/")
+            if folder == "/v1/sessions" and session_id:
+                return await self._session(session_id, query)
+            raise ApiError(404, "not_found", f"no route {visible(path)[:200]}")
+        except ApiError as error:
+            return failure(error, as_text=parameters.get("format") == "text")
+
+    async def _health(self, _query: Query) -> Answer:
+        return Answer(msgspec.json.encode(wire.Health("ok", __version__, os.getpid(), self.port)))
+
+    async def _sessions(self, query: Query) -> Answer:
+        everything = query.flag("all")
+        listing = await self.board.listing(everything=everything)
+        sessions = [row.view for row in lookup.filtered(self.board, listing.rows, query)]
+
+        def lines(terminal: Terminal) -> list[str]:
+            if sessions:
+                body = table(sessions, terminal, fold=not everything and not query.text("status"))
+            else:
+                body = self._nothing_found(everything, filtered=bool(listing.rows))
+            return [*body, *warning_lines(listing.warnings, terminal)]
+
+        return query.answer(wire.SessionList(sessions, listing.warnings), lines)
+
+    def _nothing_found(self, everything: bool, filtered: bool) -> list[str]:
+        older = not everything and any(source.ids() for source in self.board.sources)
+        hint = " --all also shows those that ended over a day ago." * older
+        if filtered:
+            return [f"No session matches.{hint}"]
+        places = [
+            f"  {source.agent:<7}{visible(source.root)}{'' if os.path.isdir(source.root) else ' (does not exist)'}"
+            for source in self.board.sources
+        ]
+        return [f"No {'recent ' * older}sessions.{hint} Looked in:", *places, "`slatectl demo` shows some samples."]
+
+    async def _session(self, session_id: str, query: Query) -> Answer:
+        row = await lookup.one(self.board, session_id, query)
+        session = present.session(row.reading, detailed=True)
+        warnings = [visible(warning) for warning in (*row.conversation.warnings, *row.reading.work.warnings)]
+        return query.answer(
+            session,
+            lambda terminal: [*details(session, terminal, why=query.flag("why")), *warning_lines(warnings, terminal)],
+        )
+
+    async def _explain(self, query: Query) -> Answer:
+        if not query.text("command").strip():
+            raise ApiError(400, "bad_parameter", "command is needed")
+        await self.board.refresh()
+        answer = explain(self.board.files, query.text("command"), absolute(query.text("cwd")), self.board.settings)
+        return query.answer(
+            answer, lambda terminal: [*explanation(answer, terminal), *warning_lines(answer.warnings, terminal)]
+        )

@@ -1,0 +1,65 @@
+"""`/v1/events`: a snapshot of the default list, then its changes, as server-sent events."""
+
+import asyncio
+import contextlib
+import time
+
+import msgspec
+from aiohttp import web
+
+from slated.api import lookup, wire
+from slated.api.query import ApiError, Query
+from slated.daemon.publisher import Publisher
+
+MAX_SUBSCRIBERS = 256
+HEARTBEAT = 15.0  # seconds
+STALL = 30.0  # seconds for which a subscriber may stop reading
+
+
+async def stream(request: web.BaseRequest, publisher: Publisher, headers: dict[str, str]) -> web.StreamResponse:
+    query = Query(request.query, 0)
+    lookup.filtered(publisher.board, [], query)  # a bad filter is refused before the stream begins
+    if len(publisher.subscribers) >= MAX_SUBSCRIBERS:
+        raise ApiError(503, "too_many_subscribers", f"the limit of {MAX_SUBSCRIBERS} subscribers is reached")
+    response = web.StreamResponse(headers={**headers, "Content-Type": "text/event-stream"})
+    with publisher.subscription() as news, contextlib.suppress(ConnectionError):
+        await response.prepare(request)
+        sent: wire.SessionList | None = None
+        spoke = time.monotonic()
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT):
+                    await news.wait()
+            if publisher.closing or request.transport is None:
+                break
+            message = None
+            if news.is_set():
+                news.clear()
+                rows = lookup.filtered(publisher.board, publisher.latest.rows, query)
+                current = wire.SessionList([row.view for row in rows], publisher.latest.warnings)
+                message, sent = _news(sent, current), current
+            if message or time.monotonic() - spoke >= HEARTBEAT:
+                try:
+                    async with asyncio.timeout(STALL):
+                        await response.write(message or _event("heartbeat", {}))
+                except TimeoutError:
+                    if request.transport:
+                        request.transport.abort()
+                    break
+                spoke = time.monotonic()
+    return response
+
+
+def _news(sent: wire.SessionList | None, current: wire.SessionList) -> bytes | None:
+    if sent is None:
+        return _event("snapshot", current)
+    if sent == current:
+        return None
+    before = {session.id: session for session in sent.sessions}
+    changed = [session for session in current.sessions if before.pop(session.id, None) != session]
+    order = [session.id for session in current.sessions]
+    return _event("changes", wire.Changes(changed, list(before), order, current.warnings))
+
+
+def _event(name: str, data: object) -> bytes:
+    return b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(data))

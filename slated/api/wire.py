@@ -1,0 +1,157 @@
+"""The JSON that clients get. Fields are only ever added."""
+
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from slated.rules.checks import CheckResult
+from slated.rules.flow import StepState, Tone
+from slated.rules.goal import GoalSource
+from slated.rules.status import NeedKind, Outcome, StatusName
+from slated.rules.subagents import Subagent
+from slated.shell.runners import Kind
+from slated.steps import StepId
+
+Time = str  # RFC 3339, in UTC
+
+
+class Evidence(Struct, frozen=True):
+    text: str
+    at: Time | None = None
+    file: str | None = None
+    line: int | None = None
+    commit: str | None = None
+
+
+class Step(Struct, frozen=True):
+    id: StepId
+    state: StepState
+    tone: Tone
+    detail: str
+    why: str | UnsetType = UNSET
+    evidence: list[Evidence] | UnsetType = UNSET
+
+
+class Flow(Struct, frozen=True):
+    skill: str | None
+    current: StepId
+    word: str
+    bar: bool
+    waiting_on: str | None
+    retries: int
+    check: CheckResult | None
+    stale: bool
+    landed: bool | None
+    landed_on: Literal["origin", "local"] | None
+    steps: list[Step]
+
+
+class DoneWhen(Struct, frozen=True):
+    text: str
+    done: bool
+
+
+class Goal(Struct, frozen=True):
+    text: str
+    source: GoalSource
+    issue: int | None
+    done_when: list[DoneWhen]
+    path: str | None
+
+
+class Needs(Struct, frozen=True):
+    kind: NeedKind
+    text: str
+    closing: bool  # asked at the end of a reply, so no dialog is up
+
+
+class Context(Struct, frozen=True):
+    tokens: int
+    window: int | None  # null where the agent does not record it
+
+
+class Moment(Struct, frozen=True):
+    step: StepId
+    text: str
+    at: Time | None
+    result: CheckResult | None = None
+
+
+class Details(Struct, frozen=True):
+    """What only the answer for one session has."""
+
+    why: str
+    evidence: list[Evidence]
+    landing: str
+    background: list[str]
+    timeline: list[Moment]
+    transcript: str | None
+
+
+class Session(Struct, frozen=True):
+    id: str
+    agent: str
+    project: str
+    checkout: str | None
+    branch: str | None
+    title: str | None
+    status: StatusName
+    live: bool | None
+    pid: int | None
+    outcome: Outcome | None
+    needs: Needs | None
+    now: str  # what it needs, does or last said, in a line
+    since: Time | None  # when its status began
+    last_active: Time | None
+    folded: bool  # ended with no failed or unlanded work, so a list may just count it
+    goal: Goal | None
+    latest_prompt: str | None
+    flow: Flow
+    row: str
+    header: str
+    subagents: list[Subagent]
+    context: Context | None
+    details: Details | UnsetType = UNSET
+
+
+class SessionList(Struct, frozen=True):
+    sessions: list[Session]
+    warnings: list[str]
+
+
+class Changes(Struct, frozen=True):
+    changed: list[Session]
+    removed: list[str]
+    order: list[str]
+    warnings: list[str]
+
+
+class ExplainedLink(Struct, frozen=True):
+    command: str
+    check: Kind | None
+    notes: list[str]
+
+
+class Explanation(Struct, frozen=True):
+    check: bool
+    waiting_on: str | None
+    links: list[ExplainedLink]
+    settings: str  # the file where a miss can be fixed
+    suggestion: str
+    warnings: list[str]
+
+
+class Health(Struct, frozen=True):
+    status: Literal["ok"]
+    version: str
+    pid: int
+    port: int | None
+
+
+class Problem(Struct, frozen=True):
+    code: str
+    message: str
+
+
+class Error(Struct, frozen=True):
+    error: Problem

@@ -1,0 +1,1 @@
+"""The running service: the board of sessions, its watcher and its lifecycle."""

@@ -1,0 +1,204 @@
+"""All sessions, worked out on request. The daemon and a client with no daemon both answer from here."""
+
+import asyncio
+import logging
+import os
+import time
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from slated.agents import AGENTS
+from slated.agents.source import Source
+from slated.daemon.git_worker import GitWorker
+from slated.daemon.row import Row
+from slated.files import Files
+from slated.rules.status import LISTED_FOR, has_ended, is_listed, urgency
+from slated.settings import PROJECT_KEYS, Settings, read_settings, user_file
+from slated.text import visible
+
+SWEEP_EVERY = 30.0  # seconds: the longest that a dormant transcript can wake unseen
+USER_KEYS = (*(f"{agent.agent}_dirs" for agent in AGENTS), *PROJECT_KEYS)
+_FORGET_EVERY = 600.0
+_SLICE = 0.004
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    rows: list[Row]
+    warnings: list[str]
+
+
+class Board:
+    def __init__(self, clock: Callable[[], float] = time.time, git_deadline: float = 2.0) -> None:
+        self.clock, self.git_deadline = clock, git_deadline
+        self.on_change: Callable[[], None] = lambda: None
+        self.files = Files()
+        self.settings = Settings()
+        self.settings_problems: tuple[str, ...] = ()
+        self.sources: list[Source] = []
+        self.notices: list[str] = []  # warnings about the daemon itself
+        self._has_settings = False
+        self._rows: dict[tuple[Source, str], Row] = {}
+        self._git = GitWorker(self._changed)
+        self._swept = self._forgot = -float("inf")
+        self._pause_at = 0.0
+
+    def _changed(self) -> None:
+        self.on_change()
+
+    def reload(self) -> None:
+        """Look at everything again. Settings need no more than this, as each request reads them."""
+        self._swept = -float("inf")
+        self._changed()
+
+    async def refresh(self, *, sweep: bool = False) -> None:
+        """Begin a request: from here on, everything written before it is seen."""
+        self.files.next_round()
+        self._pause_at = time.monotonic() + _SLICE
+        await self._configure()
+        now = time.monotonic()
+        if sweep := sweep or now > self._swept + SWEEP_EVERY:
+            self._swept = now
+        for source in self.sources:
+            await source.refresh(sweep=sweep)
+        if sweep:
+            present = {source: set(source.ids()) for source in self.sources}
+            self._rows = {key: row for key, row in self._rows.items() if key[1] in present.get(key[0], ())}
+        if now > self._forgot + _FORGET_EVERY:
+            self._forgot = now
+            self.files.forget_unused()
+
+    async def _configure(self) -> None:
+        found = self.files.cached(read_settings, user_file(), USER_KEYS)
+        self.settings_problems = found.problems
+        if not found.problems or not self._has_settings:  # a bad edit keeps the last good settings in force
+            self.settings, self._has_settings = found, True
+        wanted = [
+            (agent, self.files.cached(_real_folder, folder))
+            for agent in AGENTS
+            for folder in (agent.default_root(), *self.settings.agent_dirs.get(f"{agent.agent}_dirs", ()))
+        ]
+        held = {(type(source), source.root): source for source in self.sources}
+        if list(held) != (wanted := list(dict.fromkeys(wanted))):
+            self.sources = [
+                held.pop(key) if key in held else key[0](key[1], self.files, self._changed) for key in wanted
+            ]
+            self._swept = -float("inf")
+            for source in held.values():
+                await source.close()
+
+    async def listing(self, *, everything: bool = False) -> Listing:
+        await self.refresh(sweep=everything)
+        now = self.clock()
+        since = 0 if everything else now - LISTED_FOR
+        wanted = [(source, session_id) for source in self.sources for session_id in source.ids(since)]
+        found = await self.answer(wanted, everything=everything)
+        problems = [*self.notices, *self.settings_problems]
+        problems += [warning for source in self.sources for warning in source.warnings()]
+        return Listing(found.rows, [*map(visible, problems), *found.warnings])
+
+    def matching(self, prefix: str) -> list[tuple[Source, str]]:
+        """The sessions that an id or its start names. Call `refresh` first."""
+        found = [(source, one) for source in self.sources for one in source.ids() if one.startswith(prefix)]
+        return [match for match in found if match[1] == prefix] or found
+
+    async def answer(self, wanted: Iterable[tuple[Source, str]], *, everything: bool = True) -> Listing:
+        """The rows for these sessions, most urgent first. A subagent stands for its parent."""
+        warnings: list[str] = []
+        rows: dict[str, Row] = {}
+        for source, session_id in dict.fromkeys(map(_top, wanted)):
+            try:
+                row = await self._load(source, session_id, warnings, everything)
+            except Exception as error:
+                warnings.append(_fault(session_id, error))
+                continue
+            if row and (session_id not in rows or _carries_on(row) > _carries_on(rows[session_id])):
+                rows[session_id] = row
+            await self._breathe()
+        await self._ask_git(list(rows.values()))
+        now, answered = self.clock(), []
+        plans_taken = {
+            prompt.plan_title: prompt.at
+            for row in rows.values()
+            if (prompt := row.conversation.log.first_prompt) and prompt.plan_title
+        }
+        for session_id, row in rows.items():
+            try:
+                row.answer(self.files, now, plans_taken)
+            except Exception as error:
+                warnings.append(_fault(session_id, error))
+                continue
+            if everything or is_listed(row.reading.standing.status, row.conversation.last_active, now):
+                answered.append(row)
+                warnings += row.reading.work.warnings
+            await self._breathe()
+        answered.sort(key=lambda row: (urgency(row.reading.standing.status, row.conversation.last_active), row.view.id))
+        return Listing(answered, sorted(set(map(visible, warnings))))
+
+    async def _load(self, source: Source, session_id: str, warnings: list[str], everything: bool) -> Row | None:
+        conversation = await source.read(session_id)
+        if conversation is None:
+            return None
+        warnings += conversation.warnings
+        now = self.clock()
+        long_over = now - conversation.last_active > LISTED_FOR and has_ended(conversation, now)
+        if not (conversation.log.started or conversation.liveness.alive) or (long_over and not everything):
+            return None
+        row = self._rows.get((source, session_id)) or Row(source, conversation)
+        row.conversation = conversation
+        row.gather(self.files, self.settings)
+        self._rows[source, session_id] = row
+        return row
+
+    async def _ask_git(self, rows: list[Row]) -> None:
+        known: tuple[str, ...] = ()
+        if any(row.project.place.missing for row in rows):
+            trees = (row.project.place.tree for row in self._rows.values())
+            known = tuple(sorted({tree.common for tree in trees if tree.common and tree.git_dir}))
+        asked = time.monotonic()
+        for _ in range(2):  # a job that was already under way may have seen older refs
+            jobs = {row: job for row in rows if (job := row.ask_git(self.files, self._git, known))}
+            await self._git.wait(jobs.values(), self.git_deadline)
+            if not (rows := [row for row, job in jobs.items() if job.memo and job.started < asked]):
+                return
+
+    async def _breathe(self) -> None:
+        """Let other requests in during a long load."""
+        if time.monotonic() > self._pause_at:
+            await asyncio.sleep(0)
+            self._pause_at = time.monotonic() + _SLICE
+
+    async def close(self) -> None:
+        for source in self.sources:
+            await source.close()
+
+
+def _real_folder(files: Files, folder: str) -> str:
+    files.stamp(folder)
+    return os.path.realpath(folder)
+
+
+def _top(session: tuple[Source, str]) -> tuple[Source, str]:
+    source, session_id = session
+    for _ in range(32):
+        if (parent := source.parent_of(session_id)) is None:
+            break
+        session_id = parent
+    return source, session_id
+
+
+def _carries_on(row: Row) -> tuple[bool, float]:
+    """Picks between copies of one session under two roots."""
+    return bool(row.conversation.liveness.alive), row.conversation.last_active
+
+
+def _fault(session_id: str, error: Exception) -> str:
+    """Where it happened, but not its message, which could quote a transcript."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    problem = f"session {session_id}: left out by a fault in slated ({type(error).__name__}"
+    problem += f" at {os.path.basename(frame.filename)}:{frame.lineno})"
+    logger.debug("%s", visible(problem))
+    return problem

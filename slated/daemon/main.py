@@ -1,0 +1,101 @@
+"""`slated`: serve in the foreground until SIGTERM."""
+
+import argparse
+import asyncio
+import contextlib
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+
+from aiohttp import web
+
+from slated import __version__
+from slated.api.http import Handler
+from slated.api.routes import Api
+from slated.daemon import runtime, systemd
+from slated.daemon.board import Board
+from slated.daemon.publisher import Publisher
+from slated.locations import socket_path
+
+DEFAULT_PORT = 7528
+MAX_REQUEST_LINE = 32 << 10
+_GOODBYE = 0.4  # seconds for open requests at exit; aiohttp waits it out twice
+
+logger = logging.getLogger("slated")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="slated", description="Serve the status and flow of coding agents.")
+    parser.add_argument(
+        "--port", type=_port, default=DEFAULT_PORT, help="loopback HTTP port; 0 for any (default: %(default)s)"
+    )
+    parser.add_argument("--version", action="version", version=f"slated {__version__}")
+    port = parser.parse_args().port
+    logging.basicConfig(format="slated: %(message)s")
+    logger.setLevel(logging.INFO)
+    logging.getLogger("aiohttp.server").disabled = True  # it quotes the requests that it cannot parse
+    inherited = systemd.inherited_socket()
+    path = inherited.getsockname() if inherited else socket_path()
+    try:
+        runtime.private_folder(path)
+        runtime.take_lock(path)
+        token = runtime.token(path)
+        listener = inherited or runtime.listen_unix(path)
+        os.chmod(path, 0o600)
+    except (runtime.StartError, OSError) as error:
+        logger.error("%s", error if isinstance(error, runtime.StartError) else f"cannot listen on {path}: {error}")
+        sys.exit(2)
+    gc.freeze()
+    gc.set_threshold(20_000)
+    code = 0
+    try:
+        asyncio.new_event_loop().run_until_complete(_serve(listener, port, token))
+    except Exception:
+        logger.exception("stopped on a fault")
+        code = 2
+    if not inherited:
+        with contextlib.suppress(OSError):
+            os.unlink(path)
+    logging.shutdown()
+    os._exit(code)  # a thread may be stuck in a slow repository, and there is nothing to save
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("must be a number from 0 to 65535")
+    return int(text)
+
+
+async def _serve(listener: socket.socket, port: int, token: str) -> None:
+    board = Board()
+    api, publisher, stop = Api(board), Publisher(board), asyncio.Event()
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, stop.set)
+    loop.add_signal_handler(signal.SIGHUP, board.reload)
+    listeners = [listener]
+    try:
+        listeners.append(runtime.listen_tcp(port))
+        api.port = listeners[-1].getsockname()[1]
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        board.notices.append(f"cannot listen on port {port} ({reason}), so only the socket is served; see --port")
+        logger.warning("%s", board.notices[-1])
+    server = web.Server(Handler(api, publisher, token), access_log=None, max_line_size=MAX_REQUEST_LINE)
+    runner = web.ServerRunner(server, shutdown_timeout=_GOODBYE)
+    await runner.setup()
+    for one in listeners:
+        await web.SockSite(runner, one, backlog=1024).start()
+    logger.info("listening on %s%s", listener.getsockname(), f" and http://127.0.0.1:{api.port}" * bool(api.port))
+    systemd.notify("READY=1")
+    # If the publisher dies the daemon dies with it, rather than leave its subscribers with a stale list.
+    async with asyncio.TaskGroup() as tasks:
+        publishing = tasks.create_task(publisher.run())
+        await stop.wait()
+        systemd.notify("STOPPING=1")
+        publisher.close()
+        publishing.cancel()
+    await runner.cleanup()

@@ -1,0 +1,133 @@
+"""One session's way from its log to its answer. Each stage is kept until its inputs change."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from slated.agents.source import Source
+from slated.api import present, wire
+from slated.api.present import Reading, Work
+from slated.daemon.git_worker import GitWorker, Job
+from slated.events import Command
+from slated.facts import GitFacts
+from slated.files import Files, Memo
+from slated.log import Conversation
+from slated.project.documents import plan_doc
+from slated.project.gather import Project, gather
+from slated.project.git.inquiry import Inquiry
+from slated.rules.acts import Acts, acts_of
+from slated.rules.checks import checks_of
+from slated.rules.flow import progress_of
+from slated.rules.goal import goal_of
+from slated.rules.skills import skill_of
+from slated.rules.status import Standing, standing_of
+from slated.settings import Settings
+
+
+class Row:
+    def __init__(self, source: Source, conversation: Conversation) -> None:
+        self.source, self.conversation = source, conversation
+        self._acts = Acts()
+        self._acts_from: object = None
+        self._project = Memo()
+        self._project_from: object = None
+        self._inquiry: Inquiry | None = None
+        self._job: Job | None = None
+        self._git: GitFacts | None = None
+        self._work_from: object = None
+        self._view_from: object = None
+        self.reading: Reading
+        self.view: wire.Session
+
+    @property
+    def project(self) -> Project:
+        project: Project = self._project.value
+        return project
+
+    def gather(self, files: Files, settings: Settings) -> None:
+        log = self.conversation.log
+        revisions = [log.revision for log in self.conversation.logs]
+        if revisions != self._acts_from:
+            self._acts, self._acts_from = acts_of(self.conversation), revisions
+        inputs = (self._acts, settings, log.start_folder, log.original_folder, log.branch)
+        if inputs != self._project_from or not files.holds(self._project):
+            self._project = files.compute(gather, log, self._acts, self.source, settings)
+            self._project_from = inputs
+            place, acts = self.project.place, self._acts
+            edits = [edit for edit in acts.edits if edit.change.path in place.located]
+            git = [act for act in acts.git if act.folder not in place.foreign]
+            inquiry = Inquiry(place, edits, git, self.project.settings.default_branch)
+            if self._inquiry is None or inquiry != replace(self._inquiry, known=()):
+                self._inquiry, self._git = inquiry, None
+
+    def ask_git(self, files: Files, worker: GitWorker, known: tuple[str, ...]) -> Job | None:
+        """Start git work if the last answer no longer holds. Gives the job that is worth waiting for."""
+        assert self._inquiry
+        place, job = self._inquiry.place, self._job
+        if place.missing and not place.tree.git_dir and known != self._inquiry.known:
+            self._inquiry, self._git = replace(self._inquiry, known=known), None
+        if job and job.memo is None:
+            return job  # one at a time
+        if job and job.inquiry is self._inquiry:
+            if job.holds(files):
+                return None
+        elif self._git is not None:
+            return None
+        elif not self._inquiry.needs_git:
+            self._job, self._git = None, self._inquiry.without_git("No repository was found for its folder.")
+            return None
+        self._job = worker.start(self._inquiry)
+        return self._job
+
+    def _git_facts(self) -> GitFacts:
+        assert self._inquiry
+        job = self._job
+        if job and job.memo and job.inquiry is self._inquiry:
+            facts: GitFacts = job.memo.value
+            return facts
+        if job is None and self._git:
+            return self._git
+        slow = f"{self._inquiry.place.tree.path}: git is slow to answer, so landing is not known yet"
+        facts = self._inquiry.without_git("Git has not answered yet.", slow)
+        return replace(facts, ignored=self.reading.work.git.ignored) if self._work_from else facts
+
+    def answer(self, files: Files, now: float, plans_taken: Mapping[str, float]) -> None:
+        conversation, project = self.conversation, self.project
+        standing = standing_of(conversation, now, self._is_check, plans_taken)
+        work, log, place = self._work(standing), conversation.log, project.place
+        head = place.head or work.git.branch
+        # Once it has ended, the checkout may move on to other branches without it.
+        at_work = standing.status.name != "ended" and place.tree.git_dir is not None
+        branch = head if at_work or place.left_its_folder else log.branch
+        plan = files.cached(plan_doc, place.tree, branch) if branch else None
+        inputs = (
+            (id(work), standing, branch, plan, conversation.title, conversation.liveness),
+            (conversation.last_active, log.context_tokens, log.context_window, log.file),
+        )
+        if inputs != self._view_from:
+            goal = goal_of(log.first_prompt, branch, project.brief, plan)
+            self.reading = Reading(conversation, standing, work, branch, goal)
+            self.view, self._view_from = present.session(self.reading), inputs
+
+    def _is_check(self, command: Command) -> bool:
+        runs = (act for act in reversed(self._acts.runs) if act.event is command)
+        return any((act.run, act.folder) in self.project.checks for act in runs)
+
+    def _work(self, standing: Standing) -> Work:
+        acts, project, git = self._acts, self.project, self._git_facts()
+        running = [call for call in standing.running if isinstance(call, Command) and call.script.links]
+        counting = self._work_from is None or not (self.reading.work.edits or acts.plans)
+        looks = [(len(log.looks), len(log.running)) for log in self.conversation.logs] if counting else None
+        inputs = (self._project, git, running, standing.status.held, looks)
+        if inputs == self._work_from:
+            return self.reading.work
+        assert self._inquiry
+        edits = [edit for edit in acts.edits if edit.change.path in project.place.located]
+        edits = [edit for edit in edits if edit.change.path not in git.ignored]
+        trees = [tree.path for tree in project.place.trees]
+        checks = checks_of(acts, project.checks, project.hook, trees, running, standing.status.held)
+        skill, problems = skill_of(acts, project.skills, project.skills_by_path)
+        progress = progress_of(self.conversation, acts, edits, checks, git, skill, project.brief, project.settings)
+        warnings = [*problems, *project.settings.problems, *filter(None, [git.problem])]
+        self._work_from = inputs
+        return Work(acts, project, git, edits, checks, skill, progress, warnings)

@@ -1,0 +1,74 @@
+"""File events, as hints that something may have changed. No answer depends on them."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from watchfiles import awatch
+
+WatcherState = Literal["off", "watching", "polling"]
+
+_STEP_MS = 25
+_RETRY = 60.0
+
+logger = logging.getLogger(__name__)
+
+
+class Watcher:
+    def __init__(self, on_paths: Callable[[list[str]], None]) -> None:
+        self._on_paths = on_paths
+        self._watched: frozenset[tuple[str, int]] = frozenset()
+        self._task: asyncio.Task[None] | None = None
+        self._stop = asyncio.Event()
+        self.problem: str | None = None
+
+    @property
+    def state(self) -> WatcherState:
+        return "off" if self._task is None else "polling" if self.problem else "watching"
+
+    def watch(self, folders: Iterable[str]) -> None:
+        """Paths cannot be added to a running watch, and a folder made anew is deaf, so either restarts it."""
+        wanted = frozenset(filter(None, map(_identity, folders)))
+        if wanted != self._watched:
+            self.stop()
+            self._watched, self._stop = wanted, asyncio.Event()
+            self._task = asyncio.create_task(self._run([folder for folder, _ in wanted], self._stop))
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._watched, self._task = frozenset(), None
+
+    def give_up(self, reason: str) -> None:
+        """Say once that changes are now found by polling."""
+        if self.problem is None:
+            self.problem = f"file events are not working ({reason}); polling instead"
+            logger.warning("%s", self.problem)
+
+    async def _run(self, folders: list[str], stop: asyncio.Event) -> None:
+        while folders and not stop.is_set():
+            try:
+                # Its default filter drops `.git`, and its own polling misses appends.
+                async for changes in awatch(
+                    *folders, watch_filter=None, force_polling=False, stop_event=stop, step=_STEP_MS, debounce=_STEP_MS
+                ):
+                    self.problem = None
+                    self._on_paths([path for _, path in changes])
+            except FileNotFoundError:
+                if not stop.is_set():
+                    self._watched = frozenset()  # the next round starts afresh
+                return
+            except (OSError, RuntimeError) as error:
+                self.give_up("the limit of watches is reached" if "limit" in str(error) else type(error).__name__)
+                try:
+                    await asyncio.wait_for(stop.wait(), _RETRY)
+                except TimeoutError:
+                    continue
+
+
+def _identity(folder: str) -> tuple[str, int] | None:
+    try:
+        return folder, os.stat(folder).st_ino
+    except OSError:
+        return None

@@ -1,0 +1,125 @@
+"""The agent-neutral vocabulary. Adapters write it and rules read it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from slated.changes import Change
+from slated.shell.outcome import Outcome
+from slated.shell.script import Script
+
+# background: it returned but runs on. refused: it never ran. stopped: it was cut short, to unknown effect.
+CallState = Literal["open", "background", "ok", "failed", "refused", "stopped"]
+# replied: the agent has spoken, but this client does not say whether more follows.
+TurnState = Literal["none", "open", "replied", "completed", "interrupted", "error"]
+
+
+class Event(Struct, kw_only=True, gc=False, eq=False):
+    """Every event knows the record behind it."""
+
+    at: float = 0
+    file: str = ""
+    line: int = 0
+
+
+class Turn(Event, eq=False):
+    state: TurnState = "none"
+    text: str = ""  # the closing reply, or the error
+
+
+class Prompt(Event, eq=False):
+    """Something that the person typed, or the approved plan that a session was opened on."""
+
+    text: str
+    command: str | None = None  # `/name` or `$name`; `text` is then its arguments
+    plan_title: str | None = None
+
+
+class SkillUse(Event, eq=False):
+    name: str
+    path: str | None = None
+
+
+class Moved(Event, eq=False):
+    folder: str
+
+
+class PlanApproved(Event, eq=False):
+    title: str = ""
+
+
+class Call(Event, kw_only=True, eq=False):
+    """One record for a tool call, completed when its result comes."""
+
+    state: CallState = "open"
+    ended: float = 0
+    started: bool = True  # False: no sign yet that it got past the permission step
+
+
+class Read(Call, eq=False):
+    path: str
+    whole: bool = True
+
+
+class Search(Call, eq=False):
+    pattern: str
+
+
+class Edit(Call, eq=False):
+    changes: tuple[Change, ...]
+
+
+class Command(Call, eq=False):
+    text: str
+    folder: str
+    script: Script
+    outcome: Outcome | None = None
+    listed: tuple[Change, ...] = ()  # the files that the client saw change
+    escalated: bool = False  # asks to leave the sandbox, so it may be waiting for approval
+    undone: bool = False  # its turn was rewound, so only its commits count
+
+
+class Poll(Call, eq=False):
+    """A call that waits for commands started earlier."""
+
+    commands: tuple[Command, ...] = ()
+
+
+class Todo(Struct, frozen=True, gc=False):
+    text: str
+    status: str = "pending"
+
+
+class Todos(Call, eq=False):
+    items: tuple[Todo, ...]
+
+
+class Question(Call, eq=False):
+    text: str
+
+
+class PlanProposal(Call, eq=False):
+    title: str
+
+
+class HandOff(Call, eq=False):
+    to: str
+    scheduled: bool = False
+
+
+class Delegation(Call, eq=False):
+    label: str
+    agent_id: str = ""
+
+
+class Wait(Call, eq=False):
+    """A sleep, a monitor or a scheduled wakeup."""
+
+    reason: str
+    until: float | None = None
+
+
+class ToolUse(Call, eq=False):
+    name: str
+    detail: str = ""
+    publishes: bool = False

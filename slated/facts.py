@@ -1,0 +1,62 @@
+"""What the project and git say, as values for the rules."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from slated.shell.runners import Kind
+from slated.steps import StepId
+
+
+class CheckClass(Struct, frozen=True):
+    """Why a command is a check, and what a pass of it proves."""
+
+    kind: Kind
+    why: str
+    covers: frozenset[Kind] | None  # None: a whole gate
+
+
+class Hook(Struct, frozen=True):
+    check: CheckClass
+    installed: float  # earlier pushes may not have gone through it
+
+
+class Skill(Struct, frozen=True):
+    name: str
+    path: str
+    steps: tuple[StepId, ...] = ()
+    phrases: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+
+class Item(Struct, frozen=True):
+    text: str
+    done: bool
+
+
+class Document(Struct, frozen=True):
+    """A brief or a plan doc."""
+
+    path: str
+    goal: str
+    items: tuple[Item, ...] = ()
+    approved: bool = True
+
+
+class Landing(Struct, frozen=True):
+    landed: bool | None
+    why: str
+    on: Literal["origin", "local"] | None = None
+    branch: str | None = None  # the default branch
+    place: int | None = None  # of the act that landed; it stays set when later work has not
+    commit: str | None = None  # that landed, or else the session's last
+    left_out: int = 0  # files that it edited and did not commit
+    merge_unseen: bool = False  # a pull request was merged, and local refs do not show it yet
+
+
+class GitFacts(Struct, frozen=True):
+    landing: Landing
+    ignored: frozenset[str] = frozenset()
+    committed: bool = False
+    branch: str | None = None  # only where it cannot be read from the HEAD file
+    problem: str | None = None

@@ -1,0 +1,18 @@
+"""Where the daemon's socket, lock and token lie. Thin clients import this, so it needs only `os`."""
+
+import os
+
+_LONGEST_SOCKET_PATH = 100  # macOS allows 103 bytes
+
+
+def socket_path() -> str:
+    """The rule that every client shares. It avoids XDG_RUNTIME_DIR, which differs between shells."""
+    if chosen := os.environ.get("SLATED_SOCKET"):
+        return os.path.abspath(chosen)
+    usual = os.path.expanduser("~/.local/state/slated/slated.sock")
+    return usual if len(os.fsencode(usual)) <= _LONGEST_SOCKET_PATH else f"/tmp/slated-{os.getuid()}/slated.sock"
+
+
+def beside(socket: str, suffix: str) -> str:
+    """The lock or the token that belongs to a socket."""
+    return f"{socket.removesuffix('.sock')}.{suffix}"

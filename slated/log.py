@@ -1,0 +1,233 @@
+"""What one transcript has said so far, and a conversation: a log with those of its subagents."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal, TypeVar
+
+from slated.events import (
+    Call,
+    CallState,
+    Command,
+    Delegation,
+    Event,
+    Moved,
+    Poll,
+    Prompt,
+    Question,
+    Read,
+    Search,
+    SkillUse,
+    Turn,
+    TurnState,
+)
+from slated.pathnames import absolute
+from slated.shell.outcome import judge
+from slated.shell.script import parse
+
+SKILL_WINDOW = 5  # a skill counts only within this many calls of a prompt
+_FIRST_PROMPT, _LATER_PROMPT, _COMMAND, _REPLY = 32_000, 400, 400, 8000  # characters kept
+
+_revisions = count(1)  # shared, so that a log that is read anew never repeats an old revision
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A point that a rewind can go back to."""
+
+    events: int
+    looks: int
+    turn: Turn
+
+
+@dataclass(eq=False)
+class Log:
+    events: list[Event] = field(default_factory=list)  # what can light a step
+    looks: list[Read | Search | Command] = field(default_factory=list)  # what only reads, while Overview counts it
+    running: list[Call] = field(default_factory=list)  # open or in the background
+    turn: Turn = field(default_factory=Turn)
+    question: Question | None = None  # asked without waiting for the answer
+    first_prompt: Prompt | None = None
+    last_prompt: Prompt | None = None
+    last_call: Call | None = None
+    delegations: list[Delegation] = field(default_factory=list)
+
+    start_folder: str = ""
+    folder: str = ""
+    original_folder: str | None = None  # the checkout that a worktree was made from
+    branch: str | None = None
+    title: str | None = None
+    version: str = ""
+    host: str = ""  # the program around the agent: its own terminal, an editor, an SDK
+    context_tokens: int | None = None
+    context_window: int | None = None
+    started: float = 0
+    last_active: float = 0
+    skipped: int = 0
+    first_skipped: str = ""
+
+    # The record being read.
+    file: str = ""
+    line: int = 0
+    at: float = 0
+
+    revision: int = 0  # changes with `events`
+    _calls_since_prompt: int = 0
+
+    def touch(self) -> None:
+        self.revision = next(_revisions)
+
+    def stamp(self, event: E) -> E:
+        event.at, event.file, event.line = self.at, self.file, self.line
+        return event
+
+    def add(self, event: E) -> E:
+        self.events.append(self.stamp(event))
+        self.touch()
+        return event
+
+    def active(self) -> None:
+        """The record being read is part of the conversation."""
+        self.last_active = self.at
+        self.started = self.started or self.at
+
+    def skip(self, reason: str) -> None:
+        self.skipped += 1
+        self.first_skipped = self.first_skipped or f"line {self.line}: {reason}"
+
+    def move(self, folder: str) -> None:
+        folder = absolute(folder)
+        if folder != self.folder:
+            self.folder = folder
+            self.start_folder = self.start_folder or folder
+            self.add(Moved(folder))
+
+    # Turns.
+
+    def prompt(self, text: str, command: str | None = None, plan_title: str | None = None) -> None:
+        kept = text.strip()[: _LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
+        self.last_prompt = self.add(Prompt(kept, command, plan_title))
+        self.first_prompt = self.first_prompt or self.last_prompt
+        self.question, self._calls_since_prompt = None, 0
+        self.open_turn()
+
+    def open_turn(self) -> None:
+        if self.turn.state != "open":
+            self.turn = self.stamp(Turn("open"))
+
+    def end_turn(self, state: TurnState, text: str = "") -> None:
+        self.turn = self.stamp(Turn(state, text[-_REPLY:]))
+
+    def stop_open_calls(self) -> None:
+        for call in [call for call in self.running if call.state == "open"]:
+            self.settle(call, "stopped")
+
+    def mark(self) -> Mark:
+        return Mark(len(self.events), len(self.looks), Turn(self.turn.state, at=self.turn.at))
+
+    def rewind(self, mark: Mark) -> None:
+        """Undo the turns since `mark`. Their commits stay, as git still has them."""
+        undone, self.events[mark.events :], self.looks[mark.looks :] = self.events[mark.events :], [], []
+        for event in undone:
+            if isinstance(event, Command) and event.script.git:
+                event.undone = True
+                self.events.append(event)
+            elif isinstance(event, Moved):
+                self.events.append(event)
+        prompts = [event for event in self.events if isinstance(event, Prompt)]
+        self.first_prompt, self.last_prompt = (prompts[0], prompts[-1]) if prompts else (None, None)
+        self.turn, self.question = mark.turn, None
+        self.touch()
+
+    # Calls.
+
+    def command(self, text: str, folder: str | None = None) -> Command:
+        """A shell call, ready for `begin`."""
+        return Command(text[:_COMMAND], absolute(folder, self.folder) if folder else self.folder, parse(text))
+
+    def begin(self, call: Call, *, counts: bool = True) -> None:
+        """`counts` is False for a call that only loads tools."""
+        self.running.append(self.stamp(call))
+        self.last_call = call
+        self._calls_since_prompt += counts
+        if isinstance(call, Read | Search) or (isinstance(call, Command) and not call.script.links):
+            self.looks.append(call)
+        elif not isinstance(call, Poll):
+            self.add(call)
+        if isinstance(call, Delegation):
+            self.delegations.append(call)
+        elif isinstance(call, Read):
+            self._note_skill_file(call.path, self.folder)
+        elif isinstance(call, Command):
+            for path in call.script.reads:
+                self._note_skill_file(path, call.folder)
+
+    def use_skill(self, name: str, path: str | None = None) -> None:
+        if self._calls_since_prompt <= SKILL_WINDOW:
+            self.add(SkillUse(name, path))
+
+    def _note_skill_file(self, path: str, folder: str) -> None:
+        if path.lower().endswith("skill.md"):
+            path = absolute(path, folder)
+            *folders, name = path.split("/")
+            if name.lower() == "skill.md" and "skills" in folders[:-1]:
+                self.use_skill(folders[-1], path)
+
+    def settle(self, call: Call, state: CallState) -> None:
+        call.state, call.ended = state, self.at
+        runs = state in ("open", "background")
+        if runs and call not in self.running:
+            self.running.append(call)
+        elif not runs and call in self.running:
+            self.running.remove(call)
+        if not isinstance(call, Read | Search | Poll) and (not isinstance(call, Command) or call.script.links):
+            self.touch()
+
+    def finish(
+        self, command: Command, code: int | None, output: str, *, complete: bool = True, hint: bool = False
+    ) -> None:
+        """Take the verdicts from a command's output while it is at hand."""
+        command.outcome = outcome = judge(command.script, code, output, complete=complete, hint=hint)
+        self.settle(command, "failed" if code else "ok")
+        if command.script.git and all(not action.folder for action in command.script.git):
+            committed = outcome.git.commits[-1].branch if outcome.git.commits else None
+            self.branch = outcome.git.branch or committed or self.branch
+
+
+@dataclass(frozen=True, slots=True)
+class Liveness:
+    alive: bool | None = None
+    # What the agent itself reports. "dialog" is a menu or a dialog of unknown kind.
+    report: Literal["busy", "idle", "permission", "question", "dialog"] | None = None
+    since: float = 0
+    pid: int | None = None
+    only_absent: bool = False  # not alive merely because no entry was found, and entries can be late
+    nothing_in_background: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Child:
+    id: str
+    label: str
+    log: Log
+    liveness: Liveness = Liveness()
+    launched_by: str = ""  # the `agent_id` of its delegation, where that is not its own id
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: str
+    agent: str
+    log: Log
+    liveness: Liveness
+    children: tuple[Child, ...] = ()
+    title: str | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def logs(self) -> list[Log]:
+        return [self.log, *(child.log for child in self.children)]
+
+    @property
+    def last_active(self) -> float:
+        return max(log.last_active for log in self.logs) or self.liveness.since

@@ -1,0 +1,33 @@
+"""Paths as transcripts give them. Nothing here touches the disk."""
+
+import os
+import re
+from urllib.parse import unquote
+
+_DRIVE = re.compile(r"/?([A-Za-z]):[\\/]")
+
+
+def absolute(path: str, folder: str = "/") -> str:
+    """One spelling for a path. `D:\\x`, `D:/x` and `/d/x` are the same folder in a Windows transcript."""
+    if path.startswith("file://"):
+        path = unquote(path[7:])
+    if drive := _DRIVE.match(path):
+        path = f"/{drive[1].lower()}/" + path[drive.end() :].replace("\\", "/")
+    elif path == "~" or path.startswith("~/"):
+        path = os.path.expanduser(path)
+    elif not path.startswith("/"):
+        path = f"{folder.rstrip('/')}/{path}"
+    return os.path.normpath(path.replace("\0", ""))
+
+
+def inside(path: str, folder: str) -> bool:
+    return path.startswith(folder) and (len(path) == len(folder) or path[len(folder)] == "/" or folder == "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """`path` as seen from `folder` if it lies there, else unchanged."""
+    return path[len(folder) :].lstrip("/") if inside(path, folder) else path
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]

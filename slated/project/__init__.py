@@ -1,0 +1,1 @@
+"""Facts from the project on disk: checkout, checks, skills, briefs and git."""

@@ -1,0 +1,62 @@
+"""Gather all that the rules need to know of a session's project, other than from git."""
+
+from dataclasses import dataclass
+
+from slated.agents.source import Source
+from slated.events import SkillUse
+from slated.facts import CheckClass, Document, Hook, Skill
+from slated.files import Files
+from slated.log import Log
+from slated.pathnames import inside
+from slated.project import skills
+from slated.project.checkout import Place, Tree, locate
+from slated.project.checks import classify, push_hook
+from slated.project.documents import brief_at
+from slated.rules.acts import Acts
+from slated.rules.goal import named_markdown
+from slated.settings import PROJECT_FILE, PROJECT_KEYS, Settings, read_settings
+from slated.shell.runs import Run
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    place: Place
+    settings: Settings
+    checks: dict[tuple[Run, str], CheckClass]
+    hook: Hook | None
+    skills: dict[str, Skill]
+    skills_by_path: dict[str, Skill]
+    brief: Document | None
+
+
+def settings_for(files: Files, tree: Tree, user: Settings) -> Settings:
+    paths = [f"{root}/{PROJECT_FILE}" for root in (tree.path, tree.main) if root]
+    path = next(filter(files.exists, paths), paths[0])
+    return user.overlaid(files.cached(read_settings, path, PROJECT_KEYS))
+
+
+def gather(files: Files, log: Log, acts: Acts, source: Source, user: Settings) -> Project:
+    place = locate(files, log, acts)
+    tree = place.tree
+    settings = settings_for(files, tree, user)
+    checks = {}
+    for run, folder in {(act.run, act.folder) for act in acts.runs}:
+        if run.runner or run.tasks or run.script or settings.checks:
+            there = max(
+                (one for one in place.trees if inside(folder, one.path)), key=lambda t: len(t.path), default=tree
+            )
+            if found := files.cached(classify, run, folder, there, settings.checks):
+                checks[run, folder] = found
+    paths = {act.event.path for act in acts.skills if isinstance(act.event, SkillUse) and act.event.path}
+    by_path = {path: skill for path in paths if (skill := files.cached(skills.skill_at, path, source, tree))}
+    named = named_markdown(log.first_prompt.text) if log.first_prompt else []
+    briefs = (files.cached(brief_at, name, log.start_folder, place.trees) for name in named)
+    return Project(
+        place=place,
+        settings=settings,
+        checks=checks,
+        hook=files.cached(push_hook, tree) if any(act.action.verb == "push" for act in acts.git) else None,
+        skills=files.cached(skills.catalog, source, tree, log.start_folder),
+        skills_by_path=by_path,
+        brief=next(filter(None, briefs), None),
+    )

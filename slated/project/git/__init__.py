@@ -1,0 +1,1 @@
+"""Read-only access to repositories, and what they say of a session's work."""

@@ -1,0 +1,121 @@
+"""The bar and its word: which steps show, which is current, and their tones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from slated.events import PlanApproved
+from slated.facts import Document, GitFacts
+from slated.log import Conversation
+from slated.rules import lights
+from slated.rules.acts import Acts, EditAct
+from slated.rules.checks import Check, Checks
+from slated.rules.lights import Light
+from slated.rules.skills import SkillInUse
+from slated.rules.status import Status
+from slated.settings import Settings
+from slated.steps import BUILD_STEPS, StepId
+
+StepState = Literal["done", "current", "hollow", "ahead"]
+Tone = Literal["accent", "red", "amber", "green"]
+
+CHECK_FAILED, WAITING = "Check failed", "Waiting"
+
+
+@dataclass(slots=True)
+class Progress:
+    """How far the work has got, whatever the session is doing now."""
+
+    lights: dict[StepId, Light]  # the steps that show, in order
+    current: StepId
+    bar: bool
+    landed: bool | None
+    stale: bool
+    stopped_on_failure: bool  # if it has stopped
+    has_work: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    id: StepId
+    state: StepState
+    tone: Tone
+    detail: str
+    light: Light
+
+
+def progress_of(
+    conversation: Conversation,
+    acts: Acts,
+    edits: Sequence[EditAct],
+    checks: Checks,
+    git: GitFacts,
+    skill: SkillInUse | None,
+    brief: Document | None,
+    settings: Settings,
+) -> Progress:
+    """`edits` are those that count as Build."""
+    landing = git.landing
+    # Landing overtakes the failures before it.
+    failures = [check for check in checks.standing if landing.place is None or check.place > landing.place]
+    stale = bool(checks.all and edits and edits[-1].place > checks.all[-1].place)
+    first_work = min((*(edit.place for edit in edits[:1]), *(check.place for check in checks.all[:1])), default=None)
+    first_step = min((*edits[:1], *acts.plans[:1]), key=lambda act: act.place, default=None)
+    every: dict[StepId, Light] = {
+        "overview": lights.overview(conversation.logs, first_step.event if first_step else None, brief),
+        "plan": lights.plan(acts, brief, first_work),
+        "build": lights.build(edits, git, len(failures)),
+        "check": lights.check(checks, stale),
+        "land": lights.land(acts, git),
+    }
+    fixed = skill.skill.steps if skill else settings.default_flow
+    if set(fixed) - set(BUILD_STEPS):
+        every["asked"] = lights.asked(skill.act.event if skill else conversation.log.first_prompt)
+        since = skill.act.place if skill else lights.START
+        every["published"], every["decided"] = lights.published(acts, since, settings.publish_tools)
+    shown = {step: every[step] for step in fixed or BUILD_STEPS if fixed or every[step].lit}
+    if "land" not in shown and not landing.landed:
+        every["build"].detail = ", ".join(filter(None, (every["build"].detail, every["land"].detail)))
+    current = _current(shown, acts, checks, failures, git)
+    unanswered = bool(failures) and not checks.running and not (edits and edits[-1].place > failures[-1].place)
+    has_work = bool(edits) or git.committed
+    return Progress(shown, current, bool(fixed) or len(shown) > 1, landing.landed, stale, unanswered, has_work)
+
+
+def _current(shown: dict[StepId, Light], acts: Acts, checks: Checks, failures: list[Check], git: GitFacts) -> StepId:
+    landed_at = git.landing.place
+    if checks.running and failures and "check" in shown:
+        return "check"
+    if failures and not checks.running and "build" in shown and shown["build"].lit:
+        return "build"
+    if git.landing.landed and landed_at is not None and "land" in shown and not failures:
+        checking = checks.running is not None and checks.running.place > landed_at
+        replanned = any(isinstance(act.event, PlanApproved) and act.place > landed_at for act in acts.plans)
+        if not checking and not replanned:
+            return "land"
+    places = {step: light.place for step, light in shown.items() if light.place is not None}
+    return max(places, key=lambda step: places[step], default="overview")
+
+
+def word_of(progress: Progress, status: Status, asked: bool) -> str:
+    stopped = status.name != "working" and not status.waits and status.needs != "permission"
+    if stopped and progress.stopped_on_failure:
+        return CHECK_FAILED
+    mid_step = asked and not progress.landed and progress.current != "decided"
+    return WAITING if status.name == "idle" and (status.waits or mid_step) else progress.current.capitalize()
+
+
+def steps_of(progress: Progress, status: Status, word: str) -> list[Step]:
+    steps: list[Step] = []
+    later_is_lit = False
+    for step, light in reversed(progress.lights.items()):
+        state: StepState = "done" if light.lit else "hollow" if later_is_lit else "ahead"
+        tone: Tone = "green" if progress.landed else "accent"
+        if step == progress.current:
+            state, tone = "current", "amber" if status.needs else tone
+        if step == "check" and word == CHECK_FAILED:
+            tone = "red"
+        detail = "no plan recorded" if (step, state) == ("plan", "hollow") else light.detail
+        steps.insert(0, Step(step, state, tone, detail, light))
+        later_is_lit |= light.lit
+    return steps

@@ -1,0 +1,252 @@
+"""A session's status: whether it needs the person, works, has finished, idles or has ended."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from slated.events import (
+    Call,
+    Command,
+    Delegation,
+    Edit,
+    Event,
+    HandOff,
+    PlanProposal,
+    Poll,
+    Question,
+    Read,
+    Search,
+    Todos,
+    ToolUse,
+    TurnState,
+    Wait,
+)
+from slated.log import Conversation, Liveness, Log
+from slated.pathnames import basename
+from slated.rules.subagents import SILENCE, Subagent, subagents_of
+
+StatusName = Literal["needs_you", "finished", "working", "idle", "ended"]
+NeedKind = Literal["permission", "question", "plan", "error"]
+Outcome = Literal["completed", "interrupted", "error"]
+
+LATE_ENTRY = 5  # seconds that a process may take to register
+LATE_RECORD = 1  # seconds that a transcript may lag its agent's own report
+LATE_WAKEUP = 60
+REPLY_SILENCE = 45  # seconds after which a reply with no stop reason is taken for the last
+LISTED_FOR = 24 * 3600
+
+_ORDER: tuple[StatusName, ...] = ("needs_you", "finished", "working", "idle", "ended")
+_OUTCOMES: dict[TurnState, Outcome] = {
+    "open": "interrupted",
+    "interrupted": "interrupted",
+    "replied": "completed",
+    "completed": "completed",
+    "error": "error",
+}
+_SENTENCE_END = re.compile(r"[.!?。！？][*_\"')]*\s+|[。！？]|\n")
+
+
+class Status(Struct, frozen=True):
+    name: StatusName
+    why: str
+    since: float
+    event: Event | None = None
+    text: str = ""  # what it needs, does or waits for
+    needs: NeedKind | None = None
+    closing: bool = False  # it asked at the end of a reply, and no dialog is up
+    waits: bool = False
+    outcome: Outcome | None = None
+    held: tuple[Call, ...] = ()  # calls that wait for permission
+
+
+class Standing(Struct, frozen=True):
+    status: Status
+    live: bool | None
+    running: tuple[Call, ...] = ()
+    subagents: tuple[Subagent, ...] = ()
+
+
+def is_alive(conversation: Conversation, now: float) -> bool | None:
+    liveness = conversation.liveness
+    return None if liveness.only_absent and abs(now - conversation.last_active) <= LATE_ENTRY else liveness.alive
+
+
+def has_ended(conversation: Conversation, now: float) -> bool:
+    if (alive := is_alive(conversation, now)) is not None:
+        return not alive
+    wakes = any(isinstance(call, Wait) and (call.until or 0) > now for call in conversation.log.running)
+    return now - conversation.last_active > SILENCE and not wakes
+
+
+def is_listed(status: Status, last_active: float, now: float) -> bool:
+    return status.name != "ended" or now - last_active <= LISTED_FOR
+
+
+def urgency(status: Status, last_active: float) -> tuple[int, bool, float]:
+    """Sorts the most urgent first."""
+    return (_ORDER.index(status.name), status.closing, status.since if status.needs else -last_active)
+
+
+def standing_of(
+    conversation: Conversation,
+    now: float,
+    is_check: Callable[[Command], bool],
+    plans_taken: Mapping[str, float],
+) -> Standing:
+    """`plans_taken` gives, by title, when a session was opened on each plan."""
+    log, ended, live = conversation.log, has_ended(conversation, now), is_alive(conversation, now)
+    subagents = subagents_of(conversation, ended, now)
+    if ended:
+        why = "Its process is gone." if live is False else "It has been silent for over 30 minutes, and may be gone."
+        outcome = _OUTCOMES.get(log.turn.state)
+        status = Status("ended", why, conversation.last_active, log.turn, outcome or "", outcome=outcome)
+        return Standing(status, live, (), subagents)
+    turn = _turn_state(log, conversation.liveness, now)
+    busy = {subagent.id for subagent in subagents if subagent.state == "running"}
+    running = [call for call in log.running if _still_runs(call, turn, conversation.liveness, now)]
+    theirs = [call for child in conversation.children if child.id in busy for call in child.log.running]
+    blocked = _dialog(conversation, running, theirs) or _asks(conversation, turn, running, busy, plans_taken)
+    status = blocked or _unblocked(conversation, turn, running, subagents, is_check)
+    if log.question and not status.needs and status.name != "working":
+        why = "It asked a question without waiting, and now has nothing else to do."
+        status = Status("needs_you", why, log.question.at, log.question, log.question.text, "question")
+    return Standing(status, live, (*running, *theirs), subagents)
+
+
+def _turn_state(log: Log, liveness: Liveness, now: float) -> TurnState:
+    """The transcript's last turn, corrected by a live agent's own report."""
+    state = log.turn.state
+    settled = liveness.report == "idle" and not 0 <= now - max(liveness.since, log.turn.at) < LATE_RECORD
+    if state == "replied":
+        quiet = liveness.report != "busy" and now - log.last_active > REPLY_SILENCE
+        return "completed" if settled or quiet else "open"
+    return "interrupted" if state == "open" and settled else state
+
+
+def _still_runs(call: Call, turn: TurnState, liveness: Liveness, now: float) -> bool:
+    if isinstance(call, Wait) and call.until:
+        return now < call.until + LATE_WAKEUP
+    if call.state == "background":
+        return not liveness.nothing_in_background
+    return turn == "open" or (turn == "completed" and isinstance(call, PlanProposal))
+
+
+def _dialog(conversation: Conversation, running: list[Call], theirs: list[Call]) -> Status | None:
+    """A dialog that the agent itself reports."""
+    reports = [(conversation.liveness, [*running, *theirs])]
+    reports += [(child.liveness, child.log.running) for child in conversation.children if child.liveness.report]
+    for liveness, calls in reports:
+        if liveness.report not in ("permission", "question", "dialog"):
+            continue
+        pending = [call for call in (running if liveness.report == "dialog" else calls) if call.state == "open"]
+        held = [call for call in pending if not call.started or (isinstance(call, Command) and call.escalated)]
+        asked = [call for call in pending if isinstance(call, Question | PlanProposal)]
+        if liveness.report == "dialog" and not held:
+            continue  # a menu that the person opened
+        call = next(iter(asked if liveness.report == "question" else held or asked or pending or calls), None)
+        asks = liveness.report == "question" or isinstance(call, Question)
+        kind: NeedKind = "question" if asks else "plan" if isinstance(call, PlanProposal) else "permission"
+        since = liveness.since or (call.at if call else conversation.last_active)
+        why = "The agent reports that a dialog is waiting."
+        return Status("needs_you", why, since, call, describe(call) if call else "", kind, held=tuple(held))
+    return None
+
+
+def _asks(
+    conversation: Conversation, turn: TurnState, running: list[Call], busy: set[str], plans_taken: Mapping[str, float]
+) -> Status | None:
+    """What the transcript shows the person is needed for."""
+    if conversation.liveness.report == "busy" and (turn == "open" or not busy):
+        return None
+    for call in running:
+        if isinstance(call, Question):
+            return Status("needs_you", "Its question has no answer.", call.at, call, call.text, "question")
+        if isinstance(call, PlanProposal) and plans_taken.get(call.title, 0) < call.at:
+            return Status("needs_you", "Its plan awaits approval.", call.at, call, call.title, "plan")
+    end = conversation.log.turn
+    if turn == "error":
+        return Status("needs_you", "Its turn died on an API error or a usage limit.", end.at, end, end.text, "error")
+    if turn == "completed" and (question := closing_question(end.text)):
+        return Status("needs_you", "Its reply ends on a question.", end.at, end, question, "question", closing=True)
+    return None
+
+
+def closing_question(reply: str) -> str | None:
+    ending = reply[-600:].rstrip().rstrip("*_)\"'”’ ")
+    if not ending.endswith(("?", "？", "؟")):
+        return None
+    return _SENTENCE_END.split(ending[:-1])[-1].lstrip("*_->#( ") + ending[-1]
+
+
+def _unblocked(
+    conversation: Conversation,
+    turn: TurnState,
+    running: list[Call],
+    subagents: tuple[Subagent, ...],
+    is_check: Callable[[Command], bool],
+) -> Status:
+    log, end = conversation.log, conversation.log.turn
+    helpers = [subagent.label for subagent in subagents if subagent.state == "running"]
+    calls = [call for call in running if call.state == "open"]
+    if turn == "open":
+        if calls and not helpers and all(map(_waits_for, calls)):
+            return Status("idle", "All that runs is a wait.", calls[0].at, calls[0], _waits_for(calls[0]), waits=True)
+        if calls:
+            call = next((call for call in reversed(calls) if not _waits_for(call)), calls[-1])
+            unsure = isinstance(call, Command) and call.escalated and conversation.liveness.report is None
+            return Status("working", "A call is open.", end.at, call, describe(call) + " (may be asking)" * unsure)
+        return Status("working", "A turn is open.", end.at, end, "thinking")
+    if helpers:
+        return Status("working", "A subagent runs.", end.at, end, f"subagent: {', '.join(helpers)}")
+    if conversation.liveness.report == "busy":
+        return Status("working", "The agent reports that it is busy.", conversation.liveness.since or end.at)
+    for call in running:
+        checks = isinstance(call, Command) and is_check(call)
+        if reason := _waits_for(call) or (f"{describe(call)} in the background" if checks else ""):
+            return Status("idle", "Its turn is over, and it waits for this.", end.at, call, reason, waits=True)
+    if turn == "completed":
+        return Status("finished", "Its turn ended on a report.", end.at, end, _opening(end.text))
+    if turn == "none":
+        return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
+    return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")
+
+
+def _opening(reply: str) -> str:
+    return reply.lstrip("#*\n ").partition("\n")[0].replace("**", "")[:300]
+
+
+def _waits_for(call: Call) -> str:
+    if isinstance(call, Poll):
+        reasons = [_waits_for(command) for command in call.commands]
+        return reasons[0] if reasons and all(reasons) else ""
+    if isinstance(call, Command):
+        return call.script.waiting_on or ""
+    return call.reason if isinstance(call, Wait) else ""
+
+
+def describe(call: Call) -> str:
+    """A call in a few words."""
+    match call:
+        case Command() | Question():
+            return call.text
+        case Edit():
+            return f"edit {', '.join(basename(change.path) for change in call.changes[:5])}"
+        case Read():
+            return f"read {basename(call.path)}"
+        case Search():
+            return f"search {call.pattern}"
+        case Poll():
+            return call.commands[0].text if call.commands else "waiting for a result"
+        case PlanProposal():
+            return call.title
+        case Delegation():
+            return f"subagent: {call.label}"
+        case HandOff():
+            return f"schedule {call.to}" if call.scheduled else f"message to {call.to}"
+        case Wait():
+            return call.reason
+        case ToolUse():
+            return f"{call.name.removeprefix('mcp__').replace('__', ' ')} {call.detail}".strip()
+    return "update the todo list" if isinstance(call, Todos) else ""

@@ -1,0 +1,58 @@
+"""A session's steps and checks, in the order in which they happened."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from slated.events import Event, HandOff, PlanApproved, Prompt
+from slated.facts import Landing
+from slated.pathnames import basename
+from slated.rules.acts import Acts, EditAct
+from slated.rules.checks import CheckResult, Checks
+from slated.rules.lights import check_words
+from slated.steps import StepId
+
+LONGEST = 60  # moments, from the end
+_NAMED_FILES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    place: int
+    event: Event
+    step: StepId
+    text: str
+    result: CheckResult | None = None
+    file: str | None = None
+
+
+def timeline_of(acts: Acts, edits: Sequence[EditAct], checks: Checks, landing: Landing) -> list[Moment]:
+    moments = [Moment(e.place, e.event, "build", "", file=basename(e.change.path)) for e in edits[-LONGEST * 10 :]]
+    moments += [Moment(c.place, c.event, "check", check_words(c), c.result) for c in checks.all[-LONGEST:]]
+    for act in acts.prompts[-LONGEST:]:
+        assert isinstance(act.event, Prompt)
+        moments.append(Moment(act.place, act.event, "asked", f"{act.event.command or ''} {act.event.text[:400]}"))
+    for act in acts.plans[-LONGEST:]:
+        event = act.event
+        words = "handed work out" if isinstance(event, HandOff) else "wrote a todo list"
+        moments.append(Moment(act.place, event, "plan", "plan approved" if isinstance(event, PlanApproved) else words))
+    for git in acts.git[-LONGEST:]:
+        if git.action.verb == "commit" and git.outcome and (git.outcome.git.commits or git.verdict.result == "passed"):
+            moments.append(Moment(git.place, git.event, "build", f"committed {git.action.subject or ''}"))
+    if landed := next((act for act in (*acts.git, *edits) if act.place == landing.place), None):
+        moments.append(Moment(landed.place, landed.event, "land", f"this work is on {landing.branch}"))
+    moments.sort(key=lambda moment: moment.place)
+    runs = groupby(moments, key=lambda moment: "" if moment.file or moment.step == "plan" else id(moment))
+    return [joined for _, run in runs for joined in _joined(list(run))][-LONGEST:]
+
+
+def _joined(run: list[Moment]) -> list[Moment]:
+    """Edits in a row become one moment, and so do repeats."""
+    others = list({moment.text: moment for moment in run if not moment.file}.values())
+    edits = [moment for moment in run if moment.file]
+    if not edits:
+        return others
+    names = list(dict.fromkeys(moment.file or "" for moment in edits))
+    more = f" and {len(names) - _NAMED_FILES} more" if len(names) > _NAMED_FILES else ""
+    joined = Moment(edits[-1].place, edits[-1].event, "build", f"edited {', '.join(names[:_NAMED_FILES])}{more}")
+    return sorted([*others, joined], key=lambda moment: moment.place)

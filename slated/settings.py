@@ -1,0 +1,93 @@
+"""The optional settings: the user's file, and a repository's `.slate/config.toml`."""
+
+import difflib
+import os
+import re
+import tomllib
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import platformdirs
+
+from slated.files import Files
+from slated.steps import StepId, parse_flow
+
+PROJECT_FILE = ".slate/config.toml"
+PROJECT_KEYS = ("checks", "publish_tools", "default_flow", "default_branch")
+_TEXT_KEYS = ("default_flow", "default_branch")
+
+
+@dataclass(frozen=True)
+class Settings:
+    agent_dirs: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by key, such as `claude_dirs`
+    checks: tuple[str, ...] = ()
+    publish_tools: tuple[str, ...] = ()
+    default_flow: tuple[StepId, ...] = ()
+    default_branch: str | None = None
+    problems: tuple[str, ...] = ()
+
+    def overlaid(self, project: "Settings") -> "Settings":
+        return Settings(
+            self.agent_dirs,
+            self.checks + project.checks,
+            self.publish_tools + project.publish_tools,
+            project.default_flow or self.default_flow,
+            project.default_branch or self.default_branch,
+            project.problems,
+        )
+
+
+def user_file() -> str:
+    return os.path.join(platformdirs.user_config_dir("slated"), "config.toml")
+
+
+def read_settings(files: Files, path: str, keys: tuple[str, ...]) -> Settings:
+    """The good settings in a file, and a problem for each bad one."""
+    text = files.text(path)
+    if text is None:
+        return Settings(problems=(f"{path}: cannot be read as a file of at most 1 MB",) if files.stamp(path) else ())
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return Settings(problems=(f"{path}: {_syntax_problem(text, error)}",))
+    settings, problems = Settings(), []
+    for typed, value in table.items():
+        try:
+            settings = _with(settings, typed.lower().replace("-", "_"), value, keys, os.path.dirname(path))
+        except ValueError as error:
+            start = re.search(rf"^[ \t\[\"']*{re.escape(typed)}\b", text, re.M)
+            line = text.count("\n", 0, start.start()) + 1 if start else 1
+            problems.append(f"{path}: line {line}: {typed}: {error}")
+    return replace(settings, problems=tuple(problems))
+
+
+def _syntax_problem(text: str, error: Exception) -> str:
+    lines = text.rstrip().split("\n")
+    place = re.search(r"line (\d+)", str(error))
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    keys = [key[1] for line in lines[:number] if (key := re.match(r"\s*([\w-]+)\s*[=:]", line))]
+    return f"line {number}: {keys[-1] + ': ' if keys else ''}not valid TOML: {str(error).partition(' (at ')[0]}"
+
+
+def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folder: str) -> Settings:
+    if key not in keys:
+        close = difflib.get_close_matches(key, keys, 1)
+        raise ValueError(f"unknown setting; did you mean {close[0]}?" if close else f"not one of {', '.join(keys)}")
+    if key in _TEXT_KEYS:
+        if not isinstance(value, str):
+            raise ValueError("must be a string in quotes")
+        if key == "default_branch":
+            return replace(settings, default_branch=value.strip() or None)
+        steps, unknown = parse_flow(value)
+        if unknown:
+            raise ValueError(f'unknown step "{unknown[0]}"')
+        return replace(settings, default_flow=steps)
+    if not isinstance(value, list) or not all(isinstance(item, str) and item.strip() for item in value):
+        raise ValueError('must be a list of strings, such as ["a", "b"]')
+    items = tuple(item.strip() for item in value)
+    if key == "checks":
+        return replace(settings, checks=items)
+    if key == "publish_tools":
+        return replace(settings, publish_tools=items)
+    folders = tuple(os.path.join(folder, os.path.expanduser(item)) for item in items)
+    return replace(settings, agent_dirs={**settings.agent_dirs, key: folders})

@@ -1,0 +1,1 @@
+"""What a command line does, and what its output says. No I/O."""

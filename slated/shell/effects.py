@@ -1,0 +1,156 @@
+"""What the links of a command line do besides running things: read, search, write, wait."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from slated.changes import Change, pack_lines
+from slated.pathnames import basename
+from slated.shell.links import Link
+from slated.shell.patches import changes_in_patch
+from slated.shell.wrappers import operands, option, program
+
+_READERS = {"cat", "head", "tail", "nl", "less", "bat", "sed", "Get-Content"}
+_SEARCHERS = {"grep", "egrep", "rg", "ag", "ack", "find", "fd", "ast-grep", "Select-String"}
+_PRINTERS = {"echo", "printf", "cat", "sed", "awk", "jq"}
+_SLEEPERS = {"sleep", "Start-Sleep"}
+_IDLE = {"echo", "printf", "true", ":", "date", "cd", "wait", "set"}
+_IN_PLACE = re.compile(r"-[a-zA-Z0]*i|--in-place")
+_SCRIPT_OPTIONS = ("-e", "-f", "--expression", "-pe", "-ne", "-pie")
+
+_LITERAL = r"""[rbf]?(?:'[^'\n]+'|"[^"\n]+")"""
+_VALUE = rf"({_LITERAL}|\w+)"
+_INLINE_WRITES = re.compile(
+    rf"""\bopen\(\s*{_VALUE}\s*,\s*(?:mode\s*=\s*)?['"](?:[wax]|r\+)"""
+    rf"|(?:\bPath\(\s*{_VALUE}\s*\)|\b(\w+))\.(?:write_text|write_bytes|unlink|open\(['\"][wa])"
+    rf"|\b(?:(?:write|append)File(?:Sync)?|File\.write|Bun\.write|os\.remove|file_put_contents)\(\s*{_VALUE}\s*[,)]"
+)
+
+
+def files_read(link: Link) -> list[str]:
+    name, arguments = program(link.words[0]), link.words[1:]
+    if name not in _READERS or link.stdout is not None or (name == "sed" and _edits_in_place(arguments)):
+        return []
+    files = _script_operands(arguments) if name == "sed" else operands(arguments, _counts(name))
+    return [path for file in files if (path := located(link, file))]
+
+
+def _counts(name: str) -> tuple[str, ...]:
+    return ("-n", "-c") if name in ("head", "tail") else ()
+
+
+def searches(link: Link) -> bool:
+    return not link.piped and (program(link.words[0]) in _SEARCHERS or link.words[:2] == ("git", "grep"))
+
+
+def located(link: Link, path: str) -> str | None:
+    """A path from where the command line started, if that can be told."""
+    if not path or path.startswith("/dev/") or any(mark in path for mark in "$`\n\x01") or path == "{}":
+        return None
+    if path.startswith(("/", "~")):
+        return path
+    return None if link.folder is None else posixpath.join(link.folder, path)
+
+
+def changes(links: Sequence[Link], index: int) -> Iterator[Change]:
+    """The files that one link changes, if it succeeds."""
+    link = links[index]
+    for change in _changes(links, index):
+        if path := located(link, change.path):
+            yield Change(path, change.how, change.added, change.removed)
+
+
+def _changes(links: Sequence[Link], index: int) -> Iterator[Change]:
+    link = links[index]
+    name, arguments = program(link.words[0]), link.words[1:]
+    if name == "git" and arguments[:1] in (("rm",), ("mv",), ("apply",)):
+        if {"--cached", "--check", "--stat", "-n", "--dry-run"} & set(arguments):
+            return
+        name, arguments = "patch" if arguments[0] == "apply" else arguments[0], arguments[1:]
+    if link.stdout is not None and name in _PRINTERS and _prints_own_text(links, index):
+        yield _text_written(link.stdout, link, link.appends)
+    if name == "tee" and (link.stdin is not None or (link.piped and _prints_own_text(links, index - 1))):
+        source = link if link.stdin is not None else links[index - 1]
+        yield from (_text_written(path, source, "-a" in arguments) for path in operands(arguments))
+    elif name in ("sed", "gsed", "perl") and _edits_in_place(arguments):
+        yield from map(Change, _script_operands(arguments))
+    elif name in ("rm", "unlink"):
+        yield from (Change(path, "delete", b"") for path in operands(arguments))
+    elif name in ("mv", "cp"):
+        yield from _copies(arguments, moved=name == "mv")
+    elif name in ("apply_patch", "applypatch", "patch") and "--dry-run" not in arguments:
+        text = link.stdin or (links[index - 1].stdin if link.piped else None) or "\n".join(arguments)
+        # A patch that is read from a file names nothing here, but changes something in this folder.
+        yield from changes_in_patch(text) or ([Change(".")] if name == "patch" else [])
+    elif name in ("python", "node", "ruby", "php", "bun"):
+        yield from map(Change, _written_by_script(link.stdin or option(arguments, ("-c", "-e", "-r")) or ""))
+    elif name in ("Set-Content", "Add-Content") and (path := option(arguments, ("-Path", "-LiteralPath"))):
+        yield Change(path)
+
+
+def _prints_own_text(links: Sequence[Link], index: int) -> bool:
+    """False for `pytest | sed … > out.txt`, which only captures output."""
+    while index >= 0 and program(links[index].words[0]) in _PRINTERS:
+        if not links[index].piped:
+            return True
+        index -= 1
+    return False
+
+
+def _text_written(path: str, source: Link, appends: bool) -> Change:
+    name, arguments = program(source.words[0]), source.words[1:]
+    text = None
+    if name in ("cat", "tee") and (name == "tee" or not arguments):
+        text = source.stdin
+    elif name == "echo" and not any(word.startswith("-") or "$" in word or "\\" in word for word in arguments):
+        text = " ".join(arguments)
+    how: Literal["edit", "replace"] = "edit" if appends else "replace"
+    return Change(path, how, None if text is None else pack_lines(text))
+
+
+def _edits_in_place(arguments: Sequence[str]) -> bool:
+    return any(_IN_PLACE.match(word) and not word.startswith("-M") for word in arguments)
+
+
+def _script_operands(arguments: Sequence[str]) -> list[str]:
+    """The files of `sed` or `perl`, whose first operand is the script unless an option gave it."""
+    files = [word for word in operands(arguments, _SCRIPT_OPTIONS) if word]  # BSD's `-i ''`
+    return files if any(word in _SCRIPT_OPTIONS for word in arguments) else files[1:]
+
+
+def _copies(arguments: Sequence[str], moved: bool) -> Iterator[Change]:
+    paths = operands(arguments, ("-t",))
+    folder = option(arguments, ("-t", "--target-directory"))
+    if folder is None and len(paths) < 2:
+        return
+    target = folder or paths.pop()
+    into_folder = folder is not None or len(paths) > 1 or basename(target) in ("", ".", "..")
+    for source in paths:
+        if moved:
+            yield Change(source, "delete", b"")
+        yield Change(posixpath.join(target, basename(source.rstrip("/"))) if into_folder else target, "replace")
+
+
+def _written_by_script(code: str) -> Iterator[str]:
+    """The literal paths that an inline script writes, directly or through a variable."""
+    for number, match in enumerate(_INLINE_WRITES.finditer(code)):
+        if number == 50:
+            return
+        value = next(group for group in match.groups() if group)
+        if value[-1] not in "'\"":
+            assignment = rf"\b{value}\s*=\s*(?:(?:pathlib\.)?Path\(\s*)?({_LITERAL})\)?\s*(?:[;\n#]|$)"
+            value = (re.findall(assignment, code[: match.start()]) or [""])[-1]
+        if value and "{" not in value:
+            yield value.lstrip("rbf")[1:-1]
+
+
+def waiting_on(links: Sequence[Link], working: Sequence[int]) -> str | None:
+    """What a command line waits for, if waiting is all it does. `working` are the links that do real work."""
+    names = [program(link.words[0]) for link in links]
+    sleeps = [link for link, name in zip(links, names, strict=True) if name in _SLEEPERS and not link.detached]
+    if not sleeps:
+        return None
+    if not any(link.in_loop for link in sleeps):
+        return "sleeping" if all(name in _SLEEPERS or name in _IDLE for name in names) else None
+    return None if working else "polling until something is ready"

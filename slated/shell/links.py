@@ -1,0 +1,343 @@
+"""Split a command line into links: simple commands, each with its folder and its claim on the exit code."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from slated.shell import syntax
+from slated.shell.syntax import Stage, Statement, text_of
+from slated.shell.wrappers import inline_shell, unwrap
+
+MAX_DEPTH = 24
+MAX_LINKS = 400
+MAX_LENGTH = 100_000  # characters, not counting here-documents
+
+_STATUS = re.compile("\x01(\\d{1,6})\x02")  # stands for `$?` until an `echo` or `exit` uses it
+_ESCAPE = re.compile(r"\\(.)", re.S)
+_QUOTED_ESCAPE = re.compile(r'\\([\\"$`])')
+_LEAVES_WITH_ERROR = re.compile(r"(?:^|[;\n{]\s*)exit(?: +(?:[1-9]\d*|\$\?))?[\s;}]*$")
+_BLOCKS = {"if_statement", "elif_clause", "else_clause", "case_statement", "case_item", "negated_command"}
+_LOOPS = {"while_statement", "for_statement", "c_style_for_statement"}
+
+
+class Link(Struct, gc=False):
+    words: tuple[str, ...]  # without wrappers such as `timeout` or `uv run`
+    folder: str | None = ""  # from where the command line started; None: not known, or in a container
+    owns_exit: bool = False  # exit 0 proves that it succeeded, and another code may be its own
+    chain: int = 0  # links of one `&&` list share this
+    gates: bool = False  # its failure skips the rest of its chain
+    conditional: bool = False  # may not have run, whatever the exit code
+    in_loop: bool = False
+    detached: bool = False
+    timed: bool = False  # a time limit may have cut it short
+    piped: bool = False  # its input is the link before it
+    filters: tuple[tuple[str, ...], ...] = ()  # what its output is piped through
+    stdout: str | None = None  # the file that its output goes to
+    appends: bool = False
+    hides_errors: bool = False
+    stdin: str | None = None  # a here-document
+
+
+class Echo(Struct, frozen=True, gc=False):
+    """A line that the command prints about some of its links: their exit code, or a word if they succeed."""
+
+    pattern: str
+    links: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class _Shell:
+    """What a subshell copies."""
+
+    folder: str | None = ""
+    pushed: tuple[str | None, ...] = ()
+    pipefail: bool = False
+    errexit: bool = False
+    exit_counts: bool = True  # leaving this shell decides the command line's exit code
+
+
+@dataclass(slots=True)
+class _Place:
+    """What a link inherits from the constructs around it."""
+
+    owns: bool = True
+    gates: bool = True
+    conditional: bool = False
+    in_loop: bool = False
+    detached: bool = False
+    timed: bool = False
+    depth: int = 0
+
+
+def split_links(text: str) -> tuple[list[Link], list[Echo]]:
+    walker = _Walker()
+    walker.script(text, _Shell(), _Place())
+    return walker.links, walker.echoes
+
+
+@dataclass
+class _Walker:
+    links: list[Link] = field(default_factory=list)
+    echoes: list[Echo] = field(default_factory=list)
+    heredocs: list[str] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
+    statuses: list[tuple[int, ...]] = field(default_factory=list)
+    chains: int = 0
+    may_have_left: bool = False
+
+    def script(self, text: str, shell: _Shell, place: _Place) -> None:
+        text = syntax.cut_heredocs(text, self.heredocs)
+        if len(text) <= MAX_LENGTH:
+            self.sequence(syntax.parse_tree(text).children, shell, place)
+
+    def sequence(self, nodes: list[Node], shell: _Shell, place: _Place) -> None:
+        if place.depth > MAX_DEPTH:
+            return
+        found = syntax.statements(nodes)
+        for statement in found:
+            last = statement is found[-1]
+            fatal = shell.errexit and len(statement.pipelines) == 1
+            if self._ends_in_exit(statement):
+                statement.pipelines.pop()
+                fatal = True
+            owns = (place.owns and last) or (fatal and shell.exit_counts and not place.conditional)
+            detached = place.detached or statement.detached
+            here = replace(place, owns=owns and not detached, detached=detached, depth=place.depth + 1)
+            here.gates = not detached
+            self.statement(statement, shell, here)
+
+    @staticmethod
+    def _ends_in_exit(statement: Statement) -> bool:
+        """`… || exit 1`"""
+        last = statement.pipelines[-1]
+        return last.operator == "||" and bool(_LEAVES_WITH_ERROR.search(text_of(last.stages[0].node)[-200:]))
+
+    def statement(self, statement: Statement, shell: _Shell, place: _Place) -> None:
+        chain = self.chains = self.chains + 1
+        pipelines = statement.pipelines
+        last_or = max((n for n, pipeline in enumerate(pipelines) if pipeline.operator == "||"), default=-1)
+        proven: list[int] = []  # the links that have succeeded if the list has got this far
+        for number, pipeline in enumerate(pipelines):
+            fallback = pipeline.operator == "||"
+            if fallback:
+                chain = self.chains = self.chains + 1
+                proven = []
+            start = len(self.links)
+            here = replace(place, owns=place.owns and number > last_or, conditional=place.conditional or fallback)
+            deciding, first = self.pipeline(pipeline.stages, shell, here)
+            for link in self.links[start:]:
+                link.chain = chain
+            if proven and len(self.links) == start + 1:
+                self._note_marker(self.links[start], proven)
+            if not fallback:
+                proven += deciding
+            self._set_status("?", proven if last_or < 0 else [])
+            self._set_status("PIPESTATUS[0]", first)
+
+    def pipeline(self, stages: list[Stage], shell: _Shell, place: _Place) -> tuple[list[int], list[int]]:
+        """Gives the links whose status is the pipeline's, and those whose status is its first stage's."""
+        spans, deciding = [], []
+        for stage in stages:
+            decides = stage is stages[-1] or shell.pipefail
+            start = len(self.links)
+            owns = place.owns and decides
+            own_shell = shell if len(stages) == 1 else replace(shell, exit_counts=owns)
+            mine = self.stage(stage, own_shell, replace(place, owns=owns, gates=place.gates and decides))
+            spans.append((start, len(self.links), mine))
+            if decides:
+                deciding += mine
+        for number, (start, end, mine) in enumerate(spans):
+            filters = tuple(link.words for link in self.links[end:])
+            for link in self.links[start:end]:
+                link.filters += filters
+            if number and mine:
+                self.links[mine[0]].piped = True
+        return deciding, spans[0][2]
+
+    def stage(self, stage: Stage, shell: _Shell, place: _Place) -> list[int]:
+        """Add the links of one command or block. Gives those that have succeeded if it has."""
+        node, start = stage.node, len(self.links)
+        if start >= MAX_LINKS:
+            self.may_have_left = True
+            return []
+        if node.type == "command":
+            return self.command(stage, shell, place)
+        unowned = replace(place, owns=False)
+        if node.type == "subshell":
+            self.sequence(node.children, replace(shell, exit_counts=place.owns), place)
+        elif node.type in ("compound_statement", "do_group"):
+            self.sequence(node.children, shell, place)
+        elif node.type in _LOOPS:
+            self.sequence(node.children, shell, replace(unowned, in_loop=True))
+        elif node.type in _BLOCKS:
+            self.sequence(node.children, shell, replace(unowned, conditional=True))
+        elif node.type == "variable_assignment":
+            self.assign(node, shell, place)
+        elif node.type in ("declaration_command", "variable_assignments"):
+            for child in node.named_children:
+                self.assign(child, shell, unowned)
+        elif node.type == "test_command":
+            self.add(Link(("test",)), shell, place)
+            return [start]
+        block = Link(())
+        self.redirect(block, stage.redirects)
+        for link in self.links[start:]:
+            link.hides_errors |= block.hides_errors
+            if link.stdout is None and not link.filters and block.stdout is not None:
+                link.stdout, link.appends = block.stdout, True
+        if node.type in ("subshell", "compound_statement"):
+            return self._last_status(start, place)
+        return []
+
+    def _last_status(self, start: int, place: _Place) -> list[int]:
+        """After a group: only the links of its last statement speak for it."""
+        status = _STATUS.fullmatch(self.variables.get("?", ""))
+        mine = [index for index in self.statuses[int(status[1])] if index >= start] if status else []
+        for index in range(start, len(self.links)):
+            self.links[index].gates = place.gates and index in mine
+        return mine
+
+    def command(self, stage: Stage, shell: _Shell, place: _Place) -> list[int]:
+        link, words, redirects = Link(()), [], list(stage.redirects)
+        for child in stage.node.named_children:
+            if child.type.endswith("_redirect"):
+                redirects.insert(0, child)
+            elif child.type not in ("variable_assignment", "comment"):
+                words.append(self.word(child))
+        words += self.redirect(link, redirects)
+        bare = unwrap(words)
+        if not bare.words:
+            return []
+        link.words, link.timed = tuple(bare.words), bare.timed
+        folder = _join(shell.folder, bare.folder)
+        start = len(self.links)
+        if inline := inline_shell(bare.words, link.stdin):
+            inner = _Shell(folder, (), inline.pipefail, inline.errexit, exit_counts=place.owns)
+            self.script(inline.text, inner, replace(place, timed=place.timed or bare.timed))
+            for nested in self.links[start:]:
+                nested.stdout = nested.stdout or link.stdout
+            return self._last_status(start, place)
+        self.add(link, shell, place)
+        link.folder = folder
+        self.builtin(link, shell)
+        return [start]
+
+    def add(self, link: Link, shell: _Shell, place: _Place) -> None:
+        link.folder, link.gates = shell.folder, place.gates
+        link.owns_exit = place.owns and not self.may_have_left
+        link.conditional, link.in_loop, link.detached = place.conditional, place.in_loop, place.detached
+        link.timed |= place.timed
+        self.links.append(link)
+
+    def builtin(self, link: Link, shell: _Shell) -> None:
+        """Follow what changes the shell itself."""
+        name, arguments = link.words[0], link.words[1:]
+        if name in ("cd", "pushd"):
+            if name == "pushd":
+                shell.pushed += (shell.folder,)
+            target = arguments[-1] if arguments else "~"
+            if "--show-toplevel" not in target:
+                shell.folder = _join(shell.folder, None if target == "-" else target)
+        elif name == "popd" and shell.pushed:
+            shell.folder, shell.pushed = shell.pushed[-1], shell.pushed[:-1]
+        elif name == "set" and arguments:
+            if "pipefail" in arguments:
+                shell.pipefail = arguments[arguments.index("pipefail") - 1].startswith("-")
+            for flags in arguments:
+                if re.fullmatch(r"[-+][a-z]*e[a-z]*", flags):
+                    shell.errexit = flags[0] == "-"
+        elif name == "exit":
+            if link.owns_exit and arguments and (status := _STATUS.fullmatch(arguments[0])):
+                for index in self._status(status):
+                    self.links[index].owns_exit = True
+            self.may_have_left |= arguments in ((), ("0",))
+        elif name == "echo" and link.stdout is None and not link.in_loop:
+            self._note_status(" ".join(arguments))
+
+    def assign(self, node: Node, shell: _Shell, place: _Place) -> None:
+        name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+        if name is None or value is None:
+            return
+        self.variables[text_of(name)] = self.word(value)[:4096]
+        if value.type == "string" and value.named_child_count == 1:
+            value = value.named_children[0]
+        if value.type == "command_substitution":
+            self.sequence(value.children, replace(shell, exit_counts=place.owns), place)
+
+    def redirect(self, link: Link, redirects: list[Node]) -> list[str]:
+        """Apply redirects. Gives the words that the grammar took for theirs, as in `git push 2>&1 origin`."""
+        strays: list[str] = []
+        for node in redirects:
+            if node.type != "file_redirect":
+                body = syntax.heredoc_in(text_of(node), self.heredocs)
+                link.stdin = body if body is not None else " ".join(map(self.word, node.named_children))
+                continue
+            targets = [self.word(child) for child in node.children_by_field_name("destination")] or [""]
+            strays += targets[1:]
+            operator = next((child.type for child in node.children if not child.is_named), "")
+            descriptor = node.child_by_field_name("descriptor")
+            if descriptor is not None and text_of(descriptor) != "1":
+                link.hides_errors |= operator != ">&" or link.stdout is not None
+            elif operator in (">", ">>", ">|", "&>", "&>>"):
+                link.stdout, link.appends = targets[0], operator.endswith(">>")
+                link.hides_errors |= operator.startswith("&")
+        return strays
+
+    def word(self, node: Node, depth: int = 0) -> str:
+        """A word without its quotes. What cannot be expanded keeps its `$`."""
+        kind, text = node.type, text_of(node)
+        if kind == "word":
+            return _ESCAPE.sub(r"\1", text) if "\\" in text else text
+        if kind == "raw_string":
+            return text[1:-1]
+        if kind in ("simple_expansion", "expansion"):
+            name = text.strip().strip("${}").replace("pipestatus[1]", "PIPESTATUS[0]")
+            return text[: text.find("$")] + self.variables.get(name, text.lstrip())
+        if kind == "command_substitution":
+            body = syntax.heredoc_in(text, self.heredocs) if text.lstrip().startswith("$(cat") else None
+            return text if body is None else body
+        if depth > MAX_DEPTH:
+            return text
+        if kind in ("command_name", "concatenation"):
+            return "".join(self.word(child, depth + 1) for child in node.children)
+        return self._quoted(node, depth) if kind == "string" else text
+
+    def _quoted(self, node: Node, depth: int) -> str:
+        raw, parts, position = node.text or b"", [], 1
+        for child in node.named_children:
+            if child.type != "string_content":
+                literal = raw[position : child.start_byte - node.start_byte].decode(errors="replace")
+                parts += [_QUOTED_ESCAPE.sub(r"\1", literal), self.word(child, depth + 1)]
+                position = child.end_byte - node.start_byte
+        return "".join(parts) + _QUOTED_ESCAPE.sub(r"\1", raw[position:-1].decode(errors="replace"))
+
+    def _set_status(self, name: str, links: list[int]) -> None:
+        self.variables[name] = f"\x01{len(self.statuses)}\x02"
+        self.statuses.append(tuple(links))
+
+    def _status(self, match: re.Match[str]) -> tuple[int, ...]:
+        return self.statuses[int(match[1])] if int(match[1]) < len(self.statuses) else ()
+
+    def _note_status(self, text: str) -> None:
+        """`echo "exit=$?"`"""
+        if (match := _STATUS.search(text)) and "\x01" not in text[match.end() :] and (links := self._status(match)):
+            before, after = re.escape(text[: match.start()].lstrip()), re.escape(text[match.end() :].rstrip())
+            self.echoes.append(Echo(rf"^{before}(\d{{1,3}}){after}$", links))
+
+    def _note_marker(self, link: Link, proven: list[int]) -> None:
+        """`… && echo OK`"""
+        text = " ".join(link.words[1:]).strip()
+        plain = link.stdout is None and not link.in_loop and re.search(r"[A-Za-z]", text)
+        if link.words[0] == "echo" and plain:
+            self.echoes.append(Echo(f"^{re.escape(text)}$", tuple(proven)))
+
+
+def _join(folder: str | None, target: str | None) -> str | None:
+    if target is None or "$" in target or "`" in target:
+        return None
+    if target.startswith(("/", "~")) or target[1:2] == ":":
+        return target
+    return None if folder is None else posixpath.join(folder, target) if target else folder

@@ -1,0 +1,207 @@
+"""How each link of a finished command went, from its exit code and its output."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from slated.shell.git import GitReport, git_report
+from slated.shell.runs import Run
+from slated.shell.script import Script
+from slated.shell.summaries import MAX_OUTPUT, Summary, clean, read_summary
+from slated.shell.wrappers import program
+
+Result = Literal["passed", "failed", "unknown", "skipped"]
+
+_CANNOT_FAIL = {"echo", "printf", "true", ":", "sleep", "export", "set", "unset", "exit", "pwd", "date"}
+# These name themselves when they fail, so silence clears them.
+_COMPLAIN = {"cd", "pushd", "popd", "source", ".", "sed", "cat", "mkdir", "cp", "mv", "rm", "ls", "touch", "chmod"}
+_COMPLAIN |= {"tee", "head", "tail", "wc", "sort", "ln"}
+_CUT_SHORT = {124, 130, 137, 143}
+_NEVER_RAN = {126, 127}
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    result: Result
+    basis: str = ""  # the exit code or the line that shows it
+    summary: Summary | None = None
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    verdicts: tuple[Verdict, ...] = ()  # by link
+    git: GitReport = GitReport()
+    cut_short: bool = False  # timed out or killed
+
+
+UNKNOWN, SKIPPED, EXIT_ZERO = Verdict("unknown"), Verdict("skipped"), Verdict("passed", "exit code 0")
+_NOTHING = Outcome()
+
+
+def judge(script: Script, code: int | None, output: str, *, complete: bool = True, hint: bool = False) -> Outcome:
+    """`code` is None where it was not recorded. `hint` is the client's own word that tests failed."""
+    if not script.links:
+        return _NOTHING
+    case = _Case(script, output, complete and len(output) <= MAX_OUTPUT)
+    if code is not None and (code < 0 or code in _CUT_SHORT):
+        return Outcome(tuple(case.verdicts), case.git, cut_short=True)
+    case.weigh(code)
+    for run in script.runs if hint else ():
+        if run.named_kind in ("tests", "gate") and case.verdicts[run.link] is UNKNOWN:
+            basis = "the agent's client saw tests fail"
+            case.verdicts[run.link] = Verdict("failed", basis, Summary("failed", basis, ("tests",)))
+    return Outcome(tuple(case.verdicts), case.git)
+
+
+def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, complete: bool) -> Outcome:
+    """Settle unknown verdicts from a file that holds one link's output, or with `link` None the whole command's."""
+    if link is None:
+        case = _Case(script, text, complete)
+        case.verdicts = list(before.verdicts)
+        case.weigh(None)
+        return Outcome(tuple(case.verdicts), case.git if case.git.commits or case.git.pushed else before.git)
+    verdicts = list(before.verdicts)
+    run = next(run for run in script.runs if run.link == link)
+    if verdicts[link] is UNKNOWN and (summary := read_summary(run, script.links[link], (), clean(text), complete)):
+        verdicts[link] = Verdict(summary.verdict, summary.line, summary)
+    return Outcome(tuple(verdicts), before.git)
+
+
+class _Case:
+    def __init__(self, script: Script, output: str, complete: bool) -> None:
+        self.script, self.links, self.complete = script, script.links, complete
+        self._output, self._text = output, ""
+        self.verdicts = [UNKNOWN] * len(script.links)
+        self.runs = {run.link: run for run in script.runs}
+        self.git = git_report(script.git, self.text) if script.git else _NOTHING.git
+        self._summaries: dict[int, Summary | None] = {}
+
+    @property
+    def text(self) -> str:
+        if self._output:
+            self._text, self._output = clean(self._output), ""
+        return self._text
+
+    def weigh(self, code: int | None) -> None:
+        for echo in self.script.echoes:
+            found = re.findall(echo.pattern, self.text, re.M)
+            if len(found) == 1 and sum(other.pattern == echo.pattern for other in self.script.echoes) == 1:
+                self.apply_code(echo.links, int(found[0]) if found[0].isdecimal() else 0)
+        if code is not None:
+            self.apply_code([index for index, link in enumerate(self.links) if link.owns_exit], code)
+        for index in range(len(self.links)):
+            run = self.runs.get(index)
+            if self.verdicts[index] is UNKNOWN or (run and run.runner and run.runner.always_exits_zero):
+                self.go_by_output(index)
+
+    def apply_code(self, owners: Sequence[int], code: int) -> None:
+        if code in _CUT_SHORT:
+            return
+        suspects = self.suspects(owners) if code else [len(self.links)]
+        culprit = suspects[0] if suspects else -1  # all before it have succeeded
+        for index in owners:
+            if index < culprit and self.links[index].gates:
+                self.verdicts[index] = EXIT_ZERO
+        if code and len(suspects) == 1:
+            failed = Verdict("failed", f"exit code {code}", self.summary(culprit))
+            self.settle(culprit, SKIPPED if code in _NEVER_RAN else failed)
+            for index in owners:
+                if index > culprit and self.links[index].chain != self.links[culprit].chain:
+                    self.verdicts[index] = SKIPPED  # `set -e` ended the script
+
+    def suspects(self, owners: Sequence[int]) -> list[int]:
+        """The link that the output blames, or else all that can have failed."""
+        suspects = [index for index in owners if self.verdicts[index].result != "passed"]
+        for index in suspects:
+            if self.complains(index) or self.not_found(index):
+                return [index]
+            if (summary := self.summary(index)) and summary.verdict == "failed":
+                return [index]
+        shown = [index for index in owners if self.has_run(index)]
+        return [index for index in suspects if self.can_fail_silently(index) and index >= max(shown, default=0)]
+
+    def go_by_output(self, index: int) -> None:
+        link = self.links[index]
+        if self.verdicts[index] is SKIPPED:
+            return
+        if self.not_found(index):
+            self.settle(index, SKIPPED)
+        elif self.complains(index):
+            self.settle(index, Verdict("failed", "its error message"))
+        elif summary := self.summary(index):
+            unproven = any(
+                self.verdicts[before].result != "passed" and self.can_fail_silently(before)
+                for before in range(index)
+                if self.links[before].chain == link.chain and self.links[before].gates
+            )
+            if not (unproven and not self.text.strip()):  # silence proves nothing if it may never have started
+                self.settle(index, Verdict(summary.verdict, summary.line, summary))
+
+    def settle(self, index: int, verdict: Verdict) -> None:
+        self.verdicts[index] = verdict
+        link = self.links[index]
+        if verdict.result != "passed" and link.gates and not self._exits_zero(index):
+            for later in range(index + 1, len(self.links)):
+                if self.links[later].chain == link.chain and self.verdicts[later] is UNKNOWN:
+                    self.verdicts[later] = SKIPPED
+
+    def _exits_zero(self, index: int) -> bool:
+        run = self.runs.get(index)
+        return bool(run and run.runner and run.runner.always_exits_zero)
+
+    def summary(self, index: int) -> Summary | None:
+        if index not in self._summaries:
+            link, run = self.links[index], self.runs.get(index)
+            if run is None and self.git.hook_refused and self._verb(index) == "push":
+                run = Run(index, link.words, link.folder)
+            found = None
+            if run and self.is_heard(index):
+                rivals = [other for other in self.script.runs if other is not run and self.is_heard(other.link)]
+                found = read_summary(run, link, rivals, self.text, self.complete)
+            self._summaries[index] = found
+        return self._summaries[index]
+
+    def is_heard(self, index: int) -> bool:
+        """Whether a link's output can be in the command's."""
+        file = self.links[index].stdout
+        return file is None or any(file in later.words for later in self.links[index + 1 :])
+
+    def has_run(self, index: int) -> bool:
+        verb = self._verb(index)
+        if verb == "commit":
+            return bool(self.git.commits)
+        if verb == "push":
+            return self.git.reached_remote
+        return self.summary(index) is not None and bool(self.text.strip())
+
+    def _verb(self, index: int) -> str | None:
+        return next((action.verb for action in self.script.git if action.link == index), None)
+
+    def can_fail_silently(self, index: int) -> bool:
+        link = self.links[index]
+        name = program(link.words[0])
+        if self._verb(index) == "commit" and self.git.commits:
+            return False
+        if link.words[:2] in (("git", "add"), ("git", "status"), ("git", "log")):
+            return "fatal:" in self.text
+        return name not in _CANNOT_FAIL and (name not in _COMPLAIN or link.hides_errors)
+
+    def complains(self, index: int) -> bool:
+        link, verb = self.links[index], self._verb(index)
+        name = program(link.words[0])
+        if verb == "commit":
+            return self.git.nothing_to_commit and not self.git.commits
+        if verb == "push":
+            return "failed to push some refs" in self.text or "Could not read from remote" in self.text
+        if name == "python" and index not in self.runs:
+            return bool(re.search(r'^  File "<(stdin|string)>", line', self.text, re.M))
+        if link.stdout and re.search(rf"{re.escape(link.stdout)}: (No such|Permission|Read-only)", self.text):
+            return True
+        return name in _COMPLAIN and bool(re.search(rf"(^|: ?){re.escape(name)}:(\d+:)? ", self.text, re.M))
+
+    def not_found(self, index: int) -> bool:
+        if "not found" not in self.text and "No " not in self.text:
+            return False
+        name = re.escape(self.links[index].words[0])
+        missing = rf"{name}: (command not found|not found|No such file)|not found: {name}$|: No module named {name}$"
+        return bool(re.search(missing, self.text, re.M))

@@ -1,0 +1,26 @@
+"""The files and lines in a patch: Codex's `*** Begin Patch` form, or a unified diff."""
+
+import re
+
+from slated.changes import Change, patched
+
+_CODEX_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$", re.M)
+_MOVE = re.compile(r"^\*\*\* Move to: (.+?)\r?$", re.M)
+_DIFF_HEADER = re.compile(r"^--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+).*$", re.M)
+
+
+def changes_in_patch(text: str) -> list[Change]:
+    found = []
+    parts = _CODEX_HEADER.split(text)
+    for verb, path, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        move = _MOVE.search(body)
+        if verb == "Delete" or move:
+            found.append(Change(path, "delete", b""))
+        if verb != "Delete":
+            found.append(patched(move[1] if move else path, body.split("\n")))
+    if found:
+        return found
+    parts = _DIFF_HEADER.split(text)
+    for old, new, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        found.append(Change(old, "delete", b"") if new == "/dev/null" else patched(new, body.split("\n")))
+    return found

@@ -1,0 +1,228 @@
+"""Links that may be checks: a known runner, a task, a script, or any other program that does real work."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from slated.shell.links import Link
+from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
+from slated.shell.wrappers import (
+    FOLDER_OPTIONS,
+    PACKAGE_MANAGERS,
+    PACKAGE_OPTIONS,
+    SHELLS,
+    operands,
+    option,
+    program,
+    skip_options,
+)
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Programs that look at things or move them about, and are never a check.
+PLAIN = _set(
+    ": . [ awk basename break cat cd chmod cmp column continue cp curl cut date df diff dirname du echo egrep env exit "
+    "export false fd file find gh git grep head jq kill less ln ls lsof mkdir mktemp mv nl open paste patch pgrep "
+    "pkill popd printf ps pushd pwd read readlink realpath rg rm rmdir sed seq set sleep sort source stat tail tee "
+    "test touch tr tree true type uniq unset wait wc which xxd"
+)
+_INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
+_ONLY_ASKS = _set("--version -V --help -h help version --list --init --show-config")
+_SELECTORS = _set("-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --lf --last-failed -R")
+_VALUED = _SELECTORS | _set(
+    "-c -p -n -o -W -j -f -r -count -timeout -tags --config --project --rootdir --ignore --deselect --cov --tb "
+    "--reporter --junitxml --maxfail --timeout --features --target --manifest-path --configuration --seed --exclude "
+    "--config-file --cov-report --bin --test --skip --package --test-threads -D -A -coverprofile --ext --format"
+)
+_PACKAGE_VERBS = _set(
+    "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
+    "prune publish rebuild remove rm store uninstall unlink up update upgrade view why"
+)
+_TASK_OPTIONS = ("-C", "-f", "-j", "-x", "-p", "-pl", "-P", "-d", "--tests", "--filter", "--justfile", "-e")
+_TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",), "hatch": ("run",), "pixi": ("run",)}
+_DRY_RUN = _set("-n --dry-run --just-print --show --summary -l -DskipTests -Dmaven.test.skip=true")
+
+_TESTS = _set("test tests spec specs e2e unit unittest unittests runtests pytest jest vitest coverage cov smoke")
+_LINT = _set("lint linter clippy vet eslint ruff flake8 pylint rubocop shellcheck checkstyle detekt ktlint stylelint")
+_TYPES = _set("typecheck typechecks tsc mypy pyright dialyzer")
+_GATES = _set("check checks ci gate gates verify validate precommit prepush presubmit qa")
+_FILLER = _set("all run full local quick fast pre push commit project repo")
+_CHORES = _set(
+    "install setup gen generate clean seed update deploy serve server start dev db migrate create reset build "
+    "compile open release publish prepare download fetch init up down classes data fixtures helper helpers utils"
+)
+_GATE_FOLDERS = _set("ci .ci check checks gate gates verify")
+
+_BY_PROGRAM: dict[str, list[tuple[list[str], Runner]]] = {}
+for _runner in RUNNERS:
+    for _command in _runner.commands.split(","):
+        _name, *_verbs = _command.split()
+        _BY_PROGRAM.setdefault(_name, []).append((_verbs, _runner))
+_FAMILIES = {name: family for family, runner in TASK_RUNNERS.items() for name in runner.commands.split(",")}
+
+
+class Run(Struct, frozen=True, gc=False):
+    link: int
+    words: tuple[str, ...]
+    folder: str | None
+    runner: Runner | None = None
+    family: str | None = None  # a key of TASK_RUNNERS
+    tasks: tuple[str, ...] = ()
+    script: str | None = None
+    targets: tuple[str, ...] = ()  # the files and packages that it names
+    selector: str = ""  # what else narrows it, such as `-k total`
+
+    @property
+    def named_kind(self) -> Kind | None:
+        """What it is by name alone, with no look at the project."""
+        if self.runner:
+            return self.runner.kind
+        if self.script:
+            return _kind_of_script(self.script)
+        return combined([kind_of_name(task) for task in self.tasks])
+
+
+def combined(kinds: Sequence[Kind | None]) -> Kind | None:
+    """The kind of something that runs all of these."""
+    known = {kind for kind in kinds if kind}
+    return known.pop() if len(known) == 1 else "gate" if known else None
+
+
+def kind_of_name(name: str) -> Kind | None:
+    words = set(re.split(r"[^a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())) - {""}
+    if words & _CHORES:
+        return None
+    checks = bool(words & _GATES)
+    if words & _TYPES or (checks and words & {"type", "types"}):
+        return "types"
+    if words & _LINT or (checks and words & {"fmt", "format", "style", "prettier", "spotless"}):
+        return "lint"
+    if words & _TESTS:
+        return "tests"
+    if checks or {"pre", "push"} <= words or {"pre", "commit"} <= words:
+        # `check_prices` checks something, but must not stand in for the project's whole gate.
+        return "gate" if words <= _GATES | _FILLER else "other"
+    return None
+
+
+def _kind_of_script(path: str) -> Kind | None:
+    *folders, name = path.split("/")
+    stem = name.rpartition(".")[0] or name
+    in_gate_folder = bool(folders) and folders[-1] in _GATE_FOLDERS
+    return kind_of_name(stem) or ("gate" if in_gate_folder and not is_chore(stem) else None)
+
+
+def recognise(index: int, link: Link) -> Run | None:
+    words, name = link.words, program(link.words[0])
+    if (name in PLAIN and not _is_local(words[0])) or _only_asks(words[1:]):
+        return None
+    if known := _known_runner(index, link, words):
+        return known
+    if name in _FAMILIES and (task := _task(index, link, name)):
+        return task
+    script, rest = (words[0], words[1:]) if "/" in words[0] else (None, words[1:])
+    if name in _INTERPRETERS or (name == "bun" and len(words) > 1 and "." in words[1]):
+        start = 1 + skip_options(words[1:], ("-W", "-X", "-I", "-r", "--import"))
+        if {"-c", "-e", "-p", "-", "--eval"} & set(words[1:start]) or start >= len(words):
+            return None
+        script, rest = words[start], words[start + 1 :]
+        if known := _known_runner(index, link, words[start:]):
+            return known
+    elif re.search(r"\.(py|sh)$", words[0]):  # `uv run tools/check.py` has lost its wrapper
+        script = words[0]
+    return Run(index, words, link.folder, script=script, targets=_targets(rest))
+
+
+def _is_local(word: str) -> bool:
+    return "/" in word and not word.startswith(("/bin/", "/usr/", "/opt/"))
+
+
+def _only_asks(arguments: Sequence[str]) -> bool:
+    return any(word in _ONLY_ASKS and (word[0] == "-" or number == 0) for number, word in enumerate(arguments))
+
+
+def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
+    name = program(words[0])
+    for verbs, runner in _BY_PROGRAM.get(name, ()):
+        rest = [word for word in words[1:] if not word.startswith("+")]  # `cargo +nightly`
+        if verbs:
+            rest = rest[skip_options(rest, ("-C", "--config", "--manifest-path")) :]
+            if rest[: len(verbs)] != verbs:
+                continue
+        rest = rest[len(verbs) :]
+        # What follows an interpreter's script is the script's.
+        own = rest[: skip_options(rest, ("--import",))] if name in _INTERPRETERS else rest
+        flags = {word.partition("=")[0] for word in own}
+        if (runner.needs and flags.isdisjoint(runner.needs.split())) or not flags.isdisjoint(runner.unless.split()):
+            continue
+        targets, selector = _targets(rest), _selector(rest)
+        if name == "cargo":
+            targets = (package,) if (package := option(rest, ("-p", "--package"))) else ()
+            selector = " ".join(operands(rest, _VALUED)) or option(rest, ("--test", "--bin")) or ""
+        return Run(index, link.words, link.folder, runner, targets=targets, selector=selector)
+    return None
+
+
+def _task(index: int, link: Link, name: str) -> Run | None:
+    family, rest = _FAMILIES[name], list(link.words[1:])
+    folder = link.folder
+    if folder is not None and (moved := option(rest, FOLDER_OPTIONS)):
+        folder = moved if moved.startswith("/") or not folder else f"{folder}/{moved}"
+    if name in PACKAGE_MANAGERS:
+        return _package_script(index, link, name, folder)
+    named = operands(rest, _TASK_OPTIONS)
+    if name in _TASK_VERBS:
+        if named and named[0] in _TASK_VERBS[name]:
+            named = named[1:]
+        elif name != "mise":
+            return None
+    elif family in ("npm", "composer"):
+        named = [word for word in named if word not in ("run", "run-script", "run-many", "affected")]
+    if not _DRY_RUN.isdisjoint(rest) or not named or (name == "composer" and named[0] == "validate"):
+        return None
+    several = family in ("make", "gradle", "mvn", "rake", "task") or name in ("turbo", "nx")
+    tasks = tuple(word for word in named if "=" not in word) if several else (named[0],)
+    arguments = [] if several else named[1:]
+    selector = option(rest, ("--tests", "-Dtest")) or " ".join(arguments)
+    if family == "mvn":
+        tasks = tuple(task for task in tasks if task != "validate")  # Maven's own first phase runs nothing
+    return Run(index, link.words, folder, None, family, tasks, None, _targets(arguments), selector)
+
+
+def _package_script(index: int, link: Link, name: str, folder: str | None) -> Run | None:
+    valued = (*PACKAGE_OPTIONS, "-w") if name == "npm" else PACKAGE_OPTIONS
+    rest = list(link.words[1:])
+    package = option(rest, ("--filter", "-F", "--workspace"))
+    rest = rest[skip_options(rest, valued) :]
+    if rest[:1] == ["workspace"] and len(rest) > 2:
+        package, rest = rest[1], rest[2:]
+    if rest[:1] in (["run"], ["run-script"]):
+        rest = rest[1 + skip_options(rest[1:], valued) :]
+    elif not rest or rest[0] in _PACKAGE_VERBS:
+        return None
+    if not rest or re.search(r"\.[cm]?[jt]s$", rest[0]):
+        return None
+    if name != "npm" and (known := _known_runner(index, link, rest)):  # `pnpm vitest`
+        return known
+    task = "test" if name == "npm" and rest[0] == "t" else rest[0]
+    targets = _targets(rest[1:])
+    return Run(index, link.words, folder, None, "npm", (task,), None, targets, package or _selector(rest[1:]))
+
+
+def _targets(arguments: Sequence[str]) -> tuple[str, ...]:
+    paths = (word for word in operands(arguments, _VALUED) if "/" in word or "." in word or word in ("tests", "src"))
+    return tuple(word for word in paths if "$" not in word and " " not in word and not word[0].isdigit())
+
+
+def _selector(arguments: Sequence[str]) -> str:
+    picked = [word for word in arguments if "::" in word or word in ("--lf", "--last-failed")]
+    return option(arguments, _SELECTORS) or " ".join(picked)
+
+
+def is_chore(name: str) -> bool:
+    """Whether a task's name says that it builds, serves or sets up."""
+    return not _CHORES.isdisjoint(re.split(r"[^a-z]+", name.lower()))

@@ -1,0 +1,51 @@
+"""A command line, parsed once into everything that the rules ask about it."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from slated.changes import Change
+from slated.shell import effects
+from slated.shell.git import GitAction, git_action
+from slated.shell.links import Echo, Link, split_links
+from slated.shell.runs import Run, recognise
+
+_LONGEST_WORD = 240
+_LONGEST_REMEMBERED = 2000
+
+
+class Script(Struct, frozen=True, gc=False):
+    links: tuple[Link, ...] = ()  # left out where the command only looks at things
+    echoes: tuple[Echo, ...] = ()
+    runs: tuple[Run, ...] = ()
+    git: tuple[GitAction, ...] = ()
+    changes: tuple[tuple[int, Change], ...] = ()  # by link; paths are from where the command line started
+    reads: tuple[str, ...] = ()
+    searches: int = 0
+    waiting_on: str | None = None
+
+
+def parse(text: str) -> Script:
+    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _parse(text)
+
+
+def _parse(text: str) -> Script:
+    links, echoes = split_links(text)
+    changes = tuple((index, change) for index in range(len(links)) for change in effects.changes(links, index))
+    git = tuple(filter(None, (git_action(index, link) for index, link in enumerate(links))))
+    reads = tuple(path for link in links for path in effects.files_read(link))
+    for link in links:
+        link.stdin = None
+        link.words = tuple(word[:_LONGEST_WORD] for word in link.words)
+    runs = tuple(filter(None, (recognise(index, link) for index, link in enumerate(links))))
+    working = [run.link for run in runs if run.named_kind or not links[run.link].in_loop]
+    working += [index for index, _ in changes] + [action.link for action in git]
+    waiting_on = effects.waiting_on(links, working)
+    searches = sum(map(effects.searches, links))
+    acts = changes or git or runs or any(link.stdout for link in links)
+    if not acts:
+        return Script(reads=reads, searches=searches, waiting_on=waiting_on)
+    return Script(tuple(links), tuple(echoes), runs, git, changes, reads, searches, waiting_on)
+
+
+_remembered = lru_cache(maxsize=2048)(_parse)

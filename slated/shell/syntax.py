@@ -1,0 +1,107 @@
+"""The shape of a command line, from tree-sitter-bash: statements of `&&`/`||` lists of pipelines."""
+
+import re
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+_PARSER = Parser(Language(tree_sitter_bash.language()))
+_PARSER_LOCK = threading.Lock()
+_HEREDOC = re.compile(r"""(?<!<)<<(?!<)-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1""")
+_PLACEHOLDER = re.compile(r"slated_heredoc_(\d{1,6})_")
+_FLATTENED = {"list", "pipeline", "redirected_statement", "ERROR"}
+_REDIRECTS = {"file_redirect", "herestring_redirect", "heredoc_redirect"}
+
+
+@dataclass(slots=True)
+class Stage:
+    node: Node
+    redirects: list[Node] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Pipeline:
+    operator: str  # what joins it to the one before: "", "&&" or "||"
+    stages: list[Stage]
+
+
+@dataclass(slots=True)
+class Statement:
+    pipelines: list[Pipeline]
+    detached: bool = False
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def parse_tree(text: str) -> Node:
+    with _PARSER_LOCK:
+        return _PARSER.parse(text.encode(errors="replace")).root_node
+
+
+def cut_heredocs(text: str, bodies: list[str]) -> str:
+    """Move here-documents into `bodies`, leaving placeholders. The grammar loses commands that follow one."""
+    if "<<" not in text:
+        return text
+    lines = text.split("\n")
+    present = {line.strip() for line in lines}
+    kept: list[str] = []
+    remaining = iter(lines)
+
+    def cut(match: re.Match[str]) -> str:
+        if match[2] not in present:
+            return match[0]
+        body = []
+        for line in remaining:
+            if line.strip() == match[2]:
+                break
+            body.append(line)
+        bodies.append("\n".join(body))
+        return f"<<<slated_heredoc_{len(bodies) - 1}_"
+
+    for line in remaining:
+        kept.append(_HEREDOC.sub(cut, line))
+    return "\n".join(kept)
+
+
+def heredoc_in(text: str, bodies: list[str]) -> str | None:
+    match = _PLACEHOLDER.search(text)
+    return bodies[int(match[1])] if match and int(match[1]) < len(bodies) else None
+
+
+def statements(nodes: list[Node]) -> list[Statement]:
+    """Regroup by the shell's own precedence: the grammar reads `a && b 2>&1 | c` as `(a && b) | c`."""
+    found: list[Statement] = []
+    operator = ""
+    for node in _flatten(nodes):
+        kind = node.type
+        if kind in ("&&", "||", "|", "|&"):
+            operator = kind
+        elif kind == "&" and found:
+            found[-1].detached = True
+        elif kind in _REDIRECTS:
+            if found:
+                found[-1].pipelines[-1].stages[-1].redirects.append(node)
+        elif node.is_named and kind != "comment":
+            if not found or not operator:
+                found.append(Statement([Pipeline("", [Stage(node)])]))
+            elif operator in ("|", "|&"):
+                found[-1].pipelines[-1].stages.append(Stage(node))
+            else:
+                found[-1].pipelines.append(Pipeline(operator, [Stage(node)]))
+            operator = ""
+    return found
+
+
+def _flatten(nodes: list[Node]) -> Iterator[Node]:
+    pending = nodes[::-1]
+    while pending:
+        node = pending.pop()
+        if node.type in _FLATTENED:
+            pending += node.children[::-1]
+        else:
+            yield node

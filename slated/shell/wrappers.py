@@ -1,0 +1,159 @@
+"""Programs that only run another one: `timeout`, `uv run`, `npx`, `bash -lc`."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from slated.pathnames import basename
+
+SHELLS = {"sh", "bash", "zsh", "dash", "ksh"}
+PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
+PACKAGE_OPTIONS = ("--filter", "-F", "--prefix", "-C", "--dir", "--cwd", "--workspace")
+FOLDER_OPTIONS = ("--directory", "--prefix", "--cwd", "--dir", "-C")
+
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|py")
+_UV = "--with --with-requirements --with-editable --python -p --project --directory --extra --group --package --from"
+_CONTAINER = "-e --env --env-file -w --workdir -u --user -v --volume -p --name --network --platform --entrypoint"
+
+
+@dataclass(frozen=True, slots=True)
+class _Wrapper:
+    valued: frozenset[str]  # options that take a value
+    operands: int  # words between its options and the command
+
+
+def _wrappers(names: str, valued: str = "", operands: int = 0) -> dict[tuple[str, ...], _Wrapper]:
+    return {tuple(name.split()): _Wrapper(frozenset(valued.split()), operands) for name in names.split(",")}
+
+
+_WRAPPERS = {
+    **_wrappers("time,nohup,exec,command,builtin,setsid,caffeinate,unbuffer,chronic,cross-env,stdbuf,xcrun"),
+    **_wrappers("env", "-u -C --unset"),
+    **_wrappers("sudo,doas", "-u -g"),
+    **_wrappers("nice,ionice", "-n -c"),
+    **_wrappers("timeout,gtimeout", "-k -s --kill-after --signal", operands=1),
+    **_wrappers("flock,direnv exec,taskset", "-w", operands=1),
+    **_wrappers("xvfb-run", "-s -n --server-args"),
+    **_wrappers("xargs", "-n -P -I -L -d"),
+    **_wrappers("dotenv,dotenvx run,op run,doppler run", "-e -f -c"),
+    **_wrappers("uv run,uvx,uv tool run", _UV + " --env-file"),
+    **_wrappers("poetry run,pipenv run,pdm run,rye run,pipx run,coverage run", "--spec --source --rcfile"),
+    **_wrappers("conda run,mamba run,micromamba run", "-n -p --name"),
+    **_wrappers("npx,bunx,pnpx,bun x,npm exec,pnpm exec,pnpm dlx,yarn exec,yarn dlx", "-p --package"),
+    **_wrappers("c8,nyc", "-r --reporter"),
+    **_wrappers("bundle exec,composer exec,rbenv exec,pyenv exec,asdf exec,go tool,devbox run,corepack"),
+    **_wrappers("rustup run", operands=1),
+    **_wrappers("rtk,rtk proxy,rtk err,rtk test,rtk summary"),
+    **_wrappers("docker exec,docker run,podman exec,podman run", _CONTAINER, operands=1),
+    **_wrappers("docker compose exec,docker compose run,docker-compose exec,docker-compose run", _CONTAINER, 1),
+}
+_WRAPPER_NAMES = {name[0] for name in _WRAPPERS}
+
+
+@dataclass(slots=True)
+class Bare:
+    words: list[str]
+    folder: str | None = ""
+    timed: bool = False
+
+
+@dataclass(slots=True)
+class InlineShell:
+    text: str
+    errexit: bool
+    pipefail: bool
+
+
+def program(word: str) -> str:
+    """`.venv/bin/python3.12`, `tsc.cmd` and `eslint@9` by their usual names."""
+    name = basename(word.replace("\\", "/")).removesuffix(".exe").removesuffix(".cmd").partition("@")[0]
+    return "python" if name.startswith("py") and _INTERPRETER.fullmatch(name) else name
+
+
+def skip_options(words: Sequence[str], valued: Collection[str] = ()) -> int:
+    """Where the leading options end."""
+    index = 0
+    while index < len(words) and words[index].startswith("-"):
+        if words[index] == "--":
+            return index + 1
+        index += 2 if words[index] in valued else 1
+    return index
+
+
+def operands(words: Sequence[str], valued: Collection[str] = ()) -> list[str]:
+    """The words that are neither options nor the values of options."""
+    found, skip = [], False
+    for word in words:
+        if not skip and not word.startswith("-"):
+            found.append(word)
+        skip = not skip and word in valued
+    return found
+
+
+def option(words: Sequence[str], names: Collection[str]) -> str | None:
+    """The value of the first of these options, given as `--name value` or `--name=value`."""
+    for index, word in enumerate(words):
+        if word in names and index + 1 < len(words):
+            return words[index + 1]
+        name, equals, value = word.partition("=")
+        if equals and name in names:
+            return value
+    return None
+
+
+def unwrap(words: list[str]) -> Bare:
+    bare = Bare(words)
+    for _ in range(12):
+        while bare.words and _ASSIGNMENT.match(bare.words[0]):
+            bare.words = bare.words[1:]
+        if len(bare.words) < 2 or (inner := _peel(bare)) is None:
+            break
+        bare.words = inner
+    return bare
+
+
+def _peel(bare: Bare) -> list[str] | None:
+    name, rest = program(bare.words[0]), bare.words[1:]
+    if name == "python":
+        index = skip_options(rest, ("-W", "-X"))
+        return rest[rest.index("-m") + 1 :] if "-m" in rest[:index] else None
+    if name in ("mise", "nix") and rest[0] in ("exec", "x", "develop", "shell"):
+        starts = [n for n, word in enumerate(rest) if word in ("--", "-c", "--command")]
+        return rest[starts[0] + 1 :] if starts else None
+    if name == "go" and rest[0] == "run" and len(rest) > 1 and "@" in rest[1]:
+        return rest[1:]
+    if name == "php" and "/bin/" in rest[0]:
+        return rest
+    if name not in _WRAPPER_NAMES or (name == "command" and rest[0] in ("-v", "-V")):
+        return None
+    if name == "rtk" and rest[0] == "lint":
+        return rest[1:] if rest[1:] and not rest[1].startswith("-") else ["eslint", *rest[1:]]
+    folder = None
+    if name in PACKAGE_MANAGERS or name == "uv":  # these take options before the verb
+        index = skip_options(rest, (*PACKAGE_OPTIONS, "--directory", "--project"))
+        folder, rest = option(rest[:index], FOLDER_OPTIONS), rest[index:]
+    elif name == "docker" and rest[0] == "compose":
+        rest = ["compose", *rest[1 + skip_options(rest[1:], ("-f", "-p", "--profile")) :]]
+    for verbs in (2, 1, 0):
+        if len(rest) >= verbs and (wrapper := _WRAPPERS.get((name, *rest[:verbs]))):
+            rest = rest[verbs:]
+            index = skip_options(rest, wrapper.valued)
+            in_container = name.startswith(("docker", "podman"))
+            bare.folder = None if in_container else folder or option(rest[:index], FOLDER_OPTIONS) or bare.folder
+            bare.timed |= name.endswith("timeout")
+            return rest[index + wrapper.operands :] or None
+    return None
+
+
+def inline_shell(words: Sequence[str], stdin: str | None) -> InlineShell | None:
+    """The script of `bash -c '…'` or `bash <<EOF`."""
+    name = program(words[0])
+    if name in ("pwsh", "powershell") and (text := option(words, ("-Command", "-c"))):
+        return InlineShell(text, errexit=False, pipefail=False)
+    if name not in SHELLS:
+        return None
+    index = 1 + skip_options(words[1:], ("-o", "-eo", "-euo"))
+    flags = "".join(word[1:] for word in words[1:index] if re.fullmatch(r"-[a-zA-Z]+", word))
+    text = words[index] if "c" in flags and index < len(words) else stdin if index >= len(words) else None
+    return None if text is None else InlineShell(text, "e" in flags, "pipefail" in words[:index])

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import stat
 import time
 from collections.abc import Callable, Hashable
@@ -13,6 +14,7 @@ Stamp = tuple[int, ...] | None  # None: nothing is there
 
 _TICK_NS = 20_000_000  # file times advance in steps, so a second write within one step leaves no trace
 _COARSE_TICK_NS = 2_000_000_000
+_PASTED = re.compile(r"\x1b\[[\d;]*m|\0")  # colour codes and padding that come along from a terminal
 _KIND_ONLY = "\0"  # no path ends so
 
 
@@ -71,7 +73,7 @@ def decode_typed(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _PASTED.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: str, limit: int = 1 << 20) -> str | None:

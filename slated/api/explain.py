@@ -40,7 +40,9 @@ def explain(files: Files, text: str, folder: str, user: Settings) -> wire.Explan
         notes += [f"edits {change.path}" for change in effects.changes(links, index)]
         notes += [f"reads {path}" for path in effects.files_read(link)] + ["searches"] * effects.searches(link)
         command = shown(shlex.join(link.words).replace("\x01", "$?").replace("\x02", ""))
-        explained.append(wire.ExplainedLink(command, check.kind if check else None, [*map(shown, notes or ["lights no step"])]))
+        explained.append(
+            wire.ExplainedLink(command, check.kind if check else None, [*map(shown, notes or ["lights no step"])])
+        )
     words = script.runs[-1].words if script.runs else links[-1].words if links else ()
     return wire.Explanation(
         check=any(link.check for link in explained),

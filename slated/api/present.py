@@ -24,8 +24,8 @@ from slated.text import shown, visible
 
 STATUS_LABELS: dict[StatusName, str] = {
     "needs_you": "◆ Needs you",
-    "working": "● Working",
     "finished": "✓ Finished",
+    "working": "● Working",
     "idle": "○ Idle",
     "ended": "· Ended",
 }

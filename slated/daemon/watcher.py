@@ -20,13 +20,13 @@ class Watcher:
     def __init__(self, on_paths: Callable[[list[str]], None]) -> None:
         self._on_paths = on_paths
         self._watched: frozenset[tuple[str, int]] = frozenset()
-        self._task: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()  # one, and those that are winding down
         self._stop = asyncio.Event()
         self.problem: str | None = None
 
     @property
     def state(self) -> WatcherState:
-        return "off" if self._task is None else "polling" if self.problem else "watching"
+        return "off" if not self._watched else "polling" if self.problem else "watching"
 
     def watch(self, folders: Iterable[str]) -> None:
         """Paths cannot be added to a running watch, and a folder made anew is deaf, so either restarts it."""
@@ -34,11 +34,12 @@ class Watcher:
         if wanted != self._watched:
             self.stop()
             self._watched, self._stop = wanted, asyncio.Event()
-            self._task = asyncio.create_task(self._run([folder for folder, _ in wanted], self._stop))
+            self._tasks = {task for task in self._tasks if not task.done()}
+            self._tasks.add(asyncio.create_task(self._run([folder for folder, _ in wanted], self._stop)))
 
     def stop(self) -> None:
         self._stop.set()
-        self._watched, self._task = frozenset(), None
+        self._watched = frozenset()
 
     def give_up(self, reason: str) -> None:
         """Say once that changes are now found by polling."""

@@ -100,7 +100,7 @@ class _Case:
         suspects = self.suspects(owners) if code else [len(self.links)]
         culprit = suspects[0] if suspects else -1  # all before it have succeeded
         for index in owners:
-            if index < culprit and self.links[index].gates:
+            if index < culprit:
                 self.verdicts[index] = EXIT_ZERO
         if code and len(suspects) == 1:
             failed = Verdict("failed", f"exit code {code}", self.summary(culprit))

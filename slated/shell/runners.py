@@ -28,7 +28,10 @@ class Runner:
 
 
 N = r"[1-9]\d*"  # a count other than zero
-_RUSTC = r"^error(\[E\d+\])?: (?!script |Recipe |failed to push)"
+_RUSTC = (
+    r"^error\[E\d+\]: |^error: (could not (compile|find)|(doc)?test (run )?failed|aborting due|unexpected argument '"
+    r"|\d+ targets? failed|no (test|library) targets?|package ID|failed to (run custom build|parse manifest|select))"
+)
 _GO_ERROR = r"^(vet: )?\S+\.go:\d+:\d+: (?!warning)"
 
 # fmt: off
@@ -121,9 +124,9 @@ RUNNERS = (
     Runner("ktlint,detekt,checkstyle", "lint", unless="-F --format"),
     # .NET, which answers in its user's language
     Runner("dotnet test,dotnet vstest", "tests",
-           passed=r"^\w[\w ]*! +- [\w ]+ ?: +0, [\w ]+ ?: +[1-9]|^Test summary: total: \d+, failed: 0,"
+           passed=r"^\w[\w ]*! +[-–] [\w ]+ ?: +0, [\w ]+ ?: +[1-9]|^Test summary: total: \d+, failed: 0,"
                   r"|^Test Run Successful",
-           failed=rf"^\w[\w ]*! +- [\w ]+ ?: +{N},|^Test summary: total: \d+, failed: {N}|^Test Run Failed"
+           failed=rf"^\w[\w ]*! +[-–] [\w ]+ ?: +{N},|^Test summary: total: \d+, failed: {N}|^Test Run Failed"
                   r"|: error (CS|MSB|NU)\d+|\[FAIL\]$", unless="--list-tests", partial=True),
     Runner("dotnet format", "lint", needs="--verify-no-changes"),
     # Ruby

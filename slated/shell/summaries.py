@@ -57,7 +57,8 @@ def read_summary(run: Run, link: Link, rivals: Sequence[Run], output: str, compl
     if failure := _failure(runners, text):
         return failure
     end_seen = complete and _shows_end(link, text)
-    passes = [(runner, match) for runner in runners for match in _compiled(runner.passed).finditer(text)]
+    vouching = runners if known else [runner for runner in runners if _vouches_for(runner, run)]
+    passes = [(runner, match) for runner in vouching for match in _compiled(runner.passed).finditer(text)]
     if not passes:
         unfiltered = all(words and program(words[0]) in ("head", "tail", "cat", "tee") for words in link.filters)
         seen = complete and unfiltered and link.stdout is None and not (link.hides_errors or link.timed)
@@ -92,6 +93,13 @@ def _runners_behind(run: Run, rivals: Sequence[Run]) -> list[Runner]:
     if not any(rival.family and rival.family == run.family for rival in rivals):
         found += TASK_RUNNERS.values()
     return found
+
+
+def _vouches_for(runner: Runner, run: Run) -> bool:
+    """A linter's pass, or an installer's "Done", says nothing of a task named `test`."""
+    if runner.kind == "other":
+        return runner is TASK_RUNNERS.get(run.family or "")
+    return run.named_kind not in _FITS or runner.kind in _FITS[run.named_kind]
 
 
 def _failure(runners: Sequence[Runner], text: str) -> Summary | None:

@@ -1,5 +1,6 @@
 """The list of sessions: one line each where the terminal is wide, two where it is not."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from slated.api.render import style
 from slated.api.render.style import STATUS_TONES, Span, Terminal, cells, cut, span_cells
 from slated.text import counted
 
+_LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
 _GAP = "  "
 _LEAST_TEXT = 64  # cells for the goal and the present moment, below which they get a line of their own
 _WIDEST_PLACE = 34
@@ -28,7 +30,7 @@ def short_ids(ids: list[str]) -> dict[str, str]:
 def table(sessions: list[wire.Session], terminal: Terminal, *, fold: bool) -> list[str]:
     rows = [session for session in sessions if not (fold and session.folded)]
     lines = _rows(rows, short_ids([session.id for session in sessions]), terminal) if rows else []
-    counts = Counter(session.status for session in rows)
+    counts = Counter(session.status for session in sessions)
     words = [
         f"{counts[status]} {'needs you' if counts[status] == 1 else 'need you'}"
         if status == "needs_you"
@@ -37,7 +39,7 @@ def table(sessions: list[wire.Session], terminal: Terminal, *, fold: bool) -> li
         if counts[status]
     ]
     if folded := len(sessions) - len(rows):
-        words.append(f"{folded} {'more ' * bool(counts['ended'])}ended (--all shows {'it' if folded == 1 else 'them'})")
+        words[-1] += f" (--all for {folded} more)" if folded < counts["ended"] else " (see --all)"
     return [*lines, *[""] * bool(lines), terminal.line([(" · ".join(words), "dim")])]
 
 
@@ -72,7 +74,10 @@ def _fixed_cells(session: wire.Session, short_id: str, bar_width: int, terminal:
     return [
         [(STATUS_LABELS[session.status], STATUS_TONES[session.status])],
         [(terminal.ago(session.since).rjust(3), "dim")],
-        [(session.project, "bold"), (f" {session.branch}" if session.branch else "", "dim")],
+        [
+            (session.project, "bold"),
+            (f" {session.branch}" if session.branch not in (None, session.project) else "", "dim"),
+        ],
         [*bar, (" " * (bar_width - len(bar) + bool(bar_width)), ""), style.word(session.flow)],
         [(f"{session.agent:<6} {short_id}", "dim")],
     ]
@@ -90,7 +95,7 @@ def _joined(row: list[list[Span]], widths: list[int], terminal: Terminal) -> str
 
 
 def _goal(session: wire.Session) -> str:
-    return session.goal.text if session.goal else session.title or ""
+    return _LINK.sub(r"\1", session.goal.text) if session.goal else session.title or ""
 
 
 def _now_styles(session: wire.Session) -> str:

@@ -1,0 +1,34 @@
+"""`slatectl demo`: sample sessions in a scratch repository, read through the real pipeline."""
+
+import os
+import shlex
+import tempfile
+from pathlib import Path
+
+from slatectl.ask import ask_here, note, show
+from slatectl.connection import Failure
+from slatectl.demo.stories import tell_stories
+
+
+def show_demo(session_id: str | None, keep: str | None, parameters: dict[str, str]) -> int:
+    if keep is None:
+        with tempfile.TemporaryDirectory(prefix="slated-demo-") as folder:
+            code = _show(Path(folder).resolve(), os.getpid(), session_id, parameters)
+        note("these are samples" + ("" if session_id else "; `slatectl demo ID` shows one in full"))
+        return code
+    home = Path(keep).resolve()
+    try:
+        home.mkdir(parents=True)
+    except OSError as error:
+        raise Failure(f"cannot make {home}: {error.strerror}; --keep needs a folder that does not exist yet") from None
+    code = _show(home, os.getppid(), session_id, parameters)  # the samples stay live while this shell does
+    note(f"to explore them: env -u CLAUDE_CONFIG_DIR -u CODEX_HOME HOME={shlex.quote(str(home))} slatectl status")
+    return code
+
+
+def _show(home: Path, pid: int, session_id: str | None, parameters: dict[str, str]) -> int:
+    tell_stories(home, pid)
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"):
+        os.environ.pop(name, None)
+    os.environ["HOME"] = str(home)
+    return show(ask_here(f"/v1/sessions/{session_id}" if session_id else "/v1/sessions", parameters))

@@ -1,0 +1,40 @@
+import os
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+pytest.register_assert_rewrite("tests.support")
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_home(tmp_path_factory):
+    """Nothing, libgit2 included, may see the real home or the real agents' folders."""
+    for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "XDG_", "SLATED_", "GIT_"))]:
+        del os.environ[name]
+    os.environ["HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def product():
+    from tests.support.product import Product
+
+    with tempfile.TemporaryDirectory(prefix="slated-") as home:  # pytest's own paths are too long for a socket
+        product = Product(Path(home).resolve())
+        yield product
+        product.close()
+
+
+@pytest.fixture
+def s(request, product):
+    """A session in a new project; Claude Code's, unless the test is marked with `on`."""
+    from tests.support.claude import Claude
+    from tests.support.project import Project
+
+    agent, options = getattr(request, "param", (Claude, {}))
+    with ExitStack() as cleanup:
+        yield agent(Project(product, **options), cleanup)

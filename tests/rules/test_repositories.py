@@ -1,0 +1,161 @@
+"""Landing through rewritten history, and in repositories of every kind."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from slated.project.git import libgit
+from tests.support.product import Has
+
+
+@pytest.fixture(params=["pygit2", "git"], autouse=True)
+def _reader(request, monkeypatch):
+    """Each story is read through pygit2, and through the git program as if pygit2 could not open the repository."""
+
+    def refuse(_common):
+        raise ValueError
+
+    if request.param == "git":
+        monkeypatch.setattr(libgit, "LibGit", refuse)
+
+
+def committed(s, branch="total", at=None):
+    s.cwd = s.project.worktree(branch, at)
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+
+
+def test_quiet_amend_replaces_the_commit(s):
+    committed(s)
+    s.run("git checkout -q HEAD~1 cart.py")
+    s.edit("tax.py")
+    s.run("git commit -qa --amend --no-edit")
+    s.expect(landed=False)
+    s.project.run("git merge --squash total && git commit -m Squashed")
+    s.expect(landed=True)
+
+
+def test_rebased_onto_a_change_to_the_same_file(s):
+    committed(s)
+    s.project.run("sed -i.log '1i # Prices in cents.' cart.py && git commit -qam Comment")
+    s.run("git rebase main")
+    s.expect(landed=False)
+    s.project.run("git merge --ff-only total")
+    s.expect(landed=True)
+
+
+def test_squashed_and_then_rewritten_on_main(s):
+    committed(s)
+    s.project.run("git merge --squash total && git commit -m Squashed && echo new > cart.py && git commit -am New")
+    s.expect(landed=True)
+
+
+def test_quiet_push(s):
+    s.branch("total")
+    s.project.run("echo 1 >> tax.py && git commit -qam Fee", s.cwd, age=600)
+    s.prompt("Push it")
+    s.run("git push -q origin HEAD:main")
+    s.expect(landed=True, landed_on="origin")
+
+
+def test_quiet_commit_in_a_removed_worktree(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.run("sed -i.log 's/ + 1//' cart.py && git commit -qam 'Fix the total'")
+    s.project.run(f"git merge --no-ff total && git worktree remove {s.cwd} && git branch -d total")
+    s.expect(landed=True, build="done")
+
+
+def test_removed_worktree_beside_its_repository(s):
+    committed(s, at=s.product.home / "shop-total")
+    s.project.run(f"git merge total && git worktree remove {s.cwd}")
+    s.expect(landed=True)
+
+
+def test_removed_worktree_far_from_a_repository_that_another_session_knows(s):
+    committed(s, at=s.product.home / "far" / "away")
+    s.project.run(f"git merge total && git worktree remove {s.cwd}")
+    s.expect(landed=None)
+    s.another().prompt("Explain the total")
+    s.product.restart()
+    assert s.product.get(f"/v1/sessions/{s.id}")["flow"]["landed"] is True
+
+
+def test_commit_in_another_repository_is_not_this_work(s):
+    s.prompt("Try something")
+    s.run("git init -q ../scratch && cd ../scratch && git commit --allow-empty -m Try")
+    s.expect(landed=False, steps="overview")
+
+
+def test_failed_commit_is_none(s):
+    s.prompt("Commit it")
+    s.run("git commit -qm 'Nothing here'; true")
+    s.expect(landed=False)
+
+
+def test_ignored_files_are_no_build_unless_tracked(s):
+    s.project.run("echo 1 > kept.log && git add -f kept.log && git commit -qm Keep && mkdir dist", age=600)
+    s.prompt("Tidy up")
+    s.run("rm -r dist")
+    s.edit("other.log")
+    s.expect(steps="overview")
+    s.edit("kept.log")
+    s.expect(steps="overview build")
+
+
+def test_edit_by_pattern_after_landing(s):
+    committed(s)
+    s.push()
+    s.run("sed -i.log s/20/21/ *.py")
+    s.expect(landed=False, land="done")
+
+
+def test_edit_after_the_person_committed_keeps_land_lit(s):
+    s.age = 600
+    s.prompt("Fix the total")
+    s.edit()
+    s.project.run("git commit -am 'Fix it'", age=300)
+    s.expect(landed=True)
+    s.age = 0
+    s.edit("tax.py")
+    s.expect(landed=False, land="done", current="build")
+
+
+@pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable"])
+def test_repository_that_pygit2_cannot_open(s, option):
+    shutil.rmtree(s.cwd / ".git")
+    if subprocess.run(["git", "init", "-qb", "main", option, s.cwd], env=s.product.env).returncode:
+        pytest.skip(f"this git has no {option}")
+    s.project.run("git add -A && git commit -qm Open", age=600)
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -qam 'Fix the total'")
+    s.expect(landed=False, branch="total", build_detail=Has("committed"))
+    s.project.run("git merge --squash total && git commit -m Squashed")
+    s.expect(landed=True)
+
+
+@pytest.mark.parametrize("option", ["--filter=blob:none", "--depth=1", "--sparse"])
+def test_clone_that_lacks_things(s, option):
+    s.project.run("git config uploadpack.allowFilter true", s.project.origin)
+    s.cwd = s.product.home / "clone"
+    s.project.run(f"git clone -q {option} file://{s.project.origin} {s.cwd}")
+    s.project.run("git sparse-checkout set --sparse-index docs" if option == "--sparse" else "true", s.cwd)
+    s.prompt("Fix the total")
+    s.run("git checkout -b total")
+    s.edit()
+    s.commit()
+    s.expect(landed=False)
+    s.project.run("git checkout -q main && git merge --squash total && git commit -m Squashed", s.cwd)
+    s.expect(landed=True)
+
+
+def test_broken_repository_is_unknown_with_a_warning(s):
+    committed(s)
+    shutil.rmtree(s.project.path / ".git/objects")
+    s.product.restart()
+    s.expect(landed=None, build="current")
+    assert s.product.get("/v1/sessions")["warnings"] == [Has("git cannot tell")]

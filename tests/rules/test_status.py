@@ -1,0 +1,517 @@
+"""Status, Waiting, and the order of the list."""
+
+import os
+import time
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import DAY, HOUR, MINUTE, Not, on, stamp
+
+
+@on(Claude, Codex)
+def test_turn_opens_and_finishes(s):
+    """An open turn is working; one that ended on a report, with the process still there, is finished."""
+    s.prompt("Fix the total")
+    s.expect(agent=s.agent, status="working", live=True, needs=None, checkout=str(s.cwd), branch="main")
+    s.edit()
+    s.reply("I changed the sum.")
+    s.expect(
+        status="finished",
+        live=True,
+        needs=None,
+        word="Build",
+        waiting_on=None,
+        outcome=None,
+        header="✓ Finished · Build",
+    )
+    s.prompt("Round it too")
+    s.expect(status="working")
+
+
+@on(Claude, Codex)
+def test_exit_is_ended(s):
+    """With its entry gone a session has ended, and its step keeps its word."""
+    s.age = 5 * MINUTE
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply()
+    s.exit()
+    s.expect(status="ended", live=False, outcome="completed", word="Build", header="· Ended · Build")
+
+
+@on(Claude, Codex)
+def test_killed_mid_call_is_ended(s):
+    """An entry or a lock file that a killed process left behind proves nothing."""
+    s.age = 5 * MINUTE
+    s.prompt("Fix the total")
+    s.start("python3 import_prices.py")
+    s.kill()
+    s.expect(status="ended", live=False, outcome="interrupted", needs=None)
+
+
+@on(Claude, Codex)
+def test_outcome_is_the_last_turns(s):
+    """An ended session says how its last turn went, whatever the turns before it did."""
+    for ending, outcome in (("reply", "completed"), ("interrupt", "interrupted"), ("api_error", "error")):
+        session = s.another()
+        session.age = 5 * MINUTE
+        session.prompt("Fix the total")
+        session.api_error()
+        session.prompt("Try again")
+        getattr(session, ending)()
+        session.expect(outcome=None)
+        session.exit()
+        session.expect(status="ended", outcome=outcome, needs=None)
+
+
+@on(Claude)
+def test_reused_pid_is_not_live(s):
+    """The start time is checked, not only the pid."""
+    s.age = 5 * MINUTE
+    s.prompt("Fix the total")
+    s.register(procStart="17")
+    s.expect(status="ended", live=False)
+
+
+@on(Claude)
+def test_other_pid_namespace_is_unknown(s):
+    """An entry from another pid namespace cannot be checked, so the transcript decides."""
+    s.age = 5 * MINUTE
+    s.prompt("Fix the total")
+    s.register(pidDomain=s.entry["pidDomain"].rpartition("[")[0] + "[4026539999]")
+    s.kill()
+    s.expect(status="working", live=None)
+
+
+@on(Claude, Codex)
+def test_late_entry_does_not_flicker(s):
+    """With no entry or holder, a session has ended only once its last record is over 5 seconds old."""
+    (s.root / ("sessions" if isinstance(s, Claude) else "thread-writer-locks")).mkdir(parents=True)
+    older = s.another()
+    for session, age in ((older, 10), (s, 0)):
+        session.live, session.age = None, age
+        session.prompt("Fix the total")
+        session.edit()
+    s.expect(status="working", word="Build")
+    older.expect(status="ended", live=False)
+
+
+@on(Codex)
+def test_release_without_locks_is_unknown(s):
+    """The lock folder of a newer release says nothing about a release that takes no locks."""
+    (s.root / "thread-writer-locks").mkdir(parents=True)
+    s.live, s.age, s.meta = None, 5 * MINUTE, {"cli_version": "0.125.0"}
+    s.prompt("Fix the total")
+    s.reply()
+    s.expect(status="finished", live=None)
+
+
+@on(Codex)
+def test_open_rollout_is_live(s):
+    """A process that has the rollout open is enough, with no lock file."""
+    s.age = 5 * MINUTE
+    s.prompt("Fix the total")
+    s.reply()
+    s.lock_path().unlink()
+    s.expect(status="finished", live=True)
+
+
+@on(Claude, Codex)
+def test_unknown_liveness_ends_after_half_an_hour(s):
+    """With no registry or lock folder, 25 minutes of silence change nothing and 35 are the end."""
+    old = s.another()
+    for session, age in ((s, 25 * MINUTE), (old, 35 * MINUTE)):
+        session.live, session.age = None, age
+        session.prompt("Fix the total")
+        session.start("python3 import_prices.py")
+    s.expect(status="working", live=None)
+    old.expect(status="ended", live=None, outcome="interrupted")
+
+
+@on(Claude, Codex)
+def test_silence_ignores_the_files_mtime(s):
+    """Silence runs from the last conversation record, however new or old the file looks."""
+    fresh = s.another()
+    s.live, fresh.live, s.age = None, None, 2 * HOUR
+    for session in (s, fresh):
+        session.prompt("Fix the total")
+        session.reply()
+    os.utime(fresh.path, (time.time() - HOUR, time.time() - HOUR))
+    if isinstance(s, Claude):
+        s.note("ai-title", aiTitle="Cart total")
+    row = s.expect(status="ended")
+    fresh.expect(status="finished")
+    assert row["last_active"] < stamp(time.time() - HOUR)
+
+
+@on(Claude)
+def test_due_wakeup_outlasts_the_silence(s):
+    """With liveness unknown, a wakeup that is still due keeps a silent session waiting; an overdue one does not."""
+    overdue = s.another()
+    for session, seconds in ((s, HOUR), (overdue, MINUTE)):
+        session.live, session.age = None, 40 * MINUTE
+        session.prompt("Watch the deploy")
+        session.wakeup(seconds)
+        session.reply("I will look again later.")
+    s.expect(status="idle", word="Waiting", waiting_on=Not(None, ""))
+    overdue.expect(status="ended")
+
+
+@on(Claude)
+def test_permission_prompt_needs_you(s):
+    """The registry tells a pending permission from a running call; the step turns amber and keeps its word."""
+    s.prompt("Fix the total")
+    s.edit()
+    s.request("rm -r dist")
+    s.expect(
+        status="needs_you", needs="permission", needs_text=Has("rm -r dist"), word="Build", header="◆ Needs you · Build"
+    )
+    s.expect(build_tone="amber", overview_tone="accent")
+    s.report("busy")
+    s.expect(status="working", needs=None, build_tone="accent")
+
+
+@on(Claude)
+def test_registry_outranks_an_unanswered_prompt(s):
+    """Esc before any output leaves nothing in the transcript; the registry says idle."""
+    s.age = MINUTE
+    s.prompt("Fix the total")
+    s.report("idle")
+    s.expect(status="idle", word="Waiting")
+
+
+@on(Claude)
+def test_open_menu_is_not_needs_you(s):
+    """A menu that the person opened blocks nothing."""
+    s.prompt("Fix the total")
+    s.reply()
+    s.report("waiting", "dialog open")
+    s.expect(status="finished", needs=None)
+
+
+@on(Claude)
+def test_dialog_mid_turn(s):
+    """A dialog that holds up an unstarted call is a permission; one beside a call that has started is a menu."""
+    s.prompt("Import the prices")
+    s.start("python3 import_prices.py")
+    s.report("waiting", "dialog open")
+    s.expect(status="working", needs=None)
+    s.finish()
+    s.call("Bash", command="python3 import_rates.py", description="Run a command")
+    s.report("waiting", "dialog open")
+    s.expect(status="needs_you", needs="permission")
+
+
+@on(Codex)
+def test_escalation_alone_is_working(s):
+    """Without its daemon's word, a call that asks to leave the sandbox may be waiting or running."""
+    s.age = 5 * MINUTE
+    s.prompt("Import the prices")
+    s.start("python3 import_prices.py", sandbox_permissions="require_escalated", justification="May I run this?")
+    s.expect(status="working", needs=None)
+
+
+@on(Claude, Codex)
+def test_open_call_is_working(s):
+    """An open call alone is working, however long it runs."""
+    s.age = 2 * HOUR
+    s.prompt("Import the prices")
+    s.edit("import_prices.py")
+    s.start("python3 import_prices.py")
+    s.expect(status="working", needs=None, word="Build", waiting_on=None)
+
+
+@on(Claude, Codex)
+def test_open_question_needs_you(s):
+    """An open question is needs-you at once, from the transcript alone, until it is answered."""
+    s.live, s.plan_mode = None, True
+    s.prompt("Fix the total")
+    s.ask("Which way should it round?")
+    s.expect(status="needs_you", needs="question", word="Overview", overview_tone="amber")
+    s.answer()
+    s.expect(status="working", needs=None)
+
+
+@on(Claude, Codex)
+def test_plan_awaits_approval(s):
+    """A plan that awaits approval is needs-you of its own kind."""
+    s.plan_mode = True
+    s.prompt("Fix the total")
+    s.propose()
+    s.expect(status="needs_you", needs="plan")
+    s.approve()
+    s.expect(status="working", needs=None)
+
+
+@on(Claude, Codex)
+def test_closing_question_needs_you(s):
+    """Only a reply whose last sentence is a question waits on the person."""
+    s.prompt("Fix the total")
+    s.reply("Why was it off? A stray 1. It is gone now.")
+    s.expect(status="finished", needs=None)
+    s.prompt("And the rounding")
+    s.reply("There are two ways. Shall I round up?")
+    s.expect(status="needs_you", needs="question")
+
+
+@on(Claude, Codex)
+def test_api_error_needs_you(s):
+    """A turn that died on an API error or a usage limit is needs-you, until the person goes on."""
+    s.prompt("Fix the total")
+    s.edit()
+    s.api_error()
+    s.expect(status="needs_you", needs="error", word="Build")
+    s.prompt("Try again")
+    s.expect(status="working", needs=None)
+
+
+@on(Claude)
+def test_subagents_permission_is_the_parents(s):
+    """The parent's transcript looks finished while its subagent waits for permission."""
+    s.prompt("Clean up")
+    child = s.subagent("Remove old builds")
+    s.reply("A subagent is on it.")
+    child.request("rm -r dist")
+    s.report("waiting", "permission prompt")
+    s.expect(status="needs_you", needs="permission")
+
+
+@on(Claude, Codex)
+def test_sleep_is_waiting(s):
+    """A sleep still running is Idle and Waiting, on "sleeping"; once over, the step has its word back."""
+    s.prompt("Fix the total")
+    s.edit()
+    s.start("sleep 300")
+    s.expect(status="idle", word="Waiting", waiting_on="sleeping", current="build")
+    s.expect(header="○ Idle · Waiting", row="▬▬ Waiting")
+    s.finish()
+    s.expect(status="working", word="Build", waiting_on=None)
+
+
+@on(Claude, Codex)
+def test_polling_loop_is_waiting(s):
+    """A loop that sleeps until something is ready only waits."""
+    s.prompt("Wait for the export")
+    s.start("until [ -f export.done ]; do sleep 5; done")
+    s.expect(status="idle", word="Waiting", waiting_on=Not(None, ""))
+
+
+@on(Claude, Codex)
+def test_sleep_beside_work_is_working(s):
+    """A command that sleeps and then works, or only names sleep, is work."""
+    s.prompt("Fix the total")
+    for command in ("sleep 30 && npm test", "grep -rn sleep src"):
+        s.start(command)
+        s.expect(status="working", word="Check", waiting_on=None)
+        s.finish()
+
+
+@on(Claude)
+def test_scheduled_wakeup_is_waiting(s):
+    """A scheduled wakeup is a wait, and no hand-off."""
+    s.prompt("Watch the deploy")
+    s.wakeup(10 * MINUTE)
+    s.reply("I will look again in ten minutes.")
+    s.expect(status="idle", word="Waiting", waiting_on=Not(None, ""), plan=None)
+
+
+@on(Claude, Codex)
+def test_dev_server_holds_nothing_up_but_a_check_does(s):
+    """Of the commands that outlive the turn, a check is a wait and a server is not. Mid-turn, both are work."""
+    s.prompt("Serve the shop")
+    s.background("python3 -m http.server 8000")
+    s.reply("It is on port 8000.")
+    s.expect(status="finished", word="Overview", waiting_on=None)
+    s.prompt("Test it too")
+    s.background("pytest")
+    s.expect(status="working", waiting_on=None)
+    s.reply("The tests are running.")
+    s.expect(status="idle", word="Waiting", waiting_on=Not(None, ""))
+
+
+@on(Claude)
+def test_pending_cron_holds_nothing_up(s):
+    """A scheduled run is a hand-off, not a wait."""
+    s.prompt("Look at the queue every hour")
+    s.cron()
+    s.reply("It is scheduled.")
+    s.expect(status="finished", word="Plan", waiting_on=None)
+
+
+@on(Claude, Codex)
+def test_interrupted_or_refused_is_idle(s):
+    """After Esc or a refusal a session is idle, and mid-step it reads Waiting."""
+    s.prompt("Fix the total")
+    s.edit()
+    s.interrupt()
+    s.expect(status="idle", needs=None, word="Waiting", current="build", build_tone="accent")
+    s.prompt("Go on")
+    s.refuse("rm -r dist")
+    s.expect(status="idle", needs=None, word="Waiting")
+
+
+@on(Claude, Codex)
+def test_idle_after_landing_is_not_waiting(s):
+    """A session that has landed is not mid-step."""
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.interrupt()
+    s.expect(status="idle", word="Land")
+
+
+@on(Claude)
+def test_nothing_asked_yet(s):
+    """After /clear nothing has been asked: idle, with no goal, and not mid-step."""
+    s.builtin("clear")
+    s.expect(status="idle", goal=None, word=Not("Waiting"), bar=False)
+
+
+@on(Claude, Codex)
+def test_subagent_nests_under_its_parent(s):
+    """A subagent has no row, keeps its parent working, and its edits and checks are the parent's."""
+    s.prompt("Fix the total")
+    child = s.subagent("Mend the cart")
+    s.reply("A subagent is on it.")
+    child.edit()
+    s.expect(status="working", subagents=["running"], current="build", goal="Fix the total")
+    child.check()
+    child.reply("Mended.")
+    s.collect(child)
+    s.reply()
+    s.expect(status="finished", subagents=["finished"], current="check", check_result="passed")
+    assert len(s.product.sessions()) == 1
+
+
+@on(Claude, Codex)
+def test_fork_is_its_own_row(s):
+    """A fork has its own row, and what it does next is not its parent's."""
+    s.prompt("Fix the total")
+    s.reply()
+    fork = s.fork()
+    fork.prompt("Try it another way")
+    fork.edit()
+    fork.expect(status="working", current="build", goal="Fix the total")
+    s.expect(status="finished", current="overview", subagents=[])
+
+
+@on(Codex)
+def test_rewound_thread_is_one_row(s):
+    """A rewind carries a thread on in a second file; the first prompt stays in the first."""
+    s.prompt("Fix the total")
+    s.reply()
+    mark = s.mark()
+    s.prompt("Now the tax")
+    s.reply("Shall I round up?")
+    s.rewind(mark)
+    s.prompt("Now the discount")
+    s.edit()
+    s.expect(status="working", current="build", goal="Fix the total")
+
+
+@on(Claude, Codex)
+def test_rewound_turns_light_nothing(s):
+    """The todo list, the edit and the failed check of an undone turn are gone; the turn before it stays."""
+    s.prompt("Fix the total")
+    s.edit("tax.py")
+    s.reply()
+    mark = s.mark()
+    s.prompt("Now the cart")
+    s.todos("Fix it")
+    s.edit()
+    s.check(ok=False)
+    s.reply()
+    s.expect(steps="overview plan build check", word="Check failed")
+    s.project.run("git checkout cart.py")
+    s.rewind(mark)
+    s.prompt("Only explain the cart")
+    s.reply()
+    s.expect(
+        status="finished", steps="overview build", word="Build", check_result=None, retries=0, goal="Fix the total"
+    )
+
+
+@on(Codex)
+def test_subagent_without_its_parent_stands_alone(s):
+    """Where the parent's rollout is missing, the subagent has a row."""
+    s.live = None
+    s.prompt("Fix the total")
+    child = s.subagent("Mend the cart")
+    child.edit()
+    s.path.unlink()
+    child.expect(status="working", current="build")
+
+
+@on(Claude, Codex)
+def test_compaction_opens_no_turn(s):
+    """Compacting by hand keeps the last turn's status, the goal and the steps."""
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply()
+    s.compact()
+    s.expect(status="finished", goal="Fix the total", current="build")
+    s.prompt("Round it too")
+    s.interrupt()
+    s.compact()
+    s.expect(status="idle", word="Waiting")
+
+
+@on(Claude)
+def test_list_order(s):
+    """Needs-you by longest wait, then finished, working, idle and ended, each newest first."""
+    wanted = [
+        ("question", 9),
+        ("question", 3),
+        ("reply", 4),
+        ("reply", 8),
+        ("work", 2),
+        ("work", 7),
+        ("interrupt", 1),
+        ("interrupt", 6),
+        ("exit", 5),
+        ("exit", 10),
+    ]
+    sessions = {story: s.another() for story in wanted}
+    for (ending, minutes), session in sorted(sessions.items(), key=lambda pair: -pair[0][1]):
+        session.age = minutes * MINUTE
+        session.prompt("Fix the total")
+        if ending == "interrupt":
+            session.interrupt()
+        elif ending != "work":
+            session.reply("Shall I go on?" if ending == "question" else "Done.")
+        if ending == "exit":
+            session.exit()
+    stories = {session.id: story for story, session in sessions.items()}
+    assert [stories.get(row["id"]) for row in s.product.sessions()] == wanted
+
+
+@on(Claude)
+def test_dialogs_and_errors_before_closing_questions(s):
+    """Within needs-you, dialogs and errors come first, and each of the two groups goes by longest wait."""
+    wanted = [("ask", 6), ("error", 4), ("request", 2), ("reply", 12), ("reply", 9)]
+    stories = {}
+    for ending, minutes in sorted(wanted):
+        session = s.another()
+        session.age, stories[session.id] = minutes * MINUTE, (ending, minutes)
+        session.prompt("Fix the total")
+        if ending == "error":
+            session.api_error()
+        else:
+            getattr(session, ending)("rm -r dist" if ending == "request" else "Shall I round up?")
+    assert [stories.get(row["id"]) for row in s.product.sessions()] == wanted
+
+
+@on(Claude, Codex)
+def test_default_list_drops_only_the_long_ended(s):
+    """The default list holds the living, however old, and those that ended within 24 hours."""
+    recent, old = s.another(), s.another()
+    for session, age in ((s, 3 * DAY), (recent, 23 * HOUR), (old, 25 * HOUR)):
+        session.age = age
+        session.prompt("Fix the total")
+        session.reply()
+    recent.exit()
+    old.exit()
+    listed = s.product.get("/v1/sessions")["sessions"]
+    assert [row["id"] for row in listed] == [s.id, recent.id]
+    old.expect(status="ended")

@@ -14,6 +14,9 @@ _SECRETS = re.compile(
     "|".join(
         (
             r"(?P<url>://[^\s/:@]{0,100}:)[^\s/]+(?=@)",
+            r"(?P<lone>://)[\w-]{20,}(?=@)",
+            r"(?P<mysql>\b(?:mysql\w*|mariadb)\b[^|;]{0,200}? -p)\S+",
+            r"(?P<told>\b(?i:password|passphrase|token|secret|key) is )(?=\S*\d)\S{6,}",
             rf"(?P<assigned>\b(?i:{_SECRET_NAME})=)(?![$=]){_VALUE}",
             r"""(?P<quoted>\b(?i:""" + _SECRET_NAME + r""")["']? ?[:=] ?)(?:"[^"]+"|'[^']+')""",
             r"(?P<labelled>\b(?i:" + _SECRET_NAME + r"): )(?=[^\s]*\d)[\w+/=.-]{8,}",

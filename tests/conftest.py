@@ -38,3 +38,11 @@ def s(request, product):
     agent, options = getattr(request, "param", (Claude, {}))
     with ExitStack() as cleanup:
         yield agent(Project(product, **options), cleanup)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("FAIL_ON_SKIP"):
+        report.outcome, report.longrepr = "failed", f"skipped, but FAIL_ON_SKIP is set: {report.longrepr}"
+    return report

@@ -52,8 +52,8 @@ def version_advice(daemon: str) -> str:
     return f"this client ({__version__}) is older than the daemon ({daemon}); upgrade it"
 
 
-def show(reply: Reply) -> int:
-    """Print an answer, or raise its error."""
+def checked(reply: Reply) -> bytes:
+    """An answer's body. Its error is raised."""
     if reply.status != 200:
         message = reply.body.decode(errors="replace").strip()
         if message.startswith("{"):
@@ -61,6 +61,11 @@ def show(reply: Reply) -> int:
 
             message = json.loads(message)["error"]["message"]
         raise Failure(message or f"the daemon answered {reply.status}")
-    sys.stdout.buffer.write(reply.body if reply.body.endswith(b"\n") else reply.body + b"\n")
+    return reply.body
+
+
+def show(reply: Reply) -> int:
+    body = checked(reply)
+    sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
     sys.stdout.buffer.flush()
     return 0

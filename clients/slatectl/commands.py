@@ -59,6 +59,14 @@ def build_parser() -> argparse.ArgumentParser:
     demo = add("demo", _demo, "show sample sessions in every state")
     demo.add_argument("id", nargs="?", help="show this sample in full")
     demo.add_argument("--keep", metavar="FOLDER", help="make the samples in this new folder and leave them there")
+
+    service = add("service", _service, "run the daemon as a user service")
+    service.add_argument("verb", choices=["install", "uninstall", "start", "stop", "restart", "status", "logs"])
+    service.add_argument("--dry-run", action="store_true", help="print the files and commands, and change nothing")
+    service.add_argument("--manager", choices=["systemd", "launchd", "none"], help="default: the one that is in use")
+    service.add_argument("-f", "--follow", action="store_true", help="with logs: keep printing")
+    add("doctor", _doctor, "check the set-up, and give each problem's fix")
+    add("config", _config, "show the settings in force here")
     return parser
 
 
@@ -101,3 +109,21 @@ def _demo(options: argparse.Namespace) -> int:
     from slatectl.demo import show_demo
 
     return show_demo(options.id, options.keep, output(options))
+
+
+def _service(options: argparse.Namespace) -> int:
+    from slatectl.service import service
+
+    return service(options.verb, options.manager, dry_run=options.dry_run, follow=options.follow, as_json=options.json)
+
+
+def _doctor(options: argparse.Namespace) -> int:
+    from slatectl.doctor import doctor
+
+    return doctor(as_json=options.json)
+
+
+def _config(options: argparse.Namespace) -> int:
+    from slatectl.doctor import config
+
+    return config(here(), as_json=options.json)

@@ -122,6 +122,7 @@ class Tail:
 
     async def catch_up(self, path: str, bases: Sequence[Base] = ()) -> None:
         """Read what is new. A file that shrank, moved or was rewritten is read from its start."""
+        seen: tuple[object, ...] = ()
         try:
             info = os.stat(path)
             seen = (path, info.st_ino, info.st_size, info.st_ctime_ns, *bases)
@@ -136,6 +137,7 @@ class Tail:
             reason = getattr(error, "strerror", None) or "damaged compression"
             self.problem = "" if isinstance(error, FileNotFoundError) else f"{path}: cannot be read: {reason}"
             self._restart()
+            self._seen = () if isinstance(error, OSError) else seen  # damage stays until the file changes
 
     async def _read(self, path: str, bases: Sequence[Base]) -> None:
         with open_regular(path) as file:
@@ -145,6 +147,7 @@ class Tail:
             if not grown or os.pread(file.fileno(), len(self._seam), self.offset - len(self._seam)) != self._seam:
                 if self.offset or self.log.line:
                     self._restart()
+                self._identity = ()
                 for base, size in bases:
                     with open_regular(base) as earlier:
                         await self._feed(base, earlier, size)

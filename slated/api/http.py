@@ -1,5 +1,6 @@
 """One HTTP handler behind both listeners."""
 
+import asyncio
 import hashlib
 import socket
 
@@ -12,7 +13,36 @@ from slated.api.routes import Api
 from slated.api.stream import stream
 from slated.daemon.publisher import Publisher
 
+MAX_REQUEST_LINE = 32 << 10
+MAX_TCP_CONNECTIONS = 512
 _HEADERS = {"Slated-Version": __version__, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+def _is_unix(transport: asyncio.BaseTransport | None) -> bool:
+    connection = transport.get_extra_info("socket") if transport else None
+    return connection is not None and connection.family == socket.AF_UNIX
+
+
+class Server(web.Server):
+    """Any user of the machine can open TCP connections, so they must not use up the socket's descriptors."""
+
+    def __init__(self, handler: "Handler") -> None:
+        super().__init__(handler, access_log=None, max_line_size=MAX_REQUEST_LINE, handler_cancellation=True)
+        self._over_tcp: set[object] = set()
+
+    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
+        super().connection_made(handler, transport)
+        if not _is_unix(transport):
+            self._over_tcp.add(handler)
+            if len(self._over_tcp) > MAX_TCP_CONNECTIONS:
+                message = f"the limit of {MAX_TCP_CONNECTIONS} TCP connections is reached"
+                body = failure(ApiError(503, "too_many_connections", message)).body
+                transport.write(b"HTTP/1.0 503 Service Unavailable\r\n\r\n" + body)
+                transport.close()
+
+    def connection_lost(self, handler: web.RequestHandler, exc: BaseException | None = None) -> None:
+        self._over_tcp.discard(handler)
+        super().connection_lost(handler, exc)
 
 
 class Handler:
@@ -21,8 +51,7 @@ class Handler:
 
     async def __call__(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
-            connection = request.transport.get_extra_info("socket") if request.transport else None
-            if connection is None or connection.family != socket.AF_UNIX:
+            if not _is_unix(request.transport):
                 access.check_origin(request.headers)
                 access.check_token(request.headers, self._token)
             if request.method not in ("GET", "HEAD"):

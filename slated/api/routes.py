@@ -1,5 +1,6 @@
 """The routes that answer at once. The event stream is in `stream`."""
 
+import logging
 import os
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 import msgspec
 
 from slated import __version__
-from slated.api import lookup, present, wire
+from slated.api import diagnosis, lookup, present, wire
 from slated.api.explain import explain
 from slated.api.query import Answer, ApiError, Query, failure
 from slated.api.render.details import details
@@ -15,14 +16,18 @@ from slated.api.render.explanation import explanation
 from slated.api.render.style import Terminal
 from slated.api.render.table import table, warning_lines
 from slated.daemon.board import Board
+from slated.faults import describe_fault
 from slated.pathnames import absolute
 from slated.text import visible
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
 class Api:
     board: Board
     port: int | None = None
+    watcher: Callable[[], tuple[str, str | None]] = lambda: ("off, as no daemon runs", None)  # its state and problem
 
     async def get(self, path: str, parameters: Mapping[str, str]) -> Answer:
         query = Query(parameters, self.board.clock())
@@ -30,6 +35,8 @@ class Api:
             "/v1/health": self._health,
             "/v1/sessions": self._sessions,
             "/v1/explain": self._explain,
+            "/v1/doctor": self._doctor,
+            "/v1/config": self._config,
         }
         try:
             if path in routes:
@@ -40,6 +47,16 @@ class Api:
             raise ApiError(404, "not_found", f"no route {visible(path)[:200]}")
         except ApiError as error:
             return failure(error, as_text=parameters.get("format") == "text")
+        except Exception as error:
+            logger.error("%s", fault := describe_fault(error))
+            return failure(ApiError(500, "fault", fault), as_text=parameters.get("format") == "text")
+
+    async def _doctor(self, _query: Query) -> Answer:
+        return Answer(msgspec.json.encode(await diagnosis.diagnose(self.board, *self.watcher())))
+
+    async def _config(self, query: Query) -> Answer:
+        folder = absolute(query.text("cwd")) if query.text("cwd") else None
+        return Answer(msgspec.json.encode(await diagnosis.configuration(self.board, folder)))
 
     async def _health(self, _query: Query) -> Answer:
         return Answer(msgspec.json.encode(wire.Health("ok", __version__, os.getpid(), self.port)))

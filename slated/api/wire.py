@@ -141,6 +141,35 @@ class Explanation(Struct, frozen=True):
     warnings: list[str]
 
 
+class Folder(Struct, frozen=True):
+    agent: str
+    path: str
+    variable: str  # the environment variable that moves it
+    exists: bool
+    sessions: int
+    skipped_lines: int
+    versions: list[str]
+    liveness: str
+
+
+class Finding(Struct, frozen=True):
+    problem: str
+    fix: str
+
+
+class Diagnosis(Struct, frozen=True):
+    folders: list[Folder]
+    watcher: str
+    settings: str
+    problems: list[Finding]
+
+
+class Configuration(Struct, frozen=True):
+    files: list[str]
+    settings: dict[str, list[str] | str | None]
+    problems: list[str]
+
+
 class Health(Struct, frozen=True):
     status: Literal["ok"]
     version: str

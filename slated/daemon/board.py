@@ -1,10 +1,8 @@
 """All sessions, worked out on request. The daemon and a client with no daemon both answer from here."""
 
 import asyncio
-import logging
 import os
 import time
-import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -12,6 +10,7 @@ from slated.agents import AGENTS
 from slated.agents.source import Source
 from slated.daemon.git_worker import GitWorker
 from slated.daemon.row import Row
+from slated.faults import describe_fault
 from slated.files import Files
 from slated.rules.status import LISTED_FOR, has_ended, is_listed, urgency
 from slated.settings import PROJECT_KEYS, Settings, read_settings, user_file
@@ -21,8 +20,6 @@ SWEEP_EVERY = 30.0  # seconds: the longest that a dormant transcript can wake un
 USER_KEYS = (*(f"{agent.agent}_dirs" for agent in AGENTS), *PROJECT_KEYS)
 _FORGET_EVERY = 600.0
 _SLICE = 0.004
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,9 +193,4 @@ def _carries_on(row: Row) -> tuple[bool, float]:
 
 
 def _fault(session_id: str, error: Exception) -> str:
-    """Where it happened, but not its message, which could quote a transcript."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    problem = f"session {session_id}: left out by a fault in slated ({type(error).__name__}"
-    problem += f" at {os.path.basename(frame.filename)}:{frame.lineno})"
-    logger.debug("%s", visible(problem))
-    return problem
+    return f"session {session_id}: left out by {describe_fault(error)}"

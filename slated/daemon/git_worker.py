@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from slated.facts import GitFacts
+from slated.faults import describe_fault
 from slated.files import Files, Memo
 from slated.project.git.inquiry import Inquiry, ask_git
 
@@ -85,7 +86,7 @@ def _in_thread(inquiry: Inquiry) -> "asyncio.Future[Memo]":
         try:
             memo = Files().compute(ask_git, inquiry)
         except Exception as error:
-            problem = f"{inquiry.place.tree.path}: git could not be read ({type(error).__name__})"
+            problem = f"{inquiry.place.tree.path}: git could not be read, by {describe_fault(error)}"
             logger.warning("%s", problem)
             memo = Memo(inquiry.without_git("Git could not be read.", problem))
         memo.checked = -1

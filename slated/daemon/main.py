@@ -6,6 +6,7 @@ import contextlib
 import gc
 import logging
 import os
+import resource
 import signal
 import socket
 import sys
@@ -13,15 +14,16 @@ import sys
 from aiohttp import web
 
 from slated import __version__
-from slated.api.http import Handler
+from slated.api.http import Handler, Server
 from slated.api.routes import Api
 from slated.daemon import runtime, systemd
 from slated.daemon.board import Board
 from slated.daemon.publisher import Publisher
+from slated.faults import describe_fault
 from slated.locations import socket_path
 
 DEFAULT_PORT = 7528
-MAX_REQUEST_LINE = 32 << 10
+_DESCRIPTORS = 4096  # a service starts with as few as 256
 _GOODBYE = 0.4  # seconds for open requests at exit; aiohttp waits it out twice
 
 logger = logging.getLogger("slated")
@@ -48,13 +50,16 @@ def main() -> None:
     except (runtime.StartError, OSError) as error:
         logger.error("%s", error if isinstance(error, runtime.StartError) else f"cannot listen on {path}: {error}")
         sys.exit(2)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _DESCRIPTORS:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (_DESCRIPTORS if hard < 0 else min(hard, _DESCRIPTORS), hard))
     gc.freeze()
     gc.set_threshold(20_000)
     code = 0
     try:
         asyncio.new_event_loop().run_until_complete(_serve(listener, port, token))
-    except Exception:
-        logger.exception("stopped on a fault")
+    except Exception as error:
+        logger.error("stopped by %s", describe_fault(error))
         code = 2
     if not inherited:
         with contextlib.suppress(OSError):
@@ -71,7 +76,8 @@ def _port(text: str) -> int:
 
 async def _serve(listener: socket.socket, port: int, token: str) -> None:
     board = Board()
-    api, publisher, stop = Api(board), Publisher(board), asyncio.Event()
+    publisher, stop = Publisher(board), asyncio.Event()
+    api = Api(board, watcher=publisher.watcher.state)
     loop = asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, stop.set)
@@ -84,7 +90,7 @@ async def _serve(listener: socket.socket, port: int, token: str) -> None:
         reason = os.strerror(error.errno or 0)
         board.notices.append(f"cannot listen on port {port} ({reason}), so only the socket is served; see --port")
         logger.warning("%s", board.notices[-1])
-    server = web.Server(Handler(api, publisher, token), access_log=None, max_line_size=MAX_REQUEST_LINE)
+    server = Server(Handler(api, publisher, token))
     runner = web.ServerRunner(server, shutdown_timeout=_GOODBYE)
     await runner.setup()
     for one in listeners:

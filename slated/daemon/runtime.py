@@ -6,6 +6,7 @@ import os
 import secrets
 import socket
 import stat
+import time
 
 from slated.files import read_text
 from slated.locations import beside
@@ -30,12 +31,15 @@ def private_folder(socket_path: str) -> None:
 def take_lock(socket_path: str) -> int:
     """One daemon a socket. The lock is held until the process ends, however it ends."""
     descriptor = os.open(beside(socket_path, "lock"), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+    for _ in range(5):  # a client that asks who holds it has it for a moment
+        with contextlib.suppress(BlockingIOError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        time.sleep(0.02)
+    else:
         pid = os.read(descriptor, 20).decode(errors="replace").strip()
         os.close(descriptor)
-        raise StartError(f"another slated (pid {pid or 'unknown'}) already serves {socket_path}") from None
+        raise StartError(f"another slated (pid {pid or 'unknown'}) already serves {socket_path}")
     os.ftruncate(descriptor, 0)
     os.write(descriptor, b"%d\n" % os.getpid())
     return descriptor

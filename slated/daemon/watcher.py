@@ -4,11 +4,8 @@ import asyncio
 import logging
 import os
 from collections.abc import Callable, Iterable
-from typing import Literal
 
 from watchfiles import awatch
-
-WatcherState = Literal["off", "watching", "polling"]
 
 _STEP_MS = 25
 _RETRY = 60.0
@@ -22,11 +19,14 @@ class Watcher:
         self._watched: frozenset[tuple[str, int]] = frozenset()
         self._tasks: set[asyncio.Task[None]] = set()  # one, and those that are winding down
         self._stop = asyncio.Event()
+        self._has_warned = False
         self.problem: str | None = None
 
-    @property
-    def state(self) -> WatcherState:
-        return "off" if not self._watched else "polling" if self.problem else "watching"
+    def state(self) -> tuple[str, str | None]:
+        """In words, and its problem if it has one."""
+        if not self._watched:
+            return "resting: it runs only while a client subscribes", self.problem
+        return "polling" if self.problem else f"watching {len(self._watched)} folders", self.problem
 
     def watch(self, folders: Iterable[str]) -> None:
         """Paths cannot be added to a running watch, and a folder made anew is deaf, so either restarts it."""
@@ -45,6 +45,8 @@ class Watcher:
         """Say once that changes are now found by polling."""
         if self.problem is None:
             self.problem = f"file events are not working ({reason}); polling instead"
+        if not self._has_warned:
+            self._has_warned = True
             logger.warning("%s", self.problem)
 
     async def _run(self, folders: list[str], stop: asyncio.Event) -> None:

@@ -29,10 +29,13 @@ class Project:
     brief: Document | None
 
 
-def settings_for(files: Files, tree: Tree, user: Settings) -> Settings:
+def settings_file(files: Files, tree: Tree) -> str:
     paths = [f"{root}/{PROJECT_FILE}" for root in (tree.path, tree.main) if root]
-    path = next(filter(files.exists, paths), paths[0])
-    return user.overlaid(files.cached(read_settings, path, PROJECT_KEYS))
+    return next(filter(files.exists, paths), paths[0])
+
+
+def settings_for(files: Files, tree: Tree, user: Settings) -> Settings:
+    return user.overlaid(files.cached(read_settings, settings_file(files, tree), PROJECT_KEYS))
 
 
 def gather(files: Files, log: Log, acts: Acts, source: Source, user: Settings) -> Project:

@@ -58,5 +58,5 @@ def catalog(files: Files, source: Source, tree: Tree, start_folder: str) -> dict
 def skill_at(files: Files, path: str, source: Source, tree: Tree) -> Skill | None:
     """A skill that a transcript names by its path, if that is a place where skills may lie."""
     allowed = contained(path, (tree.path, tree.main, source.root, *source.user_skills(files)))
-    found = files.cached(_read, path) if allowed else None
+    found = files.cached(_read, path) if allowed and basename(path).lower() == "skill.md" else None
     return found[0] if found else None

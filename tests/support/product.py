@@ -113,7 +113,7 @@ class Product:
     @contextmanager
     def daemon(self, *command):
         """The real program. `command` starts it in another way."""
-        log = self.socket.parent / "stderr"
+        log = self.home / "run" / "stderr"
         with log.open("ab") as stderr:
             command = command or (PROGRAMS / "slated", "--port", "0")
             process = subprocess.Popen(command, env=self.env, cwd=self.home, stderr=stderr)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from slated.facts import GitFacts, Landing
-from slated.files import Files
+from slated.files import Files, read_text
 from slated.project.checkout import Place
 from slated.project.git.commits import surely_committed
 from slated.project.git.landing import NO_WORK, LandingJudge
@@ -16,6 +16,7 @@ from slated.project.git.repository import CannotTell, Repository
 from slated.rules.acts import EditAct, GitAct
 
 _CACHES = {"__pycache__", ".pytest_cache", ".ruff_cache", ".mypy_cache", "node_modules", ".DS_Store"}
+_OPENED = ("HEAD", "config", "packed-refs", "shallow", "info/grafts", "info/exclude", "objects/info/alternates")
 
 
 class Inquiry(Struct, frozen=True):
@@ -57,7 +58,7 @@ def opened(common: str) -> Iterator[Repository]:
 
     repository: Repository
     try:
-        repository = LibGit(common)
+        repository = GitProgram(common) if _could_block(common) else LibGit(common)
     except ERRORS:
         repository = GitProgram(common)
     try:
@@ -66,6 +67,19 @@ def opened(common: str) -> Iterator[Repository]:
         raise CannotTell(str(error)) from error
     finally:
         repository.close()
+
+
+def _is_special(path: str) -> bool:
+    """A FIFO or a device."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _could_block(common: str) -> bool:
+    """pygit2 opens files with the interpreter's lock held, so one that never answers would stop the whole daemon."""
+    return (
+        any(_is_special(f"{common}/{name}") for name in _OPENED)
+        or "[include" in (read_text(f"{common}/config") or "").lower()
+    )
 
 
 def ask_git(files: Files, inquiry: Inquiry) -> GitFacts:
@@ -106,7 +120,8 @@ def _ignored(repository: Repository, files: Files, place: Place) -> frozenset[st
             continue
         files.stamp(f"{repository.common}/info/exclude")
         for folder in {"/".join(name.split("/")[:depth]) for name in names for depth in range(name.count("/") + 1)}:
-            files.stamp(os.path.join(root, folder, ".gitignore"))
+            if files.stamp(rules := os.path.join(root, folder, ".gitignore")) and _is_special(rules):
+                raise CannotTell(f"{rules} is no regular file")
         # What has been removed may have been a folder, which `dist/` matches only with its slash.
         asked = [*names, *(f"{name}/" for name in names if not os.path.lexists(f"{root}/{name}"))]
         found = {name.rstrip("/") for name in repository.ignored(root, asked)}

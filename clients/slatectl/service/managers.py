@@ -1,0 +1,201 @@
+"""systemd, launchd, or neither. Each turns a verb into steps, which are then run or only printed."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from slatectl.connection import Failure
+from slatectl.service import units
+from slatectl.service.probe import await_exit, await_start, running_pid
+from slatectl.writing import write_atomically
+from slated.locations import beside, socket_path
+
+
+@dataclass(frozen=True)
+class Step:
+    description: str
+    perform: Callable[[], object]
+    content: bytes = b""
+
+
+def _write(path: Path, content: bytes) -> Step:
+    return Step(f"write {path}", lambda: write_atomically(path, content), content)
+
+
+def _remove(path: Path) -> Step:
+    return Step(f"remove {path}", lambda: path.unlink(missing_ok=True))
+
+
+def _run(*command: str, may_fail: bool = False) -> Step:
+    def perform() -> None:
+        try:
+            done = subprocess.run(command, stderr=subprocess.PIPE, text=True)
+        except OSError as error:
+            raise Failure(f"cannot run {command[0]}: {error.strerror}") from None
+        if done.returncode and not may_fail:
+            raise Failure(f"`{shlex.join(command)}` failed: {done.stderr.strip()}")
+
+    return Step(f"run {shlex.join(command)}", perform)
+
+
+def _tail(log: Path, follow: bool) -> list[Step]:
+    if not log.exists():
+        raise Failure(f"there is no log yet at {log}")
+    return [_run("tail", "-n", "100", *["-f"] * follow, str(log))]
+
+
+class Manager(ABC):
+    name: str
+
+    @abstractmethod
+    def is_installed(self) -> bool: ...
+    @abstractmethod
+    def install(self) -> list[Step]: ...
+    @abstractmethod
+    def uninstall(self) -> list[Step]: ...
+    @abstractmethod
+    def start(self) -> list[Step]: ...
+    @abstractmethod
+    def stop(self) -> list[Step]: ...
+    @abstractmethod
+    def logs(self, follow: bool) -> list[Step]: ...
+
+
+class Detached(Manager):
+    name = "none"
+
+    @property
+    def log(self) -> Path:
+        return Path(beside(socket_path(), "log"))
+
+    def is_installed(self) -> bool:
+        return False
+
+    def install(self) -> list[Step]:
+        return [*self.stop(), *self.start()]
+
+    def uninstall(self) -> list[Step]:
+        return self.stop()
+
+    def start(self) -> list[Step]:
+        return [Step(f"start {shlex.join(units.program('slated'))} detached, logging to {self.log}", self._spawn)]
+
+    def _spawn(self) -> None:
+        if running_pid():
+            return
+        try:
+            self.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            log = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600)
+        except OSError as error:
+            raise Failure(f"cannot write {self.log}: {error.strerror}") from None
+        daemon = subprocess.Popen(
+            units.program("slated"),
+            cwd="/",
+            env={**os.environ, **units.environment()},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+        os.close(log)
+        if not await_start(lambda: daemon.poll() is not None):
+            raise Failure(f"the daemon did not start: {self.log.read_text().strip()}")
+
+    def stop(self) -> list[Step]:
+        return [Step("stop the daemon that holds the socket, if any", self._terminate)]
+
+    @staticmethod
+    def _terminate() -> None:
+        for number in (signal.SIGTERM, signal.SIGKILL):  # it has nothing to save
+            if pid := running_pid():
+                os.kill(pid, number)
+                await_exit(pid)
+
+    def logs(self, follow: bool) -> list[Step]:
+        return _tail(self.log, follow)
+
+
+class Systemd(Manager):
+    name = "systemd"
+    _UNITS = ("slated.socket", "slated.service")
+
+    @property
+    def _folder(self) -> Path:
+        return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd/user"
+
+    @staticmethod
+    def _control(*arguments: str, may_fail: bool = False) -> Step:
+        return _run("systemctl", "--user", *arguments, may_fail=may_fail)
+
+    def is_installed(self) -> bool:
+        return (self._folder / "slated.service").exists()
+
+    def install(self) -> list[Step]:
+        files = [_write(self._folder / name, units.systemd_unit(name, units.program("slated"))) for name in self._UNITS]
+        return [*files, self._control("daemon-reload"), *self.stop(), self._control("enable", "--now", *self._UNITS)]
+
+    def uninstall(self) -> list[Step]:
+        files = [_remove(self._folder / name) for name in self._UNITS]
+        return [self._control("disable", "--now", *self._UNITS, may_fail=True), *files, self._control("daemon-reload")]
+
+    def start(self) -> list[Step]:
+        return [self._control("start", *self._UNITS)]
+
+    def stop(self) -> list[Step]:
+        # The socket too, or the next statusline would start it again.
+        return [self._control("stop", *self._UNITS), *Detached().stop()]
+
+    def logs(self, follow: bool) -> list[Step]:
+        return [_run("journalctl", "--user", "--no-pager", "-n", "100", "-u", "slated.service", *["-f"] * follow)]
+
+
+class Launchd(Manager):
+    name = "launchd"
+
+    @property
+    def _file(self) -> Path:
+        return Path.home() / "Library/LaunchAgents/slated.plist"
+
+    @property
+    def _log(self) -> Path:
+        return Path.home() / "Library/Logs/slated.log"
+
+    def is_installed(self) -> bool:
+        return self._file.exists()
+
+    def install(self) -> list[Step]:
+        agent = units.launch_agent("slated", units.program("slated"), self._log)
+        return [_write(self._file, agent), *self.stop(), *self.start()]
+
+    def uninstall(self) -> list[Step]:
+        return [*self.stop(), _remove(self._file)]
+
+    def start(self) -> list[Step]:
+        domain = f"gui/{os.getuid()}"
+        load = _run("launchctl", "bootstrap", domain, str(self._file), may_fail=True)  # fails if it is loaded
+        return [load, _run("launchctl", "kickstart", f"{domain}/slated")]
+
+    def stop(self) -> list[Step]:
+        return [_run("launchctl", "bootout", f"gui/{os.getuid()}/slated", may_fail=True), *Detached().stop()]
+
+    def logs(self, follow: bool) -> list[Step]:
+        return _tail(self._log, follow)
+
+
+MANAGERS: dict[str, Manager] = {manager.name: manager for manager in (Systemd(), Launchd(), Detached())}
+
+
+def detect() -> Manager:
+    if sys.platform == "darwin":
+        return MANAGERS["launchd"]
+    try:
+        answers = subprocess.run(["systemctl", "--user", "show-environment"], capture_output=True, timeout=5)
+    except (OSError, subprocess.TimeoutExpired):
+        return MANAGERS["none"]
+    return MANAGERS["none" if answers.returncode else "systemd"]

@@ -1,0 +1,48 @@
+"""Whether a daemon runs."""
+
+import fcntl
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from slatectl.connection import Failure, NoDaemon, ask_daemon
+from slated.locations import beside, socket_path
+
+_PAUSE = 0.05
+
+
+def health() -> dict[str, Any] | None:
+    try:
+        answer: dict[str, Any] = json.loads(ask_daemon("/v1/health", {}, 5).body)
+    except (NoDaemon, Failure, ValueError):
+        return None
+    return answer
+
+
+def running_pid() -> int | None:
+    """By its lock, so that a daemon that hangs is found too, and a socket that systemd holds starts none."""
+    try:
+        with open(beside(socket_path(), "lock")) as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return int(lock.read())
+    except (OSError, ValueError):
+        pass
+    return None
+
+
+def _await(condition: Callable[[], object], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(_PAUSE)
+
+
+def await_start(gave_up: Callable[[], bool] = lambda: False) -> bool:
+    _await(lambda: health() or gave_up(), 20)
+    return health() is not None
+
+
+def await_exit(pid: int) -> None:
+    _await(lambda: running_pid() != pid, 5)

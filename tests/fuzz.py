@@ -1,0 +1,78 @@
+"""Fuzz a parser, outside CI: `pip install atheris`, then `python -m tests.fuzz TARGET -max_total_time=120`.
+
+TARGET is claude, codex, shell or frontmatter. Whatever it finds belongs in `test_properties.py` as an example.
+"""
+
+import contextlib
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["slated"]):
+    from slated.agents.claude.decoder import ClaudeDecoder
+    from slated.agents.codex.decoder import CodexDecoder
+    from slated.agents.jsonl import BadLine
+    from slated.files import decode_typed
+    from slated.project.documents import outline
+    from slated.project.skills import parse_skill
+    from slated.shell.outcome import judge
+    from slated.shell.script import parse
+    from slated.text import shown
+    from tests.support.claude import Claude
+    from tests.support.codex import Codex
+    from tests.support.product import Product
+    from tests.support.project import Project
+    from tests.test_properties import told
+    from tests.test_shell import SUMMARIES, test_edits, test_result
+
+
+def transcript(decoder):
+    """Straight into the decoder, past the guard that turns a fault into a skipped line."""
+
+    def target(data):
+        reader = decoder()
+        for line in data.split(b"\n"):
+            with contextlib.suppress(BadLine):
+                reader.feed(line)
+
+    return target
+
+
+def shell(data):
+    command, _, output = data.decode(errors="replace").partition("\0")
+    for code in (None, 0, 1):
+        judge(parse(command), code, output)
+    shown(command)
+
+
+def frontmatter(data):
+    parse_skill(decode_typed(data), "/skills/a/SKILL.md")
+    outline(decode_typed(data))
+
+
+def seeds(name, home):
+    if name == "shell":
+        commands = [case[0] for test in (test_result, test_edits) for case in test.pytestmark[0].args[1]]
+        return [text.encode() for text in (*commands, *(f"{c} | tail\0{texts[1]}" for c, texts in SUMMARIES.items()))]
+    if name == "frontmatter":
+        return [b"---\nflow: [overview, edit]\nrun:\n  - 'ship it'\n---\n# Title\n## Goal\nText\n- [x] Done\n"]
+    with contextlib.ExitStack() as cleanup:
+        lines = told({"claude": Claude, "codex": Codex}[name](Project(Product(home)), cleanup)).split(b"\n")
+    return [b"\n".join(lines[start : start + 3]) for start in range(len(lines))]
+
+
+def main():
+    targets = {"claude": transcript(ClaudeDecoder), "codex": transcript(CodexDecoder)}
+    targets |= {"shell": shell, "frontmatter": frontmatter}
+    name, *options = sys.argv[1:]
+    home, corpus = Path(tempfile.mkdtemp(prefix="slated-")), Path(tempfile.mkdtemp(prefix="slated-corpus-"))
+    for number, seed in enumerate(seeds(name, home)):
+        (corpus / str(number)).write_bytes(seed)
+    atheris.Setup([sys.argv[0], str(corpus), "-timeout=5", f"-artifact_prefix={corpus}/", *options], targets[name])
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -53,7 +53,8 @@ def soak(product, minutes):
             count += 1
             s = sessions[count % SESSIONS]
             step(s, count // SESSIONS)
-            assert daemon.get("/v1/sessions")["warnings"] == []
+            warnings = daemon.get("/v1/sessions")["warnings"]
+            assert not warnings, warnings
             daemon.get(f"/v1/sessions/{s.id}")
             if chance.random() < 0.2:
                 subscribers.append(daemon.subscribe())

@@ -180,6 +180,15 @@ def test_two_hundred_clients_at_once(s):
             events.expect(s.id, word="Check")
 
 
+def test_overlapping_requests_never_see_landing_flicker(s):
+    committed(s)
+    with s.product.daemon() as daemon, ThreadPoolExecutor(6) as pool:
+        answers = pool.map(daemon.get, ["/v1/sessions"] * 600)
+        for _ in range(25):
+            s.project.advance()
+        assert {answer["sessions"][0]["flow"]["landed"] for answer in answers} == {False}
+
+
 @on(Claude, Codex)
 def test_kill_and_restart_gives_the_same_answers(s):
     with s.product.daemon() as daemon:

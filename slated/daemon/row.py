@@ -32,6 +32,7 @@ class Row:
         self._project = Memo()
         self._project_from: object = None
         self._inquiry: Inquiry | None = None
+        self._asked: Inquiry | None = None
         self._job: Job | None = None
         self._git: GitFacts | None = None
         self._work_from: object = None
@@ -58,38 +59,35 @@ class Row:
             git = [act for act in acts.git if act.folder not in place.foreign]
             inquiry = Inquiry(place, edits, git, self.project.settings.default_branch)
             if self._inquiry is None or inquiry != replace(self._inquiry, known=()):
-                self._inquiry, self._git = inquiry, None
+                self._inquiry = inquiry
 
     def ask_git(self, files: Files, worker: GitWorker, known: tuple[str, ...]) -> Job | None:
         """Start git work if the last answer no longer holds. Gives the job that is worth waiting for."""
         assert self._inquiry
         place, job = self._inquiry.place, self._job
         if place.missing and not place.tree.git_dir and known != self._inquiry.known:
-            self._inquiry, self._git = replace(self._inquiry, known=known), None
+            self._inquiry = replace(self._inquiry, known=known)
         if job and job.memo is None:
             return job  # one at a time
-        if job and job.inquiry is self._inquiry:
-            if job.holds(files):
-                return None
-        elif self._git is not None:
+        if self._asked is self._inquiry and (job is None or job.holds(files)):
             return None
-        elif not self._inquiry.needs_git:
-            self._job, self._git = None, self._inquiry.without_git("No repository was found for its folder.")
-            return None
-        self._job = worker.start(self._inquiry)
+        self._git, self._asked = self._git_facts() if self._asked else None, self._inquiry
+        self._job = worker.start(self._inquiry) if self._inquiry.needs_git else None
+        if self._job is None:
+            self._git = self._inquiry.without_git("No repository was found for its folder.")
         return self._job
 
     def _git_facts(self) -> GitFacts:
         assert self._inquiry
         job = self._job
-        if job and job.memo and job.inquiry is self._inquiry:
+        if job and job.memo:
             facts: GitFacts = job.memo.value
             return facts
-        if job is None and self._git:
-            return self._git
+        if self._git and not (job and job.awaited_in_vain):
+            return self._git  # a job that runs now is a later request's
         slow = f"{self._inquiry.place.tree.path}: git is slow to answer, so landing is not known yet"
         facts = self._inquiry.without_git("Git has not answered yet.", slow)
-        return replace(facts, ignored=self.reading.work.git.ignored) if self._work_from else facts
+        return replace(facts, ignored=self._git.ignored) if self._git else facts
 
     def answer(self, files: Files, now: float, plans_taken: Mapping[str, float]) -> None:
         conversation, project = self.conversation, self.project

@@ -104,12 +104,13 @@ class Log:
 
     # Turns.
 
-    def prompt(self, text: str, command: str | None = None, plan_title: str | None = None) -> None:
+    def prompt(self, text: str, command: str | None = None, plan_title: str | None = None) -> Prompt:
         kept = text.strip()[: _LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
         self.last_prompt = self.add(Prompt(kept, command, plan_title))
         self.first_prompt = self.first_prompt or self.last_prompt
         self.question, self._calls_since_prompt = None, 0
         self.open_turn()
+        return self.last_prompt
 
     def open_turn(self) -> None:
         if self.turn.state != "open":

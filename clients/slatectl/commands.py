@@ -56,6 +56,10 @@ def build_parser() -> argparse.ArgumentParser:
     explain = add("explain", _explain, "say how a command is classed in this project")
     explain.add_argument("text", metavar="COMMAND", help="a shell command line, in quotes")
 
+    page = add("open", _open, "open the web page, signed in", json=False)
+    page.add_argument("id", nargs="?", help="open on this session")
+    page.add_argument("--print", action="store_true", help="print the address instead")
+
     demo = add("demo", _demo, "show sample sessions in every state")
     demo.add_argument("id", nargs="?", help="show this sample in full")
     demo.add_argument("--keep", metavar="FOLDER", help="make the samples in this new folder and leave them there")
@@ -103,6 +107,12 @@ def _show(options: argparse.Namespace) -> int:
 
 def _explain(options: argparse.Namespace) -> int:
     return show(ask("/v1/explain", {**output(options), "command": options.text, "cwd": here()}, hint=False))
+
+
+def _open(options: argparse.Namespace) -> int:
+    from slatectl.browser import open_page
+
+    return open_page(session_request(options.id) if options.id else None, only_print=options.print)
 
 
 def _demo(options: argparse.Namespace) -> int:

@@ -22,6 +22,13 @@ class Holder:
     descriptor: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Running:
+    pid: int
+    words: list[str]
+    folder: str
+
+
 @cache
 def pid_namespace() -> str | None:
     try:
@@ -103,6 +110,38 @@ def ancestors(pid: int) -> list[int]:
         return [parent.pid for parent in psutil.Process(pid).parents()]
     except (psutil.Error, OSError, ValueError, OverflowError):
         return []
+
+
+def command_line(pid: int) -> list[str]:
+    import psutil
+
+    try:
+        return psutil.Process(pid).cmdline()
+    except psutil.Error:
+        return []
+
+
+def terminal_of(pid: int) -> str | None:
+    import psutil
+
+    try:
+        return psutil.Process(pid).terminal()
+    except psutil.Error:
+        return None
+
+
+def in_terminals(name: str) -> list[Running]:
+    """This user's processes of that name that have a terminal."""
+    import psutil
+
+    found = []
+    for process in psutil.process_iter(["name"]):
+        try:
+            if process.info["name"] == name and process.uids().real == os.getuid() and process.terminal():
+                found.append(Running(process.pid, process.cmdline(), process.cwd()))
+        except psutil.Error:
+            continue
+    return found
 
 
 def find_holders(folder: str, locks: Collection[str]) -> dict[str, Holder] | None:

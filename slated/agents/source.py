@@ -53,6 +53,17 @@ class Source(ABC):
     def liveness_note(self) -> str:
         """How liveness is known here, or why it is not."""
 
+    @abstractmethod
+    def resume_command(self, session_id: str) -> list[str]: ...
+
+    def resume_folders(self, conversation: Conversation) -> list[str]:
+        """Where the agent would find the session again, the best first."""
+        return [conversation.log.start_folder]
+
+    def terminal_pids(self, conversation: Conversation) -> list[int]:
+        """The processes that may be showing a session. May block."""
+        return [conversation.liveness.pid] if conversation.liveness.pid else []
+
     def parent_of(self, session_id: str) -> str | None:
         """The session whose row holds this one, for agents whose subagents have ids of their own."""
         return None

@@ -2,11 +2,14 @@
 
 import hmac
 import re
+import secrets
+import time
 from collections.abc import Mapping
 
 from slated.api.query import ApiError
 
 _LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?")
+_TICKET_LIFE = 120.0
 
 
 def check_origin(headers: Mapping[str, str]) -> None:
@@ -18,7 +21,23 @@ def check_origin(headers: Mapping[str, str]) -> None:
         raise ApiError(403, "bad_origin", "requests from other sites are refused")
 
 
-def check_token(headers: Mapping[str, str], token: str) -> None:
-    scheme, _, given = headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not hmac.compare_digest(given.strip().encode(errors="replace"), token.encode()):
+class Keys:
+    """The token, and single-use tickets for it: other users can see a browser's command line."""
+
+    def __init__(self, token: str) -> None:
+        self.token = token
+        self._tickets: dict[str, float] = {}  # with when each expires
+
+    def issue_ticket(self) -> str:
+        now, ticket = time.monotonic(), secrets.token_urlsafe(24)
+        self._tickets = {old: end for old, end in self._tickets.items() if end > now} | {ticket: now + _TICKET_LIFE}
+        return ticket
+
+    def check(self, headers: Mapping[str, str], *, ticket_will_do: bool) -> None:
+        scheme, _, given = headers.get("Authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            if hmac.compare_digest(given.strip().encode(errors="replace"), self.token.encode()):
+                return
+            if ticket_will_do and self._tickets.pop(given, 0) > time.monotonic():
+                return
         raise ApiError(401, "unauthorized", "send `Authorization: Bearer TOKEN`; the token lies beside the socket")

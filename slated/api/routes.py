@@ -15,7 +15,9 @@ from slated.api.render.details import details
 from slated.api.render.explanation import explanation
 from slated.api.render.style import Terminal
 from slated.api.render.table import table, warning_lines
+from slated.api.whereabouts import whereabouts
 from slated.daemon.board import Board
+from slated.daemon.row import Row
 from slated.faults import describe_fault
 from slated.pathnames import absolute
 from slated.text import visible
@@ -41,9 +43,9 @@ class Api:
         try:
             if path in routes:
                 return await routes[path](query)
-            folder, _, session_id = path.rpartition("/")
-            if folder == "/v1/sessions" and session_id:
-                return await self._session(session_id, query)
+            session_id, _, view = path.removeprefix("/v1/sessions/").partition("/")
+            if session_id and view in _VIEWS:
+                return await _VIEWS[view](await lookup.one(self.board, session_id, query), query)
             raise ApiError(404, "not_found", f"no route {visible(path)[:200]}")
         except ApiError as error:
             return failure(error, as_text=parameters.get("format") == "text")
@@ -86,15 +88,6 @@ class Api:
         ]
         return [f"No {'recent ' * older}sessions.{hint} Looked in:", *places, "`slatectl demo` shows some samples."]
 
-    async def _session(self, session_id: str, query: Query) -> Answer:
-        row = await lookup.one(self.board, session_id, query)
-        session = present.session(row.reading, detailed=True)
-        warnings = [visible(warning) for warning in (*row.conversation.warnings, *row.reading.work.warnings)]
-        return query.answer(
-            session,
-            lambda terminal: [*details(session, terminal, why=query.flag("why")), *warning_lines(warnings, terminal)],
-        )
-
     async def _explain(self, query: Query) -> Answer:
         if not query.text("command").strip():
             raise ApiError(400, "bad_parameter", "command is needed")
@@ -103,3 +96,20 @@ class Api:
         return query.answer(
             answer, lambda terminal: [*explanation(answer, terminal), *warning_lines(answer.warnings, terminal)]
         )
+
+
+async def _session(row: Row, query: Query) -> Answer:
+    session = present.session(row.reading, detailed=True)
+    warnings = [visible(warning) for warning in (*row.conversation.warnings, *row.reading.work.warnings)]
+    return query.answer(
+        session,
+        lambda terminal: [*details(session, terminal, why=query.flag("why")), *warning_lines(warnings, terminal)],
+    )
+
+
+async def _whereabouts(row: Row, _query: Query) -> Answer:
+    return Answer(msgspec.json.encode(await whereabouts(row)))
+
+
+# What follows `/v1/sessions/{id}`.
+_VIEWS: dict[str, Callable[[Row, Query], Awaitable[Answer]]] = {"": _session, "whereabouts": _whereabouts}

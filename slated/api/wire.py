@@ -141,6 +141,25 @@ class Explanation(Struct, frozen=True):
     warnings: list[str]
 
 
+class Whereabouts(Struct, frozen=True):
+    id: str
+    live: bool | None
+    processes: list[list[int]]  # each process that may be its terminal program, followed by its ancestors
+    terminal: str | None
+    folder: str | None  # where to resume it
+    resume: list[str]
+    environment: dict[str, str]
+
+
+class Ticket(Struct, frozen=True):
+    ticket: str
+    port: int
+
+
+class Token(Struct, frozen=True):
+    token: str
+
+
 class Folder(Struct, frozen=True):
     agent: str
     path: str

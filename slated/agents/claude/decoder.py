@@ -30,7 +30,7 @@ class ClaudeDecoder:
         self._subagent = subagent
         self._calls = Calls(self.log)
         self._before_prompt: dict[str | None, Mark] = {}  # by the parent of each prompt
-        self._command: tuple[str, str] | None = None  # typed, and not yet known to be more than a built-in
+        self._command: tuple[str, str, int] | None = None  # typed at this line, and perhaps only a built-in
         self._folder = self._branch = ""
         self._named = False
 
@@ -189,7 +189,7 @@ class ClaudeDecoder:
                 log.rewind(mark)
             self._before_prompt[row.parent_uuid] = log.mark()
         if text.startswith("<command-") and (name := tag(text, "command-name").strip()):
-            self._command = (f"/{name.lstrip('/')}", _WRAPPERS.sub("", tag(text, "command-args")))
+            self._command = (f"/{name.lstrip('/')}", _WRAPPERS.sub("", tag(text, "command-args")), log.line)
             if human:
                 self._confirm_command()
             return
@@ -200,7 +200,7 @@ class ClaudeDecoder:
             log.prompt(title, plan_title=title)
             log.add(PlanApproved(title))
         elif slash := re.fullmatch(r"(/[\w:-]+)(?:\s+(.*))?", text.strip(), re.S):
-            self._command = (slash[1], slash[2] or "")
+            self._command = (slash[1], slash[2] or "", log.line)
             if human:
                 self._confirm_command()
         elif typed := _WRAPPERS.sub("", text).strip():
@@ -211,6 +211,6 @@ class ClaudeDecoder:
     def _confirm_command(self) -> None:
         """A built-in command prints its output next; a skill's text or a reply shows that this was none."""
         if self._command:
-            (name, arguments), self._command = self._command, None
-            self.log.prompt(arguments, command=name)
+            (name, arguments, line), self._command = self._command, None
+            self.log.prompt(arguments, command=name).line = line
             self.log.use_skill(name[1:])

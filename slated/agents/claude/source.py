@@ -1,6 +1,7 @@
 """Where Claude Code keeps its sessions, their subagents and its skills."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,6 +12,7 @@ from slated.agents.folders import FolderIndex
 from slated.agents.jsonl import loose, object_of, objects_of, text_at
 from slated.agents.source import Source, version_tuple
 from slated.agents.tail import Tail, first_line
+from slated.events import Moved
 from slated.files import Files
 from slated.log import Child, Conversation, Log
 from slated.pathnames import basename, inside
@@ -95,6 +97,16 @@ class ClaudeSource(Source):
             session.children[file.id] = Tail(partial(ClaudeDecoder, subagent=True))
         await session.children[file.id].catch_up(file.path)
         return session.children[file.id]
+
+    def resume_command(self, session_id: str) -> list[str]:
+        return ["claude", "--resume", session_id]
+
+    def resume_folders(self, conversation: Conversation) -> list[str]:
+        """It looks for a session under the name of the current folder, and transcripts move between those."""
+        log = conversation.log
+        been = [log.start_folder, log.original_folder or "", *(e.folder for e in log.events if isinstance(e, Moved))]
+        filed_under = basename(os.path.dirname(log.file))[:200]
+        return sorted(been, key=lambda folder: re.sub("[^A-Za-z0-9]", "-", folder)[:200] != filed_under)
 
     def notice(self, path: str) -> None:
         self._index.notice(path)

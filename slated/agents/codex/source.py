@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from slated.agents import processes
 from slated.agents.codex.app_server import AppServer
 from slated.agents.codex.decoder import CodexDecoder
 from slated.agents.codex.records import Header, header_of
@@ -15,7 +16,8 @@ from slated.agents.source import Source, version_tuple
 from slated.agents.tail import Base, Tail, first_line
 from slated.files import Files, read_text
 from slated.log import Child, Conversation, Liveness
-from slated.pathnames import basename
+from slated.pathnames import absolute, basename
+from slated.shell.wrappers import option
 from slated.text import first_heading
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -135,6 +137,20 @@ class CodexSource(Source):
 
     def _plan_title(self, attachment: str) -> str:
         return first_heading(read_text(f"{self.root}/attachments/{attachment}/approved-plan.md") or "")
+
+    def resume_command(self, session_id: str) -> list[str]:
+        return ["codex", "resume", session_id]
+
+    def terminal_pids(self, conversation: Conversation) -> list[int]:
+        """Its daemon writes for all threads, so the terminal program is looked for by its folder."""
+        pid = conversation.liveness.pid
+        if pid is None or "app-server" not in processes.command_line(pid):
+            return [pid] if pid else []
+        folder = os.path.realpath(conversation.log.start_folder)
+        clients = [client for client in processes.in_terminals("codex") if "app-server" not in client.words]
+        named = [client.pid for client in clients if conversation.id in client.words]
+        starts = {one.pid: absolute(option(one.words, ("--cd", "-C")) or ".", one.folder) for one in clients}
+        return named or [pid for pid, start in starts.items() if os.path.realpath(start) == folder]
 
     def notice(self, path: str) -> None:
         self._index.notice(path)

@@ -1,0 +1,5 @@
+---
+base: lua51
+globals:
+  vim:
+    any: true

@@ -1,0 +1,79 @@
+// The daemon's JSON, as far as the web page and the VS Code extension read it. The source is slated/api/wire.py.
+
+export type Status = "needs_you" | "finished" | "working" | "idle" | "ended";
+
+export interface Evidence {
+  text: string;
+  at: string | null;
+  file: string | null;
+  line: number | null;
+  commit: string | null;
+}
+
+export interface Step {
+  id: string;
+  state: "done" | "current" | "hollow" | "ahead";
+  tone: "accent" | "red" | "amber" | "green";
+  detail: string;
+  why?: string;
+  evidence?: Evidence[];
+}
+
+export interface Flow {
+  skill: string | null;
+  word: string;
+  bar: boolean;
+  waiting_on: string | null;
+  steps: Step[];
+}
+
+export interface Goal {
+  text: string;
+  source: "brief" | "issue" | "plan" | "prompt";
+  done_when: { text: string; done: boolean }[];
+}
+
+export interface Moment {
+  step: string;
+  text: string;
+  at: string | null;
+  result: string | null;
+}
+
+export interface Session {
+  id: string;
+  agent: string;
+  project: string;
+  checkout: string | null;
+  branch: string | null;
+  title: string | null;
+  status: Status;
+  needs: { kind: string; text: string; closing: boolean } | null;
+  now: string;
+  since: string | null;
+  folded: boolean;
+  goal: Goal | null;
+  latest_prompt: string | null;
+  flow: Flow;
+  row: string;
+  header: string;
+  subagents: { id: string; label: string; state: string }[];
+  context: { tokens: number; window: number | null } | null;
+  details?: { why: string; landing: string; background: string[]; timeline: Moment[] };
+}
+
+export interface SessionList {
+  sessions: Session[];
+  warnings: string[];
+}
+
+export interface Changes {
+  changed: Session[];
+  order: string[];
+  warnings: string[];
+}
+
+export interface Whereabouts {
+  processes: number[][];
+  folder: string | null;
+}

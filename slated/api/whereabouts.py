@@ -1,0 +1,25 @@
+"""Where a session runs, and how to carry it on."""
+
+import asyncio
+import os
+
+from slated.agents import processes
+from slated.api import wire
+from slated.daemon.row import Row
+
+
+async def whereabouts(row: Row) -> wire.Whereabouts:
+    conversation, tree = row.conversation, row.project.place.tree
+    pids = await asyncio.to_thread(row.source.terminal_pids, conversation)
+    folders = (*row.source.resume_folders(conversation), tree.path, tree.main)
+    folder = next((folder for folder in folders if folder and os.path.isdir(folder)), None)
+    moved = row.source.root != os.path.realpath(os.path.expanduser(row.source.usual_root))
+    return wire.Whereabouts(
+        id=row.view.id,
+        live=row.view.live,
+        processes=[[pid, *processes.ancestors(pid)] for pid in pids],
+        terminal=processes.terminal_of(pids[0]) if len(pids) == 1 else None,
+        folder=folder and folder.encode(errors="replace").decode(),
+        resume=row.source.resume_command(conversation.id),
+        environment={row.source.variable: row.source.root} if moved else {},
+    )

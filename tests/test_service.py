@@ -24,7 +24,8 @@ def fake(product, name):
 
 
 def printed_files(product, manager, **environment):
-    done = product.ctl("service", "install", "--dry-run", "--manager", manager, **environment)
+    notify = "--notify=--command 'cat >> $HOME/notices'"
+    done = product.ctl("service", "install", "--dry-run", notify, "--manager", manager, **environment)
     parts = [part.partition("\n") for part in ("\n" + done.stdout).split("\n# write ")[1:]]
     return {os.path.basename(path): text.partition("\n# run ")[0] + "\n" for path, _, text in parts}
 

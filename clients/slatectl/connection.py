@@ -39,14 +39,22 @@ def connect(timeout: float) -> _socket.socket:
     return channel
 
 
-def ask_daemon(path: str, parameters: dict[str, str], timeout: float) -> Reply:
+def send_request(path: str, parameters: dict[str, str], timeout: float) -> _socket.socket:
     """HTTP/1.0, so that the answer is simply all that comes before the connection closes."""
     channel = connect(timeout)
     target = "/".join(map(quoted, path.split("/")))
     query = "&".join([f"{name}={quoted(value)}" for name, value in parameters.items()])
-    chunks = []
     try:
         channel.sendall(f"GET {target}?{query} HTTP/1.0\r\n\r\n".encode())
+    except OSError:
+        channel.close()
+        raise NoDaemon from None
+    return channel
+
+
+def ask_daemon(path: str, parameters: dict[str, str], timeout: float) -> Reply:
+    channel, chunks = send_request(path, parameters, timeout), []
+    try:
         while chunk := channel.recv(1 << 18):
             chunks.append(chunk)
     except TimeoutError:
@@ -55,7 +63,11 @@ def ask_daemon(path: str, parameters: dict[str, str], timeout: float) -> Reply:
         raise NoDaemon from None
     finally:
         channel.close()
-    head, found, body = b"".join(chunks).partition(b"\r\n\r\n")
+    return parse_reply(b"".join(chunks))
+
+
+def parse_reply(data: bytes) -> Reply:
+    head, found, body = data.partition(b"\r\n\r\n")
     if not found or not head[9:12].isdigit():
         raise NoDaemon  # it stopped in mid-request
     version = head.partition(b"Slated-Version: ")[2].partition(b"\r")[0]

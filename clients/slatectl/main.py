@@ -13,6 +13,14 @@ def main() -> int:
             from slatectl.ask import ask, show, terminal_parameters
 
             return show(ask("/v1/sessions", terminal_parameters()))
+        if arguments[0] == "statusline" and not {"-h", "--help"} & {*arguments}:
+            from slatectl import statusline
+
+            return statusline.main(arguments[1:])
+        if arguments[0] == "complete":
+            from slatectl.completion import complete
+
+            return complete(arguments[1:])
         from slatectl.commands import run
 
         return run(arguments)

@@ -130,6 +130,15 @@ def terminal_of(pid: int) -> str | None:
         return None
 
 
+def folder_of(pid: int) -> str | None:
+    import psutil
+
+    try:
+        return psutil.Process(pid).cwd()
+    except psutil.Error:
+        return None
+
+
 def in_terminals(name: str) -> list[Running]:
     """This user's processes of that name that have a terminal."""
     import psutil

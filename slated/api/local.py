@@ -1,8 +1,10 @@
-"""Answer one request in the caller's own process, for a client that finds no daemon."""
+"""Answer requests in the caller's own process, for a client that finds no daemon."""
 
 import asyncio
+import atexit
 import gc
 from collections.abc import Mapping
+from functools import cache
 
 from slated.api.query import Answer
 from slated.api.routes import Api
@@ -11,13 +13,15 @@ from slated.daemon.board import Board
 _GIT_DEADLINE = 10.0  # longer than the daemon's, as nothing can be pushed later
 
 
-def get(path: str, parameters: Mapping[str, str]) -> Answer:
-    async def once() -> Answer:
-        board = Board(git_deadline=_GIT_DEADLINE)
-        try:
-            return await Api(board).get(path, parameters)
-        finally:
-            await board.close()
+@cache
+def _own() -> tuple[asyncio.Runner, Api]:
+    """Kept, so that a client that asks again reads only what is new."""
+    gc.set_threshold(100_000)
+    runner, board = asyncio.Runner(), Board(git_deadline=_GIT_DEADLINE)
+    atexit.register(lambda: runner.run(board.close()))
+    return runner, Api(board)
 
-    gc.disable()  # the process is about to end
-    return asyncio.run(once())
+
+def get(path: str, parameters: Mapping[str, str]) -> Answer:
+    runner, api = _own()
+    return runner.run(api.get(path, parameters))

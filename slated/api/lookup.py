@@ -32,6 +32,11 @@ def checkout_at(board: Board, folder: str) -> str:
     return tree.path if tree else real
 
 
+def in_checkout(board: Board, rows: list[Row], folder: str) -> list[Row]:
+    here = checkout_at(board, folder)
+    return [row for row in rows if os.path.realpath(row.project.place.tree.path) == here]
+
+
 async def one(board: Board, session_id: str, query: Query) -> Row:
     """By an id or its start. `current` is the asking agent's own session, else the newest in its checkout."""
     if session_id == "current":
@@ -60,7 +65,7 @@ async def one(board: Board, session_id: str, query: Query) -> Row:
 
 async def _current(board: Board, query: Query) -> Row:
     rows = (await board.listing()).rows
-    hinted = [row for hint in query.text("hint").split(",") if hint for row in await _named(board, hint)]
+    hinted = [row for hint in query.text("hint").split(",") if hint for row in await named(board, hint)]
     for pid in processes.ancestors(query.number("pid", 0)) if query.text("pid") else ():
         own = [row for row in rows if row.view.pid == pid]
         # Codex's daemon runs many threads in one process, so the pid alone may not settle it.
@@ -70,13 +75,13 @@ async def _current(board: Board, query: Query) -> Row:
         return hinted[0]
     if not query.text("cwd"):
         raise ApiError(400, "bad_parameter", "cwd is needed to find the current session")
-    here = checkout_at(board, query.text("cwd"))
     for everything in (False, True):
         rows = (await board.listing(everything=True)).rows if everything else rows
-        if local := [row for row in rows if os.path.realpath(row.project.place.tree.path) == here]:
+        if local := in_checkout(board, rows, query.text("cwd")):
             return max(local, key=lambda row: row.conversation.last_active)
+    here = checkout_at(board, query.text("cwd"))
     raise ApiError(404, "not_found", f"no session has worked in {visible(here)}; give an id from `slatectl status`")
 
 
-async def _named(board: Board, session_id: str) -> list[Row]:
+async def named(board: Board, session_id: str) -> list[Row]:
     return (await board.answer(match for match in board.matching(session_id) if match[1] == session_id)).rows

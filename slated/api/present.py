@@ -139,6 +139,7 @@ def _flow(reading: Reading, detailed: bool) -> wire.Flow:
         retries=len(work.checks.standing),
         check=work.checks.result,
         stale=work.progress.stale,
+        has_work=work.progress.has_work,
         landed=work.git.landing.landed,
         landed_on=work.git.landing.on,
         steps=steps,

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
@@ -15,6 +16,7 @@ from slated.api.render.details import details
 from slated.api.render.explanation import explanation
 from slated.api.render.style import Terminal
 from slated.api.render.table import table, warning_lines
+from slated.api.statusline import statusline
 from slated.api.whereabouts import whereabouts
 from slated.daemon.board import Board
 from slated.daemon.row import Row
@@ -36,6 +38,7 @@ class Api:
         routes: dict[str, Callable[[Query], Awaitable[Answer]]] = {
             "/v1/health": self._health,
             "/v1/sessions": self._sessions,
+            "/v1/statusline": partial(statusline, self.board),
             "/v1/explain": self._explain,
             "/v1/doctor": self._doctor,
             "/v1/config": self._config,

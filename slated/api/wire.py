@@ -41,6 +41,7 @@ class Flow(Struct, frozen=True):
     retries: int
     check: CheckResult | None
     stale: bool
+    has_work: bool  # it has edited or committed something
     landed: bool | None
     landed_on: Literal["origin", "local"] | None
     steps: list[Step]
@@ -149,6 +150,12 @@ class Whereabouts(Struct, frozen=True):
     folder: str | None  # where to resume it
     resume: list[str]
     environment: dict[str, str]
+
+
+class Statusline(Struct, frozen=True):
+    line: str
+    session: str | None
+    others: int  # that need the person
 
 
 class Ticket(Struct, frozen=True):

@@ -6,6 +6,7 @@ from typing import Any
 
 from slatectl.ask import note, version_advice
 from slatectl.connection import Failure
+from slatectl.service import units
 from slatectl.service.managers import MANAGERS, Manager, Step, detect
 from slatectl.service.probe import await_start, health, running_pid
 from slated import __version__
@@ -33,7 +34,12 @@ def describe(found: dict[str, Any]) -> str:
     return f"pid {found['pid']} holds the lock but does not answer; {how}" if found["pid"] else f"not running; {how}"
 
 
-def service(verb: str, chosen: str | None, *, dry_run: bool, follow: bool, as_json: bool) -> int:
+def service(
+    verb: str, chosen: str | None, notify: list[str] | None, *, dry_run: bool, follow: bool, as_json: bool
+) -> int:
+    """`notify` holds the options of the notifier to install, if one is wanted."""
+    if notify is not None and verb != "install":
+        raise Failure("--notify goes with `install`")
     manager = MANAGERS[chosen] if chosen else detect()
     if verb == "status":
         found = state(manager)
@@ -48,7 +54,12 @@ def service(verb: str, chosen: str | None, *, dry_run: bool, follow: bool, as_js
             manager = MANAGERS["systemd"]
     elif verb != "install" and not (chosen or manager.is_installed()):
         manager = MANAGERS["none"]
-    for step in _steps(manager, verb, follow):
+    steps = _steps(manager, verb, follow)
+    if verb in ("install", "uninstall"):
+        steps += manager.remove_notifier()
+    if notify is not None:
+        steps += manager.add_notifier([*units.program("slatectl"), "notify", *notify])
+    for step in steps:
         if dry_run:
             sys.stdout.write(f"# {step.description}\n{step.content.decode()}")
         else:

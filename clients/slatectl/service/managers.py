@@ -1,5 +1,6 @@
 """systemd, launchd, or neither. Each turns a verb into steps, which are then run or only printed."""
 
+import fcntl
 import os
 import shlex
 import signal
@@ -15,6 +16,8 @@ from slatectl.service import units
 from slatectl.service.probe import await_exit, await_start, running_pid
 from slatectl.writing import write_atomically
 from slated.locations import beside, socket_path
+
+_NOTIFIER_LOCK = "notify.lock"
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,10 @@ class Manager(ABC):
     def stop(self) -> list[Step]: ...
     @abstractmethod
     def logs(self, follow: bool) -> list[Step]: ...
+    @abstractmethod
+    def add_notifier(self, command: list[str]) -> list[Step]: ...
+    @abstractmethod
+    def remove_notifier(self) -> list[Step]: ...
 
 
 class Detached(Manager):
@@ -89,13 +96,19 @@ class Detached(Manager):
     def _spawn(self) -> None:
         if running_pid():
             return
+        daemon = self._detach(units.program("slated"), os.O_TRUNC)
+        if not await_start(lambda: daemon.poll() is not None):
+            raise Failure(f"the daemon did not start: {self.log.read_text().strip()}")
+
+    def _detach(self, command: list[str], log_flags: int = 0, keeping: tuple[int, ...] = ()) -> subprocess.Popen[bytes]:
         try:
             self.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            log = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600)
+            log = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW | log_flags, 0o600)
         except OSError as error:
             raise Failure(f"cannot write {self.log}: {error.strerror}") from None
-        daemon = subprocess.Popen(
-            units.program("slated"),
+        process = subprocess.Popen(
+            command,
+            pass_fds=keeping,
             cwd="/",
             env={**os.environ, **units.environment()},
             stdin=subprocess.DEVNULL,
@@ -104,26 +117,37 @@ class Detached(Manager):
             start_new_session=True,
         )
         os.close(log)
-        if not await_start(lambda: daemon.poll() is not None):
-            raise Failure(f"the daemon did not start: {self.log.read_text().strip()}")
+        return process
 
     def stop(self) -> list[Step]:
         return [Step("stop the daemon that holds the socket, if any", self._terminate)]
 
     @staticmethod
-    def _terminate() -> None:
+    def _terminate(lock_name: str = "lock") -> None:
         for number in (signal.SIGTERM, signal.SIGKILL):  # it has nothing to save
-            if pid := running_pid():
+            if pid := running_pid(lock_name):
                 os.kill(pid, number)
-                await_exit(pid)
+                await_exit(pid, lock_name)
 
     def logs(self, follow: bool) -> list[Step]:
         return _tail(self.log, follow)
+
+    def add_notifier(self, command: list[str]) -> list[Step]:
+        def spawn() -> None:
+            with open(beside(socket_path(), _NOTIFIER_LOCK), "w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)  # it passes to the child, and ends with it
+                print(self._detach(command, keeping=(lock.fileno(),)).pid, file=lock)
+
+        return [Step(f"start {shlex.join(command)} detached", spawn)]
+
+    def remove_notifier(self) -> list[Step]:
+        return [Step("stop the notifier", lambda: self._terminate(_NOTIFIER_LOCK))] * bool(running_pid(_NOTIFIER_LOCK))
 
 
 class Systemd(Manager):
     name = "systemd"
     _UNITS = ("slated.socket", "slated.service")
+    _NOTIFIER = "slated-notify.service"
 
     @property
     def _folder(self) -> Path:
@@ -152,7 +176,15 @@ class Systemd(Manager):
         return [self._control("stop", *self._UNITS), *Detached().stop()]
 
     def logs(self, follow: bool) -> list[Step]:
-        return [_run("journalctl", "--user", "--no-pager", "-n", "100", "-u", "slated.service", *["-f"] * follow)]
+        return [_run("journalctl", "--user", "--no-pager", "-n", "100", "-u", "slated*.service", *["-f"] * follow)]
+
+    def add_notifier(self, command: list[str]) -> list[Step]:
+        unit = _write(self._folder / self._NOTIFIER, units.systemd_unit(self._NOTIFIER, command))
+        return [unit, self._control("daemon-reload"), self._control("enable", "--now", self._NOTIFIER)]
+
+    def remove_notifier(self) -> list[Step]:
+        file = self._folder / self._NOTIFIER
+        return [self._control("disable", "--now", file.name, may_fail=True), _remove(file)] * file.exists()
 
 
 class Launchd(Manager):
@@ -186,6 +218,16 @@ class Launchd(Manager):
 
     def logs(self, follow: bool) -> list[Step]:
         return _tail(self._log, follow)
+
+    def add_notifier(self, command: list[str]) -> list[Step]:
+        file = self._file.with_stem("slated.notify")
+        agent = _write(file, units.launch_agent(file.stem, command, self._log))
+        return [agent, _run("launchctl", "bootstrap", f"gui/{os.getuid()}", str(file))]
+
+    def remove_notifier(self) -> list[Step]:
+        file = self._file.with_stem("slated.notify")
+        unload = _run("launchctl", "bootout", f"gui/{os.getuid()}/{file.stem}", may_fail=True)
+        return [unload, _remove(file)] * file.exists()
 
 
 MANAGERS: dict[str, Manager] = {manager.name: manager for manager in (Systemd(), Launchd(), Detached())}

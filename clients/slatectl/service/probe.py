@@ -20,10 +20,10 @@ def health() -> dict[str, Any] | None:
     return answer
 
 
-def running_pid() -> int | None:
+def running_pid(lock_name: str = "lock") -> int | None:
     """By its lock, so that a daemon that hangs is found too, and a socket that systemd holds starts none."""
     try:
-        with open(beside(socket_path(), "lock")) as lock:
+        with open(beside(socket_path(), lock_name)) as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -44,5 +44,5 @@ def await_start(gave_up: Callable[[], bool] = lambda: False) -> bool:
     return health() is not None
 
 
-def await_exit(pid: int) -> None:
-    _await(lambda: running_pid() != pid, 5)
+def await_exit(pid: int, lock_name: str) -> None:
+    _await(lambda: running_pid(lock_name) != pid, 5)

@@ -7,6 +7,7 @@ from wcwidth import wcwidth
 
 from slated.api import wire
 from slated.api.present import segment
+from slated.durations import duration
 
 # The terminal's own palette, so that it suits light and dark themes alike.
 _CODES = {"accent": "34", "red": "31", "amber": "33", "green": "32", "dim": "2", "bold": "1"}
@@ -73,13 +74,6 @@ def wrap(text: str, width: int) -> list[str]:
             lines.append("")
         lines[-1] += f" {word}" if lines[-1] else word
     return lines
-
-
-def duration(seconds: float) -> str:
-    for size, unit in ((365 * 86400, "y"), (86400, "d"), (3600, "h"), (60, "m")):
-        if seconds >= size:
-            return f"{int(seconds // size)}{unit}"
-    return f"{max(0, int(seconds))}s"
 
 
 def step_styles(step: wire.Step) -> str:

@@ -51,10 +51,10 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
     room = terminal.width - sum(widths) - len(_GAP) * 6
     lines = []
     if room >= _LEAST_TEXT:
-        widest_goal = max(cells(_goal(session)) for session in sessions)
+        widest_goal = max(cells(goal_words(session)) for session in sessions)
         goal_width, now_width = _shared(room, widest_goal, max(cells(session.now) for session in sessions))
         for session, row in zip(sessions, cells_of, strict=True):
-            texts = [[(_goal(session), "")], [(session.now, _now_styles(session))]]
+            texts = [[(goal_words(session), "")], [(session.now, _now_styles(session))]]
             lines.append(_joined([*row[:4], *texts, row[4]], [*widths[:4], goal_width, now_width, widths[4]], terminal))
         return lines
     for column, least in ((2, 14), (4, 0), (2, 0), (3, 0), (1, 0), (0, 1)):  # what gives way, in order
@@ -62,7 +62,7 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
         if excess > 0:
             widths[column] = 0 if column in (1, 4) else max(min(least, widths[column]), widths[column] - excess)
     for session, row in zip(sessions, cells_of, strict=True):
-        goal, now = _goal(session), session.now
+        goal, now = goal_words(session), session.now
         goal_width, _ = _shared(terminal.width - 5, cells(goal), cells(now))
         second = [(_GAP, ""), (cut(goal, goal_width), ""), (" › " * bool(goal and now), "dim")]
         lines += [_joined(row, widths, terminal), terminal.line([*second, (now, _now_styles(session))])]
@@ -94,7 +94,7 @@ def _joined(row: list[list[Span]], widths: list[int], terminal: Terminal) -> str
     return _GAP.join(shown).rstrip()
 
 
-def _goal(session: wire.Session) -> str:
+def goal_words(session: wire.Session) -> str:
     return _LINK.sub(r"\1", session.goal.text) if session.goal else session.title or ""
 
 

@@ -1,0 +1,42 @@
+"""Commands that answer once."""
+
+from argparse import Namespace
+
+from slatectl.ask import ask, show
+from slatectl.commands.parts import Group, add_filters, add_id, filters, here, output, session_request
+
+
+def register(group: Group) -> None:
+    status = group.add("status", _status, "list the sessions, most urgent first", json=True)
+    status.add_argument("--all", action="store_true", help="show every ended session, however old")
+    add_filters(status)
+
+    one = group.add("show", _show, "show one session's goal and progress", json=True)
+    add_id(one)
+    one.add_argument("--why", action="store_true", help="give the rule and the record behind each answer")
+
+    explain = group.add("explain", _explain, "say how a command is classed in this project", json=True)
+    explain.add_argument("text", metavar="COMMAND", help="a shell command line, in quotes")
+
+    demo = group.add("demo", _demo, "show sample sessions in every state", json=True)
+    demo.add_argument("sample", nargs="?", metavar="ID", help="show this sample in full")
+    demo.add_argument("--keep", metavar="FOLDER", help="make the samples in this new folder and leave them there")
+
+
+def _status(options: Namespace) -> int:
+    return show(ask("/v1/sessions", {**output(options), **filters(options), "all": str(int(options.all))}))
+
+
+def _show(options: Namespace) -> int:
+    path, parameters = session_request(options.id)
+    return show(ask(path, {**output(options), **parameters, "why": str(int(options.why))}))
+
+
+def _explain(options: Namespace) -> int:
+    return show(ask("/v1/explain", {**output(options), "command": options.text, "cwd": here()}, hint=False))
+
+
+def _demo(options: Namespace) -> int:
+    from slatectl.demo import show_demo
+
+    return show_demo(options.sample, options.keep, output(options))

@@ -1,0 +1,37 @@
+"""`slatectl watch`: the live view, or where Textual is not installed the plain table, redrawn."""
+
+import shutil
+import sys
+import time
+from importlib.util import find_spec
+
+from slatectl.ask import ask, checked, terminal_parameters
+from slatectl.connection import Failure
+
+_REDRAW = 1.0
+_OWN_SCREEN, _BACK = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
+
+
+def watch(filters: dict[str, str], *, popup: bool) -> int:
+    if not sys.stdout.isatty():
+        raise Failure("watch needs a terminal; for a script, see `slatectl events`")
+    if find_spec("textual") is None:
+        return _redraw(filters)
+    from slatectl.watch.app import Watch
+
+    if problem := Watch(filters, popup=popup).run():
+        raise Failure(problem)
+    return 0
+
+
+def _redraw(filters: dict[str, str]) -> int:
+    print(_OWN_SCREEN, end="")
+    try:
+        while True:
+            table = checked(ask("/v1/sessions", {**terminal_parameters(), **filters}, hint=False)).decode()
+            lines = [*table.splitlines(), "", "Ctrl-C quits. The `watch` extra adds keys and details."]
+            shown = lines[: shutil.get_terminal_size().lines]
+            print("\x1b[H" + "\n".join(f"\x1b[2K{line}" for line in shown) + "\x1b[J", end="", flush=True)
+            time.sleep(_REDRAW)
+    finally:
+        print(_BACK, end="", flush=True)

@@ -1,0 +1,39 @@
+"""`/v1/statusline`: one session and the count of others that need the person, in a line."""
+
+import asyncio
+
+from slated.agents import processes
+from slated.api import lookup, wire
+from slated.api.query import Answer, ApiError, Query
+from slated.api.render.line import FIELDS, STYLES, line, unknown_fields
+from slated.daemon.board import Board
+from slated.daemon.row import Row
+from slated.text import shown
+
+
+async def statusline(board: Board, query: Query) -> Answer:
+    style = STYLES[(query.choices("style", list(STYLES)) or ["claude"])[0]]
+    template = query.text("template") or style.template
+    if wrong := unknown_fields(template):
+        raise ApiError(400, "bad_parameter", f"no field {shown(wrong[0], 20)}; use {' '.join(FIELDS)}")
+    # A client gives up after a moment, and what has been loaded by then must not be thrown away.
+    own, rows = await asyncio.shield(_sessions(board, query))
+    others = sum(row.view.needs is not None and row is not own for row in rows)
+    width = min(query.number("width", style.width), 1000)
+    view = own.view if own else None
+    text = line(view, others, template, style, width, color=query.flag("color"))
+    return query.answer(wire.Statusline(text, view.id if view else None, others), lambda _: [text])
+
+
+async def _sessions(board: Board, query: Query) -> tuple[Row | None, list[Row]]:
+    rows = (await board.listing()).rows
+    if "session" in query.parameters:  # only this very id: a new session must not show a neighbour's state
+        listed = [row for row in rows if row.view.id == query.text("session")]
+        return next(iter(listed or await lookup.named(board, query.text("session"))), None), rows
+    folder, candidates = query.text("cwd"), [row for row in rows if not row.view.folded]
+    if pane := query.number("pane", 0):
+        folder = processes.folder_of(pane) or ""
+        within = [row for row in rows if row.view.pid and pane in (row.view.pid, *processes.ancestors(row.view.pid))]
+        if len(within) == 1:
+            return within[0], rows
+    return next(iter(lookup.in_checkout(board, candidates, folder) if folder else ()), None), rows

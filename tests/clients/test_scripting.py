@@ -1,0 +1,82 @@
+"""`wait`, `events`, `resume`, and `jump` away from tmux."""
+
+import json
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.programs import running
+from tests.support.project import on
+
+
+def wait(s, *options):
+    done = s.product.ctl("wait", s.id[:8], *options)
+    return done.returncode, (done.stdout or done.stderr).strip()
+
+
+def test_wait_returns_when_the_person_lands_an_ended_sessions_work(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.reply()
+    s.kill()
+    with s.product.daemon(), running(s.product, "wait", s.id, "--until", "landed") as waiting:
+        assert wait(s, "--until", "landed", "--timeout", "0") == (124, Has("timed out at · Ended"))
+        s.project.run("git push -q origin total:main")
+        assert (waiting.wait(), waiting.stdout.read()) == (0, "landed\n")
+
+
+def test_wait_ends_when_it_can_no_longer_come_true(s):
+    s.prompt("Fix the total")
+    s.kill()
+    assert wait(s, "--until", "finished,needs-you") == (1, Has("ended (interrupted)"))
+    assert wait(s, "--until", "landed") == (1, Has("nothing to land"))
+    assert wait(s, "--until", "landed,ended") == (0, "ended")
+
+
+def test_headless_run_that_completed_and_exited_is_finished(s):
+    s.prompt("Fix the total")
+    s.reply()
+    s.kill()
+    assert wait(s, "--until", "finished") == (0, "finished")
+
+
+@pytest.mark.parametrize("options", [("--until", "soon"), ("--until", "ended", "--timeout", "nan"), ()])
+def test_wait_refuses_wrong_usage(s, options):
+    assert wait(s, *options)[0] == 2
+
+
+def test_events_are_json_lines_and_outlast_a_restart(s):
+    assert s.product.ctl("events").stderr == Has("service start")
+    s.prompt("Fix the total")
+    with s.product.daemon() as daemon:
+        assert s.product.ctl("events", "--agent", "nobody").stderr == Has('no agent "nobody"')
+        with running(s.product, "events") as events:
+            lines = map(json.loads, events.stdout)
+            assert [one["id"] for one in next(lines)["sessions"]] == [s.id]
+            s.edit()
+            assert any(line["event"] == "changed" and line["session"]["flow"]["word"] == "Build" for line in lines)
+            daemon.process.terminate()
+            daemon.process.wait()
+            assert {"event": "disconnected"} in lines
+            with s.product.daemon():
+                assert next(lines)["event"] == "snapshot"
+
+
+@on(Claude, Codex)
+def test_resume_starts_the_agent_in_its_folder_once_it_has_ended(s):
+    home = s.product.home
+    for name in ("claude", "codex"):
+        s.project.write(home / "bin" / name, '#!/bin/sh\necho "$PWD $*"\n').chmod(0o755)
+    s.prompt("Fix the total")
+    path = f"{home}/bin"
+    assert s.product.ctl("resume", s.id, PATH=path).stderr == Has("still runs")
+    assert s.product.ctl("jump", PATH=path).stdout == "No session needs you.\n"
+    assert s.product.ctl("jump", s.id, PATH=path).stdout == Has("runs as process")
+    s.kill()
+    folder, verb, session_id = s.product.ctl("resume", s.id[:8], PATH=path).stdout.split()
+    assert (folder, verb.lstrip("-"), session_id) == (str(s.cwd), "resume", s.id)
+    assert s.product.ctl("resume", s.id, PATH="/nowhere").stderr == Has("cannot start")

@@ -1,0 +1,84 @@
+import json
+import shlex
+import subprocess
+
+import pytest
+
+from tests.support.product import PROGRAMS, Has
+from tests.support.programs import needs
+from tests.support.tmux import Tmux
+
+FILES = {
+    "claude": (".claude/settings.json", '{\n\t"model": "größer",\n\t"env": {\n\t\t"A": "1"\n\t}\n}\n'),
+    "tmux": (".tmux.conf", "set -g mouse on\n"),
+    "starship": (".config/starship.toml", "[git_branch]\ndisabled = true\n"),
+    "bash": (".bashrc", "alias l=ls\n"),
+    "flow": (".config/slated/config.toml", 'checks = ["x"]\n'),
+}
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "windows"])
+@pytest.mark.parametrize("target", FILES)
+def test_shows_the_change_keeps_a_backup_runs_twice_and_undoes(product, target, saved):
+    path, original = product.home / FILES[target][0], saved(FILES[target][1]).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (kept := product.home / "dotfile").write_bytes(original)
+    path.symlink_to(kept)
+    assert "\n+" in product.ctl("setup", target, "--dry-run").stdout
+    assert kept.read_bytes() == original
+    product.ctl("setup", target)
+    assert kept.read_bytes() != original
+    assert path.with_name(f"{path.name}.before-slated").read_bytes() == original
+    assert product.ctl("setup", target).stdout == Has("nothing to change")
+    product.ctl("setup", target, "--undo")
+    assert (path.is_symlink(), kept.read_bytes()) == (True, original)
+
+
+def test_wraps_the_persons_statusline_and_gives_it_back(s):
+    theirs = {"type": "command", "command": 'echo "it\'s mine"', "padding": 1}
+    path = s.project.write(s.product.home / ".claude/settings.json", json.dumps({"statusLine": theirs}))
+    assert s.product.ctl("setup", "claude").stderr == Has("slatectl setup flow")
+    command = json.loads(path.read_text())["statusLine"]["command"]
+    assert shlex.split(command)[0] == str(PROGRAMS / "slatectl")
+    shown = subprocess.check_output(command, shell=True, env=s.product.env, input="{}", text=True)
+    assert shown == "it's mine\nslated: not running\n"
+    s.product.ctl("setup", "claude", "--undo")
+    assert json.loads(path.read_text()) == {"statusLine": theirs}
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "reason"),
+    [
+        ("claude", '{"a": 1,}', "not valid JSON"),
+        ("claude", "[]", "JSON object"),
+        ("claude", '{"a": 1, "a": 2}', "twice"),
+        ("claude", '{"statusLine": 3}', "statusLine"),
+        ("starship", "[oops", "not valid TOML"),
+        ("flow", 'default_flow = "plan"', "already sets"),
+        ("tmux", "# >>> slated >>>\nmine\n", "has no line"),
+    ],
+)
+def test_file_that_cannot_be_changed_safely_is_left(s, target, text, reason):
+    path = s.project.write(s.product.home / FILES[target][0], text)
+    done = s.product.ctl("setup", target)
+    assert (done.returncode, done.stderr, path.read_text()) == (2, Has(reason), text)
+
+
+def test_default_flow_gives_the_five_step_bar(s):
+    s.prompt("Fix the total")
+    s.product.ctl("setup", "flow")
+    s.expect(row="▬▭▭▭▭ Overview")
+
+
+@needs("tmux", "zsh", "fish")
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+def test_completion_in_a_real_shell(s, shell):
+    s.prompt("Fix the total")
+    s.product.ctl("setup", shell)
+    with s.product.daemon(), Tmux(s.product, "shell", shell, "-i", columns=200) as tmux:
+        tmux.press("echo re''ady", "Enter")
+        tmux.expect("ready")
+        for typed, whole in (("slatectl wai", "wait"), (s.id[:3], s.id), ("--unt", "--until"), ("lan", "landed")):
+            tmux.press("-l", "--", typed)
+            tmux.press("Tab")
+            tmux.expect(whole)

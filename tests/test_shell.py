@@ -208,3 +208,8 @@ def test_waits(command, waits):
 def test_words_after_a_redirect_stay_with_their_command():
     (push,) = parse("git push 2>&1 origin main").git
     assert push.subject == "main"
+
+
+def test_high_code_point_after_a_brace_does_not_crash_the_parser():
+    for point in range(0x10000, 0x110000, 0x1111):
+        assert parse(f"echo {{{chr(point)}}}; cat größe-{chr(point)}.txt").reads == (f"größe-{chr(point)}.txt",)

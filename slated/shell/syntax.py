@@ -10,6 +10,7 @@ from tree_sitter import Language, Node, Parser
 
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _PARSER_LOCK = threading.Lock()
+_ASCII_ONLY = bytes(range(128)) + b"." * 128
 _HEREDOC = re.compile(r"""(?<!<)<<(?!<)-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1""")
 _PLACEHOLDER = re.compile(r"slated_heredoc_(\d{1,6})_")
 _FLATTENED = {"list", "pipeline", "redirected_statement", "ERROR"}
@@ -39,8 +40,13 @@ def text_of(node: Node) -> str:
 
 
 def parse_tree(text: str) -> Node:
+    """The grammar's scanner can crash the process on a high code point, so it is only ever shown ASCII."""
+    encoded = text.encode(errors="replace")
+    source = bytearray(encoded.translate(_ASCII_ONLY))
     with _PARSER_LOCK:
-        return _PARSER.parse(text.encode(errors="replace")).root_node
+        tree = _PARSER.parse(source)
+    source[:] = encoded  # nodes take their text from here
+    return tree.root_node
 
 
 def cut_heredocs(text: str, bodies: list[str]) -> str:

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import stat
+import sys
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -87,7 +88,7 @@ class Memo:
 
     value: Any = None
     stamps: dict[str, Stamp] = field(default_factory=dict)
-    parts: list["Memo"] = field(default_factory=list)
+    parts: set["Memo"] = field(default_factory=set)
     checked: int = -1  # the round in which it was last found to hold
 
 
@@ -111,15 +112,14 @@ class Files:
 
     def stamp(self, path: str) -> Stamp:
         """Look at a path. The memo being computed now depends on it."""
-        found = self._current.stamps[path] = self._look(path)
+        found = self._current.stamps[sys.intern(path)] = self._look(path)
         return found
 
     def _look(self, path: str) -> Stamp:
-        try:
-            return self._stamps[path]
-        except KeyError:
-            found = self._stamps[path] = _kind(path[:-1]) if path.endswith(_KIND_ONLY) else stamp(path)
-            return found
+        stamps = self._stamps
+        if path not in stamps:
+            stamps[path] = _kind(path[:-1]) if path[-1:] == _KIND_ONLY else stamp(path)
+        return stamps[path]
 
     def is_folder(self, path: str) -> bool:
         """Depends on what is there, not on what it holds."""
@@ -164,6 +164,6 @@ class Files:
         if memo is None or not self.holds(memo):
             memo = self.compute(function, *arguments)
         self._memos[key] = memo
-        self._current.parts.append(memo)
+        self._current.parts.add(memo)
         value: T = memo.value
         return value

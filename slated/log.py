@@ -1,6 +1,8 @@
 """What one transcript has said so far, and a conversation: a log with those of its subagents."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 from typing import Literal, TypeVar
 
@@ -28,6 +30,7 @@ SKILL_WINDOW = 5  # a skill counts only within this many calls of a prompt
 _FIRST_PROMPT, _LATER_PROMPT, _COMMAND, _REPLY = 32_000, 400, 400, 8000  # characters kept
 
 _revisions = count(1)  # shared, so that a log that is read anew never repeats an old revision
+_shared: Callable[[str], str] = lru_cache(maxsize=1024)(str)  # agents repeat their commands
 E = TypeVar("E", bound=Event)
 
 
@@ -144,7 +147,7 @@ class Log:
 
     def command(self, text: str, folder: str | None = None) -> Command:
         """A shell call, ready for `begin`."""
-        return Command(text[:_COMMAND], absolute(folder, self.folder) if folder else self.folder, parse(text))
+        return Command(_shared(text[:_COMMAND]), absolute(folder, self.folder) if folder else self.folder, parse(text))
 
     def begin(self, call: Call, *, counts: bool = True) -> None:
         """`counts` is False for a call that only loads tools."""
@@ -215,7 +218,7 @@ class Child:
     launched_by: str = ""  # the `agent_id` of its delegation, where that is not its own id
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Conversation:
     id: str
     agent: str
@@ -224,11 +227,9 @@ class Conversation:
     children: tuple[Child, ...] = ()
     title: str | None = None
     warnings: tuple[str, ...] = ()
+    logs: list[Log] = field(init=False)
+    last_active: float = field(init=False)
 
-    @property
-    def logs(self) -> list[Log]:
-        return [self.log, *(child.log for child in self.children)]
-
-    @property
-    def last_active(self) -> float:
-        return max(log.last_active for log in self.logs) or self.liveness.since
+    def __post_init__(self) -> None:
+        self.logs = [self.log] + [child.log for child in self.children]
+        self.last_active = max([log.last_active for log in self.logs]) or self.liveness.since

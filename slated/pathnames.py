@@ -2,9 +2,15 @@
 
 import os
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 _DRIVE = re.compile(r"/?([A-Za-z]):[\\/]")
+
+
+@lru_cache(maxsize=4096)  # which also lets events share one string
+def _normal(path: str) -> str:
+    return os.path.normpath(path.replace("\0", ""))
 
 
 def absolute(path: str, folder: str = "/") -> str:
@@ -17,7 +23,7 @@ def absolute(path: str, folder: str = "/") -> str:
         path = os.path.expanduser(path)
     elif not path.startswith("/"):
         path = f"{folder.rstrip('/')}/{path}"
-    return os.path.normpath(path.replace("\0", ""))
+    return _normal(path) if len(path) < 1000 else _normal.__wrapped__(path)
 
 
 def inside(path: str, folder: str) -> bool:

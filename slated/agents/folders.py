@@ -1,23 +1,32 @@
 """Find transcripts under a root, listing a folder again only when it has changed."""
 
 import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from slated.files import Stamp, stamp
 
+_DORMANT_AFTER = 2 * 86400
+
 
 @dataclass(slots=True)
 class _Folder:
     stamp: Stamp = None
+    dormant: bool = False
     folders: list[str] = field(default_factory=list)
     entries: dict[str, str] = field(default_factory=dict)  # path to session id
 
 
 class FolderIndex:
-    def __init__(self, tops: dict[str, int], session_of: Callable[[str, bool], str | None]) -> None:
-        """`tops` gives how deep to go under each folder; `session_of(name, is_folder)` picks the entries."""
-        self._tops, self._session_of = tops, session_of
+    def __init__(
+        self, tops: dict[str, int], session_of: Callable[[str, bool], str | None], *, by_date: bool = False
+    ) -> None:
+        """`tops` gives how deep to go under each folder; `session_of(name, is_folder)` picks the entries.
+
+        Where the deepest folders go `by_date`, old ones get no new sessions, and are left to sweeps and events.
+        """
+        self._tops, self._session_of, self._by_date = tops, session_of, by_date
         self._folders: dict[str, _Folder] = {}
         self._recent: set[str] = set()
         self._recent_since: float | None = None
@@ -27,7 +36,7 @@ class FolderIndex:
 
     def refresh(self, *, sweep: bool) -> None:
         for top, depth in self._tops.items():
-            self._visit(top, depth)
+            self._visit(top, depth, sweep)
         if sweep:
             for session_id in self.paths:
                 self._stat(session_id)
@@ -43,8 +52,16 @@ class FolderIndex:
 
     def notice(self, path: str) -> None:
         folder = self._folders.get(os.path.dirname(path))
+        if folder:
+            folder.dormant = False
         if folder and path in folder.entries:
             self._stat(folder.entries[path])
+
+    def revisit(self, session_id: str) -> None:
+        """Look at the dormant folders that hold a session's files."""
+        for path in list(self.paths.get(session_id, ())):
+            if self._folders[folder := os.path.dirname(path)].dormant:
+                self._visit(folder, 0, sweep=False)
 
     def _stat(self, session_id: str) -> None:
         written = 0.0
@@ -58,13 +75,15 @@ class FolderIndex:
             if self._recent_since is not None and written >= self._recent_since:
                 self._recent.add(session_id)
 
-    def _visit(self, path: str, depth: int) -> None:
+    def _visit(self, path: str, depth: int, sweep: bool) -> None:
         folder = self._folders.get(path) or self._folders.setdefault(path, _Folder())
         if (now := stamp(path)) != folder.stamp:
             folder.stamp = now
             self._list(path, folder, depth)
+            folder.dormant = self._by_date and not depth and _is_old(path)
         for child in folder.folders:
-            self._visit(child, depth - 1)
+            if sweep or child not in self._folders or not self._folders[child].dormant:
+                self._visit(child, depth - 1, sweep)
 
     def _list(self, path: str, folder: _Folder, depth: int) -> None:
         folders, entries = [], {}
@@ -97,3 +116,10 @@ class FolderIndex:
             self.paths.setdefault(entries[path], []).append(path)
             self._stat(entries[path])
         folder.folders, folder.entries = folders, entries
+
+
+def _is_old(folder: str) -> bool:
+    try:
+        return os.stat(folder).st_mtime < time.time() - _DORMANT_AFTER
+    except OSError:
+        return False

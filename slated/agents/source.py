@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import ClassVar
 
 from slated.files import Files
@@ -32,6 +33,10 @@ class Source(ABC):
     @abstractmethod
     def ids(self, active_since: float = 0) -> Iterable[str]:
         """The sessions that are live, or whose files were written since then. Reads no transcript."""
+
+    @abstractmethod
+    def knows(self, session_id: str) -> bool:
+        """Whether it had files for this id at the last refresh."""
 
     @abstractmethod
     async def read(self, session_id: str) -> Conversation | None:
@@ -76,6 +81,7 @@ class Source(ABC):
         pass
 
 
+@lru_cache(maxsize=256)
 def version_tuple(version: str) -> tuple[int, ...]:
     parts = version.partition("-")[0].split(".")[:3]
     return tuple(int(part) for part in parts if part.isdecimal() and len(part) < 9)

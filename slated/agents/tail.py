@@ -120,6 +120,14 @@ class Tail:
             found.append(f"{log.file}: no conversation found in {counted(log.line, 'line')}; is the format new?")
         return found
 
+    def is_current(self, path: str) -> bool:
+        """A quick way round `catch_up`, for the many files that have not changed."""
+        try:
+            info = os.stat(path)
+        except OSError:
+            return False
+        return self._seen == (path, info.st_ino, info.st_size, info.st_ctime_ns)
+
     async def catch_up(self, path: str, bases: Sequence[Base] = ()) -> None:
         """Read what is new. A file that shrank, moved or was rewritten is read from its start."""
         seen: tuple[object, ...] = ()

@@ -25,3 +25,8 @@ def _own() -> tuple[asyncio.Runner, Api]:
 def get(path: str, parameters: Mapping[str, str]) -> Answer:
     runner, api = _own()
     return runner.run(api.get(path, parameters))
+
+
+def loading() -> list[int] | None:
+    """May be called from another thread."""
+    return _own()[1].board.loading if _own.cache_info().currsize else None

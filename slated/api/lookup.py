@@ -41,7 +41,7 @@ async def one(board: Board, session_id: str, query: Query) -> Row:
     """By an id or its start. `current` is the asking agent's own session, else the newest in its checkout."""
     if session_id == "current":
         return await _current(board, query)
-    await board.refresh()
+    await board.refresh(only=session_id)
     matches = board.matching(session_id)
     if len({match for _, match in matches}) > _CANDIDATES:
         raise ApiError(

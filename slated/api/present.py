@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from msgspec import UNSET
 
@@ -37,7 +38,7 @@ _NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with n
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Work:
     """All that the rules have worked out from what a session did."""
 
@@ -50,6 +51,11 @@ class Work:
     progress: flow.Progress
     warnings: list[str]
 
+    @cached_property
+    def timeline(self) -> list[wire.Moment]:
+        moments = timeline_of(self.acts, self.edits, self.checks, self.git.landing)
+        return [wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments]
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -60,6 +66,7 @@ class Reading:
     goal: Goal | None
 
 
+@lru_cache(maxsize=1024)
 def timestamp(at: float) -> wire.Time | None:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at)) if at > 0 else None
 
@@ -105,10 +112,15 @@ def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
         flow=view,
         row=bar + view.word,
         header=f"{STATUS_LABELS[status.name]} · {view.word.lower() if view.word == flow.CHECK_FAILED else view.word}",
-        subagents=[Subagent(visible(one.id), shown(one.label, 80), one.state) for one in reading.standing.subagents],
+        subagents=list(map(_subagent, reading.standing.subagents)),
         context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
         details=_details(reading) if detailed else UNSET,
     )
+
+
+@lru_cache(maxsize=1024)
+def _subagent(one: Subagent) -> Subagent:
+    return Subagent(visible(one.id), shown(one.label, 80), one.state)
 
 
 def _goal(goal: Goal) -> wire.Goal:
@@ -160,12 +172,11 @@ def _details(reading: Reading) -> wire.Details:
         clues.append(Clue(f"process {conversation.liveness.pid} is alive" + (f" and reports {report}" * bool(report))))
     background = [call for call in reading.standing.running if isinstance(call, Command) and call.state == "background"]
     scheduled = [act.event for act in work.acts.plans if isinstance(act.event, HandOff) and act.event.scheduled]
-    moments = timeline_of(work.acts, work.edits, work.checks, work.git.landing)
     return wire.Details(
         why=status.why,
         evidence=[evidence(clue) for clue in clues],
         landing=shown(work.git.landing.why),
         background=[shown(describe(call)) for call in (*background, *(scheduled if status.name != "ended" else ()))],
-        timeline=[wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments],
+        timeline=work.timeline,
         transcript=visible(conversation.log.file) or None,
     )

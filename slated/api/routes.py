@@ -64,7 +64,8 @@ class Api:
         return Answer(msgspec.json.encode(await diagnosis.configuration(self.board, folder)))
 
     async def _health(self, _query: Query) -> Answer:
-        return Answer(msgspec.json.encode(wire.Health("ok", __version__, os.getpid(), self.port)))
+        health = wire.Health("ok", __version__, os.getpid(), self.port, self.board.loading)
+        return Answer(msgspec.json.encode(health))
 
     async def _sessions(self, query: Query) -> Answer:
         everything = query.flag("all")

@@ -201,6 +201,7 @@ class Health(Struct, frozen=True):
     version: str
     pid: int
     port: int | None
+    loading: list[int] | None  # during a long request: sessions read, and in all
 
 
 class Problem(Struct, frozen=True):

@@ -37,6 +37,7 @@ class Board:
         self.settings_problems: tuple[str, ...] = ()
         self.sources: list[Source] = []
         self.notices: list[str] = []  # warnings about the daemon itself
+        self._under_way: dict[object, list[int]] = {}
         self._has_settings = False
         self._rows: dict[tuple[Source, str], Row] = {}
         self._git = GitWorker(self._changed)
@@ -51,16 +52,19 @@ class Board:
         self._swept = -float("inf")
         self._changed()
 
-    async def refresh(self, *, sweep: bool = False) -> None:
-        """Begin a request: from here on, everything written before it is seen."""
+    async def refresh(self, *, sweep: bool = False, only: str | None = None) -> None:
+        """Begin a request: from here on, everything written before it is seen, or all that bears on `only` one id."""
         self.files.next_round()
         self._pause_at = time.monotonic() + _SLICE
         await self._configure()
         now = time.monotonic()
         if sweep := sweep or now > self._swept + SWEEP_EVERY:
             self._swept = now
+        # Another agent cannot have the same id, but another root of the same agent can.
+        agents = {source.agent for source in self.sources if only and not sweep and source.knows(only)}
         for source in self.sources:
-            await source.refresh(sweep=sweep)
+            if source.agent in agents or not agents:
+                await source.refresh(sweep=sweep)
         if sweep:
             present = {source: set(source.ids()) for source in self.sources}
             self._rows = {key: row for key, row in self._rows.items() if key[1] in present.get(key[0], ())}
@@ -99,14 +103,30 @@ class Board:
 
     def matching(self, prefix: str) -> list[tuple[Source, str]]:
         """The sessions that an id or its start names. Call `refresh` first."""
+        if exact := [(source, prefix) for source in self.sources if source.knows(prefix)]:
+            return exact
         found = [(source, one) for source in self.sources for one in source.ids() if one.startswith(prefix)]
         return [match for match in found if match[1] == prefix] or found
 
     async def answer(self, wanted: Iterable[tuple[Source, str]], *, everything: bool = True) -> Listing:
         """The rows for these sessions, most urgent first. A subagent stands for its parent."""
+        key = object()
+        try:
+            return await self._answer(wanted, everything, self._under_way.setdefault(key, [0, 0]))
+        finally:
+            del self._under_way[key]
+
+    @property
+    def loading(self) -> list[int] | None:
+        """How many sessions the largest request under way has read, and of how many."""
+        return max(list(self._under_way.values()), key=lambda progress: progress[1], default=None)
+
+    async def _answer(self, wanted: Iterable[tuple[Source, str]], everything: bool, progress: list[int]) -> Listing:
         warnings: list[str] = []
         rows: dict[str, Row] = {}
-        for source, session_id in dict.fromkeys(map(_top, wanted)):
+        tops = dict.fromkeys(map(_top, wanted))
+        for done, (source, session_id) in enumerate(tops, 1):
+            progress[:] = done, len(tops)
             try:
                 row = await self._load(source, session_id, warnings, everything)
             except Exception as error:

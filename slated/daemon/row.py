@@ -122,7 +122,7 @@ class Row:
         assert self._inquiry
         edits = [edit for edit in acts.edits if edit.change.path in project.place.located]
         edits = [edit for edit in edits if edit.change.path not in git.ignored]
-        trees = [tree.path for tree in project.place.trees]
+        trees = tuple(tree.path for tree in project.place.trees)
         checks = checks_of(acts, project.checks, project.hook, trees, running, standing.status.held)
         skill, problems = skill_of(acts, project.skills, project.skills_by_path)
         progress = progress_of(self.conversation, acts, edits, checks, git, skill, project.brief, project.settings)

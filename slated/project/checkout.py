@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 
 from msgspec import Struct
 
@@ -139,7 +140,7 @@ class _Finder:
             path, tree = real, self.own_tree(os.path.dirname(real))
         if tree is None or ".git" in relative(path, tree.path).split("/") or inside(path, tree.common or "\0"):
             return None
-        return tree, relative(path, tree.path)
+        return tree, sys.intern(relative(path, tree.path))
 
 
 def _neighbours(files: Files, folder: str) -> tuple[str, ...]:

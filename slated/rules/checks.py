@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from slated.events import Call, Command
@@ -53,7 +54,7 @@ def checks_of(
     acts: Acts,
     classes: Classes,
     hook: Hook | None,
-    trees: Collection[str],
+    trees: tuple[str, ...],
     running: Collection[Call],
     held: Collection[Call],
 ) -> Checks:
@@ -87,18 +88,24 @@ def checks_of(
     return checks
 
 
-def _run_check(act: RunAct, kind: CheckClass, trees: Collection[str], runs: bool) -> Check | None:
+def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool) -> Check | None:
     run, outcome = act.run, act.event.outcome
     verdict = outcome.verdicts[run.link] if outcome else UNKNOWN
     if verdict.result == "skipped":
         return None
-    tree = max((tree for tree in trees if inside(act.folder, tree)), key=len, default="/")
-    targets = tuple(relative(absolute(_plain_target(target), act.folder), tree) for target in run.targets)
+    label, tool, folder, targets = _named(run, act.folder, trees)
+    result = "running" if runs else verdict.result
+    return Check(act.place, act.event, label, tool, kind, result, verdict, run.runner, folder, targets, run.selector)
+
+
+@lru_cache(maxsize=1024)
+def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str, tuple[str, ...]]:
+    """Its label and tool, and its folder and targets within the checkout."""
+    tree = max((tree for tree in trees if inside(folder, tree)), key=len, default="/")
+    targets = tuple(relative(absolute(_plain_target(target), folder), tree) for target in run.targets)
     tool = run.runner.name if run.runner else " ".join(run.tasks) or basename(run.script or run.words[0])
     label = tool if run.runner or run.script else " ".join((basename(run.words[0]), *run.tasks))
-    result = "running" if runs else verdict.result
-    folder = relative(act.folder, tree)
-    return Check(act.place, act.event, label, tool, kind, result, verdict, run.runner, folder, targets, run.selector)
+    return label, tool, relative(folder, tree), targets
 
 
 def _push_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:

@@ -68,17 +68,24 @@ def plan(acts: Acts, brief: Document | None, work_began: int | None) -> Light:
         if isinstance(event, PlanApproved) or work_began is None or act.place < work_began:
             light.place = act.place
         if isinstance(event, PlanApproved):
-            words["approved"], clue = "plan approved", f"plan approved: {event.title}"
+            words["approved"] = "plan approved"
         elif isinstance(event, HandOff):
             hand_offs += 1
             words["hand-offs"] = counted(hand_offs, "hand-off")
-            clue = f"scheduled {event.to}" if event.scheduled else f"message to {event.to}"
         else:
-            assert isinstance(event, Todos)
-            words["todos"], clue = "todo list", "todo: " + "; ".join(item.text for item in event.items[:6])
-        light.clues.append(Clue(clue, event))
+            words["todos"] = "todo list"
+    light.clues += [Clue(_plan_words(act.event), act.event) for act in acts.plans[-_EVIDENCE:]]
     light.detail, light.clues = ", ".join(words.values()), light.clues[-_EVIDENCE:]
     return light
+
+
+def _plan_words(event: Event) -> str:
+    if isinstance(event, PlanApproved):
+        return f"plan approved: {event.title}"
+    if isinstance(event, HandOff):
+        return f"scheduled {event.to}" if event.scheduled else f"message to {event.to}"
+    assert isinstance(event, Todos)
+    return "todo: " + "; ".join(item.text for item in event.items[:6])
 
 
 def build(edits: Sequence[EditAct], git: GitFacts, retries: int) -> Light:

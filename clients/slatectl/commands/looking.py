@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from slatectl.ask import ask, show
 from slatectl.commands.parts import Group, add_filters, add_id, filters, here, output, session_request
+from slatectl.progress import progress
 
 
 def register(group: Group) -> None:
@@ -24,7 +25,9 @@ def register(group: Group) -> None:
 
 
 def _status(options: Namespace) -> int:
-    return show(ask("/v1/sessions", {**output(options), **filters(options), "all": str(int(options.all))}))
+    with progress(wanted=options.all):
+        reply = ask("/v1/sessions", {**output(options), **filters(options), "all": str(int(options.all))})
+    return show(reply)
 
 
 def _show(options: Namespace) -> int:

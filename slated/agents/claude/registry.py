@@ -34,11 +34,12 @@ class Registry:
     def __init__(self, folder: str, files: Files) -> None:
         self.folder, self._files = folder, files
         self._by_file: dict[str, Entry] = {}
-        self.entries: dict[str, tuple[Entry, bool | None]] = {}  # by session id, with whether it is alive
+        self._by_session: dict[str, list[Entry]] = {}
+        self._probed: dict[str, tuple[Entry, bool | None]] = {}  # since the last refresh
         self.usable = False
 
     def refresh(self) -> None:
-        previous, self._by_file, self.entries = self._by_file, {}, {}
+        previous, self._by_file, self._by_session, self._probed = self._by_file, {}, {}, {}
         listed = self._files.cached(_entries, self.folder)
         self.usable = listed is not None
         for name, parsed in (listed or {}).items():
@@ -48,14 +49,27 @@ class Registry:
                 self.usable &= processes.start_of(int(name.removesuffix(".json"))) == ""
                 continue
             self._by_file[name] = entry
-            alive = processes.is_running(entry.pid, entry.start, entry.launched) if entry.local else None
-            rival = self.entries.get(entry.session_id)
-            if rival is None or _rank(entry, alive) > _rank(*rival):
-                self.entries[entry.session_id] = (entry, alive)
+            self._by_session.setdefault(entry.session_id, []).append(entry)
+
+    def _probe(self, session_id: str) -> tuple[Entry, bool | None]:
+        """The session's best entry, and whether its process is alive."""
+        if session_id not in self._probed:
+            found = [
+                (entry, processes.is_running(entry.pid, entry.start, entry.launched) if entry.local else None)
+                for entry in self._by_session[session_id]
+            ]
+            self._probed[session_id] = max(found, key=lambda probed: _rank(*probed))
+        return self._probed[session_id]
+
+    def live(self) -> set[str]:
+        return {session_id for session_id in self._by_session if self._probe(session_id)[1]}
+
+    def folder_of(self, session_id: str) -> str:
+        return self._probe(session_id)[0].folder
 
     def liveness(self, session_id: str, log: Log) -> Liveness:
-        if found := self.entries.get(session_id):
-            entry, alive = found
+        if session_id in self._by_session:
+            entry, alive = self._probe(session_id)
             if alive:
                 return entry.if_alive
             if alive is None:
@@ -75,7 +89,7 @@ def _entries(files: Files, folder: str) -> dict[str, Entry | None] | None:
     if not files.is_folder(folder) or not os.access(folder, os.R_OK | os.X_OK):
         return None
     names = [name for name in files.names(folder) if re.fullmatch(r"\d{1,9}\.json", name)]
-    return {name: files.cached(_read_entry, f"{folder}/{name}") for name in names}
+    return {name: _read_entry(files, f"{folder}/{name}") for name in names}
 
 
 def _read_entry(files: Files, path: str) -> Entry | None:

@@ -13,7 +13,7 @@ from slated.agents.jsonl import loose, object_of, objects_of, text_at
 from slated.agents.source import Source, version_tuple
 from slated.agents.tail import Tail, first_line
 from slated.events import Moved
-from slated.files import Files
+from slated.files import Files, read_text
 from slated.log import Child, Conversation, Log
 from slated.pathnames import basename, inside
 
@@ -32,6 +32,11 @@ class _ChildFile:
 class _Session:
     tail: Tail = field(default_factory=lambda: Tail(ClaudeDecoder))
     children: dict[str, Tail] = field(default_factory=dict)
+    found: tuple[object, tuple[Child, ...], list[str]] = (
+        None,
+        (),
+        [],
+    )  # for what the children were made, with warnings
 
 
 def _session_of(name: str, is_folder: bool) -> str | None:
@@ -58,8 +63,10 @@ class ClaudeSource(Source):
                 del self._sessions[gone]
 
     def ids(self, active_since: float = 0) -> set[str]:
-        live = {session_id for session_id, (_, alive) in self._registry.entries.items() if alive}
-        return self._index.ids(active_since) | live
+        return self._index.ids(active_since) | self._registry.live()
+
+    def knows(self, session_id: str) -> bool:
+        return session_id in self._index.paths
 
     async def read(self, session_id: str) -> Conversation | None:
         paths = self._index.paths.get(session_id, ())
@@ -76,20 +83,30 @@ class ClaudeSource(Source):
             tail = await self._child_tail(session, found.pop(0))
         else:
             tail = Tail(ClaudeDecoder)
-        children, warnings = [], tail.warnings()
-        for file in found:
-            child = await self._child_tail(session, file)
-            warnings += child.warnings()
-            if child.log.last_call or file.label or any(d.agent_id == file.id for d in tail.log.delegations):
-                label = file.label or (child.log.first_prompt.text if child.log.first_prompt else "")
-                children.append(Child(file.id, label, child.log, launched_by=file.workflow))
         log = tail.log
+        children, warnings = await self._children(session, found, log) if found else ((), [])
         liveness = self._registry.liveness(session_id, log)
         if liveness.alive and not log.folder:
             log = Log(title=log.title)
-            log.move(self._registry.entries[session_id][0].folder)
+            log.move(self._registry.folder_of(session_id))
             log.revision = 0
-        return Conversation(session_id, self.agent, log, liveness, tuple(children), log.title, tuple(warnings))
+        return Conversation(session_id, self.agent, log, liveness, children, log.title, (*tail.warnings(), *warnings))
+
+    async def _children(
+        self, session: _Session, files: list[_ChildFile], parent: Log
+    ) -> tuple[tuple[Child, ...], list[str]]:
+        tails = session.children
+        if session.found[0] != (files, parent.revision) or not all(tails[one.id].is_current(one.path) for one in files):
+            children, warnings = [], []
+            session.found = (None, (), [])  # in case this request is cancelled half way
+            for file in files:
+                child = await self._child_tail(session, file)
+                warnings += child.warnings()
+                if child.log.last_call or file.label or any(d.agent_id == file.id for d in parent.delegations):
+                    label = file.label or (child.log.first_prompt.text if child.log.first_prompt else "")
+                    children.append(Child(file.id, label, child.log, launched_by=file.workflow))
+            session.found = ((files, parent.revision), tuple(children), warnings)
+        return session.found[1:]
 
     @staticmethod
     async def _child_tail(session: _Session, file: _ChildFile) -> Tail:
@@ -124,7 +141,7 @@ class ClaudeSource(Source):
     def liveness_note(self) -> str:
         if not self._registry.usable:
             return f"no usable process registry at {self._registry.folder}"
-        return f"process registry, {sum(bool(alive) for _, alive in self._registry.entries.values())} live"
+        return f"process registry, {len(self._registry.live())} live"
 
     def warnings(self) -> list[str]:
         return list(self._index.problems.values())
@@ -150,14 +167,18 @@ def _subagents(files: Files, session_folder: str) -> list[_ChildFile]:
     top = f"{session_folder}/subagents"
     folders = {top: ""} | {f"{top}/workflows/{run}": run for run in files.names(f"{top}/workflows")}
     return [
-        _ChildFile(path, _agent_id(path), files.cached(_label, path), run)
+        _ChildFile(path, _agent_id(path), _label(files, path), run)
         for folder, run in folders.items()
         for path in _agent_files(files, folder)
     ]
 
 
 def _label(files: Files, path: str) -> str:
-    return text_at(loose(files.text(path.removesuffix(".jsonl") + ".meta.json") or ""), "description")[:200]
+    """It is written once. Its coming changes the folder, so only a half-written file needs another look."""
+    meta = path.removesuffix(".jsonl") + ".meta.json"
+    if (text := read_text(meta)) is not None and not loose(text):
+        text = files.text(meta)
+    return text_at(loose(text or ""), "description")[:200]
 
 
 def _subagents_beside(files: Files, project_folder: str) -> dict[str, list[_ChildFile]]:

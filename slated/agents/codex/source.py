@@ -44,7 +44,7 @@ class CodexSource(Source):
 
     def __init__(self, root: str, files: Files, on_change: Callable[[], None]) -> None:
         super().__init__(root, files, on_change)
-        self._index = FolderIndex({f"{root}/sessions": 3, f"{root}/archived_sessions": 0}, _thread_of)
+        self._index = FolderIndex({f"{root}/sessions": 3, f"{root}/archived_sessions": 0}, _thread_of, by_date=True)
         self._writers = Writers(root, files, _thread_of)
         self._daemon = AppServer(f"{root}/app-server-control/app-server-control.sock", on_change)
         self._tails: dict[str, Tail] = {}
@@ -69,7 +69,11 @@ class CodexSource(Source):
         parent = self._header(path).parent if path else ""
         return parent if parent in self._index.paths and parent != session_id else None
 
+    def knows(self, session_id: str) -> bool:
+        return session_id in self._index.paths
+
     async def read(self, session_id: str) -> Conversation | None:
+        self._index.revisit(session_id)
         if self.parent_of(session_id) or (tail := await self._follow(session_id)) is None:
             return None
         children: dict[str, Child] = {}

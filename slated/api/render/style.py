@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-
-from wcwidth import wcwidth
+from functools import lru_cache
 
 from slated.api import wire
 from slated.api.present import segment
@@ -46,8 +45,15 @@ class Terminal:
 def cells(text: str) -> int:
     if text.isascii():
         return len(text)
+    return sum(map(_width, text))
+
+
+@lru_cache(maxsize=4096)
+def _width(character: str) -> int:
+    from wcwidth import wcwidth  # slow to import, and JSON never needs it
+
     # A variation selector makes the character before it an emoji, two cells wide.
-    return sum(1 if character == "\ufe0f" else max(0, wcwidth(character)) for character in text)
+    return 1 if character == "\ufe0f" else max(0, wcwidth(character))
 
 
 def span_cells(spans: list[Span]) -> int:

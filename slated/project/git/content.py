@@ -29,7 +29,14 @@ class Written:
     known: bool = True
     deleted: bool = False
 
-    def apply(self, edit: EditAct) -> None:
+    @classmethod
+    def of(cls, edits: Sequence[EditAct]) -> "Written":
+        written = cls(edits[0].event.at)
+        for edit in edits:
+            written._apply(edit)
+        return written
+
+    def _apply(self, edit: EditAct) -> None:
         change, self.last = edit.change, edit.event.at
         self.deleted = change.how == "delete"
         if change.how != "edit":
@@ -37,8 +44,14 @@ class Written:
         if change.added is None:
             self.known = False
             return
-        added, removed = self.added + unpack_lines(change.added), self.removed + unpack_lines(change.removed)
-        self.added, self.removed = added - removed, removed - added
+        self.added.update(unpack_lines(change.added))
+        self.removed.update(unpack_lines(change.removed))
+        for line in self.added.keys() & self.removed.keys():
+            both = min(self.added[line], self.removed[line])
+            for lines in (self.added, self.removed):
+                lines[line] -= both
+                if not lines[line]:
+                    del lines[line]
 
 
 class Branch:
@@ -53,14 +66,13 @@ class Branch:
         """Oldest first."""
         if since < self._since:
             self._since, self._history = since, list(self._repository.first_parents(self.tip, since))
-        found, new = [], self._repository.entry(self.tip, path)
+        found = []
         for commit in self._history:
             if commit.time < int(since):
                 break
-            old = self._repository.entry(commit.parents[0], path) if commit.parents else None
+            old, new = self._repository.change(commit, path)
             if old != new:
                 found.append(Version(commit, old, new))
-            new = old
         return found[::-1]
 
     def _lines(self, entry: str | None) -> Counter[int]:
@@ -79,11 +91,9 @@ class Branch:
     def holding_commits(self, commits: Sequence[CommitInfo]) -> CommitInfo | None:
         """The commit by which all that `commits` changed had arrived."""
         theirs: dict[str, list[Version]] = {}
-        entry = self._repository.entry
         for commit in commits:
             for path in self._repository.changed(commit):
-                old = entry(commit.parents[0], path) if commit.parents else None
-                theirs.setdefault(path, []).append(Version(commit, old, entry(commit.id, path)))
+                theirs.setdefault(path, []).append(Version(commit, *self._repository.change(commit, path)))
         arrivals = []
         for path, own in theirs.items():
             if own[0].old == own[-1].new:

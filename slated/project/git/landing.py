@@ -118,14 +118,14 @@ class LandingJudge:
         earlier = sorted([*made, *pushes], key=lambda one: -one.act.place)[1:_EARLIER_COMMITS]
         return next((one.act.place for one in earlier if self._side_with(one.commit)), None)
 
-    def _written(self, edits: Sequence[EditAct]) -> dict[tuple[Tree, str], Written]:
-        written: dict[tuple[Tree, str], Written] = {}
+    def _written(self, edits: Sequence[EditAct]) -> dict[tuple[Tree, str], list[EditAct]]:
+        written: dict[tuple[Tree, str], list[EditAct]] = {}
         for edit in edits:
             tree, path = self._place.located[edit.change.path]
             pattern = "*" in path and edit.change.how != "delete"
             matches = islice(glob.iglob(f"{glob.escape(tree.path)}/{path}"), _GLOB_MATCHES) if pattern else ()
             for name in [relative(match, tree.path) for match in matches] or [path]:
-                written.setdefault((tree, name), Written(edit.event.at)).apply(edit)
+                written.setdefault((tree, name), []).append(edit)
         return written
 
     def _on_disk(self, tree: Tree, path: str) -> bytes | None:
@@ -139,14 +139,14 @@ class LandingJudge:
         content = self._repository.content(entry) or b""
         return content.replace(b"\r\n", b"\n") == on_disk.replace(b"\r\n", b"\n")
 
-    def _is_pending(self, tree: Tree, path: str, written: Written, landed: Made) -> bool:
+    def _is_pending(self, tree: Tree, path: str, edits: list[EditAct], landed: Made) -> bool:
         """Whether an edited file still holds something that the default branch lacks."""
         if tree.git_dir is None:
             return False  # whatever was not committed went with the worktree
         commits = [*([landed.commit.id] if landed.commit else []), *(b.tip for b in self._branches.values())]
         if any(self._matches(tree, path, commit) for commit in commits):
             return False
-        on_disk = self._on_disk(tree, path)
+        on_disk, written = self._on_disk(tree, path), Written.of(edits)
         return not any(branch.holds_edits(path, written, on_disk)[0] for branch in self._branches.values())
 
     def _by_edits(self, edits: Sequence[EditAct]) -> Landing:
@@ -154,7 +154,8 @@ class LandingJudge:
         written, unsure = self._written(edits), False
         for side, branch in self._branches.items():
             answers = []
-            for (tree, path), wrote in written.items():
+            for (tree, path), own in written.items():
+                wrote = Written.of(own)
                 answer = branch.holds_edits(path, wrote, self._on_disk(tree, path) if wrote.added else None)
                 undone = wrote.deleted or (wrote.known and not wrote.added and not wrote.removed)
                 if answer[0] is False and undone and self._matches(tree, path, branch.tip):

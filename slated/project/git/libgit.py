@@ -1,6 +1,9 @@
 """A repository read through pygit2."""
 
-from collections.abc import Sequence
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import pygit2
 from pygit2.enums import RepositoryOpenFlag
@@ -9,14 +12,31 @@ from slated.project.git.repository import MAX_BLOB, CannotTell, CommitInfo, Repo
 
 ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
 
-pygit2.settings.cache_max_size(8 << 20)
-pygit2.settings.mwindow_mapped_limit = 64 << 20
+pygit2.settings.cache_max_size(2 << 20)
+pygit2.settings.mwindow_mapped_limit = 8 << 20
+pygit2.settings.mwindow_size = 1 << 20
+
+K = TypeVar("K")
+V = TypeVar("V")
+Entries = tuple[str | None, str | None]  # before and after
+
+_TREE_ENTRY = re.compile(rb"\d+ [^\0]+\0.{20}", re.S)
+_ABSENT = bytes(20)
+_FOLDER_MODE = b"40000 "
+_REMEMBERED = 20_000
+_OPEN_TREES = 16
+
+# What an id names never changes, so the sessions of a repository share these.
+_commits: dict[str, CommitInfo] = {}
+_changes: dict[tuple[str, str], dict[str, bytes]] = {}  # by commit and folder
 
 
 class LibGit(Repository):
     def __init__(self, common: str) -> None:
         super().__init__(common)
         self._repository = pygit2.Repository(common, RepositoryOpenFlag.NO_SEARCH)
+        self._trees: dict[tuple[str, str], pygit2.Tree | None] = {}
+        self._is_whole = not self._repository.is_shallow  # a shallow clone's commits gain parents later
 
     def resolve(self, name: str) -> str | None:
         try:
@@ -51,19 +71,58 @@ class LibGit(Repository):
         return found
 
     def commit(self, commit: str) -> CommitInfo:
+        if self._is_whole and (known := _commits.get(commit)):
+            return known
         found = self._commit(commit)
         subject = found.raw_message.partition(b"\n")[0].decode(errors="replace").strip()
-        return CommitInfo(commit, tuple(map(str, found.parent_ids)), found.commit_time, subject)
+        info = CommitInfo(commit, tuple(map(str, found.parent_ids)), found.commit_time, subject)
+        return _remember(_commits, commit, info, _REMEMBERED) if self._is_whole else info
 
     def changed(self, commit: CommitInfo) -> list[str]:
-        tree = self._commit(commit.id).tree
-        diff = tree.diff_to_tree(self._commit(commit.parents[0]).tree) if commit.parents else tree.diff_to_tree()
-        return [delta.new_file.path for delta in diff.deltas]
+        """libgit2's own diff would also walk every folder that is unchanged."""
+
+        def below(folder: str) -> Iterator[str]:
+            for name in self._changes_in(commit, folder):
+                yield from (
+                    below(f"{folder}/{name[:-1]}".lstrip("/")) if name[-1] == "/" else [f"{folder}/{name}".lstrip("/")]
+                )
+
+        return sorted(below(""))
+
+    def change(self, commit: CommitInfo, path: str) -> Entries:
+        folder, _, name = path.rpartition("/")
+        if not path:
+            return super().change(commit, path)
+        changes = self._changes_in(commit, folder)
+        if (both := changes.get(name) or changes.get(f"{name}/")) is None:
+            return None, None
+        return None if both[:20] == _ABSENT else both[:20].hex(), None if both[20:] == _ABSENT else both[20:].hex()
+
+    def _changes_in(self, commit: CommitInfo, folder: str) -> dict[str, bytes]:
+        """The ids before and after, joined. A folder's name ends in a slash."""
+        if self._is_whole and (known := _changes.get((commit.id, folder))) is not None:
+            return known
+        trees = self._tree(commit.parents[0], folder) if commit.parents else None, self._tree(commit.id, folder)
+        changes: dict[str, bytes] = {}
+        if trees[0] is None or trees[1] is None or trees[0].id != trees[1].id:
+            before, after = (set(() if tree is None else _TREE_ENTRY.findall(tree.read_raw())) for tree in trees)
+            old, new = _by_name(before - after), _by_name(after - before)
+            changes = {sys.intern(name): old.get(name, _ABSENT) + new.get(name, _ABSENT) for name in old | new}
+        return _remember(_changes, (commit.id, folder), changes, _REMEMBERED) if self._is_whole else changes
+
+    def _tree(self, commit: str, folder: str) -> pygit2.Tree | None:
+        """Kept, since libgit2 parses a large tree anew for each lookup."""
+        if (commit, folder) not in self._trees:
+            root = self._commit(commit).tree
+            found = (root / folder if folder in root else None) if folder else root
+            _remember(self._trees, (commit, folder), found if isinstance(found, pygit2.Tree) else None, _OPEN_TREES)
+        return self._trees[commit, folder]
 
     def entry(self, commit: str, path: str) -> str | None:
-        tree = self._commit(commit).tree
+        folder, _, name = path.rpartition("/")
+        tree = self._tree(commit, folder)
         try:
-            return str(tree[path].id if path else tree.id)
+            return None if tree is None else str(tree[name].id if name else tree.id)
         except KeyError:
             return None
 
@@ -81,4 +140,19 @@ class LibGit(Repository):
             checkout.free()
 
     def close(self) -> None:
+        self._trees.clear()
         self._repository.free()
+
+
+def _by_name(entries: set[bytes]) -> dict[str, bytes]:
+    def name(entry: bytes) -> str:
+        return entry[:-21].partition(b" ")[2].decode(errors="surrogateescape") + "/" * entry.startswith(_FOLDER_MODE)
+
+    return {name(entry): entry[-20:] for entry in entries}
+
+
+def _remember(known: dict[K, V], key: K, value: V, limit: int) -> V:
+    if len(known) >= limit:
+        known.clear()
+    known[key] = value
+    return value

@@ -66,6 +66,10 @@ class Repository(ABC):
     @abstractmethod
     def ignored(self, work_tree: str, paths: Sequence[str]) -> set[str]: ...
 
+    def change(self, commit: CommitInfo, path: str) -> tuple[str | None, str | None]:
+        """A path's entry before and after a commit. They are equal, and may both be None, where it is unchanged."""
+        return self.entry(commit.parents[0], path) if commit.parents else None, self.entry(commit.id, path)
+
     def first_parents(self, tip: str, since: float) -> Iterator[CommitInfo]:
         """Newest first, back to a time."""
         commit = self.commit(tip)

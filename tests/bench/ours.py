@@ -1,0 +1,140 @@
+"""slated, and the floors that it is held to. Times are in seconds."""
+
+import json
+import queue
+import statistics
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+from tests.bench import load, probes
+from tests.bench.history import RECENT, carried_on
+from tests.bench.probes import get, median, timed, whole_process
+from tests.bench.repository import git
+from tests.support.product import PROGRAMS, Daemon
+
+SLATED, SLATECTL = [PROGRAMS / "slated", "--port", "0"], PROGRAMS / "slatectl"
+ALL = "/v1/sessions?all=1"
+
+
+def floors(product):
+    def read_and_split():
+        for path in product.home.glob(".c*/**/*.jsonl"):
+            with path.open("rb") as file:
+                while chunk := file.read(1 << 18):
+                    chunk.split(b"\n")
+
+    libraries = "import aiohttp.web, watchfiles, msgspec, pygit2, platformdirs"
+    return {
+        "import": whole_process([sys.executable, "-c", libraries], product.env, 5),
+        "python": whole_process([sys.executable, "-c", "pass"], product.env, 41),
+        "read": median(read_and_split, 3),
+    }
+
+
+def cold_start(product, target, expected):
+    began = time.perf_counter()
+    with probes.serving(SLATED, product.env):
+        assert len(probes.first_answer(product.socket, target)["sessions"]) == expected
+        return time.perf_counter() - began
+
+
+def scaling(product, specs):
+    figures = {"all": cold_start(product, ALL, len(specs))}
+    with probes.serving(SLATED, product.env):
+        probes.first_answer(product.socket, "/v1/sessions")
+        return figures | {"list": median(lambda: get(product.socket, "/v1/sessions"), 300)}
+
+
+def slated(product, specs):
+    socket = product.socket
+    figures = {"start": statistics.median(cold_start(product, "/v1/sessions", RECENT) for _ in range(3))}
+    figures["all"] = cold_start(product, ALL, len(specs))
+    with probes.serving(SLATED, product.env) as process:
+        probes.first_answer(socket, "/v1/sessions")
+        written = probes.megabytes_written(process)
+        figures["idle memory"], figures["idle cpu"] = (
+            probes.megabytes(process),
+            probes.share_of_a_core(process, load.rest),
+        )
+        figures["list"] = median(lambda: get(socket, "/v1/sessions"), 300)
+        figures["health"] = median(lambda: get(socket, "/v1/health"), 300)
+        figures["status"] = whole_process([SLATECTL, "status"], product.env, 41)
+        for name, spec in (("100 MB", specs[0]), ("1 MB", specs[1])):
+            figures |= {f"{key} {name}": value for key, value in _after_appends(product, spec).items()}
+        with _subscribed(socket) as changes:
+            figures["push"], figures["ref"] = _push(specs[1], changes), _ref_move(specs[10], changes)
+            with load.busy(specs):
+                figures["busy cpu"] = probes.share_of_a_core(process, load.rest)
+                figures["busy push"] = _push(specs[1], changes)
+        figures["stall"] = _longest_wait(socket)
+        figures["memory"], figures["written"] = probes.megabytes(process), probes.megabytes_written(process) - written
+    return figures
+
+
+def _after_appends(product, spec):
+    def one():
+        get(product.socket, f"/v1/sessions/{spec.id}")
+
+    with carried_on(spec, load.TEXT) as agent:
+        given = load.statusline_input(spec)
+        return {
+            "after a read": median(one, 61, agent.read),
+            "after an edit": median(one, 31, agent.edit),
+            "statusline": whole_process([SLATECTL, "statusline"], product.env, 41, given, agent.read),
+        }
+
+
+@contextmanager
+def _subscribed(socket):
+    """A queue of each changed session, with when it came."""
+    changes, subscription = queue.Queue(), Daemon(None, socket, None).subscribe()
+
+    def listen():
+        with suppress(Exception):  # it ends with the daemon
+            while True:
+                for session in subscription.next()[1].get("changed", ()):
+                    changes.put((time.perf_counter(), session))
+
+    threading.Thread(target=listen, daemon=True).start()
+    yield changes
+
+
+def _delay(changes, act, has_come):
+    time.sleep(load.TEXT.rng.uniform(0.3, 0.5))
+    act()
+    began = time.perf_counter()
+    return max(0, next(at for at, session in iter(lambda: changes.get(timeout=30), None) if has_come(session)) - began)
+
+
+def _push(spec, changes):
+    with carried_on(spec, load.TEXT) as agent:
+
+        def once(words):
+            return _delay(changes, lambda: agent.log.prompt(words), lambda session: session["latest_prompt"] == words)
+
+        return statistics.median(once(f"Go on {time.time()} {number}") for number in range(11))
+
+
+def _ref_move(spec, changes):
+    before = git(spec.cwd, "rev-parse", "origin/main")
+
+    def once(landed):
+        def move():
+            git(spec.cwd, "update-ref", "refs/remotes/origin/main", spec.branch if landed else before)
+
+        return _delay(changes, move, lambda session: session["id"] == spec.id and session["flow"]["landed"] is landed)
+
+    return statistics.median(once(number % 2 == 0) for number in range(10))
+
+
+def _longest_wait(socket):
+    with ThreadPoolExecutor() as pool:
+        loading, waits = pool.submit(get, socket, ALL), []
+        while not loading.done():
+            waits.append(timed(lambda: get(socket, "/v1/health")))
+            time.sleep(0.01)
+        assert not json.loads(loading.result())["warnings"]
+    return max(waits)

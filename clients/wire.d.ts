@@ -77,3 +77,44 @@ export interface Whereabouts {
   processes: number[][];
   folder: string | null;
 }
+
+export interface Point {
+  text: string;
+  inferred: boolean;
+  file: string | null;
+  line: number | null;
+}
+
+export interface Audit {
+  verdict: "yes" | "no";
+  done: Point[];
+  open: Point[];
+  missed_value: Point[];
+  evidence: Point[];
+  next: string;
+}
+
+export interface Stage {
+  number: number;
+  last_number: number | null;
+  mark: "completed" | "current" | "planned" | "dropped" | "pivoted";
+  title: string;
+  outcome: string;
+  evidence: Evidence;
+  inferred: boolean;
+}
+
+export interface SessionMap {
+  goal: string;
+  goal_change: string | null;
+  stages: Stage[];
+  needs: string | null;
+  next: string | null;
+}
+
+export interface Crumb {
+  header: string;
+  footer: string;
+  inferred: boolean;
+  metrics: Record<"duration" | "loops" | "rework" | "waiting" | "red" | "escalations", number>;
+}

@@ -33,6 +33,7 @@ class Prompt(Event, eq=False):
     text: str
     command: str | None = None  # `/name` or `$name`; `text` is then its arguments
     plan_title: str | None = None
+    follows: Turn | None = None  # how the turn before it ended, with the gist of its reply
 
 
 class SkillUse(Event, eq=False):
@@ -46,6 +47,10 @@ class Moved(Event, eq=False):
 
 class PlanApproved(Event, eq=False):
     title: str = ""
+
+
+class PlanMode(Event, eq=False):
+    on: bool
 
 
 class Call(Event, kw_only=True, eq=False):
@@ -87,15 +92,22 @@ class Poll(Call, eq=False):
 
 class Todo(Struct, frozen=True, gc=False):
     text: str
-    status: str = "pending"
+    status: str = "pending"  # or in_progress, completed, cancelled, deleted
+    id: str = ""
+    description: str | None = None
 
 
 class Todos(Call, eq=False):
+    """A whole list, or one task made or updated. In an update, what is empty stays as it was."""
+
     items: tuple[Todo, ...]
+    whole: bool = True
+    plans: bool = True  # False for an update, and for a task that only mirrors the map
 
 
 class Question(Call, eq=False):
     text: str
+    options: tuple[str, ...] = ()
 
 
 class PlanProposal(Call, eq=False):

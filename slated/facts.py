@@ -60,3 +60,21 @@ class GitFacts(Struct, frozen=True):
     committed: bool = False
     branch: str | None = None  # only where it cannot be read from the HEAD file
     problem: str | None = None
+
+
+class Delivery(Struct, frozen=True):
+    """Whether a session's own work is committed and pushed. None is "cannot be told"."""
+
+    uncommitted: tuple[str, ...] | None = None
+    pushed: bool | None = None
+
+
+class Thread(Struct, frozen=True):
+    """A folder `.session/thread.<slug>`."""
+
+    slug: str
+    path: str
+    lists: tuple[Document, ...]  # tasks.md first
+    reviews: tuple[str, ...]  # those that are open
+    unreadable: tuple[str, ...]
+    number: int  # that it would get on closing

@@ -13,6 +13,7 @@ from slated.events import (
     Delegation,
     Event,
     Moved,
+    PlanMode,
     Poll,
     Prompt,
     Question,
@@ -25,6 +26,8 @@ from slated.events import (
 from slated.pathnames import absolute
 from slated.shell.outcome import judge
 from slated.shell.script import parse
+from slated.sittings import Span, add_activity
+from slated.wording import gist, opening
 
 SKILL_WINDOW = 5  # a skill counts only within this many calls of a prompt
 _FIRST_PROMPT, _LATER_PROMPT, _COMMAND, _REPLY = 32_000, 400, 400, 8000  # characters kept
@@ -66,6 +69,7 @@ class Log:
     context_window: int | None = None
     started: float = 0
     last_active: float = 0
+    sittings: list[Span] = field(default_factory=list)
     skipped: int = 0
     first_skipped: str = ""
 
@@ -76,6 +80,8 @@ class Log:
 
     revision: int = 0  # changes with `events`
     _calls_since_prompt: int = 0
+    _last_end: Turn | None = None  # until a prompt or more work follows it
+    _planning: bool = False
 
     def touch(self) -> None:
         self.revision = next(_revisions)
@@ -93,6 +99,7 @@ class Log:
         """The record being read is part of the conversation."""
         self.last_active = self.at
         self.started = self.started or self.at
+        add_activity(self.sittings, self.at)
 
     def skip(self, reason: str) -> None:
         self.skipped += 1
@@ -109,7 +116,9 @@ class Log:
 
     def prompt(self, text: str, command: str | None = None, plan_title: str | None = None) -> Prompt:
         kept = text.strip()[: _LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
-        self.last_prompt = self.add(Prompt(kept, command, plan_title))
+        end, self._last_end = self._last_end, None
+        follows = end and Turn(end.state, gist(end.text), at=end.at, file=end.file, line=end.line)
+        self.last_prompt = self.add(Prompt(kept, command, plan_title, follows))
         self.first_prompt = self.first_prompt or self.last_prompt
         self.question, self._calls_since_prompt = None, 0
         self.open_turn()
@@ -120,7 +129,13 @@ class Log:
             self.turn = self.stamp(Turn("open"))
 
     def end_turn(self, state: TurnState, text: str = "") -> None:
-        self.turn = self.stamp(Turn(state, text[-_REPLY:]))
+        kept = text if len(text) <= _REPLY else f"{opening(text)}\n{text[-_REPLY:]}"
+        self.turn = self._last_end = self.stamp(Turn(state, kept))
+
+    def plan_mode(self, on: bool) -> None:
+        if on != self._planning:
+            self._planning = on
+            self.add(PlanMode(on))
 
     def stop_open_calls(self) -> None:
         for call in [call for call in self.running if call.state == "open"]:
@@ -140,7 +155,7 @@ class Log:
                 self.events.append(event)
         prompts = [event for event in self.events if isinstance(event, Prompt)]
         self.first_prompt, self.last_prompt = (prompts[0], prompts[-1]) if prompts else (None, None)
-        self.turn, self.question = mark.turn, None
+        self.turn, self.question, self._last_end, self._planning = mark.turn, None, mark.turn, False
         self.touch()
 
     # Calls.
@@ -152,7 +167,7 @@ class Log:
     def begin(self, call: Call, *, counts: bool = True) -> None:
         """`counts` is False for a call that only loads tools."""
         self.running.append(self.stamp(call))
-        self.last_call = call
+        self.last_call, self._last_end = call, None
         self._calls_since_prompt += counts
         if isinstance(call, Read | Search) or (isinstance(call, Command) and not call.script.links):
             self.looks.append(call)

@@ -13,7 +13,9 @@ from slated.files import Files
 from slated.steps import StepId, parse_flow
 
 PROJECT_FILE = ".slate/config.toml"
-PROJECT_KEYS = ("checks", "publish_tools", "default_flow", "default_branch")
+PROJECT_KEYS = ("checks", "publish_tools", "default_flow", "default_branch", "takt")
+# Minutes: the target, the warning and the stop.
+TAKT = {"diverge": (15, 30, 60), "converge": (20, 40, 90), "define": (10, 20, 45), "commit": (10, 20, 30)}
 _TEXT_KEYS = ("default_flow", "default_branch")
 
 
@@ -25,6 +27,7 @@ class Settings:
     default_flow: tuple[StepId, ...] = ()
     default_branch: str | None = None
     problems: tuple[str, ...] = ()
+    takt: dict[str, tuple[float, ...]] = field(default_factory=dict)  # only what differs from TAKT
 
     def overlaid(self, project: "Settings") -> "Settings":
         return Settings(
@@ -34,6 +37,7 @@ class Settings:
             project.default_flow or self.default_flow,
             project.default_branch or self.default_branch,
             project.problems,
+            self.takt | project.takt,
         )
 
 
@@ -73,6 +77,8 @@ def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folde
     if key not in keys:
         close = difflib.get_close_matches(key, keys, 1)
         raise ValueError(f"unknown setting; did you mean {close[0]}?" if close else f"not one of {', '.join(keys)}")
+    if key == "takt":
+        return replace(settings, takt=_takt(value))
     if key in _TEXT_KEYS:
         if not isinstance(value, str):
             raise ValueError("must be a string in quotes")
@@ -91,3 +97,13 @@ def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folde
         return replace(settings, publish_tools=items)
     folders = tuple(os.path.join(folder, os.path.expanduser(item)) for item in items)
     return replace(settings, agent_dirs={**settings.agent_dirs, key: folders})
+
+
+def _takt(table: Any) -> dict[str, tuple[float, ...]]:
+    if not isinstance(table, dict) or not {name.lower() for name in table} <= TAKT.keys():
+        raise ValueError(f"must be a table with some of {', '.join(TAKT)}")
+    for name, limits in table.items():
+        numbers = isinstance(limits, list) and len(limits) == 3 and all(type(one) in (int, float) for one in limits)
+        if not (numbers and 0 < limits[0] <= limits[1] <= limits[2] < 1e6):
+            raise ValueError(f"{name} must be three rising numbers of minutes, such as [15, 30, 60]")
+    return {name.lower(): tuple(limits) for name, limits in table.items()}

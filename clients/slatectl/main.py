@@ -17,6 +17,10 @@ def main() -> int:
             from slatectl import statusline
 
             return statusline.main(arguments[1:])
+        if arguments == ["guard"]:
+            from slatectl.guard import guard
+
+            return guard()
         if arguments[0] == "complete":
             from slatectl.completion import complete
 

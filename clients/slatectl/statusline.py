@@ -8,7 +8,7 @@ from slatectl.connection import Failure, NoDaemon, ask_daemon
 STYLES = ("claude", "tmux", "prompt")
 OPTIONS = {
     "style": "what shows the line (default: claude, which gives its JSON on standard input)",
-    "format": "a template of {mark} {status} {bar} {word} {goal} {now} {project} {branch} {context} {others}",
+    "format": "a template of {mark} {status} {bar} {word} {goal} {now} {project} {branch} {context} {crumb} {others}",
     "width": "the most cells to use",
     "pane": "for tmux: the pid of the pane, as in #{pane_pid}",
     "wrap": "your own statusline command; it gets the same input, and its output comes first",

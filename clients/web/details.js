@@ -2,17 +2,13 @@
 
 /** @import { Evidence, Session, Step } from "../wire" */
 import { get } from "./daemon.js";
-import { age, arrange, clock, el } from "./dom.js";
+import { age, arrange, clock, el, section, terms } from "./dom.js";
+import { READINGS } from "./readings.js";
 import { bar, capitalised, goalText, headerParts, nowText, segment, stepLabel, word } from "./flow.js";
 
 const SOURCES = { brief: "from the brief", issue: "from the issue", plan: "from the plan doc", prompt: "as asked" };
 /** @type {Record<string, string>} */
 const RESULTS = { passed: "✓", failed: "✕", unknown: "?", running: "…" };
-
-/** @param {string} title @param {(Node | null | false | "")[]} children */
-function section(title, ...children) {
-  return el("section", { "aria-label": title }, el("h3", {}, title), ...children);
-}
 
 function closer() {
   return el("a.close", { href: "#/", "aria-label": "Close details" }, "✕");
@@ -63,8 +59,9 @@ function goal(session) {
     const box = el("span.box", { role: "img", "aria-label": done ? "done" : "open" }, done && "✓");
     return el(`li.${done ? "ticked" : ""}`, {}, box, text);
   });
-  return section(
-    "Progress",
+  return el(
+    "section",
+    { "aria-label": "Progress" },
     el("p.goal", {}, goalText(session), " ", session.goal && el("small", {}, SOURCES[session.goal.source])),
     session.latest_prompt && el("p.latest", {}, `Latest: ${session.latest_prompt}`),
     items.length > 0 && el("h4", {}, "Done when"),
@@ -93,25 +90,43 @@ function lists({ subagents, details, context, checkout, id }) {
     Checkout: checkout,
     Session: id,
   };
-  const terms = Object.entries(facts).flatMap(([name, text]) => (text ? [el("dt", {}, name), el("dd", {}, text)] : []));
   return [
     helpers.length > 0 && section("Subagents", el("ul.plain", {}, ...helpers)),
     background.length > 0 && section("In the background", el("ul.plain", {}, ...background)),
     moments.length > 0 && section("Timeline", el("ol.timeline", {}, ...moments)),
-    section("About", el("dl", {}, ...terms)),
+    section("About", terms(facts)),
   ];
+}
+
+/** @param {Session} session */
+function progress(session) {
+  const steps = el("ol.steps", {}, ...session.flow.steps.map(stepItem));
+  return [goal(session), el("p.flow", {}, bar(session), word(session)), steps, ...lists(session)];
 }
 
 export class Details {
   /** @type {string | null} */
   #id = null;
   #asked = 0;
+  #view = "progress";
   #root;
   #flowWatcher;
+  #tabs = el(
+    "div.tabs",
+    { role: "group", "aria-label": "Reading" },
+    ...["progress", ...Object.keys(READINGS)].map((view) =>
+      el("button", { type: "button", "data-view": view }, capitalised(view)),
+    ),
+  );
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
+    root.addEventListener("click", ({ target }) => {
+      if (!(target instanceof HTMLButtonElement && target.dataset.view)) return;
+      this.#view = target.dataset.view;
+      this.refresh();
+    });
     // The flow shows once: the header takes the word up only when Progress has scrolled away.
     this.#flowWatcher = new IntersectionObserver(
       (entries) => root.classList.toggle("flow-out-of-view", !entries.at(-1)?.isIntersecting),
@@ -131,8 +146,10 @@ export class Details {
     const asked = ++this.#asked;
     if (this.#id === null) return;
     try {
-      const session = await get(`/v1/sessions/${encodeURIComponent(this.#id)}`);
-      if (asked === this.#asked) this.#show(session);
+      const route = `/v1/sessions/${encodeURIComponent(this.#id)}`;
+      const render = READINGS[this.#view];
+      const [session, reading] = await Promise.all([get(route), render && get(`${route}/${this.#view}`)]);
+      if (asked === this.#asked) this.#show(session, render ? render(/** @type {never} */ (reading)) : progress(session));
     } catch (error) {
       const unreachable = error instanceof TypeError;
       if (asked !== this.#asked || (unreachable && this.#root.firstChild)) return;
@@ -144,17 +161,18 @@ export class Details {
     }
   }
 
-  /** @param {Session} session */
-  #show(session) {
-    const flow = el("p.flow", {}, bar(session), word(session));
-    const steps = el("ol.steps", {}, ...session.flow.steps.map(stepItem));
-    const parts = [header(session), now(session), goal(session), flow, steps, ...lists(session)];
+  /** @param {Session} session @param {(HTMLElement | false)[]} body */
+  #show(session, body) {
+    for (const button of this.#tabs.querySelectorAll("button"))
+      button.setAttribute("aria-pressed", String(button.dataset.view === this.#view));
+    const parts = [header(session), now(session), this.#tabs, ...body];
     const shown = [...this.#root.children];
     const kept = parts.flatMap((part) => (part ? [shown.find((old) => old.isEqualNode(part)) ?? part] : []));
     const scroll = this.#root.scrollTop;
     arrange(this.#root, kept);
     this.#root.scrollTop = scroll;
     this.#flowWatcher.disconnect();
+    if (this.#view !== "progress") this.#root.classList.add("flow-out-of-view");
     for (const part of kept) if (part.classList.contains("flow")) this.#flowWatcher.observe(part);
   }
 }

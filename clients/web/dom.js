@@ -79,3 +79,14 @@ export function clock(time) {
     : "";
   return el("time.clock", time ? { datetime: time, title: new Date(time).toLocaleString() } : {}, text);
 }
+
+/** @param {string} title @param {(Node | null | false | "")[]} children */
+export function section(title, ...children) {
+  return el("section", { "aria-label": title }, el("h3", {}, title), ...children);
+}
+
+/** Those with no text are left out. @param {Record<string, string | null | undefined>} facts */
+export function terms(facts) {
+  const pairs = Object.entries(facts).flatMap(([name, text]) => (text ? [el("dt", {}, name), el("dd", {}, text)] : []));
+  return el("dl", {}, ...pairs);
+}

@@ -8,7 +8,7 @@ from slated.api import wire
 from slated.daemon.board import Board
 from slated.project.checkout import Tree, tree_at
 from slated.project.gather import settings_file, settings_for
-from slated.settings import user_file
+from slated.settings import TAKT, user_file
 from slated.text import shown, visible
 
 _FIXES = {  # by the words of a warning
@@ -70,11 +70,12 @@ async def configuration(board: Board, folder: str | None) -> wire.Configuration:
         tree = board.files.cached(tree_at, folder) or Tree(folder)
         settings = settings_for(board.files, tree, settings)
         files, problems = [*files, settings_file(board.files, tree)], problems + settings.problems
-    values: dict[str, list[str] | str | None] = {
+    values: dict[str, list[str | float] | str | None] = {
         f"{agent.agent}_dirs": [visible(source.root) for source in board.sources if isinstance(source, agent)]
         for agent in AGENTS
     }
     values["checks"], values["publish_tools"] = [*map(shown, settings.checks)], [*map(shown, settings.publish_tools)]
     values["default_flow"] = " ".join(settings.default_flow) or None
     values["default_branch"] = settings.default_branch and shown(settings.default_branch)
+    values |= {f"takt.{phase}": list(limits) for phase, limits in (TAKT | settings.takt).items()}
     return wire.Configuration([*map(visible, files)], values, [*map(visible, problems)])

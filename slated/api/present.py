@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from slated.api import wire
 from slated.events import Command, Event, HandOff
-from slated.facts import GitFacts
+from slated.facts import Document, GitFacts
 from slated.log import Conversation
 from slated.pathnames import basename
 from slated.project.gather import Project
@@ -64,6 +64,7 @@ class Reading:
     work: Work
     branch: str | None
     goal: Goal | None
+    plan: Document | None
 
 
 @lru_cache(maxsize=1024)

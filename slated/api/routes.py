@@ -12,6 +12,9 @@ from slated import __version__
 from slated.api import diagnosis, lookup, present, wire
 from slated.api.explain import explain
 from slated.api.query import Answer, ApiError, Query, failure
+from slated.api.readings.audit import audit
+from slated.api.readings.crumb import crumb
+from slated.api.readings.session_map import session_map
 from slated.api.render.details import details
 from slated.api.render.explanation import explanation
 from slated.api.render.style import Terminal
@@ -116,4 +119,10 @@ async def _whereabouts(row: Row, _query: Query) -> Answer:
 
 
 # What follows `/v1/sessions/{id}`.
-_VIEWS: dict[str, Callable[[Row, Query], Awaitable[Answer]]] = {"": _session, "whereabouts": _whereabouts}
+_VIEWS: dict[str, Callable[[Row, Query], Awaitable[Answer]]] = {
+    "": _session,
+    "whereabouts": _whereabouts,
+    "audit": audit,
+    "map": session_map,
+    "crumb": crumb,
+}

@@ -5,7 +5,8 @@ import asyncio
 from slated.agents import processes
 from slated.api import lookup, wire
 from slated.api.query import Answer, ApiError, Query
-from slated.api.render.line import FIELDS, STYLES, line, unknown_fields
+from slated.api.readings.crumb import TONES, crumb_for
+from slated.api.render.line import FIELDS, STYLES, line, unknown_fields, values_of
 from slated.daemon.board import Board
 from slated.daemon.row import Row
 from slated.text import shown
@@ -20,9 +21,12 @@ async def statusline(board: Board, query: Query) -> Answer:
     own, rows = await asyncio.shield(_sessions(board, query))
     others = sum(row.view.needs is not None and row is not own for row in rows)
     width = min(query.number("width", style.width), 1000)
-    view = own.view if own else None
-    text = line(view, others, template, style, width, color=query.flag("color"))
-    return query.answer(wire.Statusline(text, view.id if view else None, others), lambda _: [text])
+    values = values_of(own.view) if own else {}
+    if own and "{crumb}" in template:
+        crumb = crumb_for(own, query)
+        values["crumb"] = [(crumb.light, TONES[crumb.light]), (crumb.header[1:], "")]
+    text = line(values, others, template, style, width, color=query.flag("color"))
+    return query.answer(wire.Statusline(text, own.view.id if own else None, others), lambda _: [text])
 
 
 async def _sessions(board: Board, query: Query) -> tuple[Row | None, list[Row]]:

@@ -5,8 +5,10 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from slated.rules.checks import CheckResult
+from slated.rules.crumb import Phase
 from slated.rules.flow import StepState, Tone
 from slated.rules.goal import GoalSource
+from slated.rules.stages import Mark
 from slated.rules.status import NeedKind, Outcome, StatusName
 from slated.rules.subagents import Subagent
 from slated.shell.runners import Kind
@@ -127,6 +129,78 @@ class Changes(Struct, frozen=True):
     warnings: list[str]
 
 
+class Point(Struct, frozen=True):
+    text: str
+    inferred: bool  # it rests on a guess at wording
+    at: Time | None
+    file: str | None
+    line: int | None
+
+
+class Audit(Struct, frozen=True):
+    id: str
+    verdict: Literal["yes", "no"]
+    request_judged: bool  # False where no list says what was to be done
+    claims_done: bool  # the closing reply seems to say so
+    done: list[Point]
+    open: list[Point]
+    missed_value: list[Point]
+    evidence: list[Point]
+    next: str
+    commits: list[str]  # those whose hashes it printed, oldest first
+    last_commit: str | None
+    checkout: str | None
+
+
+class Stage(Struct, frozen=True):
+    number: int
+    last_number: int | None  # where one line stands for several stages
+    mark: Mark
+    title: str
+    outcome: str
+    evidence: Evidence
+    inferred: bool
+
+
+class TaskChange(Struct, frozen=True):
+    action: Literal["create", "update", "delete"]
+    id: str | None
+    subject: str
+    description: str | None
+    status: str | None
+
+
+class SessionMap(Struct, frozen=True):
+    id: str
+    goal: str
+    goal_change: str | None
+    stages: list[Stage]
+    needs: str | None
+    next: str | None
+    tasks: list[TaskChange]  # only with `mode=tasks` or `mode=reset`
+
+
+class Waste(Struct, frozen=True):
+    duration: int  # minutes, as is `waiting`
+    loops: int
+    rework: int
+    waiting: int
+    red: int
+    escalations: int
+
+
+class Crumb(Struct, frozen=True):
+    id: str
+    light: Literal["G", "Y", "R"]
+    phase: Phase
+    header: str
+    footer: str
+    takt: int
+    jidoka: bool
+    inferred: bool
+    metrics: Waste
+
+
 class ExplainedLink(Struct, frozen=True):
     command: str
     check: Kind | None
@@ -192,7 +266,7 @@ class Diagnosis(Struct, frozen=True):
 
 class Configuration(Struct, frozen=True):
     files: list[str]
-    settings: dict[str, list[str] | str | None]
+    settings: dict[str, list[str | float] | str | None]
     problems: list[str]
 
 

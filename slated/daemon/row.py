@@ -104,7 +104,7 @@ class Row:
         )
         if inputs != self._view_from:
             goal = goal_of(log.first_prompt, branch, project.brief, plan)
-            self.reading = Reading(conversation, standing, work, branch, goal)
+            self.reading = Reading(conversation, standing, work, branch, goal, plan)
             self.view, self._view_from = present.session(self.reading), inputs
 
     def _is_check(self, command: Command) -> bool:

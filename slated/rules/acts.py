@@ -15,6 +15,7 @@ from slated.events import (
     HandOff,
     Moved,
     PlanApproved,
+    PlanMode,
     Prompt,
     SkillUse,
     Todos,
@@ -56,6 +57,19 @@ class GitAct(Act, frozen=True):
     def verdict(self) -> Verdict:
         return self.outcome.verdicts[self.action.link] if self.outcome else UNKNOWN
 
+    @property
+    def surely_committed(self) -> bool:
+        """By the transcript alone."""
+        if self.action.verb != "commit" or self.outcome is None:
+            return False
+        return bool(self.outcome.git.commits) or self.verdict.result == "passed"
+
+    @property
+    def surely_pushed(self) -> bool:
+        if self.action.verb != "push" or self.outcome is None:
+            return False
+        return bool(self.outcome.git.pushed) or self.verdict.result == "passed"
+
 
 @dataclass(eq=False)
 class Acts:
@@ -63,6 +77,8 @@ class Acts:
     runs: list[RunAct] = field(default_factory=list)
     git: list[GitAct] = field(default_factory=list)
     plans: list[Act] = field(default_factory=list)  # approvals, todo lists and hand-offs
+    todos: list[Act] = field(default_factory=list)  # every change to the list
+    modes: list[Act] = field(default_factory=list)
     tools: list[Act] = field(default_factory=list)
     prompts: list[Act] = field(default_factory=list)
     skills: list[Act] = field(default_factory=list)
@@ -88,7 +104,12 @@ def acts_of(conversation: Conversation) -> Acts:
             acts.skills.append(Act(place, event))
         elif isinstance(event, Moved):
             acts.moves.append(Act(place, event))
-        elif isinstance(event, PlanApproved) or (isinstance(event, Todos | HandOff) and event.state == "ok"):
+        elif isinstance(event, PlanMode):
+            acts.modes.append(Act(place, event))
+        elif isinstance(event, Todos) and event.state == "ok":
+            acts.todos.append(Act(place, event))
+            acts.plans += acts.todos[-1:] * event.plans
+        elif isinstance(event, PlanApproved) or (isinstance(event, HandOff) and event.state == "ok"):
             acts.plans.append(Act(place, event))
         elif isinstance(event, ToolUse) and event.state == "ok":
             acts.tools.append(Act(place, event))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from slated.changes import unpack_lines
 from slated.events import Call, Command
 from slated.facts import CheckClass, Hook
 from slated.pathnames import absolute, basename, inside, relative
@@ -30,6 +31,12 @@ class Check:
     folder: str = ""  # within the checkout
     targets: tuple[str, ...] = ()
     selector: str = ""
+    cleared: int | None = None  # the place of the check that ended this failure
+
+    @property
+    def trouble(self) -> frozenset[int]:
+        """How it failed, so far as its output said."""
+        return frozenset(unpack_lines(self.event.outcome.trouble if self.event.outcome else b""))
 
     @property
     def ran_to_its_end(self) -> bool:
@@ -80,8 +87,10 @@ def checks_of(
             checks.standing.append(check)
         elif check.result == "passed" or check.ran_to_its_end:
             cleared = [failure for failure in checks.standing if _clears(check, failure, owed[failure.place])]
+            for failure in cleared:
+                failure.cleared = check.place
             if cleared:
-                checks.standing = [failure for failure in checks.standing if all(failure is not c for c in cleared)]
+                checks.standing = [failure for failure in checks.standing if failure.cleared is None]
                 checks.partly = check.result == "passed" and any(_is_narrower(check, old) for old in cleared)
             elif check.result == "passed" and not (check.targets or check.selector) and check.kind.kind != "lint":
                 checks.partly = False

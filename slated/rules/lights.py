@@ -164,7 +164,7 @@ def _pushed(acts: Acts, after: int | None) -> list[str]:
         report = act.outcome.git
         if act.action.verb == "commit" and act.verdict.result != "failed":
             pushed = ""
-        elif act.action.verb == "push" and (report.pushed or act.verdict.result == "passed"):
+        elif act.surely_pushed:
             branch = report.pushed[-1].branch if report.pushed else act.action.subject
             pushed = f"pushed {branch}" if branch else "pushed"
         request = report.pull_request or request

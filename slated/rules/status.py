@@ -26,6 +26,7 @@ from slated.events import (
 from slated.log import Conversation, Liveness, Log
 from slated.pathnames import basename
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
+from slated.wording import opening
 
 StatusName = Literal["needs_you", "finished", "working", "idle", "ended"]
 NeedKind = Literal["permission", "question", "plan", "error"]
@@ -207,14 +208,10 @@ def _unblocked(
         if reason := _waits_for(call) or (f"{describe(call)} in the background" if checks else ""):
             return Status("idle", "Its turn is over, and it waits for this.", end.at, call, reason, waits=True)
     if turn == "completed":
-        return Status("finished", "Its turn ended on a report.", end.at, end, _opening(end.text))
+        return Status("finished", "Its turn ended on a report.", end.at, end, opening(end.text))
     if turn == "none":
         return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
     return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")
-
-
-def _opening(reply: str) -> str:
-    return reply.lstrip("#*\n ").partition("\n")[0].replace("**", "")[:300]
 
 
 def _waits_for(call: Call) -> str:

@@ -37,7 +37,7 @@ def timeline_of(acts: Acts, edits: Sequence[EditAct], checks: Checks, landing: L
         words = "handed work out" if isinstance(event, HandOff) else "wrote a todo list"
         moments.append(Moment(act.place, event, "plan", "plan approved" if isinstance(event, PlanApproved) else words))
     for git in acts.git[-LONGEST:]:
-        if git.action.verb == "commit" and git.outcome and (git.outcome.git.commits or git.verdict.result == "passed"):
+        if git.surely_committed:
             moments.append(Moment(git.place, git.event, "build", f"committed {git.action.subject or ''}"))
     if landed := next((act for act in (*acts.git, *edits) if act.place == landing.place), None):
         moments.append(Moment(landed.place, landed.event, "land", f"this work is on {landing.branch}"))

@@ -10,6 +10,7 @@ from slated.shell.git import GitReport, git_report
 from slated.shell.runs import Run
 from slated.shell.script import Script
 from slated.shell.summaries import MAX_OUTPUT, Summary, clean, read_summary
+from slated.shell.trouble import trouble_in
 from slated.shell.wrappers import program
 
 Result = Literal["passed", "failed", "unknown", "skipped"]
@@ -32,6 +33,7 @@ class Outcome(Struct, frozen=True, gc=False):
     verdicts: tuple[Verdict, ...] = ()  # by link
     git: GitReport = GitReport()
     cut_short: bool = False  # timed out or killed
+    trouble: bytes = b""  # where something failed: the hashes of the lines that say how
 
 
 UNKNOWN, SKIPPED, EXIT_ZERO = Verdict("unknown"), Verdict("skipped"), Verdict("passed", "exit code 0")
@@ -50,7 +52,8 @@ def judge(script: Script, code: int | None, output: str, *, complete: bool = Tru
         if run.named_kind in ("tests", "gate") and case.verdicts[run.link] is UNKNOWN:
             basis = "the agent's client saw tests fail"
             case.verdicts[run.link] = Verdict("failed", basis, Summary("failed", basis, ("tests",)))
-    return Outcome(tuple(case.verdicts), case.git)
+    failed = script.runs and any(verdict.result == "failed" for verdict in case.verdicts)
+    return Outcome(tuple(case.verdicts), case.git, trouble=trouble_in(case.text) if failed else b"")
 
 
 def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, complete: bool) -> Outcome:
@@ -64,7 +67,8 @@ def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, c
     run = next(run for run in script.runs if run.link == link)
     if verdicts[link] is UNKNOWN and (summary := read_summary(run, script.links[link], (), clean(text), complete)):
         verdicts[link] = Verdict(summary.verdict, summary.line, summary)
-    return Outcome(tuple(verdicts), before.git)
+    failed = verdicts[link].result == "failed"
+    return Outcome(tuple(verdicts), before.git, trouble=trouble_in(clean(text)) if failed else before.trouble)
 
 
 class _Case:

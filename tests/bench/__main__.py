@@ -4,7 +4,9 @@ import argparse
 import sys
 import tempfile
 from contextlib import contextmanager
+from http.client import HTTPException
 from pathlib import Path
+from subprocess import CalledProcessError
 
 from tests.bench import ours, peers
 from tests.bench.history import Size, live, write_history
@@ -81,7 +83,13 @@ def main():
     with scratch(Size()) as (product, specs):
         figures = ours.floors(product) | ours.slated(product, specs)
         wanted = () if options.no_peers else (peers.ccusage, peers.ccstatusline, peers.agentsview)
-        others = {peer.__name__: peer(product, specs) for peer in wanted}
+        print(*table(figures, {}), sep="\n", file=sys.stderr)
+        others = {}
+        for peer in wanted:
+            try:
+                others[peer.__name__] = peer(product, specs)
+            except (OSError, CalledProcessError, HTTPException) as error:
+                print(f"{peer.__name__} is left out: {error}", file=sys.stderr)
     sizes = {"small": Size(1000, 100, 1, 5000), "scaled": Size(10_000, 1000, 1, 50_000)}
     for name, size in {} if options.no_scaling else sizes.items():
         with scratch(size) as (product, specs):

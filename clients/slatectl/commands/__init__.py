@@ -2,14 +2,15 @@
 
 import argparse
 
-from slatectl.commands import acting, following, looking, setting_up
+from slatectl.commands import acting, following, judging, looking, setting_up
 from slatectl.commands.parts import Command, Group
 from slated import __version__
 
-_GROUPS = {"look": looking, "follow": following, "act": acting, "set up": setting_up}
+_GROUPS = {"look": looking, "judge": judging, "follow": following, "act": acting, "set up": setting_up}
 _EXAMPLES = """examples:
   slatectl                       who needs you, and where each session stands
   slatectl show 726b --why       one session, with the evidence behind each step
+  slatectl audit --land          whether it is really done, committed and pushed
   slatectl jump                  go to the session that has waited longest
   slatectl wait --until landed   return once this checkout's session is on main
 

@@ -58,12 +58,13 @@ def here() -> str:
 
 def session_request(session_id: str | None) -> tuple[str, dict[str, str]]:
     """The route of the session that an optional id means."""
+    hints = filter(None, map(os.environ.get, ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID")))
+    asker = {"pid": str(os.getpid()), "hint": ",".join(hints)}
     if session_id is not None:
         if not session_id or "/" in session_id:
             raise Failure(f"{session_id!r} is not a session id; `slatectl status` lists them")
-        return f"/v1/sessions/{session_id}", {}
-    hints = filter(None, map(os.environ.get, ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID")))
-    return "/v1/sessions/current", {"pid": str(os.getpid()), "hint": ",".join(hints), "cwd": here()}
+        return f"/v1/sessions/{session_id}", asker
+    return "/v1/sessions/current", {**asker, "cwd": here()}
 
 
 def seconds(text: str) -> float:

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from slatectl.commands.parts import Group, here
 
-_TARGETS = ("claude", "tmux", "starship", "bash", "zsh", "fish", "flow")
+_TARGETS = ("claude", "skills", "tmux", "starship", "bash", "zsh", "fish", "flow")
 
 
 def register(group: Group) -> None:
@@ -25,6 +25,7 @@ def register(group: Group) -> None:
 
     setup = group.add("setup", _setup, "wire slated into an agent, tmux, a prompt or a shell's completion")
     setup.add_argument("target", choices=_TARGETS, help="`flow` gives sessions with no skill the five-step bar")
+    setup.add_argument("--guard", action="store_true", help="with claude: the Stop hook that audits a claim to be done")
     setup.add_argument("--undo", action="store_true", help="take it out again")
     setup.add_argument("--dry-run", action="store_true", help="show the change, and make none")
 
@@ -54,7 +55,7 @@ def _service(options: Namespace) -> int:
 def _setup(options: Namespace) -> int:
     from slatectl.setup import setup
 
-    return setup(options.target, undo=options.undo, dry_run=options.dry_run)
+    return setup(options.target, guard=options.guard, undo=options.undo, dry_run=options.dry_run)
 
 
 def _doctor(options: Namespace) -> int:

@@ -7,16 +7,18 @@ from pathlib import Path
 
 from slatectl.ask import note
 from slatectl.connection import Failure
-from slatectl.setup import targets
+from slatectl.setup import claude, targets
 from slatectl.setup.edits import Edit, Unreadable
 from slatectl.writing import write_atomically
 
 _BOM = "\ufeff"
 
 
-def setup(target: str, *, undo: bool, dry_run: bool) -> int:
-    _apply(targets.edits_for(target), undo, dry_run)
-    if not undo and not dry_run:
+def setup(target: str, *, guard: bool, undo: bool, dry_run: bool) -> int:
+    if guard and target != "claude":
+        raise Failure("--guard goes with `setup claude`")
+    _apply([claude.guard()] if guard else targets.edits_for(target), undo, dry_run)
+    if not (guard or undo or dry_run):
         if advice := targets.NEXT_STEPS.get(target):
             print(advice)
         if target in ("claude", "tmux", "starship") and not targets.has_default_flow():
@@ -52,12 +54,14 @@ def _apply(edits: list[Edit], undo: bool, dry_run: bool) -> None:
             print(*difflib.unified_diff(before, after, str(edit.path), str(edit.path), lineterm=""), sep="\n")
         if dry_run:
             continue
-        if old and not edit.is_ours:
+        if old and (not edit.is_ours or old != edit.put_in("").encode()):
             print(f"The earlier file is kept as {_back_up(edit.path, old)}")
         if new or edit.path.is_symlink():
             write_atomically(edit.path, new)
         else:
             edit.path.unlink()
+            if edit.is_ours and not any(edit.path.parent.iterdir()):
+                edit.path.parent.rmdir()
 
 
 def _plan(edit: Edit, undo: bool) -> tuple[bytes, bytes]:

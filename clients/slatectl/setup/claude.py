@@ -8,6 +8,7 @@ from pathlib import Path
 from slatectl.service.units import program
 from slatectl.setup.edits import Edit, Json, Unreadable, in_json
 
+_GUARD_TIMEOUT = 15
 _REFRESH = 5  # seconds. Without it, the line is not drawn again when another session starts to need you.
 
 
@@ -17,6 +18,10 @@ def folder() -> Path:
 
 def statusline() -> Edit:
     return in_json(folder() / "settings.json", _put_line, _take_line)
+
+
+def guard() -> Edit:
+    return in_json(folder() / "settings.json", _put_guard, _take_guard)
 
 
 def _our_options(command: object, name: str) -> list[str] | None:
@@ -50,3 +55,40 @@ def _take_line(settings: Json) -> None:
             line["command"] = theirs
         else:
             del settings["statusLine"]
+
+
+def _stop_hooks(settings: Json) -> list[Json]:
+    hooks = settings.get("hooks", {})
+    groups = hooks.get("Stop", []) if isinstance(hooks, dict) else None
+    if not isinstance(groups, list) or not all(
+        isinstance(one, dict) and isinstance(one.get("hooks"), list) for one in groups
+    ):
+        raise Unreadable("its Stop hooks are not of the form that Claude Code documents")
+    return groups
+
+
+def _is_guard(hook: object) -> bool:
+    return isinstance(hook, dict) and _our_options(hook.get("command"), "guard") is not None
+
+
+def _put_guard(settings: Json) -> None:
+    groups = _stop_hooks(settings)
+    # Exit code 2 would block the agent, and that is what a missing or older slatectl could give.
+    command = shlex.join([*program("slatectl"), "guard"]) + " || true"
+    if ours := [hook for group in groups for hook in group["hooks"] if _is_guard(hook)]:
+        ours[0]["command"] = command
+    else:
+        added = {"hooks": [{"type": "command", "command": command, "timeout": _GUARD_TIMEOUT}]}
+        settings.setdefault("hooks", {})["Stop"] = [*groups, added]
+
+
+def _take_guard(settings: Json) -> None:
+    groups = _stop_hooks(settings)
+    for group in [group for group in groups if any(map(_is_guard, group["hooks"]))]:
+        group["hooks"] = [hook for hook in group["hooks"] if not _is_guard(hook)]
+        if not group["hooks"]:
+            groups.remove(group)
+        if not groups:
+            del settings["hooks"]["Stop"]
+        if not settings["hooks"]:
+            del settings["hooks"]

@@ -51,6 +51,10 @@ def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
     return Edit(path, put_in, take_out)
 
 
+def whole_file(path: Path, content: str) -> Edit:
+    return Edit(path, lambda _: content, lambda _: "", is_ours=True)
+
+
 def in_json(path: Path, put_in: Callable[[Json], None], take_out: Callable[[Json], None]) -> Edit:
     def through(change: Callable[[Json], None]) -> Callable[[str], str]:
         def rewrite(text: str) -> str:

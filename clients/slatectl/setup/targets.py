@@ -8,12 +8,13 @@ from pathlib import Path
 from slatectl.connection import Failure
 from slatectl.service.units import program
 from slatectl.setup import claude
-from slatectl.setup.edits import Edit, block
+from slatectl.setup.edits import Edit, block, whole_file
 from slated.bundled import bundled
 from slated.files import read_text
 from slated.settings import user_file
 
 NEXT_STEPS = {
+    "skills": "They call `slatectl`, so it must be on the agent's PATH. Try /slated-audit, or $slated-audit in Codex.",
     "tmux": "Load it with `tmux source-file` on that file. Then prefix g shows the list, and prefix G jumps.",
     "starship": "If your prompt has a `format` of its own, add ${custom.slated} to it.",
     **dict.fromkeys(("bash", "zsh", "fish"), "Completion works from your next shell."),
@@ -26,6 +27,12 @@ def edits_for(target: str) -> list[Edit]:
     match target:
         case "claude":
             return [claude.statusline()]
+        case "skills":
+            return [
+                whole_file(folder / skill.parent.name / skill.name, skill.read_text())
+                for folder in (claude.folder() / "skills", home / ".agents/skills")
+                for skill in sorted(bundled("clients/skills").glob("*/SKILL.md"))
+            ]
         case "flow":
             return [block(Path(user_file()), 'default_flow = "overview plan edit check land"', at_top=True)]
         case "tmux":

@@ -20,7 +20,7 @@ from slatectl.watch import rows
 _BREATH = 1.0  # seconds; it also keeps the ages current
 _SIDE_BY_SIDE = 140  # columns
 _KEYS = "↑↓ move  enter details  g jump  / filter  e ended  q quit     • unseen"
-_DETAIL_KEYS = "↑↓ move  w why  g jump  pgup/pgdn scroll  esc back"
+_DETAIL_KEYS = "↑↓ move  w why  a audit  m map  c crumb  g jump  pgdn scroll  esc back"
 
 
 class Watch(App[str]):
@@ -38,6 +38,9 @@ class Watch(App[str]):
         ("slash", "filter"),
         ("e", "toggle_ended"),
         ("w", "view('why')"),
+        ("a", "view('audit')"),
+        ("m", "view('map')"),
+        ("c", "view('crumb')"),
         ("escape", "close"),
         Binding("pagedown", "page(1)", priority=True),
         Binding("pageup", "page(-1)", priority=True),
@@ -152,9 +155,10 @@ class Watch(App[str]):
 
     @work(thread=True)
     def _fetch(self, session: Session, view: str, width: int) -> None:
+        route = f"/v1/sessions/{session['id']}" + ("" if view in ("", "why") else f"/{view}")
         parameters = {"format": "text", "color": "1", "width": str(width), "why": str(int(view == "why"))}
         try:
-            text = ask_daemon(f"/v1/sessions/{session['id']}", parameters, 10).body.decode(errors="replace")
+            text = ask_daemon(route, parameters, 10).body.decode(errors="replace")
         except (NoDaemon, Failure):
             return  # the summary says that what shows is stale
 

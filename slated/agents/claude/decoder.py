@@ -161,6 +161,8 @@ class ClaudeDecoder:
         else:
             log.active()
             self._typed(row, text)
+            if row.permission_mode:
+                log.plan_mode(row.permission_mode == "plan")
 
     def _from_machine(self, row: Row, text: str) -> None:
         log = self.log

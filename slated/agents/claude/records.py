@@ -65,6 +65,7 @@ class Row(Struct, rename="camel", gc=False):
     is_compact_summary: bool | None = None
     origin: Origin | None = None
     turn_origin: str | None = None
+    permission_mode: Any = None
     plan_content: str | None = None
     queue_transcript_only: bool | None = None
 

@@ -23,6 +23,7 @@ from slated.events import (
     PlanProposal,
     Poll,
     Read,
+    Todos,
     Wait,
 )
 from slated.files import read_end
@@ -41,6 +42,7 @@ _NEVER_RAN = re.compile(
 _CUT_SHORT = re.compile(r"^(Command timed out|\[Request interrupted|Interrupted by user|Command was aborted)", re.M)
 _IN_BACKGROUND = re.compile(r"Command .{0,80}background.{0,30}ID: (\w+)")
 _OUTPUT_FILE = re.compile(r"written to: (\S+?)\.?(?:\s|$)")
+_TASK_MADE = re.compile(r"^Task #(\w+) created")
 _NOTICE_STATES: dict[str, CallState] = {"completed": "ok", "failed": "failed"}
 _REMEMBERED = 64
 _CLOCK_SLACK = 5
@@ -130,6 +132,15 @@ class Calls:
                 call.changes = (patched(call.changes[0].path, _diff_lines(hunks)),)
         elif isinstance(call, PlanProposal):
             log.add(PlanApproved(call.title or first_heading(text_at(loose(row.tool_use_result), "plan"))))
+            log.plan_mode(False)
+        elif tool == "EnterPlanMode":
+            log.plan_mode(True)
+        elif isinstance(call, Todos) and not call.whole:
+            details = loose(row.tool_use_result)
+            if details.get("success") is False:
+                log.settle(call, "failed")
+            elif made := text_at(object_of(details.get("task")), "id") or "".join(_TASK_MADE.findall(_text_of(block))):
+                call.items = (msgspec.structs.replace(call.items[0], id=made),)
         elif isinstance(call, Delegation):
             self._launched(call, loose(row.tool_use_result))
         elif isinstance(call, Wait):

@@ -1,6 +1,7 @@
 """Claude Code's tool calls as events."""
 
-from slated.agents.jsonl import Json, objects_of, text_at
+from slated.agents.asking import question_from, todos_from
+from slated.agents.jsonl import Json, text_at
 from slated.changes import Change, written
 from slated.events import (
     Call,
@@ -9,7 +10,6 @@ from slated.events import (
     HandOff,
     PlanProposal,
     Poll,
-    Question,
     Read,
     Search,
     Todo,
@@ -19,9 +19,8 @@ from slated.events import (
 )
 from slated.log import Log
 from slated.pathnames import absolute
+from slated.stage_tasks import STAGE_MARK, stage_number
 from slated.text import first_heading
-
-_STAGE_MARK = "session-flow: managed stage"
 
 
 def call_for(name: str, arguments: Json, log: Log) -> Call:
@@ -46,13 +45,11 @@ def call_for(name: str, arguments: Json, log: Log) -> Call:
             path = absolute(text_at(arguments, "file_path", "notebook_path"), log.folder)
             return Edit((Change(path),), started=False)
         case "TodoWrite":
-            todos = objects_of(arguments.get("todos"))
-            return Todos(tuple(Todo(text_at(todo, "content")[:200], text_at(todo, "status")) for todo in todos))
-        case "TaskCreate" if not _is_map_stage(arguments):
-            return Todos((Todo(text_at(arguments, "subject")[:200]),))
+            return todos_from(arguments.get("todos"), "content")
+        case "TaskCreate" | "TaskUpdate":
+            return _task(arguments, is_new=name == "TaskCreate")
         case "AskUserQuestion":
-            questions = objects_of(arguments.get("questions"))
-            return Question(" ".join(text_at(question, "question") for question in questions)[:600])
+            return question_from(arguments)
         case "ExitPlanMode":
             return PlanProposal(first_heading(text_at(arguments, "plan")))
         case "Agent" | "Task" | "Workflow":
@@ -75,8 +72,11 @@ def call_for(name: str, arguments: Json, log: Log) -> Call:
     return ToolUse(name[:120], detail, started=name in ("ToolSearch", "SendMessage"))
 
 
-def _is_map_stage(arguments: Json) -> bool:
-    return text_at(arguments, "subject").startswith("[S") and _STAGE_MARK in text_at(arguments, "description")
+def _task(arguments: Json, *, is_new: bool) -> Todos:
+    subject, description = text_at(arguments, "subject")[:200], text_at(arguments, "description")
+    kept = None if "description" not in arguments else description[:4000] if STAGE_MARK in description else ""
+    task = Todo(subject, "pending" if is_new else text_at(arguments, "status"), str(arguments.get("taskId", "")), kept)
+    return Todos((task,), whole=False, plans=is_new and stage_number(task) is None)
 
 
 def _leaves_the_session(arguments: Json, log: Log) -> bool:

@@ -7,12 +7,13 @@ Without one, the call's own output and later polls complete it.
 import shlex
 from dataclasses import dataclass, field
 
+from slated.agents.asking import question_from, todos_from
 from slated.agents.codex.javascript import nested_calls
 from slated.agents.codex.outputs import Chunk, direct_chunk, parts_of, script_chunks, script_output
-from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, text_at
+from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
 from slated.agents.outputs import OutputFiles
 from slated.changes import Change, patched, written
-from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, Todo, Todos, ToolUse, Wait
+from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, ToolUse, Wait
 from slated.log import Log
 from slated.pathnames import absolute, basename
 from slated.shell.patches import changes_in_patch
@@ -117,10 +118,9 @@ class Calls:
                 tuple(Change(absolute(c.path, folder), c.how, c.added, c.removed) for c in changes_in_patch(patch))
             )
         if name == "update_plan":
-            steps = objects_of(arguments.get("plan"))
-            return Todos(tuple(Todo(text_at(step, "step")[:200], text_at(step, "status")) for step in steps))
+            return todos_from(arguments.get("plan"), "step")
         if name.endswith("request_user_input"):
-            return Question(" ".join(text_at(one, "question") for one in objects_of(arguments.get("questions")))[:600])
+            return question_from(arguments)
         if name in ("sleep", "clock__sleep"):
             return Wait("sleeping")
         if name == "spawn_agent":

@@ -28,7 +28,7 @@ class CodexDecoder:
         self._calls = Calls(self.log)
         self._thread = self._meta_file = ""
         self._own_from = 0  # ordinals below this are a copy of the parent's history
-        self._has_turn_events = self._has_envelopes = False
+        self._has_turn_events = self._has_envelopes = self._planning = False
         self._turns: list[Mark] = []
         self._before_turn = Turn()
         self._spoke = False  # the model did something in this turn; a compaction or a `!` command does not
@@ -131,6 +131,7 @@ class CodexDecoder:
         self._has_turn_events, self._spoke, self._reply, self._error = True, False, "", ""
         log.context_window = number_at(event, "model_context_window") or log.context_window
         log.turn = log.stamp(Turn("open"))
+        self._planning = event.get("collaboration_mode_kind") == "plan"
 
     def _complete_turn(self, event: Json) -> None:
         error = text_at(object_of(event.get("error")), "message") or text_at(event, "error")
@@ -203,6 +204,7 @@ class CodexDecoder:
             log.prompt(text)
             if proposal and text == "Implement the plan.":
                 log.add(PlanApproved(proposal.title))
+        log.plan_mode(self._planning)
 
     def _response(self, kind: str, item: Json) -> None:
         call_id = text_at(item, "call_id")

@@ -11,7 +11,7 @@ from slated.api.render.style import STATUS_TONES, Span, Terminal, cells, cut, sp
 from slated.api.render.table import goal_words
 from slated.text import visible
 
-FIELDS = ("mark", "status", "bar", "word", "goal", "now", "project", "branch", "context", "others")
+FIELDS = ("mark", "status", "bar", "word", "goal", "now", "project", "branch", "context", "crumb", "others")
 _ELASTIC = ("goal", "now")  # these give way, so that what follows them still shows
 _FIELD = re.compile(r"\{(\w+)\}")
 _SEPARATOR = " · "
@@ -46,9 +46,8 @@ def unknown_fields(template: str) -> list[str]:
     return [name for name in _FIELD.findall(template) if name not in FIELDS]
 
 
-def line(session: wire.Session | None, others: int, template: str, how: Style, width: int, *, color: bool) -> str:
-    values = _values(session) if session else {}
-    values["others"] = [(f"◆ {others} {'needs' if others == 1 else 'need'} you", "amber")] if others else []
+def line(values: dict[str, list[Span]], others: int, template: str, how: Style, width: int, *, color: bool) -> str:
+    values = {**values, "others": [(f"◆ {others} {'needs' if others == 1 else 'need'} you", "amber")] * bool(others)}
     if how.inert:
         values = {name: [(text.translate(_INERT), tone) for text, tone in spans] for name, spans in values.items()}
     template = visible(template)
@@ -64,7 +63,7 @@ def line(session: wire.Session | None, others: int, template: str, how: Style, w
     return "".join(parts)
 
 
-def _values(session: wire.Session) -> dict[str, list[Span]]:
+def values_of(session: wire.Session) -> dict[str, list[Span]]:
     status, tone, context = STATUS_LABELS[session.status], STATUS_TONES[session.status], session.context
     fill = ""
     if context:

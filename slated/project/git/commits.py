@@ -31,13 +31,6 @@ def printed_commits(act: GitAct, acts: Sequence[GitAct]) -> list[str]:
     return hashes if act is commits[-1] else []
 
 
-def surely_committed(act: GitAct) -> bool:
-    """By the transcript alone."""
-    if act.action.verb != "commit" or act.outcome is None:
-        return False
-    return bool(act.outcome.git.commits) or act.verdict.result == "passed"
-
-
 def _during(act: GitAct, time: int) -> bool:
     finished = act.event.state not in ("open", "background")
     return act.event.at - _SLACK <= time and (not finished or time <= act.event.ended + _SLACK)
@@ -61,7 +54,7 @@ class OwnCommits:
                 taken = {one.commit.id for one in made if one.commit}
                 if quiet := next((commit for commit in self._candidates(act) if commit.id not in taken), None):
                     made.append(Made(act, quiet))
-                elif surely_committed(act):
+                elif act.surely_committed:
                     made.append(Made(act, None))
         return made
 

@@ -9,7 +9,6 @@ from msgspec import Struct
 from slated.facts import GitFacts, Landing
 from slated.files import Files, read_text
 from slated.project.checkout import Place
-from slated.project.git.commits import surely_committed
 from slated.project.git.landing import NO_WORK, LandingJudge
 from slated.project.git.program import GitProgram
 from slated.project.git.repository import CannotTell, Repository
@@ -46,7 +45,7 @@ class Inquiry(Struct, frozen=True):
     def without_git(self, why: str, problem: str | None = None) -> GitFacts:
         """What the transcript alone shows."""
         landing = Landing(None, why) if self.has_work else NO_WORK
-        return GitFacts(landing, self.caches(), any(map(surely_committed, self.acts)), problem=problem)
+        return GitFacts(landing, self.caches(), any(act.surely_committed for act in self.acts), problem=problem)
 
     def caches(self) -> frozenset[str]:
         return frozenset(path for path, (_, name) in self.place.located.items() if _CACHES & set(name.split("/")))

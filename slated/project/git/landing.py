@@ -39,6 +39,13 @@ def default_branch(repository: Repository, files: Files, setting: str | None) ->
     return setting or "", {}
 
 
+def is_as_committed(repository: Repository, tree: Tree, path: str, commit: str) -> bool:
+    entry, on_disk = repository.entry(commit, path), read_bytes(f"{tree.path}/{path}", MAX_BLOB)
+    if on_disk is None or entry is None:
+        return (entry is not None) == os.path.lexists(f"{tree.path}/{path}")
+    return (repository.content(entry) or b"").replace(b"\r\n", b"\n") == on_disk.replace(b"\r\n", b"\n")
+
+
 class LandingJudge:
     def __init__(self, repository: Repository, files: Files, place: Place, setting: str | None) -> None:
         self._repository, self._files, self._place = repository, files, place
@@ -132,12 +139,8 @@ class LandingJudge:
         return read_bytes(f"{tree.path}/{path}", MAX_BLOB) if self._files.stamp(f"{tree.path}/{path}") else None
 
     def _matches(self, tree: Tree, path: str, commit: str) -> bool:
-        """Whether a file is on disk as it is in a commit."""
-        entry, on_disk = self._repository.entry(commit, path), self._on_disk(tree, path)
-        if on_disk is None or entry is None:
-            return (entry is not None) == os.path.lexists(f"{tree.path}/{path}")
-        content = self._repository.content(entry) or b""
-        return content.replace(b"\r\n", b"\n") == on_disk.replace(b"\r\n", b"\n")
+        self._files.stamp(f"{tree.path}/{path}")
+        return is_as_committed(self._repository, tree, path, commit)
 
     def _is_pending(self, tree: Tree, path: str, edits: list[EditAct], landed: Made) -> bool:
         """Whether an edited file still holds something that the default branch lacks."""

@@ -56,8 +56,8 @@ class LibGit(Repository):
             return None
         return target if isinstance(target, str) else None
 
-    def branches(self) -> list[str]:
-        names = [name for name in self._repository.references if name.startswith(("refs/heads/", "refs/remotes/"))]
+    def branches(self, under: tuple[str, ...] = ("refs/heads/", "refs/remotes/")) -> list[str]:
+        names = [name for name in self._repository.references if name.startswith(under)]
         return list(filter(None, map(self.resolve, names)))
 
     def contains(self, tip: str, commit: str) -> bool:

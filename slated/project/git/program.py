@@ -47,8 +47,8 @@ class GitProgram(Repository):
     def symbolic(self, name: str, git_dir: str | None = None) -> str | None:
         return self._text("symbolic-ref", "--quiet", name, folder=git_dir) or None
 
-    def branches(self) -> list[str]:
-        return self._text("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes").split()
+    def branches(self, under: tuple[str, ...] = ("refs/heads/", "refs/remotes/")) -> list[str]:
+        return self._text("for-each-ref", "--format=%(objectname)", *under).split()
 
     def contains(self, tip: str, commit: str) -> bool:
         return self._run("merge-base", "--is-ancestor", commit, tip)[0] == 0

@@ -42,8 +42,8 @@ class Repository(ABC):
     def symbolic(self, name: str, git_dir: str | None = None) -> str | None: ...
 
     @abstractmethod
-    def branches(self) -> list[str]:
-        """The tips of all local and remote branches."""
+    def branches(self, under: tuple[str, ...] = ("refs/heads/", "refs/remotes/")) -> list[str]:
+        """Their tips."""
 
     @abstractmethod
     def contains(self, tip: str, commit: str) -> bool: ...

@@ -1,0 +1,32 @@
+"""What an audit is given besides the story, and what it fills in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from slated.facts import Delivery, Document, Thread
+from slated.rules.story import Point
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    reply: str  # the closing one
+    checkout: str
+    later_briefs: tuple[Document, ...]
+    threads: tuple[Thread, ...]
+    other_threads: tuple[str, ...]
+    notes: Mapping[str, str]  # by path: the lasting places where a loose end may be written down
+    delivery: Delivery
+    land: bool = False
+    ci: str = ""  # what the asker has just seen of it
+
+
+@dataclass(slots=True)
+class Audit:
+    done: list[Point] = field(default_factory=list)
+    urgent: list[Point] = field(default_factory=list)
+    open: list[Point] = field(default_factory=list)
+    missed: list[Point] = field(default_factory=list)
+    evidence: list[Point] = field(default_factory=list)
+    next: str = ""
+    request_judged: bool = False
+    claims_done: bool = False

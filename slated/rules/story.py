@@ -1,0 +1,73 @@
+"""All that is known of one session, as the audit, the map, the breadcrumb and the day read it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from slated.events import Event, PlanProposal, Prompt, Question
+from slated.facts import Document, GitFacts
+from slated.log import Conversation
+from slated.rules.acts import Acts, EditAct, GitAct
+from slated.rules.checks import Checks
+from slated.rules.goal import Goal
+from slated.rules.status import Standing
+from slated.sittings import Span, merged
+from slated.text import shown
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    conversation: Conversation
+    standing: Standing
+    acts: Acts
+    edits: list[EditAct]  # those that count as Build
+    checks: Checks
+    git: GitFacts
+    goal: Goal | None
+    branch: str | None
+    documents: tuple[Document, ...]  # its brief and its plan doc
+    asked_by_itself: bool = False  # so its open turn, and the call that asks, are not held against it
+
+    @property
+    def prompts(self) -> list[tuple[int, Prompt]]:
+        return [(act.place, act.event) for act in self.acts.prompts if isinstance(act.event, Prompt)]
+
+    @property
+    def commits(self) -> list[GitAct]:
+        return [act for act in self.acts.git if act.surely_committed]
+
+    @property
+    def pushes(self) -> list[GitAct]:
+        return [act for act in self.acts.git if act.surely_pushed]
+
+    def waits(self) -> list[Span]:
+        """The times in the past when it waited for the person, or lay idle for so long that a sitting closed."""
+        return merged(self._waits())
+
+    def _waits(self) -> Iterator[Span]:
+        for event in self.conversation.log.events:
+            if isinstance(event, Prompt) and event.follows and 0 < event.follows.at < event.at:
+                yield event.follows.at, event.at
+            elif isinstance(event, Question | PlanProposal) and event.ended > event.at:
+                yield event.at, event.ended
+        sittings = merged(span for log in self.conversation.logs for span in log.sittings)
+        yield from ((before[1], after[0]) for before, after in pairwise(sittings))
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """One line of a reading, with what it rests on."""
+
+    text: str
+    event: Event | None = None
+    file: str | None = None
+    inferred: bool = False
+    remedy: str = ""
+
+
+def quote(text: str, limit: int = 120) -> str:
+    return f"“{shown(text, limit)}”"
+
+
+def typed(prompt: Prompt) -> str:
+    return f"{prompt.command or ''} {prompt.text}".strip()

@@ -1,0 +1,49 @@
+"""Sittings: activity opens one, more than 30 idle minutes close it, and its real end is its last evidence."""
+
+from collections.abc import Iterable
+
+IDLE = 30 * 60
+
+Span = tuple[float, float]
+
+
+def is_over(last_activity: float, now: float) -> bool:
+    return now - last_activity > IDLE
+
+
+def add_activity(sittings: list[Span], at: float) -> None:
+    if sittings and sittings[-1][0] - IDLE <= at and not is_over(sittings[-1][1], at):
+        if at > sittings[-1][1]:
+            sittings[-1] = (sittings[-1][0], at)
+    elif at > 0:
+        sittings.append((at, at))
+
+
+def merged(spans: Iterable[Span], gap: float = 0) -> list[Span]:
+    """In order, with those joined that overlap or lie at most `gap` apart."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start - joined[-1][1] <= gap:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def clipped(spans: Iterable[Span], since: float, until: float) -> list[Span]:
+    return [(max(start, since), min(end, until)) for start, end in spans if end >= since and start <= until]
+
+
+def without(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
+    left, cuts = [], merged(holes)
+    for start, end in spans:
+        for begins, ends in clipped(cuts, start, end):
+            left.append((start, begins))
+            start = ends
+        left.append((start, end))
+    return [span for span in left if span[0] < span[1]]
+
+
+def length(spans: Iterable[Span]) -> float:
+    """Time that several cover counts once."""
+    return sum(end - start for start, end in merged(spans))

@@ -86,6 +86,9 @@ def test_watch(s):
             tmux.expect("pytest passed")
             tmux.press("w")
             tmux.expect("A turn is open.")
+            for key, words in (("a", "Done verdict: no"), ("m", "S1"), ("c", "RED count"), ("c", "Progress")):
+                tmux.press(key)
+                tmux.expect(words)
             tmux.press("k")
             tmux.expect("Allow: git push")
             tmux.press("Escape")

@@ -90,6 +90,23 @@ def test_flow_shows_once(page, s):
         expect(page.locator(".header-word")).to_be_visible()
 
 
+def test_audit_map_and_crumb_stay_current(page, s):
+    s.prompt(HOSTILE)
+    s.todos("x Read", "Mend")
+    with s.product.daemon():
+        sign_in(page, s.product, s.id)
+        page.get_by_role("button", name="Audit").click()
+        expect(page.get_by_label("Open", exact=True)).to_contain_text("“Mend” is not ticked")
+        s.todos("x Read", "x Mend")
+        s.reply()
+        expect(page.locator("#details .goal")).to_have_text("Done verdict: yes")
+        page.get_by_role("button", name="Map").click()
+        expect(page.locator(".stages li")).to_have_count(2)
+        page.get_by_role("button", name="Crumb").click()
+        expect(page.locator(".crumb")).to_contain_text("DEFINE ##########")
+        assert page.locator("main img").count() == 0
+
+
 def test_every_bar_state(page, product):
     tell_stories(product.home, os.getpid())
     with product.daemon():

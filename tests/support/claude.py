@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tests.support.product import Json
+from tests.support.project import todo
 from tests.support.project import Project, Session, stamp, token
 
 VERSION, MODEL = "2.1.358", "claude-opus-5-6"
@@ -249,7 +250,7 @@ class Claude(Session):
         )
 
     def todos(self, *items: str) -> None:
-        todos = [{"content": item, "status": "pending", "activeForm": item} for item in items]
+        todos = [{"content": text, "status": status, "activeForm": text} for text, status in map(todo, items)]
         self.call("TodoWrite", True, todos=todos)
         self.result("Todos have been modified successfully.", {"oldTodos": [], "newTodos": todos})
 
@@ -397,10 +398,14 @@ class Claude(Session):
         self.call("ToolSearch", query=f"select:{name}")
         self.result([{"type": "tool_reference", "tool_name": name}], {"matches": [name], "query": f"select:{name}"})
 
-    def task(self, subject: str, description: str) -> None:
+    def task(self, subject: str, description: str, number: str = "1") -> None:
         self.call("TaskCreate", True, subject=subject, description=description)
-        task = {"id": "1", "subject": subject, "description": description}
-        self.result(f"Task #1 created successfully: {subject}", {"task": task})
+        task = {"id": number, "subject": subject, "description": description}
+        self.result(f"Task #{number} created successfully: {subject}", {"task": task})
+
+    def update_task(self, number: str, **fields: str) -> None:
+        self.call("TaskUpdate", True, taskId=number, **fields)
+        self.result(f"Updated task #{number}", {"success": True, "taskId": number})
 
     def send(self, to: str, kind: str = "name") -> None:
         """Message another session, or with kind "agent" a subagent."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tests.support.product import Json
+from tests.support.project import todo
 from tests.support.project import SKILLS, Project, Session, stamp, token
 
 VERSION, MODEL = "0.177.3", "gpt-6.3-astra"
@@ -262,7 +263,7 @@ class Codex(Session):
         self.command_item(self.shells.pop(0), output, code)
 
     def todos(self, *items: str) -> None:
-        self.call("update_plan", {"plan": [{"step": item, "status": "pending"} for item in items]})
+        self.call("update_plan", {"plan": [{"step": text, "status": status} for text, status in map(todo, items)]})
         self.output("Plan updated" if self.direct else "{}")
 
     def ask(self, question: str) -> None:

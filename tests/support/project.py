@@ -146,6 +146,12 @@ def skill_file(name: str, lines: str) -> str:
     return f"---\nname: {name}\ndescription: One way to work.\n{lines}\n---\n\nTake it step by step.\n"
 
 
+def todo(item: str) -> tuple[str, str]:
+    """An item's text and status: `x Done`, `> Under way`, or plain."""
+    status = {"x ": "completed", "> ": "in_progress"}.get(item[:2])
+    return (item[2:], status) if status else (item, "pending")
+
+
 def token(prefix: str = "", length: int = 24) -> str:
     return prefix + uuid.uuid4().hex[:length]
 
@@ -302,6 +308,13 @@ class Session(ABC):
 
     def expect(self, **expected: object) -> Json:
         return self.product.expect(self.id, **expected)
+
+    def view(self, name: str, **parameters: str) -> Json:
+        """Its audit, map or crumb."""
+        return self.product.get(f"/v1/sessions/{self.id}/{name}", **parameters)
+
+    def lines(self, name: str, **parameters: str) -> list[str]:
+        return self.product.text(f"/v1/sessions/{self.id}/{name}", **parameters).splitlines()
 
     def append(self, data: bytes) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,272 @@
+import pytest
+
+from slated import wording
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import HOUR, on
+
+OTHER_FAILURE = "FAILED test_tax.py::test_rate - assert 1 == 2\n===== 1 failed, 2 passed in 0.05s =====\n"
+
+
+def audit(s, **parameters):
+    """Each section as plain texts."""
+    found = s.view("audit", **parameters)
+    assert found["verdict"] == ("no" if found["open"] else "yes")
+    return found | {name: [point["text"] for point in found[name]] for name in ("done", "open", "missed_value", "evidence")}
+
+
+def thread(s, slug, tasks, **files):
+    for name, text in {"tasks": tasks, **files}.items():
+        s.project.write(s.cwd / f".session/thread.{slug}/{name.replace('_', '.')}.md", text)
+    s.project.write(s.cwd / ".session/.current-thread", f"{slug}\n")
+    s.project.write(s.project.path / ".git/info/exclude", ".session\n")
+
+
+def work(s, reply="That is all."):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.reply(reply)
+
+
+@on(Claude, Codex)
+def test_output_contract_and_a_request_that_was_not_judged(s):
+    work(s)
+    lines = [line for line in s.lines("audit") if line]
+    assert [line for line in lines if line[0] != "-"] == ["Done verdict: yes", "Done", "Open", "Missed Value", "Evidence", "Next"]
+    assert lines[2] == Has("request itself was not judged")
+    assert lines[lines.index("Open") + 1] == lines[lines.index("Missed Value") + 1] == "- none"
+    assert lines[-2:] == ["Next", Has("the thread can close")]
+    assert (audit(s)["request_judged"], audit(s)["evidence"][0]) == (False, "first asked: “Fix the total”")
+
+
+@on(Claude, Codex)
+def test_recent_activity_does_not_erase_an_earlier_todo(s):
+    s.prompt("Fix the total")
+    s.todos("x Mend the sum", "Update the docs")
+    s.reply()
+    work(s)
+    assert audit(s)["open"] == [Has("“Update the docs” is not ticked")]
+    s.prompt("Don't skip the docs")
+    s.reply()
+    assert audit(s)["verdict"] == "no"
+    s.prompt("Fine, skip the docs.")
+    s.reply()
+    assert (audit(s)["open"], audit(s)["request_judged"]) == ([], True)
+    assert Has("was called off: “Fine, skip the docs.” (inferred)") in s.lines("audit")
+
+
+def test_tasks_are_followed_and_the_maps_own_are_no_work(s):
+    s.prompt("Fix the total")
+    for number, subject in enumerate(("Mend", "Test", "Tell"), 1):
+        s.task(subject, "", str(number))
+    s.task("[S1] Mend", "session-flow: managed stage", "4")
+    s.update_task("1", status="completed")
+    s.update_task("2", status="deleted")
+    s.reply()
+    assert audit(s)["open"] == [Has("“Tell”")]
+
+
+def test_brief_plan_doc_and_a_brief_that_a_correction_names(s):
+    s.project.brief()
+    s.project.write(".slate/plans/main.md", "# Plan\n\n- [ ] Ship it\n")
+    s.project.write("docs/briefs/more.md", "# More\n\n- [ ] Tax too\n")
+    s.prompt("Do docs/briefs/total.md")
+    s.prompt("And docs/briefs/more.md")
+    s.reply()
+    assert audit(s)["open"] == [Has("Tests pass"), Has("Ship it"), Has("Tax too")]
+
+
+def test_thread_done_though_its_pull_request_cannot_merge(s):
+    thread(s, "export", "### Todo\n\n" + "".join(f"- [x] Task {n}\n" for n in range(8)), done_plan_1="- [ ] Task 3\n")
+    s.project.write(".session/thread.other/tasks.md", "- [ ] Not mine\n")
+    s.prompt("Fix the total")
+    s.check("mypy .", ok=False)
+    s.edit()
+    s.check("mypy .", ok=False)
+    s.commit()
+    s.push()
+    s.pretend("gh pr checks", "build fail", 1)
+    s.reply("Pushed. I noticed that renderContext has no validation at all.")
+    found = audit(s, land="1")
+    assert found["open"] == []
+    assert Has("8 of 8 ticked") in found["done"]
+    assert found["missed_value"] == [Has("before any edit"), Has("CI"), Has("renderContext")]
+    s.project.write(".session/SESSION.md", "## Follow-ups\n\n- renderContext has no validation\n")
+    found = audit(s, land="1")
+    assert Has("renderContext") not in found["missed_value"]
+    assert Has("written down in .session/SESSION.md") in found["evidence"]
+
+
+def test_thread_not_done(s):
+    thread(s, "schema-design", "\ufeff### Done\r\n\r\n* [X] Refactor\r\n* [ ] Close out\r\n", review_api="# Review")
+    for name in ("done.thread.1.a", "done.thread.2.b"):
+        (s.cwd / ".session" / name).mkdir()
+    work(s)
+    found = audit(s)
+    assert found["open"] == [Has("thread.schema-design/tasks.md: “Close out”"), Has("review.api.md is still open")]
+    assert "the thread would become done.thread.3.schema-design/" in found["evidence"]
+    assert found["next"] == Has("Close out")
+
+
+@on(Claude, Codex)
+def test_failure_stands_unless_it_was_the_same_before_the_first_edit(s):
+    s.prompt("Fix the total")
+    s.pretend("pytest", OTHER_FAILURE, 1)
+    s.edit()
+    s.pretend("pytest", OTHER_FAILURE.replace("2 passed in 0.05s", "3 passed in 1.20s"), 1)
+    s.reply()
+    assert (audit(s)["open"], audit(s)["missed_value"]) == ([], [Has("before any edit")])
+    s.prompt("More")
+    s.check(ok=False)
+    s.reply()
+    assert audit(s)["open"] == [Has("pytest failed")]
+
+
+@on(Claude, Codex)
+def test_tests_that_nobody_promised_and_later_edits_are_not_open(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply()
+    assert (audit(s)["open"], audit(s)["missed_value"]) == ([], [Has("no check was run")])
+    work(s)
+    s.prompt("Rename it")
+    s.edit()
+    s.reply()
+    assert (audit(s)["open"], audit(s)["missed_value"]) == ([], [Has("after the last check")])
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("story", "doubt"),
+    [
+        (lambda s: None, "no test run was seen"),
+        (lambda s: s.check("ruff check ."), "no test run was seen"),
+        (lambda s: s.pretend("pytest | head -1", "collected"), "could not be read"),
+        (lambda s: (s.check(), s.edit("tax.py")), "tax.py was edited after the last pass"),
+        (lambda s: (s.check(), s.edit("README.md")), None),
+    ],
+)
+def test_claim_that_tests_pass(s, story, doubt):
+    s.prompt("Fix the total")
+    s.edit()
+    story(s)
+    s.reply("Mended it. All tests pass.")
+    assert audit(s)["open"] == ([Has(f"it says “All tests pass.”, but")] if doubt else [])
+    assert all(doubt in point["text"] and point["inferred"] for point in s.view("audit")["open"])
+
+
+@pytest.mark.parametrize(
+    ("reply", "claims"),
+    [
+        ("All 48 tests pass.", True),
+        ("- **Tests:** 12 passed, 0 failed", True),
+        ("The test suite is green, but I did not run the linter.", True),
+        ("The tests should pass now.", False),
+        ("The tests don't pass yet.", False),
+        ("Once the tests pass, merge it.", False),
+        ("10 tests passed and 2 failed.", False),
+        ("The test passes a mock to the cart.", False),
+        ("```\nall tests pass\n```", False),
+    ],
+)
+def test_what_is_a_claim(reply, claims):
+    assert bool(wording.claims_tests_pass(reply)) == claims
+
+
+def test_claim_of_a_push_and_pushed_is_not_on_main(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.reply("Committed and pushed.")
+    assert audit(s)["open"] == [Has("no push was seen")]
+    s.project.run("git push -q origin total")
+    assert audit(s)["open"] == []
+    assert ("pushed" in audit(s)["done"], Has("on origin") in audit(s)["done"]) == (True, False)
+    s.prompt("Land it")
+    s.reply("It is merged into main.")
+    assert audit(s)["open"] == [Has("not on the default branch")]
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("story", "words"),
+    [
+        (lambda s: s.start("make build"), "still runs"),
+        (lambda s: (s.start("make build"), s.kill(), setattr(s.product, "ahead", HOUR)), "never ended"),
+        (lambda s: s.interrupt(), "interrupted"),
+        (lambda s: s.api_error(), "died on an error"),
+        (lambda s: (s.api_error(), s.kill(), setattr(s.product, "ahead", HOUR)), "died on an error"),
+        (lambda s: s.ask("Round up?"), "no answer: “Round up?”"),
+        (lambda s: (s.reply("Which rate?"), s.kill(), setattr(s.product, "ahead", HOUR)), "no answer"),
+        (lambda s: (s.pretend("timeout 5 pytest", "", 124), s.reply()), "pytest did not finish"),
+        (lambda s: (s.background("pytest"), s.reply()), "pytest still runs"),
+        (lambda s: (s.subagent("Mend the cart"), s.reply()), "still runs"),
+    ],
+)
+def test_what_is_still_under_way_or_cut_off_is_open(s, story, words):
+    s.prompt("Fix the total")
+    story(s)
+    assert Has(words) in audit(s)["open"]
+
+
+def test_subagent_that_fell_silent_is_unknown_and_one_that_reported_is_done(s):
+    s.live = None
+    s.prompt("Fix the total")
+    child = s.subagent("Mend the cart")
+    child.read("cart.py")
+    s.reply()
+    s.product.ahead = HOUR
+    assert audit(s)["open"] == [Has("“Mend the cart” is unknown")]
+    child.reply()
+    s.collect(child)
+    s.reply()
+    assert (audit(s, land="1")["open"], audit(s)["done"][-1]) == ([], "1 subagent reported and ended")
+
+
+@on(Claude, Codex)
+def test_agents_own_call_and_turn_do_not_count(s):
+    work(s)
+    s.prompt("Are you done?")
+    assert audit(s)["verdict"] == "no"
+    assert audit(s, hint=s.id)["verdict"] == "yes"
+    s.start("slatectl audit")
+    assert audit(s)["verdict"] == "yes"
+
+
+@on(Claude, Codex)
+def test_landing_needs_own_commits_a_push_and_a_look_at_ci(s):
+    s.branch("total")
+    work(s)
+    s.project.write(s.cwd / "tax.py", "someone else's\n")
+    assert audit(s, land="1")["open"] == [Has("not committed: cart.py"), Has("not pushed"), Has("CI")]
+    s.prompt("Land it")
+    s.pretend("git commit -m Fix cart.py", "hook says no", 1)
+    s.reply()
+    assert Has("last commit was rejected") in audit(s, land="1")["open"]
+    s.prompt("Again")
+    s.run("git commit -m Fix cart.py")
+    s.project.write(s.cwd / "cart.py", (s.cwd / "cart.py").read_text() + "someone else's\n")
+    s.pretend("gh pr checks", "no checks")
+    s.reply()
+    assert audit(s, land="1")["open"] == ["the branch is not pushed"]
+    s.prompt("Push")
+    s.run("git push origin total")
+    s.reply()
+    assert audit(s, land="1")["open"] == [Has("CI has not been looked at")]
+    assert audit(s, land="1", ci="failed")["open"] == []
+    s.prompt("CI?")
+    s.pretend("gh run watch 7", "ok")
+    s.reply()
+    assert audit(s, land="1")["open"] == []
+
+
+def test_local_commit_on_main_is_not_landed(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.reply()
+    assert "on main, local only" in audit(s, land="1")["done"]
+    assert "the branch is not pushed" in audit(s, land="1")["open"]

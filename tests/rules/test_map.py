@@ -1,0 +1,137 @@
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import on
+
+MARK = "session-flow: managed stage"
+
+
+def stages(s):
+    return [(stage["number"], stage["mark"], stage["title"]) for stage in s.view("map")["stages"]]
+
+
+@on(Claude, Codex)
+def test_sparse_history_is_not_padded_and_numbers_stay_as_it_grows(s):
+    s.prompt("Fix the total")
+    assert stages(s) == [(1, "current", "Fix the total")]
+    s.edit()
+    s.check()
+    s.commit("Round once")
+    s.reply()
+    first = stages(s)
+    assert first == [(1, "completed", "Fix the total"), (2, "completed", "Run the checks"), (3, "completed", "Commit Round once")]
+    assert s.view("map")["stages"][2]["evidence"]["text"] == f"commit {s.git('rev-parse --short HEAD')}"
+    s.prompt("yes, go ahead")
+    s.reply()
+    s.prompt("Now the tax")
+    s.edit("tax.py")
+    s.check(ok=False)
+    s.reply()
+    assert stages(s) == [*first, (4, "current", "Now the tax")]
+    assert s.lines("map")[-2:] == ["⏸ Needs you: none", "➡ Next: fix what pytest reports"]
+
+
+@on(Claude, Codex)
+def test_plan_items_are_the_stages_with_all_their_marks(s):
+    s.prompt("Fix the total")
+    s.todos("Find the cause", "Mend the sum", "Write a benchmark", "Update the docs", "Release")
+    s.todos("x Find the real cause", "> Mend the sum", "Update the docs", "Release")
+    s.reply()
+    s.prompt("Skip the docs.")
+    s.ask("Round up?")
+    lines = s.lines("map")
+    assert [line.partition(" — evidence: ")[0] for line in lines] == [
+        "🎯 Goal: Fix the total",
+        "✅ S1 Find the real cause → ticked",
+        "▶ S2 Mend the sum",
+        "✂ S3 Write a benchmark — left off a later todo list",
+        "✂ S4 Update the docs — you called it off",
+        "○ S5 Release",
+        "⏸ Needs you: Round up?",
+        "➡ Next: finish S2 Mend the sum",
+    ]
+    assert lines[4] == Has("“Skip the docs.”")
+    assert lines[4].endswith("(inferred)")
+    assert s.lines("map", mode="short") == [lines[0], lines[2], lines[6]]
+    for stage in s.view("map")["stages"]:
+        assert stage["evidence"]["file"] == str(s.path)
+        assert 0 < stage["evidence"]["line"] <= len(s.path.read_bytes().splitlines())
+
+
+@on(Claude, Codex)
+def test_pivot_quotes_the_person_and_changes_the_goal(s):
+    s.prompt("Cache totals in Redis")
+    s.edit()
+    s.reply()
+    s.prompt("Actually, keep them in memory instead")
+    lines = s.lines("map")
+    assert lines[0] == Has("changed by “Actually, keep them in memory instead” (inferred)")
+    assert lines[1].startswith("↪ S1 Cache totals in Redis → Actually, keep them in memory instead")
+    s.reply()
+    s.prompt("Show the name instead of the path")
+    assert [mark for _, mark, _ in stages(s)] == ["pivoted", "completed", "current"]
+
+
+def test_revert_and_deleted_task_drop_a_stage(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git revert --no-edit HEAD")
+    s.task("Try again", "")
+    s.update_task("1", status="deleted")
+    assert [(stage["mark"], stage["outcome"]) for stage in s.view("map")["stages"][1:]] == [
+        ("dropped", "reverted"),
+        ("dropped", "task deleted"),
+    ]
+
+
+def test_replaced_plan_is_a_pivot(s):
+    s.prompt("Fix the total")
+    for title in ("Round each price", "Round once"):
+        s.call("ExitPlanMode", plan=f"# {title}")
+        s.approve()
+    assert stages(s) == [(1, "pivoted", "Fix the total"), (2, "current", "Round once")]
+
+
+def test_repository_state_alone_proves_no_stage(s):
+    brief = s.project.brief()
+    s.project.advance()
+    s.prompt("Do docs/briefs/total.md")
+    assert stages(s) == [(2, "planned", "Tests pass")]
+    s.project.write(brief, brief.read_text().replace("[ ]", "[x]"))
+    s.edit(brief, "\n")
+    assert stages(s)[-1] == (2, "completed", "Tests pass")
+
+
+def test_long_history_folds_and_compaction_loses_nothing(s):
+    for number in range(1, 31):
+        s.prompt(f"Request {number}")
+        s.reply()
+    s.compact()
+    assert len(s.lines("map")) == 11
+    assert s.lines("map")[1].startswith("✅ S1–S23 ")
+    assert stages(s)[-1] == (30, "completed", "Request 30")
+
+
+def test_tasks_are_reconciled_and_only_those_with_both_marks_are_touched(s):
+    def changes(mode):
+        return [(one["action"], one["id"], one["subject"], one["status"]) for one in s.view("map", mode=mode)["tasks"]]
+
+    s.prompt("Fix the total")
+    s.task("[S1] Theirs", f"about {MARK}", "1")
+    s.task("No prefix", MARK, "2")
+    s.task("[S2] Stale", MARK, "3")
+    s.task("[S9] Gone", f"{MARK}\nevidence", "4")
+    assert changes("reset") == [("delete", "3", "[S2] Stale", None), ("delete", "4", "[S9] Gone", None)]
+    assert changes("tasks") == [
+        ("update", "3", "[S2] [S1] Theirs", "pending"),
+        ("create", None, "[S3] No prefix", "pending"),
+        ("delete", "4", "[S9] Gone", None),
+    ]
+    assert changes("short") == []
+    update, create, _ = s.view("map", mode="tasks")["tasks"]
+    assert create["description"].startswith(f"{MARK}\n")
+    s.update_task("3", subject=update["subject"], description=update["description"])
+    s.task(create["subject"], create["description"], "5")
+    s.update_task("4", status="deleted")
+    assert changes("tasks") == []

@@ -118,3 +118,37 @@ export interface Crumb {
   inferred: boolean;
   metrics: Record<"duration" | "loops" | "rework" | "waiting" | "red" | "escalations", number>;
 }
+
+export interface Sitting {
+  start: string;
+  end: string;
+  open: boolean;
+  active: [string, string][];
+}
+
+export interface Pending {
+  id: string;
+  goal: string;
+  branch: string | null;
+  reasons: { kind: string; text: string }[];
+  checklist: { step: string; done: boolean | null; next: boolean }[];
+  command: string;
+}
+
+export interface ProjectDay {
+  project: string;
+  sittings: Sitting[];
+  active: number;
+  waiting: number;
+  files: string[];
+  commits: string[];
+  landed: { id: string; goal: string; on: string }[];
+  pending: Pending[];
+}
+
+export interface Day {
+  since: string;
+  until: string;
+  active: number;
+  projects: ProjectDay[];
+}

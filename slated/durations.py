@@ -6,3 +6,8 @@ def duration(seconds: float) -> str:
         if seconds >= size:
             return f"{int(seconds // size)}{unit}"
     return f"{max(0, int(seconds))}s"
+
+
+def hours_and_minutes(seconds: float) -> str:
+    hours, minutes = divmod(int(seconds // 60), 60)
+    return f"{hours}h {minutes:02}m" if hours else f"{minutes}m" if minutes else "under 1m"

@@ -50,6 +50,7 @@ class Landing(Struct, frozen=True):
     branch: str | None = None  # the default branch
     place: int | None = None  # of the act that landed; it stays set when later work has not
     commit: str | None = None  # that landed, or else the session's last
+    committed_at: float = 0  # the time of that commit, where it landed
     left_out: int = 0  # files that it edited and did not commit
     merge_unseen: bool = False  # a pull request was merged, and local refs do not show it yet
 

@@ -69,7 +69,7 @@ class Log:
     context_window: int | None = None
     started: float = 0
     last_active: float = 0
-    sittings: list[Span] = field(default_factory=list)
+    sittings: list[Span] = field(default_factory=list)  # by prompts, calls and replies: leaving is no evidence
     skipped: int = 0
     first_skipped: str = ""
 
@@ -99,7 +99,6 @@ class Log:
         """The record being read is part of the conversation."""
         self.last_active = self.at
         self.started = self.started or self.at
-        add_activity(self.sittings, self.at)
 
     def skip(self, reason: str) -> None:
         self.skipped += 1
@@ -116,6 +115,7 @@ class Log:
 
     def prompt(self, text: str, command: str | None = None, plan_title: str | None = None) -> Prompt:
         kept = text.strip()[: _LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
+        add_activity(self.sittings, self.at)
         end, self._last_end = self._last_end, None
         follows = end and Turn(end.state, gist(end.text), at=end.at, file=end.file, line=end.line)
         self.last_prompt = self.add(Prompt(kept, command, plan_title, follows))
@@ -129,6 +129,8 @@ class Log:
             self.turn = self.stamp(Turn("open"))
 
     def end_turn(self, state: TurnState, text: str = "") -> None:
+        if state != "interrupted":
+            add_activity(self.sittings, self.at)
         kept = text if len(text) <= _REPLY else f"{opening(text)}\n{text[-_REPLY:]}"
         self.turn = self._last_end = self.stamp(Turn(state, kept))
 
@@ -168,6 +170,7 @@ class Log:
         """`counts` is False for a call that only loads tools."""
         self.running.append(self.stamp(call))
         self.last_call, self._last_end = call, None
+        add_activity(self.sittings, self.at)
         self._calls_since_prompt += counts
         if isinstance(call, Read | Search) or (isinstance(call, Command) and not call.script.links):
             self.looks.append(call)
@@ -194,6 +197,8 @@ class Log:
 
     def settle(self, call: Call, state: CallState) -> None:
         call.state, call.ended = state, self.at
+        if state in ("ok", "failed"):
+            add_activity(self.sittings, self.at)
         runs = state in ("open", "background")
         if runs and call not in self.running:
             self.running.append(call)

@@ -161,6 +161,8 @@ def drops_the_last(prompt: str) -> bool:
 
 def is_assent(prompt: str) -> bool:
     """It carries on what was asked before, and asks nothing new."""
+    if re.match(r"[/$]slated-(?:audit|map|status)\b", prompt):
+        return True
     return len(prompt) < 200 and set(re.findall(r"[^\W\d]+", prompt.lower())) <= _ASSENT
 
 

@@ -34,5 +34,8 @@ def main() -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains again as it exits
         return 0
+    except OSError as error:
+        print(f"slatectl: {error if error.filename else error.strerror or error}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130

@@ -5,9 +5,11 @@ import { follow, get, SignedOut, signIn } from "./daemon.js";
 import { Details } from "./details.js";
 import { byId, el, setText, tick } from "./dom.js";
 import { List } from "./list.js";
+import { Today } from "./today.js";
 
 const list = new List(byId("groups"));
 const details = new Details(byId("details"));
+const today = new Today(byId("today"));
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const menus = /** @type {const} */ (["project", "agent"]).map((field) => {
   return { field, menu: /** @type {HTMLSelectElement} */ (byId(field)) };
@@ -74,6 +76,7 @@ function onList({ sessions, warnings }) {
   const [before, after] = [current, sessions].map((all) => all.find((session) => id && session.id.startsWith(id)));
   if (before !== after || !byId("connection").hidden) details.refresh();
   current = sessions;
+  today.refreshSoon();
   byId("connection").hidden = true;
   document.body.classList.remove("stale");
   const [summary, items] = byId("warnings").children;
@@ -107,6 +110,12 @@ function onLost(reason) {
 async function route() {
   await signIn();
   const id = selectedId();
+  const showsToday = location.hash === "#/today";
+  byId("list").hidden = showsToday;
+  document.body.classList.toggle("with-today", showsToday);
+  today.open(showsToday);
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = (link.getAttribute("href") === "#/today") === showsToday ? "page" : null;
   document.body.classList.toggle("with-details", id !== null);
   list.select(id);
   details.open(id);

@@ -3,8 +3,8 @@
 /** @import { Evidence, Session, Step } from "../wire" */
 import { get } from "./daemon.js";
 import { age, arrange, clock, el, section, terms } from "./dom.js";
-import { READINGS } from "./readings.js";
 import { bar, capitalised, goalText, headerParts, nowText, segment, stepLabel, word } from "./flow.js";
+import { READINGS } from "./readings.js";
 
 const SOURCES = { brief: "from the brief", issue: "from the issue", plan: "from the plan doc", prompt: "as asked" };
 /** @type {Record<string, string>} */
@@ -64,7 +64,7 @@ function goal(session) {
     { "aria-label": "Progress" },
     el("p.goal", {}, goalText(session), " ", session.goal && el("small", {}, SOURCES[session.goal.source])),
     session.latest_prompt && el("p.latest", {}, `Latest: ${session.latest_prompt}`),
-    items.length > 0 && el("h4", {}, "Done when"),
+    items.length > 0 && el("h3.minor", {}, "Done when"),
     items.length > 0 && el("ul.done-when", {}, ...items),
   );
 }
@@ -149,7 +149,8 @@ export class Details {
       const route = `/v1/sessions/${encodeURIComponent(this.#id)}`;
       const render = READINGS[this.#view];
       const [session, reading] = await Promise.all([get(route), render && get(`${route}/${this.#view}`)]);
-      if (asked === this.#asked) this.#show(session, render ? render(/** @type {never} */ (reading)) : progress(session));
+      if (asked === this.#asked)
+        this.#show(session, render ? render(/** @type {never} */ (reading)) : progress(session));
     } catch (error) {
       const unreachable = error instanceof TypeError;
       if (asked !== this.#asked || (unreachable && this.#root.firstChild)) return;

@@ -15,6 +15,7 @@ from slated.api.query import Answer, ApiError, Query, failure
 from slated.api.readings.audit import audit
 from slated.api.readings.crumb import crumb
 from slated.api.readings.session_map import session_map
+from slated.api.readings.today import today
 from slated.api.render.details import details
 from slated.api.render.explanation import explanation
 from slated.api.render.style import Terminal
@@ -42,6 +43,7 @@ class Api:
             "/v1/health": self._health,
             "/v1/sessions": self._sessions,
             "/v1/statusline": partial(statusline, self.board),
+            "/v1/today": partial(today, self.board),
             "/v1/explain": self._explain,
             "/v1/doctor": self._doctor,
             "/v1/config": self._config,

@@ -8,6 +8,7 @@ from slated.rules.checks import CheckResult
 from slated.rules.crumb import Phase
 from slated.rules.flow import StepState, Tone
 from slated.rules.goal import GoalSource
+from slated.rules.pending import PendingKind
 from slated.rules.stages import Mark
 from slated.rules.status import NeedKind, Outcome, StatusName
 from slated.rules.subagents import Subagent
@@ -199,6 +200,60 @@ class Crumb(Struct, frozen=True):
     jidoka: bool
     inferred: bool
     metrics: Waste
+
+
+class Sitting(Struct, frozen=True):
+    start: Time
+    end: Time  # its last evidence
+    open: bool
+    active: list[list[Time]]  # the stretches in which some session worked, each a start and an end
+
+
+class Landed(Struct, frozen=True):
+    id: str
+    goal: str
+    on: str
+
+
+class ChecklistItem(Struct, frozen=True):
+    step: Literal["check", "commit", "land"]
+    done: bool | None
+    next: bool
+
+
+class Reason(Struct, frozen=True):
+    kind: PendingKind
+    text: str
+
+
+class Pending(Struct, frozen=True):
+    id: str
+    goal: str
+    branch: str | None
+    last_active: Time | None
+    reasons: list[Reason]
+    checklist: list[ChecklistItem]  # empty where it changed nothing
+    command: str
+
+
+class ProjectDay(Struct, frozen=True):
+    project: str
+    path: str | None
+    sittings: list[Sitting]
+    active: int  # seconds, as is `waiting`
+    waiting: int
+    files: list[str]
+    commits: list[str]
+    landed: list[Landed]
+    pending: list[Pending]
+
+
+class Today(Struct, frozen=True):
+    since: Time
+    until: Time
+    active: int
+    projects: list[ProjectDay]
+    warnings: list[str]
 
 
 class ExplainedLink(Struct, frozen=True):

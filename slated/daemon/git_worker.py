@@ -13,6 +13,7 @@ from slated.files import Files, Memo
 from slated.project.git.inquiry import Inquiry, ask_git
 
 _THREADS = 8
+_TURN = 0.1  # seconds that a job runs alone. Threads that run at once only fight over the interpreter's lock.
 _RETRY = 5.0  # seconds after which a failed inquiry is made again, as a repository may have been in mid-gc
 
 logger = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ class GitWorker:
         self._on_late_answer = on_late_answer
         self._locks: dict[str, asyncio.Lock] = {}
         self._threads = asyncio.Semaphore(_THREADS)
+        self._turn = asyncio.Lock()
         self._busy_since: dict[str, float] = {}
 
     def start(self, inquiry: Inquiry) -> Job:
@@ -63,11 +65,13 @@ class GitWorker:
 
     async def _run(self, job: Job) -> None:
         async with self._locks.setdefault(job.repository, asyncio.Lock()), self._threads:
-            self._busy_since[job.repository] = time.monotonic()
             try:
-                job.memo = await _in_thread(job.inquiry)
+                async with self._turn:
+                    self._busy_since[job.repository] = time.monotonic()
+                    await asyncio.wait([answer := _in_thread(job.inquiry)], timeout=_TURN)
+                job.memo = await answer
             finally:
-                del self._busy_since[job.repository]
+                self._busy_since.pop(job.repository, None)
         job.finished = time.monotonic()
         if job.awaited_in_vain:
             self._on_late_answer()

@@ -110,7 +110,7 @@ class _Teller:
             self._document(document)
 
     def _item(self, title: str, mark: Mark, evidence: str, event: Event | None) -> Stage:
-        """The first item of a list takes the number of the request that it spells out."""
+        """The first item of a todo list takes the number of the request that it spells out."""
         if self._request and self._request is self._stages[-1] and not self._request.files and not self._listed:
             self._stages.pop()
             self._request, self._turn = None, []
@@ -121,6 +121,7 @@ class _Teller:
 
     def _document(self, document: Document) -> None:
         edit = next((edit for edit in reversed(self._story.acts.edits) if edit.change.path == document.path), None)
+        self._listed |= bool(document.items)  # the request stays: it tells what was really done
         for item in document.items:
             stage = self._item(item.text, "planned", basename(document.path), None)
             stage.file = document.path

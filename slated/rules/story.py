@@ -1,9 +1,11 @@
 """All that is known of one session, as the audit, the map, the breadcrumb and the day read it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from slated import wording
 from slated.events import Event, PlanProposal, Prompt, Question
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
@@ -13,6 +15,10 @@ from slated.rules.goal import Goal
 from slated.rules.status import Standing
 from slated.sittings import Span, merged
 from slated.text import shown
+
+_NOT_CODE = re.compile(
+    r"\.(?:md|mdx|markdown|rst|adoc)$|/(?:\.sessions?|\.slate)/|/(?:LICEN[CS]E|CHANGELOG|README)[^/]*$", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +39,16 @@ class Story:
         return [(act.place, act.event) for act in self.acts.prompts if isinstance(act.event, Prompt)]
 
     @property
+    def code_edits(self) -> list[EditAct]:
+        """Those that a passed check no longer vouches for."""
+        return [edit for edit in self.edits if not _NOT_CODE.search(edit.change.path)]
+
+    def called_off(self, item: str, since: int = 0) -> tuple[Prompt, str] | None:
+        """The later prompt, and its words, by which the person dropped an item."""
+        later = (prompt for place, prompt in self.prompts[1:] if place > since)
+        return next(((prompt, words) for prompt in later if (words := wording.drops(prompt.text, item))), None)
+
+    @property
     def commits(self) -> list[GitAct]:
         return [act for act in self.acts.git if act.surely_committed]
 
@@ -41,7 +57,7 @@ class Story:
         return [act for act in self.acts.git if act.surely_pushed]
 
     def waits(self) -> list[Span]:
-        """The times in the past when it waited for the person, or lay idle for so long that a sitting closed."""
+        """The times in the past when it waited for the person, or lay dead until they came back."""
         return merged(self._waits())
 
     def _waits(self) -> Iterator[Span]:
@@ -51,7 +67,8 @@ class Story:
             elif isinstance(event, Question | PlanProposal) and event.ended > event.at:
                 yield event.at, event.ended
         sittings = merged(span for log in self.conversation.logs for span in log.sittings)
-        yield from ((before[1], after[0]) for before, after in pairwise(sittings))
+        returns = {prompt.at for _, prompt in self.prompts}
+        yield from ((before[1], after[0]) for before, after in pairwise(sittings) if after[0] in returns)
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,6 +30,14 @@ def main(folder):
                     page.click(".row")
                     page.wait_for_selector(".steps")
                     page.screenshot(path=folder / f"{name}-{scheme}-details.png")
+                    for button, drawn in (
+                        ("[data-view=audit]", "points"),
+                        ("[data-view=map]", "stages"),
+                        ("nav a + a", "lane"),
+                    ):
+                        page.click(button)
+                        page.wait_for_selector(f".{drawn}")
+                        page.screenshot(path=folder / f"{name}-{scheme}-{drawn}.png")
 
 
 if __name__ == "__main__":

@@ -107,6 +107,20 @@ def test_audit_map_and_crumb_stay_current(page, s):
         assert page.locator("main img").count() == 0
 
 
+def test_today_is_a_timeline_with_what_is_pending(page, s):
+    s.prompt(HOSTILE)
+    s.edit()
+    s.reply()
+    with s.product.daemon():
+        sign_in(page, s.product)
+        page.get_by_role("link", name="Today").click()
+        expect(page.locator(".lane .sitting")).to_be_visible()
+        expect(page.get_by_label("Pending")).to_contain_text("edited but not committed")
+        expect(page.locator(".checklist .next")).to_have_text("check (next)")
+        page.locator("#today").get_by_role("link").click()
+        expect(page.locator("#details .goal")).to_contain_text(HOSTILE)
+
+
 def test_every_bar_state(page, product):
     tell_stories(product.home, os.getpid())
     with product.daemon():
@@ -219,9 +233,15 @@ def test_accessible_and_no_wider_than_the_window(page, product, scheme, width):
     with product.daemon():
         sign_in(page, product)
         page.evaluate(AXE.read_text())
-        for view in (".row", ".steps"):
+        for view, following in (
+            (".row", ".row"),
+            (".steps", "[data-view=audit]"),
+            (".points", "[data-view=map]"),
+            (".stages", "nav a + a"),
+            ("#today .card", "nav a"),
+        ):
             page.wait_for_selector(view)
             found = page.evaluate("axe.run()")["violations"]
             assert [(one["id"], one["nodes"][0]["html"]) for one in found] == []
             assert page.evaluate("document.documentElement.scrollWidth") == width
-            page.locator(".row").first.dispatch_event("click")
+            page.locator(following).first.dispatch_event("click")

@@ -13,7 +13,9 @@ def audit(s, **parameters):
     """Each section as plain texts."""
     found = s.view("audit", **parameters)
     assert found["verdict"] == ("no" if found["open"] else "yes")
-    return found | {name: [point["text"] for point in found[name]] for name in ("done", "open", "missed_value", "evidence")}
+    return found | {
+        name: [point["text"] for point in found[name]] for name in ("done", "open", "missed_value", "evidence")
+    }
 
 
 def thread(s, slug, tasks, **files):
@@ -34,7 +36,14 @@ def work(s, reply="That is all."):
 def test_output_contract_and_a_request_that_was_not_judged(s):
     work(s)
     lines = [line for line in s.lines("audit") if line]
-    assert [line for line in lines if line[0] != "-"] == ["Done verdict: yes", "Done", "Open", "Missed Value", "Evidence", "Next"]
+    assert [line for line in lines if line[0] != "-"] == [
+        "Done verdict: yes",
+        "Done",
+        "Open",
+        "Missed Value",
+        "Evidence",
+        "Next",
+    ]
     assert lines[2] == Has("request itself was not judged")
     assert lines[lines.index("Open") + 1] == lines[lines.index("Missed Value") + 1] == "- none"
     assert lines[-2:] == ["Next", Has("the thread can close")]
@@ -153,7 +162,7 @@ def test_claim_that_tests_pass(s, story, doubt):
     s.edit()
     story(s)
     s.reply("Mended it. All tests pass.")
-    assert audit(s)["open"] == ([Has(f"it says “All tests pass.”, but")] if doubt else [])
+    assert audit(s)["open"] == ([Has("it says “All tests pass.”, but")] if doubt else [])
     assert all(doubt in point["text"] and point["inferred"] for point in s.view("audit")["open"])
 
 

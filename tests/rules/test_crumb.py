@@ -24,7 +24,10 @@ def test_diverge_counts_loops_and_verdicts(s):
         s.prompt(words)
         if "OK 3" not in words:
             s.reply()
-    assert crumb(s, 18) == ("G | Collaboration | DIVERGE #####..... | L3 | 5/9 | 18m", "Provide OK/KO/DIG for: #4, #6, #7")
+    assert crumb(s, 18) == (
+        "G | Collaboration | DIVERGE #####..... | L3 | 5/9 | 18m",
+        "Provide OK/KO/DIG for: #4, #6, #7",
+    )
     assert crumb(s, 32)[0] == "Y | Collaboration | DIVERGE #####..... | L3 | 5/9 | 32m!"
     assert crumb(s, 61)[0] == "R | Collaboration | DIVERGE #####..... | L3 | 5/9 | 61m!!"
     s.reply()
@@ -51,7 +54,10 @@ def test_phases_and_their_limits(s):
     assert crumb(s, 9)[0] == "G | Collaboration | DIVERGE OK | CONVERGE OK | DEFINE ##........ | L1 | 1/5 | 9m"
     assert (crumb(s, 35)[0][-4:], crumb(s, 46)[0][-5:]) == ("35m!", "46m!!")
     s.edit()
-    assert crumb(s, 12) == ("G | Collaboration | AGENT | C2/5 | 12m", "Commit 2/5 in progress: Add the membership entity...")
+    assert crumb(s, 12) == (
+        "G | Collaboration | AGENT | C2/5 | 12m",
+        "Commit 2/5 in progress: Add the membership entity...",
+    )
     assert (crumb(s, 21)[0][-4:], crumb(s, 45)[0][-5:]) == ("21m!", "45m!!")
 
 
@@ -97,7 +103,10 @@ def test_limits_are_settable_and_takt_shows_nowhere_else(s):
     s.project.user_settings("[takt]\ndiverge = [1, 2, 3]\n")
     s.prompt("Look around")
     assert crumb(s, 4)[0] == "R | Collaboration | DIVERGE | L1 | 4m!!"
-    assert s.product.text("/v1/statusline", session=s.id, template="{crumb}") == "R | Collaboration | DIVERGE | L1 | 4m!!\n"
+    assert (
+        s.product.text("/v1/statusline", session=s.id, template="{crumb}")
+        == "R | Collaboration | DIVERGE | L1 | 4m!!\n"
+    )
     assert "!!" not in s.product.text("/v1/sessions")
     s.project.user_settings("takt.diverge = [3, 2]\n")
     assert s.product.get("/v1/sessions")["warnings"] == [Has("three rising numbers")]

@@ -19,7 +19,11 @@ def test_sparse_history_is_not_padded_and_numbers_stay_as_it_grows(s):
     s.commit("Round once")
     s.reply()
     first = stages(s)
-    assert first == [(1, "completed", "Fix the total"), (2, "completed", "Run the checks"), (3, "completed", "Commit Round once")]
+    assert first == [
+        (1, "completed", "Fix the total"),
+        (2, "completed", "Run the checks"),
+        (3, "completed", "Commit Round once"),
+    ]
     assert s.view("map")["stages"][2]["evidence"]["text"] == f"commit {s.git('rev-parse --short HEAD')}"
     s.prompt("yes, go ahead")
     s.reply()
@@ -87,6 +91,7 @@ def test_revert_and_deleted_task_drop_a_stage(s):
 
 def test_replaced_plan_is_a_pivot(s):
     s.prompt("Fix the total")
+    s.plan_file = s.root / "plans/total.md"
     for title in ("Round each price", "Round once"):
         s.call("ExitPlanMode", plan=f"# {title}")
         s.approve()
@@ -97,10 +102,10 @@ def test_repository_state_alone_proves_no_stage(s):
     brief = s.project.brief()
     s.project.advance()
     s.prompt("Do docs/briefs/total.md")
-    assert stages(s) == [(2, "planned", "Tests pass")]
+    assert stages(s) == [(1, "current", "Do docs/briefs/total.md"), (3, "planned", "Tests pass")]
     s.project.write(brief, brief.read_text().replace("[ ]", "[x]"))
     s.edit(brief, "\n")
-    assert stages(s)[-1] == (2, "completed", "Tests pass")
+    assert stages(s)[-1] == (3, "completed", "Tests pass")
 
 
 def test_long_history_folds_and_compaction_loses_nothing(s):

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tests.support.product import Json
-from tests.support.project import todo
-from tests.support.project import Project, Session, stamp, token
+from tests.support.project import Project, Session, stamp, todo, token
 
 VERSION, MODEL = "2.1.358", "claude-opus-5-6"
 REFUSED = "The user doesn't want to proceed with this tool use. The tool use was rejected."

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tests.support.product import Json
-from tests.support.project import todo
-from tests.support.project import SKILLS, Project, Session, stamp, token
+from tests.support.project import SKILLS, Project, Session, stamp, todo, token
 
 VERSION, MODEL = "0.177.3", "gpt-6.3-astra"
 PLAN = "# Fix the total\n\n1. Drop the extra 1.\n2. Run the tests.\n"

@@ -1,5 +1,7 @@
 """Commands that answer once."""
 
+import os
+import time
 from argparse import Namespace
 
 from slatectl.ask import ask, show
@@ -15,6 +17,10 @@ def register(group: Group) -> None:
     one = group.add("show", _show, "show one session's goal and progress", json=True)
     add_id(one)
     one.add_argument("--why", action="store_true", help="give the rule and the record behind each answer")
+
+    day = group.add("today", _today, "show the day's sittings, what landed, and what is pending", json=True)
+    day.add_argument("--since", default="", metavar="WHEN", help="yesterday, monday, 9:30, 2026-03-02, 4h or 3d")
+    day.add_argument("--markdown", action="store_true", help="print a stand-up note")
 
     explain = group.add("explain", _explain, "say how a command is classed in this project", json=True)
     explain.add_argument("text", metavar="COMMAND", help="a shell command line, in quotes")
@@ -33,6 +39,14 @@ def _status(options: Namespace) -> int:
 def _show(options: Namespace) -> int:
     path, parameters = session_request(options.id)
     return show(ask(path, {**output(options), **parameters, "why": str(int(options.why))}))
+
+
+def _today(options: Namespace) -> int:
+    zone = {"tz": os.environ.get("TZ", ""), "offset": str(time.localtime().tm_gmtoff)}
+    shape = {"format": "text", "markdown": "1"} if options.markdown else output(options)
+    with progress(wanted=True):
+        reply = ask("/v1/today", {**shape, **zone, "since": options.since})
+    return show(reply)
 
 
 def _explain(options: Namespace) -> int:

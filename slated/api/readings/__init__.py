@@ -1,1 +1,1 @@
-"""Further readings of a session's events: the audit, the map and the breadcrumb."""
+"""Further readings of a session's events: the audit, the map, the breadcrumb and the day."""

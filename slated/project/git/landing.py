@@ -70,7 +70,8 @@ class LandingJudge:
             before = [edit for edit in edits if edit.event.at < newest + 1]
             if not landing.landed and 0 < len(before) < len(edits):
                 landing = replace(landing, place=self._by_edits(before).place)
-        return replace(landing, branch=self._name)
+        at = self._repository.commit(landing.commit).time if landing.landed and landing.commit else 0
+        return replace(landing, branch=self._name, committed_at=at)
 
     def _side_with(self, commit: CommitInfo | None) -> Side | None:
         holders = (side for side, b in self._branches.items() if commit and self._repository.contains(b.tip, commit.id))

@@ -11,14 +11,10 @@ from slated.rules.lights import check_words
 from slated.rules.story import Point, Story, quote
 from slated.text import counted
 
-_NOT_CODE = re.compile(
-    r"\.(?:md|mdx|markdown|rst|adoc)$|/(?:\.sessions?|\.slate)/|/(?:LICEN[CS]E|CHANGELOG|README)[^/]*$", re.I
-)
-
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
     checks = story.checks
-    code = [edit for edit in story.edits if not _NOT_CODE.search(edit.change.path)]
+    code = story.code_edits
     for check in {(one.label, one.targets): one for one in checks.standing}.values():
         if _failed_before(check, story):
             words = f"{check_words(check)}, and did so before any edit"

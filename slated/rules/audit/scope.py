@@ -31,11 +31,10 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
 
 def _unticked(point: Point, item: str, since: int, story: Story, audit: Audit) -> None:
     """Open, unless the person has called it off since."""
-    for place, prompt in story.prompts[1:]:
-        if place > since and (words := wording.drops(prompt.text, item)):
-            audit.evidence.append(Point(f"{quote(item)} was called off: {quote(words)}", prompt, inferred=True))
-            return
-    audit.open.append(point)
+    if found := story.called_off(item, since):
+        audit.evidence.append(Point(f"{quote(item)} was called off: {quote(found[1])}", found[0], inferred=True))
+    else:
+        audit.open.append(point)
 
 
 def _todos(story: Story, audit: Audit) -> None:

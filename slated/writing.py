@@ -1,10 +1,8 @@
-"""Writes that never leave half a file."""
+"""Writes that never leave half a file. Only commands that the person runs use this; the daemon never does."""
 
 import os
 import tempfile
 from pathlib import Path
-
-from slatectl.connection import Failure
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -24,4 +22,4 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.unlink(temporary)
             raise
     except OSError as error:
-        raise Failure(f"cannot write {path}: {error.strerror}") from None
+        raise OSError(error.errno, f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Study workspaces: `topics/<slug>/`. It runs in the client, and the daemon imports none of it."""

@@ -1,0 +1,81 @@
+"""Flashcards: which are due, and which the learner is unsure of."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from slated.study.typed import StudyError, TypedFile, word
+
+INTERVALS = (1, 3, 5, 10, 20, 40)  # days
+_CARDS = "cards/cards.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    id: str
+    front: str
+    note: str  # the heading of the note that it comes from
+    flagged: bool
+    due: bool
+
+
+def intervals_of(root: Path) -> Sequence[int]:
+    cards = TypedFile.read(root / "settings.json").json({}).get("cards")
+    steps = cards.get("intervals") if isinstance(cards, dict) else None
+    is_valid = (
+        isinstance(steps, list) and 1 <= len(steps) <= 20 and all(type(n) is int and 1 <= n <= 3650 for n in steps)
+    )
+    return steps if steps and is_valid else INTERVALS
+
+
+def cards_of(topic: Path, now: datetime) -> list[Card]:
+    file, reviews = TypedFile.read(topic / _CARDS), TypedFile.read(topic / "cards/reviews.jsonl")
+    streaks: dict[str, tuple[int, datetime]] = {}  # how many `good` since the last `again`, and when the last
+    for number, review in reviews.records():
+        key, recall = str(review.get("id")).strip(), word(review.get("recall"))
+        if recall not in ("good", "again"):
+            raise reviews.broken(number, '"recall" must be good or again')
+        streaks[key] = (streaks.get(key, (0, now))[0] + 1 if recall == "good" else 0, reviews.time_of(number, review))
+    cards, entries = [], file.json([])
+    steps = intervals_of(topic.parents[1]) if entries else INTERVALS
+    for place, card in enumerate(entries, 1):
+        if not isinstance(card, dict) or not isinstance(card.get("id"), str | int):
+            raise file.broken(_spans(file)[place - 1][2], f'card {place} has no "id"')
+        streak, last = streaks.get(str(card["id"]).strip(), (0, now))
+        due = streak <= len(steps) and (not streak or now >= last + timedelta(steps[streak - 1]))
+        note = re.split("›| > ", str(card.get("note") or ""))[0].strip()
+        cards.append(Card(str(card["id"]), str(card.get("front", "")), note, card.get("flagged") is True, due))
+    return cards
+
+
+def _spans(file: TypedFile) -> list[tuple[int, int, int]]:
+    """Where each card starts and ends in the text, and its line."""
+    text, spans = "".join(file.raw), list[tuple[int, int, int]]()
+    end = text.index("[")
+    for _ in file.json([]):
+        start = len(text) - len(text[end + (not spans) :].lstrip(" \t\r\n,"))
+        end = json.JSONDecoder().raw_decode(text, start)[1]
+        spans.append((start, end, text.count("\n", 0, start) + 1))
+    return spans
+
+
+def unflag(topic: Path, card_id: str) -> bool:
+    """Change that one word, and no other byte. False if it was not flagged."""
+    file = TypedFile.read(topic / _CARDS)
+    cards, text = file.json([]), "".join(file.raw)
+    named = [index for index, card in enumerate(cards) if isinstance(card, dict) and str(card.get("id")) == card_id]
+    if not named:
+        raise StudyError(f"no card {card_id!r} in {file.path}")
+    if not (flagged := [index for index in named if cards[index].get("flagged") is True]):
+        return False
+    start, end, line = _spans(file)[flagged[0]]
+    cards[flagged[0]]["flagged"] = False
+    for match in re.compile(r'("flagged"\s*:\s*)true').finditer(text, start, end):
+        if json.loads(changed := f"{text[: match.start()]}{match[1]}false{text[match.end() :]}") == cards:
+            file.raw = [changed]
+            file.save()
+            return True
+    raise file.broken(line, f"card {card_id!r} is flagged in a way that cannot be changed safely")

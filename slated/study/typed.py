@@ -1,0 +1,128 @@
+"""Files that people type, read however they were saved and written back in the same way."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from slated.files import open_regular
+from slated.writing import write_atomically
+
+Json = dict[str, Any]
+
+_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_PASTED = re.compile(r"\x1b\[[\d;]*m|[\0\ufeff\u200b]")
+
+
+class StudyError(Exception):
+    """The message is for the person."""
+
+
+@dataclass(slots=True)
+class TypedFile:
+    """A missing file is an empty one."""
+
+    path: Path
+    raw: list[str]  # its lines, each with its own ending
+    mark: bytes = b""
+    encoding: str = "utf-8"
+
+    @classmethod
+    def read(cls, path: Path) -> "TypedFile":
+        try:
+            with open_regular(str(path)) as file:
+                data = file.read()
+        except FileNotFoundError:
+            return cls(path, [])
+        except OSError as error:
+            raise StudyError(f"{path}: cannot be read: {error.strerror}") from None
+        mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+        if not mark and data[:40].count(0) > 10:
+            raise StudyError(f"{path}: line 1: not UTF-8 text")
+        for attempt in (encoding,) if mark else (encoding, "cp1252"):
+            try:
+                return cls(path, _LINE.findall(data[len(mark) :].decode(attempt)), mark, attempt)
+            except UnicodeDecodeError as error:
+                line = data.count(b"\n", 0, error.start) + 1
+        raise StudyError(f"{path}: line {line}: not UTF-8 text")
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Those that are not blank, trimmed, with their numbers."""
+        cleaned = (_PASTED.sub("", line).replace("\xa0", " ").strip() for line in self.raw)
+        return ((number, line) for number, line in enumerate(cleaned, 1) if line)
+
+    def broken(self, line: int, why: str) -> StudyError:
+        return StudyError(f"{self.path}: line {line}: {why}")
+
+    def json(self, empty: Any) -> Any:
+        """`empty` stands for an empty file, and gives the type that the file must hold."""
+        text = "\n".join(line.rstrip("\r\n") for line in self.raw)
+        value = self._parsed(text, 1) if text.strip() else empty
+        if not isinstance(value, type(empty)):
+            raise self.broken(1, f"must hold a JSON {'array' if isinstance(empty, list) else 'object'}")
+        return value
+
+    def records(self) -> Iterator[tuple[int, Json]]:
+        for number, line in self.lines():
+            if not isinstance(record := self._parsed(line, number), dict):
+                raise self.broken(number, "must be a JSON object")
+            yield number, record
+
+    def time_of(self, line: int, record: Json) -> datetime:
+        if (at := local_time(record.get("at"))) is None:
+            raise self.broken(line, '"at" must be a time such as 2026-03-02T09:00')
+        return at
+
+    def _parsed(self, text: str, first_line: int) -> Any:
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError) as error:
+            line = first_line + getattr(error, "lineno", 1) - 1
+            raise self.broken(line, f"not valid JSON: {getattr(error, 'msg', 'too large or too deep')}") from None
+
+    @property
+    def newline(self) -> str:
+        return next((line[len(line.rstrip("\r\n")) :] for line in self.raw if line[-1] in "\r\n"), "\n")
+
+    def insert(self, after: int, lines: list[str]) -> None:
+        newline = self.newline
+        if after and self.raw[after - 1][-1] not in "\r\n":
+            self.raw[after - 1] += newline
+        self.raw[after:after] = [line + newline for line in lines]
+
+    def _encoded(self, text: str) -> bytes:
+        try:
+            return text.encode(self.encoding)
+        except UnicodeError:
+            raise StudyError(f"{self.path}: its encoding cannot hold the new text; save it as UTF-8") from None
+
+    def save(self) -> None:
+        write_atomically(self.path, self.mark + self._encoded("".join(self.raw)))
+
+    def append(self, lines: list[str]) -> None:
+        """In one write, so that another program's appends are not overwritten."""
+        if lines:
+            before = len("".join(self.raw))
+            self.insert(len(self.raw), lines)
+            self.path.parent.mkdir(exist_ok=True)
+            with self.path.open("ab", buffering=0) as file:
+                file.write(self._encoded("".join(self.raw)[before:]))
+
+
+def local_time(text: object) -> datetime | None:
+    """Times in a workspace are local, with no zone."""
+    try:
+        when = datetime.fromisoformat(str(text).strip().upper())
+        when = when.astimezone().replace(tzinfo=None) if when.tzinfo else when
+    except (ValueError, OverflowError):
+        return None
+    return when if 1971 <= when.year <= 3000 else None
+
+
+def word(value: object) -> str:
+    return value.strip().lower() if isinstance(value, str) else ""

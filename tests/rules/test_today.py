@@ -1,0 +1,135 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from slated.local_time import by_day, moment
+from slated.sittings import add_activity
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import DAY, HOUR, MINUTE, on
+
+BERLIN = ZoneInfo("Europe/Berlin")
+
+
+def project(s):
+    (found,) = s.product.get("/v1/today", since="12h")["projects"]
+    return found
+
+
+def minutes_ago(s, time):
+    return round((s.now() + s.age - datetime.fromisoformat(time).timestamp()) / MINUTE)
+
+
+def at(s, minutes):
+    s.age = minutes * MINUTE
+    return s
+
+
+def pending(s):
+    found = [one for day in s.product.get("/v1/today")["projects"] for one in day["pending"] if one["id"] == s.id]
+    steps = [item["step"] for one in found for item in one["checklist"] if item["next"]]
+    return [reason["kind"] for one in found for reason in one["reasons"]], steps
+
+
+def test_exactly_thirty_idle_minutes_do_not_close_a_sitting():
+    sittings = []
+    for time in (100, 1900, 3701):
+        add_activity(sittings, time)
+    assert sittings == [(100, 1900), (3701, 3701)]
+
+
+def test_sitting_ends_at_its_last_evidence_and_not_at_the_exit(s):
+    at(s, 300).prompt("Fix the total")
+    at(s, 290).reply()
+    at(s, 270).prompt("And the tax")
+    at(s, 265).edit("tax.py")
+    s.reply()
+    at(s, 250).builtin("exit")
+    at(s, 10).prompt("Commit it")
+    s.commit("Mend the tax")
+    s.push()
+    found = project(s)
+    sittings = [(minutes_ago(s, one["start"]), minutes_ago(s, one["end"]), one["open"]) for one in found["sittings"]]
+    assert sittings == [(300, 265, False), (10, 10, True)]
+    assert (round(found["active"] / MINUTE), round(found["waiting"] / MINUTE)) == (15, 20)
+    assert (found["files"], found["commits"]) == (["tax.py"], ["Mend the tax"])
+    assert found["landed"] == [{"id": s.id, "goal": "Fix the total", "on": "origin/main"}]
+
+
+@on(Claude, Codex)
+def test_parallel_sessions_and_forks_count_once(s):
+    other = s.another()
+    other.branch("tax")
+    at(s, 60).prompt("Fix the total")
+    at(other, 50).prompt("Fix the tax")
+    at(s, 45).edit()
+    s.commit()
+    at(s, 40).reply()
+    at(other, 35).edit()
+    at(other, 30).reply()
+    s.fork()
+    found = project(s)
+    assert (len(found["sittings"]), round(found["active"] / MINUTE), found["waiting"]) == (1, 30, 0)
+    assert (found["files"], len(found["commits"])) == (["cart.py"], 1)
+
+
+@on(Claude, Codex)
+def test_what_is_pending_and_its_next_step(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.todos("Mend")
+    s.edit()
+    s.check(ok=False)
+    assert pending(s) == ([], [])
+    s.reply("Which rate?")
+    assert pending(s) == (["waiting", "failed_check", "uncommitted", "plan"], ["check"])
+    for step, expected in (
+        (lambda: (s.check(), s.todos("x Mend")), (["uncommitted"], ["commit"])),
+        (s.commit, (["unlanded"], ["land"])),
+        (s.push, ([], [])),
+    ):
+        s.prompt("Go on")
+        step()
+        s.reply()
+        assert pending(s) == expected
+
+
+def test_fridays_ended_session_is_pending_on_monday_with_its_command(s):
+    s.age = 3 * DAY
+    s.prompt("Fix *the* <b>total</b>")
+    s.edit()
+    s.reply()
+    s.kill()
+    lines = s.product.text("/v1/today").splitlines()
+    assert lines[0].endswith("no sittings")
+    assert lines[-2:] == ["  [ ] check (next) → [ ] commit → [ ] land", f"  slatectl resume {s.id[:8]}"]
+    note = s.product.ctl("today", "--markdown", "--since", "4d").stdout
+    assert r"- Pending: Fix \*the\* \<b\>total\</b\> (edited but not committed: 1 file). Next: check." in note
+
+
+@pytest.mark.parametrize(
+    ("since", "words"), [("soon", "is not a time"), ("2999-01-01", "future"), ("25:00", "not a time")]
+)
+def test_bad_time_is_refused(product, since, words):
+    assert product.text("/v1/today", since=since) == Has(words)
+
+
+def test_days_are_local_across_a_change_of_the_clock():
+    def time(text):
+        return datetime.fromisoformat(text).replace(tzinfo=BERLIN).timestamp()
+
+    monday = time("2026-03-30 00:30")  # the Sunday before had 23 hours
+    assert monday - moment("", monday, BERLIN) == 30 * MINUTE
+    assert moment("", monday, BERLIN) - moment("yesterday", monday, BERLIN) == 23 * HOUR
+    assert moment("Fri", monday, BERLIN) == moment("3d", monday, BERLIN) == time("2026-03-27")
+    assert moment("0:10", monday, BERLIN) == time("2026-03-30 00:10")
+    days = by_day((time("2026-10-24 23:00"), time("2026-10-26 01:00")), BERLIN)
+    assert [(end - start) / HOUR for start, end in days] == [1, 25, 1]
+
+
+@pytest.mark.parametrize(("zone", "utc"), [("Asia/Kolkata", "18:30"), ("XYZ+3", "03:00")])
+def test_the_day_is_the_askers(product, zone, utc):
+    with product.daemon():
+        assert f"T{utc}:00Z" in product.ctl("today", "--json", TZ=zone).stdout.partition("until")[0]

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from slatectl.connection import Failure, NoDaemon, Reply, ask_daemon
+from slatectl.connection import Failure, NoDaemon, Reply, ask_daemon, remote_host
 from slated import __version__
 
 _PATIENCE = 300.0  # seconds; a first `--all` reads the whole history
@@ -31,14 +31,14 @@ def ask_here(path: str, parameters: dict[str, str]) -> Reply:
     return Reply(answer.status, answer.body, __version__)
 
 
-def ask(path: str, parameters: dict[str, str], *, hint: bool = True) -> Reply:
+def ask(path: str, parameters: dict[str, str], *, hint: bool = True, host: str | None = None) -> Reply:
     try:
-        reply = ask_daemon(path, parameters, _PATIENCE)
+        reply = ask_daemon(path, parameters, _PATIENCE, host)
     except NoDaemon:
         if hint:
             note(_NO_DAEMON)
         return ask_here(path, parameters)
-    if reply.version and reply.version != __version__:
+    if reply.version and reply.version != __version__ and not remote_host(host):
         note(version_advice(reply.version))
     return reply
 
@@ -59,7 +59,10 @@ def checked(reply: Reply) -> bytes:
         if message.startswith("{"):
             import json
 
-            message = json.loads(message)["error"]["message"]
+            try:
+                message = json.loads(message)["error"]["message"]
+            except (ValueError, LookupError, TypeError):
+                message = ""
         raise Failure(message or f"the daemon answered {reply.status}")
     return reply.body
 

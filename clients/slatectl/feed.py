@@ -7,13 +7,25 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from slatectl.ask import checked
-from slatectl.connection import Failure, NoDaemon, Reply, ask_daemon, parse_reply, send_request
+from slatectl.connection import (
+    HOSTS,
+    LOCAL,
+    Failure,
+    HostDown,
+    NoDaemon,
+    Reply,
+    ask_daemon,
+    check_size,
+    parse_reply,
+    remote_host,
+    send_request,
+)
 
 Session = dict[str, Any]
 
-_TICK = 0.5
+TICK = 0.5
 _SILENCE = 45.0  # three heartbeats
-_RETRY = 1.0
+_RETRY, _LONGEST_RETRY = 1.0, 30.0
 
 
 @dataclass(frozen=True)
@@ -23,29 +35,59 @@ class State:
     connected: bool = False
     sessions: dict[str, Session] = field(default_factory=dict)  # by id, most urgent first
     warnings: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # each host that is down, and why
+
+
+def place(session: Session) -> str:
+    host = f"{session['host']}:" if "host" in session else ""
+    return host + " ".join(filter(None, (session["project"], session["branch"])))
 
 
 def follow(filters: dict[str, str]) -> Iterator[State]:
     """Each new state, and between them the same one again, so that the caller's timers can run."""
-    state = State()
+    if len(HOSTS) < 2:
+        return follow_host(remote_host() or LOCAL, filters)
+    from slatectl.remote import together
+
+    return together.follow(HOSTS, filters)
+
+
+def follow_host(host: str, filters: dict[str, str]) -> Iterator[State]:
+    state, pause = State(), _RETRY
     while True:
+        problem = f"{host}: the link was cut" if remote_host(host) else f"{host}: no daemon answers"
         try:
-            for name, data in _events(filters):
+            for name, data in _events(host, filters):
                 if name == "snapshot":
                     state = State(True, {one["id"]: one for one in data["sessions"]}, data["warnings"])
+                    pause = _RETRY
                 elif name == "changes":
                     known = state.sessions | {one["id"]: one for one in data["changed"]}
-                    state = State(True, {key: known[key] for key in data["order"]}, data["warnings"])
+                    state = State(True, {key: known[key] for key in data["order"] if key in known}, data["warnings"])
                 yield state
+        except HostDown as down:
+            problem = str(down)
         except (NoDaemon, OSError):
             pass
-        state = State(False, state.sessions, state.warnings) if state.connected else state
+        if state.problems != [problem]:
+            state = State(False, state.sessions, state.warnings, [problem])
         yield state
-        time.sleep(_RETRY)
+        time.sleep(pause)
+        pause = min(pause * 2, _LONGEST_RETRY) if remote_host(host) else _RETRY  # or sshd may ban this address
 
 
-def _events(filters: dict[str, str]) -> Iterator[tuple[str, Any]]:
-    channel = send_request("/v1/events", filters, _TICK)
+def _decoded(host: str, message: bytes) -> tuple[str, Any]:
+    head, _, data = message.partition(b"\ndata: ")
+    name = head.removeprefix(b"event: ").decode(errors="replace")
+    if remote_host(host) is None:
+        return name, json.loads(data)
+    from slatectl.remote.checking import checked_event
+
+    return name, checked_event(host, name, data)
+
+
+def _events(host: str, filters: dict[str, str]) -> Iterator[tuple[str, Any]]:
+    channel = send_request("/v1/events", filters, TICK, host)
     held, heard = bytearray(), time.monotonic()
     reply: Reply | None = None
     try:
@@ -58,18 +100,17 @@ def _events(filters: dict[str, str]) -> Iterator[tuple[str, Any]]:
             if not chunk:
                 break
             held, heard = held + chunk, time.monotonic()
+            check_size(held, host)
             if reply is None and b"\r\n\r\n" in held:
                 reply = parse_reply(bytes(held))
                 held = bytearray(reply.body)
             if reply and reply.status == 200:
                 *messages, held = held.split(b"\n\n")
-                for message in messages:
-                    name, _, data = message.partition(b"\ndata: ")
-                    yield name.removeprefix(b"event: ").decode(), json.loads(data)
+                yield from (_decoded(host, bytes(message)) for message in messages)
     finally:
         channel.close()
     if reply and 400 <= reply.status < 500:
-        checked(Reply(reply.status, bytes(held)))
+        checked(ask_daemon("/v1/sessions", filters, _SILENCE, host))  # which is refused in the same words
 
 
 def print_events(filters: dict[str, str]) -> int:

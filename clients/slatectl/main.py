@@ -17,6 +17,10 @@ def main() -> int:
             from slatectl import statusline
 
             return statusline.main(arguments[1:])
+        if arguments == ["relay"]:
+            from slatectl.remote.relay import relay
+
+            return relay()
         if arguments == ["guard"]:
             from slatectl.guard import guard
 

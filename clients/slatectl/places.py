@@ -15,8 +15,8 @@ Whereabouts = dict[str, Any]
 _PANES = "#{pane_pid} #{pane_id} #{session_name}:#{window_index}.#{pane_index}"
 
 
-def whereabouts(route: str, parameters: dict[str, str]) -> Whereabouts:
-    found: Whereabouts = json.loads(checked(ask(f"{route}/whereabouts", parameters, hint=False)))
+def whereabouts(route: str, parameters: dict[str, str], host: str | None = None) -> Whereabouts:
+    found: Whereabouts = json.loads(checked(ask(f"{route}/whereabouts", parameters, hint=False, host=host)))
     return found
 
 

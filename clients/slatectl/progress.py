@@ -4,14 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from slatectl.connection import Failure, NoDaemon, ask_daemon
+from slatectl.connection import Failure, NoDaemon, ask_daemon, remote_host
 
 _EVERY = 0.3
 
 
 @contextmanager
 def progress(*, wanted: bool) -> Iterator[None]:
-    if not (wanted and sys.stderr.isatty()):
+    if not (wanted and sys.stderr.isatty()) or remote_host():
         yield
         return
     import threading

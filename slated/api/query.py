@@ -10,7 +10,6 @@ from slated.api.render.style import Terminal
 from slated.text import visible
 
 JSON, TEXT = "application/json", "text/plain"
-_UNKNOWN_WIDTH = 200
 
 
 class ApiError(Exception):
@@ -56,7 +55,7 @@ class Query:
         """JSON, or with `format=text` the lines for a terminal."""
         if self.choices("format", ["json", "text"]) != ["text"]:
             return Answer(msgspec.json.encode(value))
-        terminal = Terminal(min(self.number("width", 0), 1000) or _UNKNOWN_WIDTH, self.flag("color"), self.now)
+        terminal = Terminal.asked_for(self.number("width", 0), self.flag("color"), self.now)
         return Answer("".join(f"{line}\n" for line in lines(terminal)).encode(errors="replace"), TEXT)
 
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from slatectl.ask import ask, show
 from slatectl.commands.parts import Group, add_filters, add_id, filters, here, output, session_request
+from slatectl.connection import HOSTS
 from slatectl.progress import progress
 
 
@@ -31,8 +32,13 @@ def register(group: Group) -> None:
 
 
 def _status(options: Namespace) -> int:
+    wanted = {**filters(options), "all": str(int(options.all))}
+    if len(HOSTS) > 1:
+        from slatectl.remote import together
+
+        return together.status(HOSTS, wanted, output(options))
     with progress(wanted=options.all):
-        reply = ask("/v1/sessions", {**output(options), **filters(options), "all": str(int(options.all))})
+        reply = ask("/v1/sessions", {**output(options), **wanted})
     return show(reply)
 
 

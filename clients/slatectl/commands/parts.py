@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 
 from slatectl.ask import terminal_parameters
-from slatectl.connection import Failure
+from slatectl.connection import Failure, remote_host
 
 Command = Callable[[Namespace], int]
 
@@ -63,7 +63,9 @@ def session_request(session_id: str | None) -> tuple[str, dict[str, str]]:
     if session_id is not None:
         if not session_id or "/" in session_id:
             raise Failure(f"{session_id!r} is not a session id; `slatectl status` lists them")
-        return f"/v1/sessions/{session_id}", asker
+        return f"/v1/sessions/{session_id}", {} if remote_host() else asker
+    if remote_host():
+        raise Failure("with --host, give a session's id; `slatectl --host NAME status` lists them")
     return "/v1/sessions/current", {**asker, "cwd": here()}
 
 

@@ -10,11 +10,10 @@ from slatectl.notify.notices import Noticer
 
 def notify(filters: dict[str, str], also: list[str], via: list[str], command: str | None, settle: float) -> int:
     deliveries, noticer = channels(via, command), Noticer({"dialog", "error", *also}, settle, time.time())
-    connected = False
+    told: list[str] | None = None
     for state in follow(filters):
-        if state.connected != connected:
-            note("listening" if state.connected else "the daemon is gone; waiting for it")
-            connected = state.connected
+        if state.problems != told and (state.connected or state.problems):
+            note("; ".join(told := state.problems) or "listening")
         for notice in noticer.update(state.sessions.values(), time.monotonic()) if state.connected else ():
             for deliver in deliveries:
                 deliver(notice)

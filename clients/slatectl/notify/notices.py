@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from slatectl.feed import Session
+from slatectl.feed import Session, place
 from slatectl.waiting import holds
 
 _HEADLINES = {
@@ -24,8 +24,7 @@ class Notice:
 
     @property
     def title(self) -> str:
-        place = " ".join(filter(None, (self.session["project"], self.session["branch"])))
-        return f"{place} {_HEADLINES[self.kind]}"
+        return f"{place(self.session)} {_HEADLINES[self.kind]}"
 
     @property
     def body(self) -> str:

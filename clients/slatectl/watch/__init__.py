@@ -6,7 +6,7 @@ import time
 from importlib.util import find_spec
 
 from slatectl.ask import ask, checked, terminal_parameters
-from slatectl.connection import Failure
+from slatectl.connection import HOSTS, LOCAL, Failure, HostDown
 
 _REDRAW = 1.0
 _OWN_SCREEN, _BACK = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
@@ -24,11 +24,19 @@ def watch(filters: dict[str, str], *, popup: bool) -> int:
     return 0
 
 
+def _table(host: str, filters: dict[str, str]) -> str:
+    try:
+        table = checked(ask("/v1/sessions", {**terminal_parameters(), **filters}, hint=False, host=host)).decode()
+    except HostDown as down:
+        return f"{down}\n"
+    return f"{host}:\n{table}" if HOSTS else table
+
+
 def _redraw(filters: dict[str, str]) -> int:
     print(_OWN_SCREEN, end="")
     try:
         while True:
-            table = checked(ask("/v1/sessions", {**terminal_parameters(), **filters}, hint=False)).decode()
+            table = "\n".join(_table(host, filters) for host in HOSTS or [LOCAL])
             lines = [*table.splitlines(), "", "Ctrl-C quits. The `watch` extra adds keys and details."]
             shown = lines[: shutil.get_terminal_size().lines]
             print("\x1b[H" + "\n".join(f"\x1b[2K{line}" for line in shown) + "\x1b[J", end="", flush=True)

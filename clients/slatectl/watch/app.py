@@ -13,8 +13,8 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from slatectl import places
-from slatectl.connection import Failure, NoDaemon, ask_daemon
-from slatectl.feed import Session, State, follow
+from slatectl.connection import HOSTS, LOCAL, Failure, NoDaemon, ask_daemon, remote_host
+from slatectl.feed import Session, State, follow, place
 from slatectl.watch import rows
 
 _BREATH = 1.0  # seconds; it also keeps the ages current
@@ -80,7 +80,7 @@ class Watch(App[str]):
     def _take(self, state: State) -> None:
         before, self._state = self._chosen(), state
         self._draw()
-        if self._chosen() is not before:
+        if self._chosen() != before:
             self._load_details()
 
     def _breathe(self) -> None:
@@ -95,9 +95,7 @@ class Watch(App[str]):
         words = self._search.value.lower().split()
 
         def matches(session: Session) -> bool:
-            text = " ".join(
-                (rows.place(session), rows.goal(session), session["header"], session["agent"], session["now"])
-            )
+            text = " ".join((place(session), rows.goal(session), session["header"], session["agent"], session["now"]))
             return all(word in text.lower() or session["id"].startswith(word) for word in words)
 
         return [
@@ -108,17 +106,17 @@ class Watch(App[str]):
         listed, chosen, is_open = self._listed(), self._chosen(), self._view is not None
         chosen = next((one for one in listed if one is chosen), listed[0] if listed else None)
         if chosen and is_open:
-            self._seen[chosen["id"]] = _news(chosen)
+            self._seen[_key(chosen)] = _news(chosen)
         beside = is_open and self.size.width >= _SIDE_BY_SIDE
         self.screen.set_class(is_open, "open").set_class(beside, "beside").set_class(not self._state.connected, "stale")
         width, now = (self.size.width // 2 if beside else self.size.width) - 2, time.time()
         drawn = {
-            one["id"]: rows.row(
+            _key(one): rows.row(
                 one,
                 width=width,
                 now=now,
                 chosen=one is chosen,
-                unseen=_news(one) not in (None, self._seen.get(one["id"])),
+                unseen=_news(one) not in (None, self._seen.get(_key(one))),
                 exhaling=self._exhaling,
             )
             for one in listed
@@ -158,12 +156,12 @@ class Watch(App[str]):
         route = f"/v1/sessions/{session['id']}" + ("" if view in ("", "why") else f"/{view}")
         parameters = {"format": "text", "color": "1", "width": str(width), "why": str(int(view == "why"))}
         try:
-            text = ask_daemon(route, parameters, 10).body.decode(errors="replace")
+            text = ask_daemon(route, parameters, 10, session.get("host")).body.decode(errors="replace")
         except (NoDaemon, Failure):
             return  # the summary says that what shows is stale
 
         def show() -> None:
-            if session is self._chosen() and view == self._view:
+            if session == self._chosen() and view == self._view:
                 self._details.update(Text.from_ansi(text))
 
         self.call_from_thread(show)
@@ -202,9 +200,13 @@ class Watch(App[str]):
     def action_jump(self) -> None:
         if (session := self._chosen()) is None or not self._state.connected:
             return
-        self._seen[session["id"]] = _news(session)
+        self._seen[_key(session)] = _news(session)
+        if host := remote_host(session.get("host")):
+            self._message = f"It runs on {host}."
+            self._draw()
+            return
         try:
-            found = places.whereabouts(f"/v1/sessions/{session['id']}", {})
+            found = places.whereabouts(f"/v1/sessions/{session['id']}", {}, LOCAL)
         except Failure as failure:
             self._message = str(failure)
             return
@@ -219,6 +221,10 @@ class Watch(App[str]):
         self._draw()
 
 
+def _key(session: Session) -> str:
+    return f"{session['host']}/{session['id']}" if "host" in session else str(session["id"])
+
+
 def _news(session: Session) -> object:
     """What the person would want to have looked at."""
     return (session["status"], session["since"]) if session["status"] in ("needs_you", "finished") else None
@@ -226,12 +232,15 @@ def _news(session: Session) -> object:
 
 def _summary(state: State, listed: int) -> Text:
     if not state.connected:
-        stale = "Disconnected: this is stale. Retrying…" if state.sessions else ""
-        return Text(stale or "Waiting for the daemon; `slatectl service start` starts it.", "bold red")
+        why = "; ".join(state.problems) or "connecting" if HOSTS else "`slatectl service start` starts it"
+        return Text(
+            f"{'Disconnected, so this is stale' if state.sessions else 'Waiting for the daemon'}; {why}", "bold red"
+        )
     waiting, hidden = sum(bool(one["needs"]) for one in state.sessions.values()), len(state.sessions) - listed
     parts = [
         Text(f"{waiting} {'needs' if waiting == 1 else 'need'} you", "bold yellow") if waiting else None,
         Text("Nothing needs you" if state.sessions else "No sessions yet") if not waiting else None,
+        *(Text(problem, "bold red") for problem in state.problems),
         Text(f"{hidden} not shown", "dim") if hidden else None,
         Text("see `slatectl doctor` for warnings", "dim") if state.warnings else None,
     ]

@@ -4,16 +4,12 @@ from datetime import datetime
 
 from rich.text import Text
 
-from slatectl.feed import Session
+from slatectl.feed import Session, place
 from slated.durations import duration
 
 _TONES = {"accent": "blue", "red": "red", "amber": "yellow", "green": "green"}
 _STATUS_STYLES = {"needs_you": "bold yellow", "working": "blue", "finished": "", "idle": "dim", "ended": "dim"}
 _WIDEST_PLACE = 34
-
-
-def place(session: Session) -> str:
-    return " ".join(filter(None, (session["project"], session["branch"])))
 
 
 def goal(session: Session) -> str:
@@ -26,7 +22,7 @@ def row(session: Session, *, width: int, now: float, chosen: bool, unseen: bool,
     first = Text.assemble(
         edge,
         (session["header"].rpartition(" · ")[0].ljust(12), _STATUS_STYLES[session["status"]]),
-        (age.rjust(3), "dim"),
+        ("old" if session.get("stale") else age.rjust(3), "dim"),
         (" • " if unseen else "   ", "bold blue"),
         _fitted(Text(place(session), "bold"), min(_WIDEST_PLACE, width - 42), pad=True),
         "  ",
@@ -35,7 +31,7 @@ def row(session: Session, *, width: int, now: float, chosen: bool, unseen: bool,
     doing = Text(session["now"], "yellow" if session["needs"] else "dim")
     wanted = _fitted(Text(goal(session)), max((width - 6) // 2, width - 6 - doing.cell_len))
     second = Text.assemble(edge, "  ", wanted, (" › " if wanted and doing else "", "dim"), doing)
-    return Text("\n").join([_fitted(first, width), _fitted(second, width)])
+    return Text("\n", "dim" if session.get("stale") else "").join([_fitted(first, width), _fitted(second, width)])
 
 
 def _fitted(text: Text, width: int, *, pad: bool = False) -> Text:
@@ -47,7 +43,9 @@ def _flow(session: Session, exhaling: bool) -> Text:
     flow, bar = session["flow"], Text()
     for step in flow["steps"] if flow["bar"] else ():
         lit = step["state"] in ("done", "current")
-        breathes = exhaling and step["state"] == "current" and session["status"] == "working"
+        breathes = (
+            exhaling and step["state"] == "current" and session["status"] == "working" and not session.get("stale")
+        )
         tone = _TONES[step["tone"]] if lit or step["tone"] == "green" else "dim"
         bar.append("▬" if lit else "▭", f"dim {tone}" if breathes else tone)
     bar.pad_right(6 - len(bar))

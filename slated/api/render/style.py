@@ -11,6 +11,7 @@ from slated.durations import duration
 # The terminal's own palette, so that it suits light and dark themes alike.
 _CODES = {"accent": "34", "red": "31", "amber": "33", "green": "32", "dim": "2", "bold": "1"}
 STATUS_TONES = {"needs_you": "amber bold", "working": "accent", "finished": "", "idle": "dim", "ended": "dim"}
+_WIDEST, _UNKNOWN_WIDTH = 1000, 200
 
 Span = tuple[str, str]  # text, and the names of its styles
 
@@ -20,6 +21,10 @@ class Terminal:
     width: int
     color: bool
     now: float
+
+    @classmethod
+    def asked_for(cls, width: int, color: bool, now: float) -> "Terminal":
+        return cls(min(width, _WIDEST) or _UNKNOWN_WIDTH, color, now)
 
     def paint(self, text: str, styles: str) -> str:
         if not (self.color and styles and text):

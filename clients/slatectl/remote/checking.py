@@ -1,0 +1,50 @@
+"""What a host sends is input like any other: it must have the right shape, and its text is only text."""
+
+import json
+import re
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from slatectl.connection import HostDown, Reply
+from slated.api import wire
+from slated.text import visible
+
+_EVENTS = {"snapshot": wire.SessionList, "changes": wire.Changes}
+_ROUTES = {"sessions": wire.SessionList, "today": wire.Today, "health": wire.Health}
+_VIEWS = {"": wire.Session, "audit": wire.Audit, "map": wire.SessionMap, "crumb": wire.Crumb}
+_COLOUR = re.compile(r"(\x1b\[(?:[0-2]|3[1-4])(?:;(?:[12]|3[1-4]))*m|\n)")  # all that slated's own text uses
+_TIMES = ("since", "last_active")
+
+
+def checked_reply(host: str, path: str, parameters: dict[str, str], reply: Reply) -> Reply:
+    version = visible(reply.version[:20])
+    if parameters.get("format") == "text":
+        parts = _COLOUR.split(reply.body.decode(errors="replace"))
+        kept = [part if index % 2 else visible(part) for index, part in enumerate(parts)]
+        return Reply(reply.status, "".join(kept).encode(), version)
+    route, session_id, view = [*path.split("/")[2:], "", ""][:3]
+    shape = wire.Error if reply.status != 200 else _VIEWS[view] if session_id else _ROUTES[route]
+    return Reply(reply.status, json.dumps(_checked(host, reply.body, shape)).encode(), version)
+
+
+def checked_event(host: str, name: str, data: bytes) -> Any:
+    return _checked(host, data, _EVENTS[name]) if name in _EVENTS else None
+
+
+def _checked(host: str, data: bytes, shape: type) -> Any:
+    try:
+        return _inert(msgspec.to_builtins(msgspec.json.decode(data, type=shape)))
+    except (ValueError, OverflowError, RecursionError, msgspec.MsgspecError) as error:
+        raise HostDown(f"{host}: its answer was not understood ({visible(str(error)[:100])})") from None
+
+
+def _inert(value: Any) -> Any:
+    if isinstance(value, dict):
+        for time in filter(None, map(value.get, _TIMES)):
+            datetime.fromisoformat(time).timestamp()
+        return {key: _inert(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_inert, value))
+    return visible(value) if isinstance(value, str) else value

@@ -41,3 +41,7 @@ def patched(path: str, diff_lines: list[str]) -> Change:
     added = "\n".join([line[1:] for line in diff_lines if line.startswith("+")])
     removed = "\n".join([line[1:] for line in diff_lines if line.startswith("-")])
     return Change(path, "edit", pack_lines(added), pack_lines(removed))
+
+
+def diffed(path: str, unified_diff: str) -> Change:
+    return patched(path, unified_diff.partition("\n@@")[2].split("\n")[1:])

@@ -14,7 +14,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_home(tmp_path_factory):
     """Nothing, libgit2 included, may see the real home or the real agents' folders."""
-    for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "XDG_", "SLATED_", "GIT_"))]:
+    for name in [
+        name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "GEMINI", "XDG_", "SLATED_", "GIT_"))
+    ]:
         del os.environ[name]
     os.environ["HOME"] = str(tmp_path_factory.mktemp("home"))
 

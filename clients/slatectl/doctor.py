@@ -31,7 +31,7 @@ def _problems_here(report: dict[str, Any]) -> list[dict[str, str]]:
     elif service["version"] != __version__:
         problem, _, fix = version_advice(service["version"]).partition("; ")
         problems.append({"problem": problem, "fix": fix})
-    read = {folder["path"] for folder in report["folders"]}
+    read = {path for folder in report["folders"] for path in (folder["path"], os.path.dirname(folder["path"]))}
     for variable in dict.fromkeys(folder["variable"] for folder in report["folders"]):
         if (value := os.environ.get(variable)) and os.path.realpath(os.path.expanduser(value)) not in read:
             problem = f"this shell has {variable}={value}, which the daemon does not read"

@@ -86,8 +86,8 @@ def _decoded(host: str, message: bytes) -> tuple[str, Any]:
     return name, checked_event(host, name, data)
 
 
-def _events(host: str, filters: dict[str, str]) -> Iterator[tuple[str, Any]]:
-    channel = send_request("/v1/events", filters, TICK, host)
+def _events(host: str, filters: dict[str, str], tick: float = TICK) -> Iterator[tuple[str, Any]]:
+    channel = send_request("/v1/events", filters, tick, host)
     held, heard = bytearray(), time.monotonic()
     reply: Reply | None = None
     try:
@@ -120,8 +120,8 @@ def print_events(filters: dict[str, str]) -> int:
         print(json.dumps({"event": event, **fields}), flush=True)
 
     try:
-        ask_daemon("/v1/health", {}, 60)
-    except NoDaemon:
+        next(_events(remote_host() or LOCAL, filters, _SILENCE))
+    except (NoDaemon, StopIteration):
         raise Failure("events come from the daemon; start it with `slatectl service start`") from None
     before = State()
     for state in follow(filters):

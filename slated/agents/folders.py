@@ -22,7 +22,7 @@ class FolderIndex:
     def __init__(
         self, tops: dict[str, int], session_of: Callable[[str, bool], str | None], *, by_date: bool = False
     ) -> None:
-        """`tops` gives how deep to go under each folder; `session_of(name, is_folder)` picks the entries.
+        """`tops` gives how deep to go under each folder; `session_of(path, is_folder)` picks the entries.
 
         Where the deepest folders go `by_date`, old ones get no new sessions, and are left to sweeps and events.
         """
@@ -50,6 +50,9 @@ class FolderIndex:
             self._recent = {session_id for session_id, at in self.written.items() if at >= since}
         return {session_id for session_id in self._recent if self.written.get(session_id, 0) >= since}
 
+    def ids_in(self, folder: str) -> set[str]:
+        return set(self._folders[folder].entries.values()) if folder in self._folders else set()
+
     def notice(self, path: str) -> None:
         folder = self._folders.get(os.path.dirname(path))
         if folder:
@@ -64,12 +67,7 @@ class FolderIndex:
                 self._visit(folder, 0, sweep=False)
 
     def _stat(self, session_id: str) -> None:
-        written = 0.0
-        for path in self.paths[session_id]:
-            try:
-                written = max(written, os.stat(path).st_mtime)
-            except OSError:
-                continue
+        written = max(map(last_written, self.paths[session_id]))
         if written != self.written.get(session_id):
             self.written[session_id] = written
             if self._recent_since is not None and written >= self._recent_since:
@@ -80,7 +78,7 @@ class FolderIndex:
         if (now := stamp(path)) != folder.stamp:
             folder.stamp = now
             self._list(path, folder, depth)
-            folder.dormant = self._by_date and not depth and _is_old(path)
+            folder.dormant = self._by_date and not depth and 0 < last_written(path) < time.time() - _DORMANT_AFTER
         for child in folder.folders:
             if sweep or child not in self._folders or not self._folders[child].dormant:
                 self._visit(child, depth - 1, sweep)
@@ -94,7 +92,7 @@ class FolderIndex:
                     is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
                     if is_folder and depth:
                         folders.append(entry.path)
-                    elif session_id := folder.entries.get(entry.path) or self._session_of(entry.name, is_folder):
+                    elif session_id := folder.entries.get(entry.path) or self._session_of(entry.path, is_folder):
                         entries[entry.path] = session_id
         except (FileNotFoundError, NotADirectoryError):
             pass
@@ -118,8 +116,8 @@ class FolderIndex:
         folder.folders, folder.entries = folders, entries
 
 
-def _is_old(folder: str) -> bool:
+def last_written(path: str) -> float:
     try:
-        return os.stat(folder).st_mtime < time.time() - _DORMANT_AFTER
+        return os.stat(path).st_mtime
     except OSError:
-        return False
+        return 0

@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -27,6 +27,7 @@ class Running:
     pid: int
     words: list[str]
     folder: str
+    started: float = 0
 
 
 @cache
@@ -151,6 +152,34 @@ def in_terminals(name: str) -> list[Running]:
         except psutil.Error:
             continue
     return found
+
+
+def find(is_wanted: Callable[[list[str]], bool]) -> list[Running] | None:
+    """This user's processes with such a command line, without the launchers above them. Slow: run it in a thread."""
+    import psutil
+
+    found, launchers = [], set()
+    try:
+        for process in psutil.process_iter():
+            try:
+                if (words := process.cmdline()) and is_wanted(words) and process.uids().real == os.getuid():
+                    found.append(Running(process.pid, words, process.cwd(), process.create_time()))
+                    launchers.add(process.ppid())
+            except (psutil.NoSuchProcess, psutil.AccessDenied):
+                continue
+    except (psutil.Error, OSError):
+        return None
+    return [one for one in found if one.pid not in launchers]
+
+
+def descendants(pid: int) -> list[tuple[str, float]] | None:
+    """Each one's name and start."""
+    import psutil
+
+    try:
+        return [(child.name(), child.create_time()) for child in psutil.Process(pid).children(recursive=True)]
+    except psutil.Error:
+        return None
 
 
 def find_holders(folder: str, locks: Collection[str]) -> dict[str, Holder] | None:

@@ -15,16 +15,24 @@ class Source(ABC):
 
     agent: ClassVar[str]
     variable: ClassVar[str]  # the environment variable that moves the folder
+    within_variable: ClassVar[str] = ""  # its name there, where the variable names the folder around it
     usual_root: ClassVar[str]
     project_skills: ClassVar[tuple[str, ...]]  # where a checkout keeps this agent's skills
 
-    def __init__(self, root: str, files: Files, on_change: Callable[[], None]) -> None:
+    def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         """`on_change` is for news that no file event would bring."""
-        self.root, self.files, self.on_change = root, files, on_change
+        self.root, self.files, self.on_change, self.clock = root, files, on_change, clock
 
     @classmethod
     def default_root(cls) -> str:
-        return os.path.expanduser(os.environ.get(cls.variable) or cls.usual_root)
+        moved = os.environ.get(cls.variable)
+        return os.path.expanduser(os.path.join(moved, cls.within_variable) if moved else cls.usual_root)
+
+    def environment(self) -> dict[str, str]:
+        """What the agent needs to find this root."""
+        if self.root == os.path.realpath(os.path.expanduser(self.usual_root)):
+            return {}
+        return {self.variable: os.path.dirname(self.root) if self.within_variable else self.root}
 
     @abstractmethod
     async def refresh(self, *, sweep: bool) -> None:

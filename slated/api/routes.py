@@ -92,7 +92,7 @@ class Api:
         if filtered:
             return [f"No session matches.{hint}"]
         places = [
-            f"  {source.agent:<7}{visible(source.root)}{'' if os.path.isdir(source.root) else ' (does not exist)'}"
+            f"  {source.agent:<9}{visible(source.root)}{'' if os.path.isdir(source.root) else ' (does not exist)'}"
             for source in self.board.sources
         ]
         return [f"No {'recent ' * older}sessions.{hint} Looked in:", *places, "`slatectl demo` shows some samples."]

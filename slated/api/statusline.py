@@ -18,8 +18,8 @@ async def statusline(board: Board, query: Query) -> Answer:
     if wrong := unknown_fields(template):
         raise ApiError(400, "bad_parameter", f"no field {shown(wrong[0], 20)}; use {' '.join(FIELDS)}")
     # A client gives up after a moment, and what has been loaded by then must not be thrown away.
-    own, rows = await asyncio.shield(_sessions(board, query))
-    others = sum(row.view.needs is not None and row is not own for row in rows)
+    own, needing = await asyncio.shield((_by_id if "session" in query.parameters else _by_place)(board, query))
+    others = len(needing - {own.conversation.id} if own else needing)
     width = min(query.number("width", style.width), 1000)
     values = values_of(own.view) if own else {}
     if own and "{crumb}" in template:
@@ -29,15 +29,19 @@ async def statusline(board: Board, query: Query) -> Answer:
     return query.answer(wire.Statusline(text, own.view.id if own else None, others), lambda _: [text])
 
 
-async def _sessions(board: Board, query: Query) -> tuple[Row | None, list[Row]]:
+async def _by_id(board: Board, query: Query) -> tuple[Row | None, set[str]]:
+    """Only this very id: a new session must not show a neighbour's state."""
+    await board.refresh()
+    return next(iter(await lookup.named(board, query.text("session"))), None), await board.needing()
+
+
+async def _by_place(board: Board, query: Query) -> tuple[Row | None, set[str]]:
     rows = (await board.listing()).rows
-    if "session" in query.parameters:  # only this very id: a new session must not show a neighbour's state
-        listed = [row for row in rows if row.view.id == query.text("session")]
-        return next(iter(listed or await lookup.named(board, query.text("session"))), None), rows
+    needing = {row.conversation.id for row in rows if row.view.needs}
     folder, candidates = query.text("cwd"), [row for row in rows if not row.view.folded]
     if pane := query.number("pane", 0):
         folder = processes.folder_of(pane) or ""
         within = [row for row in rows if row.view.pid and pane in (row.view.pid, *processes.ancestors(row.view.pid))]
         if len(within) == 1:
-            return within[0], rows
-    return next(iter(lookup.in_checkout(board, candidates, folder) if folder else ()), None), rows
+            return within[0], needing
+    return next(iter(lookup.in_checkout(board, candidates, folder) if folder else ()), None), needing

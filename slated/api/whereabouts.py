@@ -13,7 +13,6 @@ async def whereabouts(row: Row) -> wire.Whereabouts:
     pids = await asyncio.to_thread(row.source.terminal_pids, conversation)
     folders = (*row.source.resume_folders(conversation), tree.path, tree.main)
     folder = next((folder for folder in folders if folder and os.path.isdir(folder)), None)
-    moved = row.source.root != os.path.realpath(os.path.expanduser(row.source.usual_root))
     return wire.Whereabouts(
         id=row.view.id,
         live=row.view.live,
@@ -21,5 +20,5 @@ async def whereabouts(row: Row) -> wire.Whereabouts:
         terminal=processes.terminal_of(pids[0]) if len(pids) == 1 else None,
         folder=folder and folder.encode(errors="replace").decode(),
         resume=row.source.resume_command(conversation.id),
-        environment={row.source.variable: row.source.root} if moved else {},
+        environment=row.source.environment(),
     )

@@ -12,14 +12,15 @@ from slated.daemon.git_worker import GitWorker
 from slated.daemon.row import Row
 from slated.faults import describe_fault
 from slated.files import Files
-from slated.rules.status import LISTED_FOR, has_ended, is_listed, urgency
+from slated.log import Conversation
+from slated.rules.status import LISTED_FOR, has_ended, is_listed, standing_of, urgency
 from slated.settings import PROJECT_KEYS, Settings, read_settings, user_file
 from slated.text import visible
 
 SWEEP_EVERY = 30.0  # seconds: the longest that a dormant transcript can wake unseen
 USER_KEYS = (*(f"{agent.agent}_dirs" for agent in AGENTS), *PROJECT_KEYS)
 _FORGET_EVERY = 600.0
-_SLICE = 0.004
+_SLICE = 0.002
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,8 @@ class Board:
         held = {(type(source), source.root): source for source in self.sources}
         if list(held) != (wanted := list(dict.fromkeys(wanted))):
             self.sources = [
-                held.pop(key) if key in held else key[0](key[1], self.files, self._changed) for key in wanted
+                held.pop(key) if key in held else key[0](key[1], self.files, self._changed, self.clock)
+                for key in wanted
             ]
             self._swept = -float("inf")
             for source in held.values():
@@ -100,6 +102,14 @@ class Board:
         problems = [*self.notices, *self.settings_problems]
         problems += [warning for source in self.sources for warning in source.warnings()]
         return Listing(found.rows, [*map(visible, problems), *found.warnings])
+
+    async def needing(self) -> set[str]:
+        """The listed sessions that need the person. It leaves their projects and git alone. Call `refresh` first."""
+        now = self.clock()
+        tops = dict.fromkeys(_top((source, key)) for source in self.sources for key in source.ids(now - LISTED_FOR))
+        found = [conversation for source, key in tops if (conversation := await source.read(key))]
+        plans = _plans_taken(found)
+        return {one.id for one in found if standing_of(one, now, lambda _: False, plans).status.needs}
 
     def matching(self, prefix: str) -> list[tuple[Source, str]]:
         """The sessions that an id or its start names. Call `refresh` first."""
@@ -137,11 +147,7 @@ class Board:
             await self._breathe()
         await self._ask_git(list(rows.values()))
         now, answered = self.clock(), []
-        plans_taken = {
-            prompt.plan_title: prompt.at
-            for row in rows.values()
-            if (prompt := row.conversation.log.first_prompt) and prompt.plan_title
-        }
+        plans_taken = _plans_taken([row.conversation for row in rows.values()])
         for session_id, row in rows.items():
             try:
                 row.answer(self.files, now, plans_taken)
@@ -177,7 +183,11 @@ class Board:
             known = tuple(sorted({tree.common for tree in trees if tree.common and tree.git_dir}))
         asked = time.monotonic()
         for _ in range(2):  # a job that was already under way may have seen older refs
-            jobs = {row: job for row in rows if (job := row.ask_git(self.files, self._git, known))}
+            jobs = {}
+            for row in rows:
+                if job := row.ask_git(self.files, self._git, known):
+                    jobs[row] = job
+                await self._breathe()
             await self._git.wait(jobs.values(), self.git_deadline)
             if not (rows := [row for row, job in jobs.items() if job.memo and job.started < asked]):
                 return
@@ -191,6 +201,11 @@ class Board:
     async def close(self) -> None:
         for source in self.sources:
             await source.close()
+
+
+def _plans_taken(conversations: list[Conversation]) -> dict[str, float]:
+    prompts = (conversation.log.first_prompt for conversation in conversations)
+    return {prompt.plan_title: prompt.at for prompt in prompts if prompt and prompt.plan_title}
 
 
 def _real_folder(files: Files, folder: str) -> str:

@@ -54,7 +54,8 @@ def main() -> None:
     if 0 <= soft < _DESCRIPTORS:
         resource.setrlimit(resource.RLIMIT_NOFILE, (_DESCRIPTORS if hard < 0 else min(hard, _DESCRIPTORS), hard))
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(5000, 10, 300)  # a full collection stops everything, for longer the more has been read
+    sys.setswitchinterval(0.001)  # or a git thread keeps each step of a request waiting for 5 ms
     code = 0
     try:
         asyncio.new_event_loop().run_until_complete(_serve(listener, port, token))

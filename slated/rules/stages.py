@@ -95,8 +95,11 @@ class _Teller:
         called_off = [stage for stage in self._stages if stage.is_planned and stage.mark in ("planned", "current")]
         called_off = [stage for stage in called_off if wording.drops(prompt.text, stage.title)]
         turns = not is_first and (wording.is_pivot(words) or wording.drops_the_last(words))
-        if not is_first and not (turns or called_off) and (wording.is_assent(words) or not answered):
-            return  # it carries on, or steers, what was under way
+        if not (is_first or turns or called_off):
+            if wording.is_assent(words) or prompt.follows is None:
+                return  # it carries on, or steers, what was under way
+            if not answered and before is self._stages[-1] and not _outcome(self._stages[-1]):
+                self._stages.pop()  # it was cut off before anything came of it
         self._close(prompt.follows.text if prompt.follows else "", prompt.follows, over=answered)
         for stage in called_off or ([before] if before and wording.drops_the_last(words) else []):
             stage.end("dropped", "you called it off", quote(words, 60), prompt, inferred=True)

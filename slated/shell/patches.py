@@ -3,6 +3,7 @@
 import re
 
 from slated.changes import Change, patched
+from slated.pathnames import absolute
 
 _CODEX_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$", re.M)
 _MOVE = re.compile(r"^\*\*\* Move to: (.+?)\r?$", re.M)
@@ -24,3 +25,7 @@ def changes_in_patch(text: str) -> list[Change]:
     for old, new, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         found.append(Change(old, "delete", b"") if new == "/dev/null" else patched(new, body.split("\n")))
     return found
+
+
+def edit_by_patch(patch: str, folder: str) -> tuple[Change, ...]:
+    return tuple(Change(absolute(one.path, folder), one.how, one.added, one.removed) for one in changes_in_patch(patch))

@@ -76,6 +76,17 @@ def test_pivot_quotes_the_person_and_changes_the_goal(s):
     assert [mark for _, mark, _ in stages(s)] == ["pivoted", "completed", "current"]
 
 
+def test_request_that_was_cut_off_at_once_gives_its_number_to_the_next(s):
+    s.prompt("Remove the cart")
+    s.interrupt()
+    s.prompt("Fix the total")
+    s.edit()
+    s.interrupt()
+    s.prompt("Explain the tax")
+    s.reply()
+    assert stages(s) == [(1, "current", "Fix the total"), (2, "completed", "Explain the tax")]
+
+
 def test_revert_and_deleted_task_drop_a_stage(s):
     s.prompt("Fix the total")
     s.edit()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tests.support.product import Json
-from tests.support.project import Project, Session, stamp, todo, token
+from tests.support.project import FullSession, Project, stamp, todo, token
 
 VERSION, MODEL = "2.1.358", "claude-opus-5-6"
 REFUSED = "The user doesn't want to proceed with this tool use. The tool use was rejected."
@@ -21,7 +21,7 @@ def tagged(tags: Json, between: str = "\n") -> str:
     return between.join(f"<{tag}>{value}</{tag}>" for tag, value in tags.items())
 
 
-class Claude(Session):
+class Claude(FullSession):
     agent, skills = "claude", ".claude/skills"
 
     def __init__(self, project: Project, cleanup: ExitStack) -> None:

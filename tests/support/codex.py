@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from tests.support.product import Json
-from tests.support.project import SKILLS, Project, Session, stamp, todo, token
+from tests.support.project import SKILLS, FullSession, Project, stamp, todo, token
 
 VERSION, MODEL = "0.177.3", "gpt-6.3-astra"
 PLAN = "# Fix the total\n\n1. Drop the extra 1.\n2. Run the tests.\n"
 
 
-class Codex(Session):
+class Codex(FullSession):
     agent, skills = "codex", ".agents/skills"
 
     def __init__(self, project: Project, cleanup: ExitStack) -> None:

@@ -181,9 +181,6 @@ class Session(ABC):
 
     @abstractmethod
     def prompt(self, text: str) -> None: ...
-    @abstractmethod
-    def invoke(self, skill: str, args: str = "", folder: Path | None = None) -> None:
-        """The person types `/skill args` or `$skill args`."""
 
     @abstractmethod
     def reply(self, text: str = "That is all.") -> None:
@@ -212,47 +209,17 @@ class Session(ABC):
     @abstractmethod
     def api_error(self) -> None: ...
     @abstractmethod
-    def background(self, command: str) -> None: ...
-    @abstractmethod
-    def background_ends(self, output: str = "", code: int = 0) -> None: ...
-    @abstractmethod
     def todos(self, *items: str) -> None: ...
     @abstractmethod
     def ask(self, question: str) -> None: ...
     @abstractmethod
     def answer(self) -> None: ...
-    @abstractmethod
-    def propose(self) -> None:
-        """Put a plan up for approval. Set `plan_mode` before the prompt."""
 
-    @abstractmethod
-    def approve(self) -> None: ...
-    @abstractmethod
-    def reject(self) -> None: ...
-    @abstractmethod
-    def mcp(self, server: str, tool: str, ok: bool = True) -> None: ...
     @abstractmethod
     def subagent(self, label: str) -> Self: ...
     @abstractmethod
     def collect(self, child: Self) -> None:
         """Hear that a subagent has finished. A turn is open afterwards."""
-
-    @abstractmethod
-    def compact(self) -> None:
-        """Compact by hand, between turns."""
-
-    @abstractmethod
-    def mark(self) -> Json:
-        """The history so far, to rewind to."""
-
-    @abstractmethod
-    def rewind(self, mark: Json) -> None:
-        """Undo the turns since a mark. Files stay as they are. Follow it with a prompt."""
-
-    @abstractmethod
-    def fork(self) -> Self: ...
-    @abstractmethod
-    def exit(self) -> None: ...
 
     # What they share.
 
@@ -331,8 +298,10 @@ class Session(ABC):
         self.project.latest = max(time.time(), self.project.latest + 0.001)  # no two rows share a millisecond
         return self.project.latest - self.age
 
-    def spawn(self, **options: Any) -> subprocess.Popen[bytes]:
-        self.process = subprocess.Popen(["sleep", "600"], env=self.product.env, stdin=subprocess.DEVNULL, **options)
+    def spawn(self, name: str = "sleep", **options: Any) -> subprocess.Popen[bytes]:
+        self.process = subprocess.Popen(
+            [name, "600"], executable="sleep", env=self.product.env, stdin=subprocess.DEVNULL, **options
+        )
         self.cleanup.callback(self.kill)
         return self.process
 
@@ -340,6 +309,51 @@ class Session(ABC):
         """What git says in the session's folder; empty where it fails."""
         output, code = self.project.shell(f"git {args}", self.cwd) if self.cwd.is_dir() else ("", 1)
         return output.strip() if code == 0 else ""
+
+
+class FullSession(Session):
+    """One of an agent that the rules' own stories are told for, and not only the contract's."""
+
+    @abstractmethod
+    def invoke(self, skill: str, args: str = "", folder: Path | None = None) -> None:
+        """The person types `/skill args` or `$skill args`."""
+
+    @abstractmethod
+    def background(self, command: str) -> None: ...
+
+    @abstractmethod
+    def background_ends(self, output: str = "", code: int = 0) -> None: ...
+
+    @abstractmethod
+    def propose(self) -> None:
+        """Put a plan up for approval. Set `plan_mode` before the prompt."""
+
+    @abstractmethod
+    def approve(self) -> None: ...
+
+    @abstractmethod
+    def reject(self) -> None: ...
+
+    @abstractmethod
+    def mcp(self, server: str, tool: str, ok: bool = True) -> None: ...
+
+    @abstractmethod
+    def compact(self) -> None:
+        """Compact by hand, between turns."""
+
+    @abstractmethod
+    def mark(self) -> Json:
+        """The history so far, to rewind to."""
+
+    @abstractmethod
+    def rewind(self, mark: Json) -> None:
+        """Undo the turns since a mark. Files stay as they are. Follow it with a prompt."""
+
+    @abstractmethod
+    def fork(self) -> Self: ...
+
+    @abstractmethod
+    def exit(self) -> None: ...
 
 
 def on(*agents: type[Session], **options: Any) -> pytest.MarkDecorator:

@@ -8,6 +8,9 @@ from pathlib import Path
 from slatectl.ask import ask_here, note, show
 from slatectl.connection import Failure
 from slatectl.demo.stories import tell_stories
+from slated.agents import AGENTS
+
+_VARIABLES = (*(agent.variable for agent in AGENTS), "XDG_CONFIG_HOME", "SLATED_SOCKET")
 
 
 def show_demo(session_id: str | None, keep: str | None, parameters: dict[str, str]) -> int:
@@ -16,19 +19,20 @@ def show_demo(session_id: str | None, keep: str | None, parameters: dict[str, st
             code = _show(Path(folder).resolve(), os.getpid(), session_id, parameters)
         note("these are samples" + ("" if session_id else "; `slatectl demo ID` shows one in full"))
         return code
-    home = Path(keep).resolve()
+    home, moved = Path(keep).resolve(), set(os.environ)
     try:
         home.mkdir(parents=True)
     except OSError as error:
         raise Failure(f"cannot make {home}: {error.strerror}; --keep needs a folder that does not exist yet") from None
     code = _show(home, os.getppid(), session_id, parameters)  # the samples stay live while this shell does
-    note(f"to explore them: env -u CLAUDE_CONFIG_DIR -u CODEX_HOME HOME={shlex.quote(str(home))} slatectl status")
+    unset = "".join(f"-u {name} " for name in _VARIABLES if name in moved)
+    note(f"to explore them: env {unset}HOME={shlex.quote(str(home))} slatectl status")
     return code
 
 
 def _show(home: Path, pid: int, session_id: str | None, parameters: dict[str, str]) -> int:
     tell_stories(home, pid)
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"):
+    for name in _VARIABLES:
         os.environ.pop(name, None)
     os.environ["HOME"] = str(home)
     return show(ask_here(f"/v1/sessions/{session_id}" if session_id else "/v1/sessions", parameters))

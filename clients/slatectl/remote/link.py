@@ -40,7 +40,9 @@ class Link:
         ]
         try:
             with theirs:
-                self._ssh = subprocess.Popen(command, stdin=theirs.fileno(), stdout=theirs.fileno(), stderr=self._errors)
+                self._ssh = subprocess.Popen(
+                    command, stdin=theirs.fileno(), stdout=theirs.fileno(), stderr=self._errors
+                )
         except OSError as error:
             raise HostDown(f"{host}: cannot run ssh: {error.strerror}") from None
 
@@ -67,7 +69,7 @@ class Link:
         said = self._errors.read(1 << 16).decode(errors="replace").strip().rpartition("\n")[2]
         if "slatectl" in said and "not found" in said:
             return "slatectl is not on its PATH; install it there, or set SLATED_REMOTE_PROGRAM"
-        return shown(said, 160) or "the link closed with no answer"
+        return shown(said.removeprefix("slatectl: "), 160) or "the link closed with no answer"
 
     def close(self) -> None:
         self._ssh.kill()

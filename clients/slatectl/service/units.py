@@ -10,7 +10,7 @@ from slatectl.connection import Failure
 from slated.bundled import bundled
 from slated.locations import socket_path
 
-_FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "SLATED_SOCKET")
+_FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "SLATED_SOCKET")
 
 
 def program(name: str) -> list[str]:

@@ -8,7 +8,7 @@ from functools import partial
 
 from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.claude.registry import Registry
-from slated.agents.folders import FolderIndex
+from slated.agents.folders import FolderIndex, last_written
 from slated.agents.jsonl import loose, object_of, objects_of, text_at
 from slated.agents.source import Source, version_tuple
 from slated.agents.tail import Tail, first_line
@@ -39,7 +39,8 @@ class _Session:
     )  # for what the children were made, with warnings
 
 
-def _session_of(name: str, is_folder: bool) -> str | None:
+def _session_of(path: str, is_folder: bool) -> str | None:
+    name = basename(path)
     if is_folder:
         return name if len(name) == 36 and name.count("-") == 4 else None
     return name.removesuffix(".jsonl") if name.endswith(".jsonl") and not name.startswith("agent-") else None
@@ -49,8 +50,8 @@ class ClaudeSource(Source):
     agent, variable, usual_root = "claude", "CLAUDE_CONFIG_DIR", "~/.claude"
     project_skills = (".claude/skills",)
 
-    def __init__(self, root: str, files: Files, on_change: Callable[[], None]) -> None:
-        super().__init__(root, files, on_change)
+    def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
+        super().__init__(root, files, on_change, clock)
         self._index = FolderIndex({f"{root}/projects": 1}, _session_of)
         self._registry = Registry(f"{root}/sessions", files)
         self._sessions: dict[str, _Session] = {}
@@ -74,7 +75,7 @@ class ClaudeSource(Source):
         found = [file for path in paths if path not in transcripts for file in self.files.cached(_subagents, path)]
         session = self._sessions.get(session_id) or self._sessions.setdefault(session_id, _Session())
         if transcripts:
-            path = transcripts[0] if len(transcripts) == 1 else max(transcripts, key=_written)
+            path = transcripts[0] if len(transcripts) == 1 else max(transcripts, key=last_written)
             tail = session.tail
             await tail.catch_up(path)
             if tail.log.version and version_tuple(tail.log.version) < _SUBAGENTS_MOVED:
@@ -145,13 +146,6 @@ class ClaudeSource(Source):
 
     def warnings(self) -> list[str]:
         return list(self._index.problems.values())
-
-
-def _written(path: str) -> float:
-    try:
-        return os.stat(path).st_mtime
-    except OSError:
-        return 0
 
 
 def _agent_files(files: Files, folder: str) -> list[str]:

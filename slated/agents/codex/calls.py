@@ -16,7 +16,7 @@ from slated.changes import Change, patched, written
 from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, ToolUse, Wait
 from slated.log import Log
 from slated.pathnames import absolute, basename
-from slated.shell.patches import changes_in_patch
+from slated.shell.patches import edit_by_patch
 from slated.shell.summaries import MAX_OUTPUT
 from slated.shell.wrappers import SHELLS
 
@@ -113,10 +113,7 @@ class Calls:
         arguments = object_of(argument)
         if name == "apply_patch":
             patch = argument if isinstance(argument, str) else text_at(arguments, "input")
-            folder = self._log.folder
-            return Edit(
-                tuple(Change(absolute(c.path, folder), c.how, c.added, c.removed) for c in changes_in_patch(patch))
-            )
+            return Edit(edit_by_patch(patch, self._log.folder))
         if name == "update_plan":
             return todos_from(arguments.get("plan"), "step")
         if name.endswith("request_user_input"):

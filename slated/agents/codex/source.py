@@ -27,7 +27,8 @@ _KNOWN_HOSTS = ("codex-tui", "codex_exec")
 _MAX_CHAIN = 64
 
 
-def _thread_of(name: str, is_folder: bool = False) -> str | None:
+def _thread_of(path: str, is_folder: bool = False) -> str | None:
+    name = basename(path)
     if name.endswith(".lock"):
         return name.removesuffix(".lock")
     match = None if is_folder else _ROLLOUT.fullmatch(name)
@@ -42,8 +43,8 @@ class CodexSource(Source):
     agent, variable, usual_root = "codex", "CODEX_HOME", "~/.codex"
     project_skills = (".codex/skills", ".agents/skills")
 
-    def __init__(self, root: str, files: Files, on_change: Callable[[], None]) -> None:
-        super().__init__(root, files, on_change)
+    def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
+        super().__init__(root, files, on_change, clock)
         self._index = FolderIndex({f"{root}/sessions": 3, f"{root}/archived_sessions": 0}, _thread_of, by_date=True)
         self._writers = Writers(root, files, _thread_of)
         self._daemon = AppServer(f"{root}/app-server-control/app-server-control.sock", on_change)

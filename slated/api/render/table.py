@@ -20,7 +20,7 @@ _WARNINGS = 3
 
 def short_ids(ids: list[str]) -> dict[str, str]:
     """Long enough to tell apart. Codex's ids open with the time, so neighbours share many characters."""
-    ordered, lengths = sorted(ids), dict.fromkeys(ids, _SHORTEST_ID)
+    ordered, lengths = sorted(ids), {one: one.find("_") + 1 + _SHORTEST_ID for one in ids}  # `ses_` tells nothing
     for one, other in pairwise(ordered):
         needed = next((n for n in range(len(other)) if one[: n + 1] != other[: n + 1]), len(other)) + 1
         lengths[one], lengths[other] = max(lengths[one], needed), max(lengths[other], needed)
@@ -45,7 +45,9 @@ def table(sessions: list[wire.Session], terminal: Terminal, *, fold: bool) -> li
 
 def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal) -> list[str]:
     bar_width = max(span_cells(style.bar(session.flow)) for session in sessions)
-    cells_of = [_fixed_cells(session, ids[session.id], bar_width, terminal) for session in sessions]
+    agent_width = max(len(session.agent) for session in sessions)
+    names = {session.id: f"{session.agent:<{agent_width}} {ids[session.id]}" for session in sessions}
+    cells_of = [_fixed_cells(session, names[session.id], bar_width, terminal) for session in sessions]
     widths = [max(span_cells(row[column]) for row in cells_of) for column in range(5)]
     widths[2] = min(widths[2], _WIDEST_PLACE)
     room = terminal.width - sum(widths) - len(_GAP) * 6
@@ -69,7 +71,7 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
     return lines
 
 
-def _fixed_cells(session: wire.Session, short_id: str, bar_width: int, terminal: Terminal) -> list[list[Span]]:
+def _fixed_cells(session: wire.Session, name: str, bar_width: int, terminal: Terminal) -> list[list[Span]]:
     bar = style.bar(session.flow)
     return [
         [(STATUS_LABELS[session.status], STATUS_TONES[session.status])],
@@ -79,7 +81,7 @@ def _fixed_cells(session: wire.Session, short_id: str, bar_width: int, terminal:
             (f" {session.branch}" if session.branch not in (None, session.project) else "", "dim"),
         ],
         [*bar, (" " * (bar_width - len(bar) + bool(bar_width)), ""), style.word(session.flow)],
-        [(f"{session.agent:<6} {short_id}", "dim")],
+        [(name, "dim")],
     ]
 
 

@@ -1,0 +1,121 @@
+"""Gemini CLI's records to events. A message is written again, whole, each time that it changes."""
+
+import re
+
+from slated.agents.gemini import tools
+from slated.agents.jsonl import Json, LineDecoder, loose, number_at, object_of, objects_of, seconds, text_at
+from slated.agents.outputs import OutputFiles
+from slated.events import Call, Command, Turn, TurnState
+from slated.log import Log, Mark
+
+_decode: LineDecoder[Json] = LineDecoder(dict)
+_NOT_TYPED = ("<session_context>", "I ran the following shell command:", "<hook_context>")
+_ATTACHED = "\n--- Content from referenced files ---"
+_OVER = ("success", "error", "cancelled")
+_REMEMBERED = 256
+
+
+class GeminiDecoder:
+    def __init__(self, folder: str) -> None:
+        self.log = Log()
+        self.log.move(folder)
+        self._calls: dict[str, Call] = {}
+        self._outputs = OutputFiles(self.log)
+        self._marks: dict[str, Mark] = {}  # before each prompt
+        self._before_reload: Turn | None = None  # while it writes its history out again
+        self._doubted: Json | None = None
+
+    def feed(self, line: bytes) -> None:
+        record, log = _decode(line), self.log
+        doubted, self._doubted = self._doubted, None
+        if update := object_of(record.get("$set")):
+            self._update(update, doubted)
+        elif "$patch" in record:
+            self._before_reload = None
+        elif mark := self._marks.get(text_at(record, "$rewindTo")):
+            log.rewind(mark)
+        elif "sessionId" in record:
+            log.at = seconds(record.get("startTime"), log.at)
+        else:
+            log.at = max(log.at, seconds(record.get("timestamp"), log.at))
+            self._message(record)
+
+    def _update(self, update: Json, doubted: Json | None) -> None:
+        log = self.log
+        log.title = text_at(update, "summary")[:300] or log.title
+        if "sessionId" in update:  # it was resumed, or is being compressed
+            self._before_reload = log.turn
+            if log.turn.state == "open":
+                self._end("interrupted")
+        elif "lastUpdated" in update and self._before_reload:
+            self._before_reload = None
+            if doubted:  # only a new message is followed at once by this
+                self._message(doubted)
+
+    def _message(self, record: Json) -> None:
+        log, content = self.log, record.get("content")
+        match record.get("type"):
+            case "user" if self._before_reload:
+                self._doubted = record
+                if not log.running and text_at(next(iter(objects_of(content)), {}), "text"):
+                    log.turn = self._before_reload
+            case "user":
+                self._prompt(record)
+            case "gemini" if isinstance(content, str):  # with a list of parts, it is a copy or a filler
+                self._model(record, content)
+            case "error" if log.turn.state == "open":
+                self._end("error", _error_words(str(content)))
+            case "info" if content == "Request cancelled." and log.turn.state == "open":
+                self._end("interrupted")
+
+    def _prompt(self, record: Json) -> None:
+        log, content = self.log, record.get("displayContent") or record.get("content")
+        text = content if isinstance(content, str) else "".join(text_at(part, "text") for part in objects_of(content))
+        if text.strip() and not text.startswith(_NOT_TYPED) and text_at(record, "id") not in self._marks:
+            self._marks[text_at(record, "id")] = log.mark()
+            log.active()
+            log.stop_open_calls()
+            log.prompt(text.partition(_ATTACHED)[0])
+
+    def _model(self, record: Json, text: str) -> None:
+        log, calls = self.log, objects_of(record.get("toolCalls"))
+        log.active()
+        log.context_tokens = number_at(object_of(record.get("tokens")), "input") or log.context_tokens
+        if not calls:
+            log.end_turn("completed", text) if text.strip() else log.open_turn()
+        for one in calls:
+            call = self._calls.get(text_at(one, "id")) or self._begin(one)
+            if call.state == "open" and one.get("status") in _OVER:
+                log.at = max(log.at, seconds(one.get("timestamp"), log.at))
+                log.active()
+                self._settle(call, one)
+
+    def _begin(self, record: Json) -> Call:
+        log, name, arguments = self.log, text_at(record, "name"), object_of(record.get("args"))
+        log.open_turn()
+        log.begin(call := tools.call_for(name, arguments, log))
+        if name == "activate_skill":
+            log.use_skill(text_at(arguments, "name"))
+        self._calls[text_at(record, "id")] = call
+        if len(self._calls) > _REMEMBERED:
+            del self._calls[next(iter(self._calls))]
+        return call
+
+    def _settle(self, call: Call, record: Json) -> None:
+        tools.settle(call, {**record, "name": text_at(record, "name")}, self.log)
+        if self._outputs.awaits(call):
+            self._outputs.seen(call, tools.response_of(record).removeprefix("Output: "))
+        if isinstance(call, Command):
+            self._outputs.expect(call)
+        elif record.get("name") == "complete_task" and call.state == "ok":
+            self.log.end_turn("completed")
+
+    def _end(self, state: TurnState, text: str = "") -> None:
+        self.log.stop_open_calls()
+        self.log.end_turn(state, text)
+
+
+def _error_words(text: str) -> str:
+    """It wraps the API's JSON body."""
+    body = re.search(r"\{.*\}", text[:4000], re.S)
+    return text_at(object_of(loose(body[0] if body else "").get("error")), "message") or text.strip("[]")

@@ -1,0 +1,88 @@
+"""Gemini CLI's tool calls as events, and what their results say."""
+
+import re
+
+from slated.agents.asking import question_from, todos_from
+from slated.agents.jsonl import Json, object_of, objects_of, text_at
+from slated.changes import Change, diffed, written
+from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, Read, Search, ToolUse
+from slated.log import Log
+from slated.pathnames import absolute, basename
+
+_FRAME = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
+_TRAILER = re.compile(
+    r"(?:\nExit Code: (-?\d{1,9}))?(\nSignal: \w+)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?\Z"
+)
+_NEVER_RAN = ("denied", "not allowed", "blocked")
+
+
+def call_for(name: str, arguments: Json, log: Log) -> Call:
+    path = absolute(text_at(arguments, "file_path", "absolute_path"), log.folder)
+    match name:
+        case "run_shell_command":
+            command = log.command(text_at(arguments, "command"), text_at(arguments, "dir_path", "directory"))
+            command.started, command.escalated = False, True  # one that waits for permission is recorded alike
+            return command
+        case "read_file":
+            return Read(path, not {"limit", "end_line"} & arguments.keys())
+        case "grep_search" | "search_file_content" | "glob" | "google_web_search":
+            return Search(text_at(arguments, "pattern", "query")[:80])
+        case "write_file":
+            return Edit((written(path, text_at(arguments, "content")),), started=False)
+        case "replace":
+            return Edit((Change(path),), started=False)
+        case "write_todos":
+            return todos_from(arguments.get("todos"), "description")
+        case "ask_user":
+            return question_from(arguments)
+        case "exit_plan_mode":
+            return PlanProposal(basename(text_at(arguments, "plan_filename", "plan_path")))
+        case "invoke_agent":
+            return Delegation(text_at(arguments, "prompt", "agent_name")[:200])
+    return ToolUse(name[:120], text_at(arguments, "name", "title")[:200])
+
+
+def response_of(record: Json) -> str:
+    responses = (
+        object_of(object_of(part.get("functionResponse")).get("response")) for part in objects_of(record.get("result"))
+    )
+    return _FRAME.sub("", "\n".join(text_at(response, "output", "error") for response in responses))
+
+
+def settle(call: Call, record: Json, log: Log) -> None:
+    status, said = record.get("status"), response_of(record)
+    if status != "success":
+        never_ran = any(words in said[:200] for words in _NEVER_RAN) or (
+            status == "error" and isinstance(call, Command)
+        )
+        log.settle(call, "refused" if never_ran else "stopped" if status == "cancelled" else "failed")
+    elif isinstance(call, Command):
+        _command(call, said, log)
+    elif isinstance(call, Delegation):
+        call.agent_id = text_at(record, "agentId")
+        log.settle(call, "ok" if "Termination Reason: GOAL" in said[:300] else "stopped")
+    else:
+        log.settle(call, "ok")
+        if (
+            isinstance(call, Edit)
+            and record["name"] == "replace"
+            and (diff := text_at(object_of(record.get("resultDisplay")), "fileDiff"))
+        ):
+            call.changes = (diffed(call.changes[0].path, diff),)
+        elif isinstance(call, PlanProposal) and said.startswith("Plan approved"):
+            log.add(PlanApproved(call.title))
+            log.plan_mode(False)
+        elif record["name"] == "enter_plan_mode":
+            log.plan_mode(True)
+
+
+def _command(command: Command, said: str, log: Log) -> None:
+    trailer = _TRAILER.search(said, max(0, len(said) - 600))
+    assert trailer
+    if trailer[2] or not said.startswith(("Output: ", "Output too large")):
+        log.settle(command, "stopped")  # killed, timed out, or put in the background, whose end is never recorded
+        return
+    output = said[: trailer.start()].removeprefix("Output: ")
+    # An exit code of 0 is left out, so it is known only from a trailer that is all there.
+    code = int(trailer[1]) if trailer[1] else 0 if trailer[0] and "\nError: " not in output[-300:] else None
+    log.finish(command, code, "" if output == "(empty)" else output, complete=said.startswith("Output: "))

@@ -1,0 +1,80 @@
+"""Liveness for agents that do not say which process has which session: it goes by folder and time."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from slated.agents import processes
+from slated.agents.processes import Running
+from slated.log import Liveness
+
+_SLACK = 2.0  # seconds: a process's start is known only roughly
+_TRUSTED_FOR = 10.0  # seconds for which a search that found an owner is not made again
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """A session, as far as it tells who may be running it."""
+
+    id: str
+    folder: str
+    written: float
+
+
+class Occupancy:
+    """Searching every process is slow, so it is done at sweeps, and when a write has no known owner."""
+
+    def __init__(self, is_agent: Callable[[list[str]], bool]) -> None:
+        self._is_agent = is_agent
+        self._found: dict[int, tuple[Running, str | None]] | None = {}  # with each one's start; None if unseen
+        self._searched_at = 0.0
+        self._lock = asyncio.Lock()
+
+    @property
+    def running(self) -> list[Running]:
+        return [process for process, _ in (self._found or {}).values()]
+
+    def note(self) -> str:
+        return "other processes cannot be seen" if self._found is None else "its processes, by folder and time"
+
+    async def refresh(self, *, search: bool) -> None:
+        if self._found:
+            self._found = {
+                pid: known for pid, known in self._found.items() if processes.start_of(pid) in (known[1], None)
+            }
+        if search:
+            async with self._lock:
+                await self._search()
+
+    async def _search(self) -> None:
+        began = time.time()
+        found = await asyncio.to_thread(processes.find, self._is_agent)
+        self._found = None if found is None else {one.pid: (one, processes.start_of(one.pid)) for one in found}
+        self._searched_at = began
+
+    def owners(self, visit: Visit) -> list[Running]:
+        """The processes that may have written it."""
+        folder = os.path.realpath(visit.folder)
+        named = [one for one in self.running if visit.id in one.words]
+        return named or [one for one in self.running if one.folder == folder and one.started <= visit.written + _SLACK]
+
+    async def liveness(
+        self, visit: Visit, neighbours: Collection[Visit], may_own: Callable[[Running], bool]
+    ) -> Liveness:
+        """`neighbours` are the folder's sessions, this one too. Where they outnumber its processes, it is not known."""
+        async with self._lock:
+            if visit.written >= self._searched_at and not (
+                self.owners(visit) and time.time() < self._searched_at + _TRUSTED_FOR
+            ):
+                await self._search()
+        if self._found is None:
+            return Liveness()
+        if not (owners := [one for one in self.owners(visit) if may_own(one)]):
+            return Liveness(False, only_absent=True)
+        since = min(one.started for one in owners) - _SLACK
+        is_named = visit.id in owners[0].words and all(other.written <= visit.written for other in neighbours)
+        if not is_named and sum(other.written >= since for other in neighbours) > len(owners):
+            return Liveness()
+        return Liveness(True, pid=owners[0].pid if len(owners) == 1 else None)

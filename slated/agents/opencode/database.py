@@ -1,0 +1,87 @@
+"""Read OpenCode's database without ever writing beside it or holding its writer up. All of this blocks."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from slated.agents.jsonl import Json, loose, text_at
+from slated.agents.tail import MAX_LINE
+
+BATCH = 200  # messages; a transaction stays short, so that the writer can always fold its log back in
+_BUSY = 0.2
+
+Cursor = tuple[int, str]  # a message's time and id
+
+
+@dataclass(frozen=True, slots=True)
+class SessionRow:
+    id: str
+    parent: str | None
+    folder: str
+    title: str
+    version: str
+    written: float
+    reverted_from: str  # the first message that was undone
+    is_headless: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    cursor: Cursor
+    written: float
+    data: Json
+    parts: list[tuple[int, Json]]  # with their row numbers; empty where one cannot be read
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[sqlite3.Connection]:
+    # With a write-ahead log, a reader blocks no writer. With none there is no writer, and SQLite would make one.
+    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
+    with closing(sqlite3.connect(f"file:{quote(os.fsencode(path))}?{mode}", uri=True, timeout=_BUSY)) as database:
+        database.text_factory = lambda data: data.decode(errors="replace")
+        database.execute("PRAGMA trusted_schema = OFF")
+        database.execute("BEGIN")
+        yield database
+
+
+def sessions(path: str) -> dict[str, SessionRow]:
+    columns = "id, parent_id, directory, title, version, time_updated, revert, permission"
+    with _opened(path) as database:
+        rows = database.execute(f"SELECT {columns} FROM session").fetchall()
+    return {
+        str(key): SessionRow(
+            str(key),
+            parent,
+            str(folder),
+            str(title),
+            str(version),
+            written / 1000,
+            text_at(loose(revert), "messageID") if revert else "",
+            '"question"' in (permission or ""),  # `opencode run` forbids questions
+        )
+        for key, parent, folder, title, version, written, revert, permission in rows
+    }
+
+
+def messages(path: str, session_id: str, after: Cursor) -> tuple[int, list[Message]]:
+    """How many messages lie up to the cursor, and the next batch."""
+    position = "session_id = ? AND (time_created, id)"
+    with _opened(path) as database:
+        (before,) = database.execute(
+            f"SELECT count(*) FROM message WHERE {position} <= (?, ?)", (session_id, *after)
+        ).fetchone()
+        rows = database.execute(
+            f"SELECT time_created, id, time_updated, data FROM message WHERE {position} > (?, ?) ORDER BY 1, 2 LIMIT ?",
+            (session_id, *after, BATCH),
+        ).fetchall()
+        return before, [_message(database, (created, key), written, data) for created, key, written, data in rows]
+
+
+def _message(database: sqlite3.Connection, cursor: Cursor, written: int, data: str) -> Message:
+    query = "SELECT rowid, time_updated, iif(length(data) > ?, '', data) FROM part WHERE message_id = ? ORDER BY id"
+    parts = database.execute(query, (MAX_LINE, cursor[1])).fetchall()
+    written = max([written, *(at for _, at, _ in parts)])
+    return Message(cursor, written / 1000, loose(data), [(number, loose(text)) for number, _, text in parts])

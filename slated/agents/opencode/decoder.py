@@ -1,0 +1,107 @@
+"""OpenCode's messages to events. One that is under way is fed again each time that it changes."""
+
+from slated.agents.jsonl import Json, number_at, object_of, text_at
+from slated.agents.opencode import tools
+from slated.agents.opencode.database import Message, SessionRow
+from slated.agents.outputs import OutputFiles
+from slated.events import Call, Command, Delegation, TurnState
+from slated.log import Log
+
+
+class OpenCodeDecoder:
+    """An event's `line` is its row in the table `part`."""
+
+    def __init__(self, path: str, session: SessionRow) -> None:
+        self.log = Log(file=path, version=session.version)
+        self.log.move(session.folder)
+        self._is_headless = session.is_headless
+        self._calls: dict[int, Call] = {}
+        self._taken: set[str] = set()  # messages that have had their effect on the turn
+        self._aside = ""  # the message that stands for a `!` command of the person's
+        self._outputs = OutputFiles(self.log)
+
+    def feed(self, message: Message) -> None:
+        log, key = self.log, message.cursor[1]
+        if key in self._taken:
+            return
+        log.at = max(log.at, message.cursor[0] / 1000)
+        if message.data.get("role") == "user":
+            self._user(message)
+        elif message.data.get("summary") is not True and message.data.get("parentID") != self._aside:
+            self._assistant(message)
+
+    def passed(self, message: Message) -> None:
+        """It will not be fed again."""
+        self._taken.discard(message.cursor[1])
+        for number, part in message.parts:
+            if (call := self._calls.pop(number, None)) and call.state == "open":
+                self.log.settle(call, "stopped")
+            if not part:
+                self.log.line = number
+                self.log.skip("not JSON, or too long")
+
+    def _user(self, message: Message) -> None:
+        log, texts = self.log, [(number, part) for number, part in message.parts if part.get("type") == "text"]
+        typed = [(number, text_at(part, "text")) for number, part in texts if not part.get("synthetic")]
+        if typed:
+            self._taken.add(message.cursor[1])
+            log.line, text = typed[0][0], "\n".join(text for _, text in typed)
+            log.active()
+            log.prompt(text.strip('"') if self._is_headless else text)
+            log.plan_mode(message.data.get("agent") == "plan")
+        elif texts and text_at(texts[0][1], "text").endswith("executed by the user"):
+            self._aside = message.cursor[1]
+
+    def _assistant(self, message: Message) -> None:
+        log, data = self.log, message.data
+        log.active()
+        log.open_turn()
+        tokens = object_of(data.get("tokens"))
+        used = [
+            number_at(tokens, "input"),
+            *(number_at(object_of(tokens.get("cache")), key) for key in ("read", "write")),
+        ]
+        log.context_tokens = sum(filter(None, used)) or log.context_tokens
+        states = [self._tool(number, part) for number, part in message.parts if part.get("type") == "tool"]
+        if (completed := number_at(object_of(data.get("time")), "completed")) is None:
+            return
+        self._taken.add(message.cursor[1])
+        log.at, log.line = max(log.at, completed / 1000), max([log.line, *(number for number, _ in message.parts)])
+        log.active()
+        if error := object_of(data.get("error")):
+            words = text_at(object_of(error.get("data")), "message") or text_at(error, "name")
+            self._end("interrupted" if error.get("name") == "MessageAbortedError" else "error", words)
+        elif any(
+            text_at(state, "error").startswith(tools.DECLINED) and "feedback" not in state["error"] for state in states
+        ):
+            self._end("interrupted")
+        elif not states and data.get("finish") not in ("tool-calls", "unknown"):
+            replies = [text_at(part, "text") for _, part in message.parts if part.get("type") == "text"]
+            self._end("completed" if data.get("finish") else "interrupted", "\n".join(replies))
+
+    def _tool(self, number: int, part: Json) -> Json:
+        log, name, state = self.log, text_at(part, "tool"), object_of(part.get("state"))
+        if state.get("status") == "pending":  # its arguments are still coming
+            return state
+        times, details = object_of(state.get("time")), object_of(state.get("metadata"))
+        log.line = number
+        if (call := self._calls.get(number)) is None:
+            log.at = max(log.at, (number_at(times, "start") or 0) / 1000)
+            log.begin(call := self._calls.setdefault(number, tools.call_for(name, object_of(state.get("input")), log)))
+            if name == "skill":
+                log.use_skill(text_at(object_of(state.get("input")), "name"))
+        call.started |= "metadata" in state  # a command has none until it is allowed
+        if isinstance(call, Delegation):
+            call.agent_id = text_at(details, "sessionId") or call.agent_id
+        if call.state == "open" and state.get("status") in ("completed", "error"):
+            log.at = max(log.at, (number_at(times, "end") or 0) / 1000)
+            tools.settle(call, name, state, log)
+            self._outputs.seen(call, text_at(state, "output"))
+            if isinstance(call, Command):
+                self._outputs.expect(call)
+        log.active()
+        return state
+
+    def _end(self, state: TurnState, text: str = "") -> None:
+        self.log.stop_open_calls()
+        self.log.end_turn(state, text)

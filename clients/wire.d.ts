@@ -1,4 +1,4 @@
-// The daemon's JSON, as far as the web page and the VS Code extension read it. The source is slated/api/wire.py.
+// The daemon's JSON, as far as the web page and the VS Code extension read it. The source is slated/views/wire.py.
 
 export type Status = "needs_you" | "finished" | "working" | "idle" | "ended";
 

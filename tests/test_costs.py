@@ -5,7 +5,7 @@ import subprocess
 from unittest import mock
 
 from slated.agents import tail
-from slated.daemon import git_worker
+from slated.sessions import git_worker
 from tests.bench.history import Size, live, write_history
 from tests.support.claude import Claude
 from tests.support.codex import Codex

@@ -97,7 +97,6 @@ class Tail:
         self._new_decoder = new_decoder
         self._lock = asyncio.Lock()
         self.problem = ""
-        self.bytes_read = 0
         self._restart()
 
     def _restart(self) -> None:
@@ -171,7 +170,6 @@ class Tail:
         while chunk := stream.read(min(_CHUNK, end - self.offset)):
             self._lines.feed(chunk)
             self.offset += len(chunk)
-            self.bytes_read += len(chunk)
             self._seam = (self._seam + chunk[-_SEAM:])[-_SEAM:]
             if time.monotonic() > pause:
                 await asyncio.sleep(0)

@@ -1,1 +1,1 @@
-"""Routes, wire types, the event stream and access control."""
+"""Routes, the event stream, access control, and text for terminals."""

@@ -4,12 +4,12 @@ import os
 
 from slated.agents import AGENTS
 from slated.agents.source import version_tuple
-from slated.api import wire
-from slated.daemon.board import Board
 from slated.project.checkout import Tree, tree_at
 from slated.project.gather import settings_file, settings_for
+from slated.sessions.board import Board
 from slated.settings import TAKT, user_file
 from slated.text import shown, visible
+from slated.views import wire
 
 _FIXES = {  # by the words of a warning
     "config.toml": "correct that file; `slatectl config` shows what is in force meanwhile",

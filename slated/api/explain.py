@@ -3,7 +3,6 @@
 import json
 import shlex
 
-from slated.api import wire
 from slated.facts import CheckClass
 from slated.files import Files
 from slated.pathnames import absolute
@@ -15,6 +14,7 @@ from slated.shell import effects
 from slated.shell.links import Echo, Link, split_links
 from slated.shell.script import parse
 from slated.text import shown
+from slated.views import wire
 
 _GIT_NOTES = {"commit": "makes a commit", "push": "pushes", "merge": "merges", "pr_merge": "merges a pull request"}
 

@@ -8,11 +8,12 @@ import msgspec
 from aiohttp import web
 
 from slated import __version__
-from slated.api import access, web_page, wire
+from slated.api import access, web_page
 from slated.api.query import Answer, ApiError, failure
 from slated.api.routes import Api
 from slated.api.stream import stream
-from slated.daemon.publisher import Publisher
+from slated.sessions.publisher import Publisher
+from slated.views import wire
 
 MAX_REQUEST_LINE = 32 << 10
 MAX_TCP_CONNECTIONS = 512

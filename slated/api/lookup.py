@@ -3,13 +3,13 @@
 import os
 
 from slated.agents import AGENTS, processes
-from slated.api.present import STATUS_LABELS
 from slated.api.query import ApiError, Query
-from slated.daemon.board import Board
-from slated.daemon.row import Row
 from slated.pathnames import absolute, inside
 from slated.project.checkout import tree_at
+from slated.sessions.board import Board
+from slated.sessions.row import Row
 from slated.text import shown, visible
+from slated.views.present import STATUS_LABELS
 
 _CANDIDATES = 10
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import msgspec
 
-from slated.api import wire
 from slated.api.render.style import Terminal
 from slated.text import visible
+from slated.views import wire
 
 JSON, TEXT = "application/json", "text/plain"
 

@@ -9,7 +9,7 @@ from functools import partial
 import msgspec
 
 from slated import __version__
-from slated.api import diagnosis, lookup, present, wire
+from slated.api import diagnosis, lookup, openapi
 from slated.api.explain import explain
 from slated.api.query import Answer, ApiError, Query, failure
 from slated.api.readings.audit import audit
@@ -22,11 +22,12 @@ from slated.api.render.style import Terminal
 from slated.api.render.table import table, warning_lines
 from slated.api.statusline import statusline
 from slated.api.whereabouts import whereabouts
-from slated.daemon.board import Board
-from slated.daemon.row import Row
 from slated.faults import describe_fault
 from slated.pathnames import absolute
+from slated.sessions.board import Board
+from slated.sessions.row import Row
 from slated.text import visible
+from slated.views import present, wire
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +45,7 @@ class Api:
             "/v1/sessions": self._sessions,
             "/v1/statusline": partial(statusline, self.board),
             "/v1/today": partial(today, self.board),
+            "/v1/openapi.json": _openapi,
             "/v1/explain": self._explain,
             "/v1/doctor": self._doctor,
             "/v1/config": self._config,
@@ -105,6 +107,10 @@ class Api:
         return query.answer(
             answer, lambda terminal: [*explanation(answer, terminal), *warning_lines(answer.warnings, terminal)]
         )
+
+
+async def _openapi(_query: Query) -> Answer:
+    return Answer(msgspec.json.encode(openapi.document()))
 
 
 async def _session(row: Row, query: Query) -> Answer:

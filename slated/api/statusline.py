@@ -3,13 +3,14 @@
 import asyncio
 
 from slated.agents import processes
-from slated.api import lookup, wire
+from slated.api import lookup
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.crumb import TONES, crumb_for
 from slated.api.render.line import FIELDS, STYLES, line, unknown_fields, values_of
-from slated.daemon.board import Board
-from slated.daemon.row import Row
+from slated.sessions.board import Board
+from slated.sessions.row import Row
 from slated.text import shown
+from slated.views import wire
 
 
 async def statusline(board: Board, query: Query) -> Answer:

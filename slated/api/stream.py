@@ -7,9 +7,10 @@ import time
 import msgspec
 from aiohttp import web
 
-from slated.api import lookup, wire
+from slated.api import lookup
 from slated.api.query import ApiError, Query
-from slated.daemon.publisher import Publisher
+from slated.sessions.publisher import Publisher
+from slated.views import wire
 
 MAX_SUBSCRIBERS = 256
 HEARTBEAT = 15.0  # seconds

@@ -4,8 +4,8 @@ import asyncio
 import os
 
 from slated.agents import processes
-from slated.api import wire
-from slated.daemon.row import Row
+from slated.sessions.row import Row
+from slated.views import wire
 
 
 async def whereabouts(row: Row) -> wire.Whereabouts:

@@ -1,1 +1,1 @@
-"""The running service: the board of sessions, its watcher and its lifecycle."""
+"""The process: its socket, lock and token, its signals, and systemd."""

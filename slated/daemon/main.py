@@ -17,10 +17,10 @@ from slated import __version__
 from slated.api.http import Handler, Server
 from slated.api.routes import Api
 from slated.daemon import runtime, systemd
-from slated.daemon.board import Board
-from slated.daemon.publisher import Publisher
 from slated.faults import describe_fault
 from slated.locations import socket_path
+from slated.sessions.board import Board
+from slated.sessions.publisher import Publisher
 
 DEFAULT_PORT = 7528
 _DESCRIPTORS = 4096  # a service starts with as few as 256

@@ -16,7 +16,6 @@ class Task:
     todo: Todo
     made: Act
     changed: Act
-    in_list: bool  # a whole list has it, rather than a store of Tasks
     left_off: bool = False
 
     @property
@@ -46,7 +45,7 @@ def tasks_of(acts: Acts) -> list[Task]:
         if (task := by_id.get(todo.id)) and not act.event.plans and not (todo.text and task.dropped):
             task.todo, task.changed = _updated(task.todo, todo), act
         elif todo.text:
-            tasks.append(Task(todo, act, act, in_list=False))
+            tasks.append(Task(todo, act, act))
             by_id |= {todo.id: tasks[-1]} if todo.id else {}
     return tasks
 
@@ -63,7 +62,7 @@ def _rewritten(before: list[Task], act: Act, items: tuple[Todo, ...]) -> list[Ta
     for todo in items:
         task = kept.pop(todo.text, None) or next((old for old in gone if _rewords(todo, old)), None)
         if task is None:
-            task = Task(todo, act, act, in_list=True)
+            task = Task(todo, act, act)
         elif task.todo != todo:
             task.todo, task.changed = todo, act
         gone = [old for old in gone if old is not task]

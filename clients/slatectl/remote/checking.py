@@ -8,12 +8,11 @@ from typing import Any
 import msgspec
 
 from slatectl.connection import HostDown, Reply
-from slated.api import wire
+from slated.api.openapi import answer_type
 from slated.text import visible
+from slated.views import wire
 
 _EVENTS = {"snapshot": wire.SessionList, "changes": wire.Changes}
-_ROUTES = {"sessions": wire.SessionList, "today": wire.Today, "health": wire.Health}
-_VIEWS = {"": wire.Session, "audit": wire.Audit, "map": wire.SessionMap, "crumb": wire.Crumb}
 _COLOUR = re.compile(r"(\x1b\[(?:[0-2]|3[1-4])(?:;(?:[12]|3[1-4]))*m|\n)")  # all that slated's own text uses
 _TIMES = ("since", "last_active")
 
@@ -24,8 +23,7 @@ def checked_reply(host: str, path: str, parameters: dict[str, str], reply: Reply
         parts = _COLOUR.split(reply.body.decode(errors="replace"))
         kept = [part if index % 2 else visible(part) for index, part in enumerate(parts)]
         return Reply(reply.status, "".join(kept).encode(), version)
-    route, session_id, view = [*path.split("/")[2:], "", ""][:3]
-    shape = wire.Error if reply.status != 200 else _VIEWS[view] if session_id else _ROUTES[route]
+    shape = answer_type(path) if reply.status == 200 else wire.Error
     return Reply(reply.status, json.dumps(_checked(host, reply.body, shape)).encode(), version)
 
 

@@ -3,12 +3,9 @@
 import asyncio
 from collections.abc import Iterator
 
-from slated.api import wire
-from slated.api.present import timestamp
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.story import story_of
 from slated.api.render.style import Terminal
-from slated.daemon.row import Row
 from slated.events import Command, Read
 from slated.facts import Document
 from slated.files import Files
@@ -21,7 +18,10 @@ from slated.rules.audit import audit_of
 from slated.rules.audit.report import Context
 from slated.rules.goal import named_markdown
 from slated.rules.story import Point, Story
+from slated.sessions.row import Row
 from slated.text import shown, visible
+from slated.views import wire
+from slated.views.present import timestamp
 
 _NOTE_FILES = 40
 

@@ -1,12 +1,12 @@
 """`/v1/sessions/{id}/crumb`."""
 
-from slated.api import wire
 from slated.api.query import Answer, Query
 from slated.api.readings.story import story_of
 from slated.api.render.style import Terminal
-from slated.daemon.row import Row
 from slated.rules.crumb import crumb_of
+from slated.sessions.row import Row
 from slated.settings import TAKT
+from slated.views import wire
 
 TONES = {"G": "green", "Y": "amber", "R": "red"}
 

@@ -4,9 +4,9 @@ import re
 
 from slated.agents import processes
 from slated.api.query import Query
-from slated.daemon.row import Row
 from slated.events import Command
 from slated.rules.story import Story
+from slated.sessions.row import Row
 
 _ASKS = re.compile(r"\bslatectl (?:audit|map|crumb|thread)\b")
 

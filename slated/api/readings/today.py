@@ -4,22 +4,22 @@ import asyncio
 import shlex
 from collections.abc import Iterator
 
-from slated.api import wire
-from slated.api.present import timestamp
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.story import story_of
 from slated.api.render.day import day_lines, stand_up_note
 from slated.api.render.table import goal_words, short_ids, warning_lines
-from slated.daemon.board import Board
-from slated.daemon.row import Row
 from slated.facts import Delivery
 from slated.local_time import Zone, by_day, moment, zone_named
 from slated.project.git.delivery import delivery_of
 from slated.rules.day import Day, day_of
 from slated.rules.pending import pending_of
 from slated.rules.story import Story
+from slated.sessions.board import Board
+from slated.sessions.row import Row
 from slated.sittings import Span, clipped, is_over, length
 from slated.text import shown, visible
+from slated.views import wire
+from slated.views.present import timestamp
 
 PENDING_FOR = 7 * 86400  # so that Monday still shows what Friday left
 

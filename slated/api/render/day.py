@@ -4,11 +4,11 @@ import re
 from datetime import datetime
 from itertools import groupby
 
-from slated.api import wire
 from slated.api.render.style import Span, Terminal, cut, wrap
 from slated.durations import hours_and_minutes
 from slated.local_time import Zone
 from slated.text import counted
+from slated.views import wire
 
 _BOXES = {True: "[x]", False: "[ ]", None: "[?]"}
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&@]")

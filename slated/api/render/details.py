@@ -1,9 +1,9 @@
 """One session: its header and Progress."""
 
-from slated.api import wire
-from slated.api.present import segment
 from slated.api.render import style
 from slated.api.render.style import STATUS_TONES, Span, Terminal, wrap
+from slated.views import wire
+from slated.views.present import segment
 
 _LABEL = 12
 _SOURCES = {"brief": "from the brief", "issue": "from the issue", "plan": "from the plan doc", "prompt": "as asked"}

@@ -1,7 +1,7 @@
 """How a command line is classed, link by link."""
 
-from slated.api import wire
 from slated.api.render.style import Terminal
+from slated.views import wire
 
 
 def explanation(answer: wire.Explanation, terminal: Terminal) -> list[str]:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from slated.api import wire
-from slated.api.present import STATUS_LABELS
 from slated.api.render import style
 from slated.api.render.style import STATUS_TONES, Span, Terminal, cells, cut, span_cells
 from slated.api.render.table import goal_words
 from slated.text import visible
+from slated.views import wire
+from slated.views.present import STATUS_LABELS
 
 FIELDS = ("mark", "status", "bar", "word", "goal", "now", "project", "branch", "context", "crumb", "others")
 _ELASTIC = ("goal", "now")  # these give way, so that what follows them still shows

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
-from slated.api import wire
-from slated.api.present import segment
 from slated.durations import duration
+from slated.views import wire
+from slated.views.present import segment
 
 # The terminal's own palette, so that it suits light and dark themes alike.
 _CODES = {"accent": "34", "red": "31", "amber": "33", "green": "32", "dim": "2", "bold": "1"}

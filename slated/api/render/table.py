@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from slated.api import wire
-from slated.api.present import STATUS_LABELS
 from slated.api.render import style
 from slated.api.render.style import STATUS_TONES, Span, Terminal, cells, cut, span_cells
 from slated.text import counted
+from slated.views import wire
+from slated.views.present import STATUS_LABELS
 
 _LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
 _GAP = "  "

@@ -5,9 +5,6 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from slated.agents.source import Source
-from slated.api import present, wire
-from slated.api.present import Reading, Work
-from slated.daemon.git_worker import GitWorker, Job
 from slated.events import Command
 from slated.facts import GitFacts
 from slated.files import Files, Memo
@@ -21,7 +18,10 @@ from slated.rules.flow import progress_of
 from slated.rules.goal import goal_of
 from slated.rules.skills import skill_of
 from slated.rules.status import Standing, standing_of
+from slated.sessions.git_worker import GitWorker, Job
 from slated.settings import Settings
+from slated.views import present, wire
+from slated.views.present import Reading, Work
 
 
 class Row:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from slated.agents import AGENTS
 from slated.agents.source import Source
-from slated.daemon.git_worker import GitWorker
-from slated.daemon.row import Row
 from slated.faults import describe_fault
 from slated.files import Files
 from slated.log import Conversation
 from slated.rules.status import LISTED_FOR, has_ended, is_listed, standing_of, urgency
+from slated.sessions.git_worker import GitWorker
+from slated.sessions.row import Row
 from slated.settings import PROJECT_KEYS, Settings, read_settings, user_file
 from slated.text import visible
 

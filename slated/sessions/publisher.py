@@ -5,8 +5,8 @@ import contextlib
 import time
 from collections.abc import Iterator
 
-from slated.daemon.board import Board, Listing
-from slated.daemon.watcher import Watcher
+from slated.sessions.board import Board, Listing
+from slated.sessions.watcher import Watcher
 
 POLL_EVERY = 1.0  # seconds. Processes die and time passes with no file event, and events get lost.
 _POLL_WITHOUT_EVENTS = 0.5

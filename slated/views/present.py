@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 
 from msgspec import UNSET
 
-from slated.api import wire
 from slated.events import Command, Event, HandOff
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
@@ -22,6 +21,7 @@ from slated.rules.status import NeedKind, Standing, StatusName, describe
 from slated.rules.subagents import Subagent
 from slated.rules.timeline import timeline_of
 from slated.text import shown, visible
+from slated.views import wire
 
 STATUS_LABELS: dict[StatusName, str] = {
     "needs_you": "◆ Needs you",

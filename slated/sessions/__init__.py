@@ -1,0 +1,1 @@
+"""Every session, worked out on request and kept current for subscribers."""

@@ -1,0 +1,1 @@
+"""What clients get: the wire types, and the rules' answers put into them."""

@@ -160,7 +160,8 @@ class _Teller:
             return own
         only_that = self._request and not self._request.files and kind.lower() in self._request.title.lower()
         if self._listed or only_that or len(self._stages) >= _ENOUGH:
-            return self._request
+            commits = [stage for stage in self._turn[1:] if stage.commits and kind == "Push"]
+            return commits[-1] if commits else self._request  # a push is never told before its commit
         self._turn.append(self._add(title, "current", "", event))
         return self._turn[-1]
 

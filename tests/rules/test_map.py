@@ -35,6 +35,19 @@ def test_sparse_history_is_not_padded_and_numbers_stay_as_it_grows(s):
     assert s.lines("map")[-2:] == ["⏸ Needs you: none", "➡ Next: fix what pytest reports"]
 
 
+def test_push_is_told_with_its_commit(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.reply()
+    s.prompt("Now land the work")
+    s.commit("Round once")
+    s.run("git push")
+    s.reply()
+    outcomes = [stage["outcome"] for stage in s.view("map")["stages"]]
+    assert outcomes[2:] == ["replied", "1 commit, pushed"]
+
+
 @on(Claude, Codex)
 def test_plan_items_are_the_stages_with_all_their_marks(s):
     s.prompt("Fix the total")

@@ -133,6 +133,9 @@ def test_watch_without_textual_redraws_the_table(s):
     code = "import sys; sys.modules['textual'] = None; from slatectl.main import main; main()"
     s.prompt("Fix the total")
     with Tmux(s.product, "watch", sys.executable, "-c", code, "watch") as tmux:
-        tmux.expect("Ctrl-C quits")
+        tmux.expect("q quits")
+        tmux.press("Down")
         s.edit()
         tmux.expect("▬▬ Build")
+        tmux.press("q")
+        tmux.expect("Build", gone=True)

@@ -160,3 +160,19 @@ def test_client_imports_none_of_the_daemons_libraries(product):
             imported = subprocess.run(command, env=product.env, capture_output=True, text=True).stderr.split()
             assert "slatectl.ask" in imported
             assert not {"aiohttp", "pygit2", "watchfiles", "msgspec", "asyncio", "tree_sitter"} & set(imported)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["stauts"], 'no command "stauts"; did you mean status?'),
+        (["xyzzy"], 'no command "xyzzy"; see `slatectl --help`'),
+        (
+            ["wait", "--until", "ended", "--timeout", "soon"],
+            "--timeout: must be a time such as 30, 90s, 10m or 2h; see `slatectl wait --help`",
+        ),
+    ],
+)
+def test_wrong_usage_is_one_line_like_any_other_failure(product, arguments, message):
+    done = product.ctl(*arguments)
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", f"slatectl: {message}\n")

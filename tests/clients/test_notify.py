@@ -85,7 +85,7 @@ def test_desktop_bell_and_command_get_the_text_as_text(s):
 
 def test_service_keeps_the_notifier_running(s):
     notices, log = s.product.home / "notices", s.product.socket.with_suffix(".log")
-    assert s.product.ctl("service", "install", "--notify=--on nonsense").stderr == Has("no 'nonsense'")
+    assert s.product.ctl("service", "install", "--notify=--on nonsense").stderr == Has("'nonsense' is not one of")
     s.prompt("Fix the total")
     try:
         s.product.ctl("service", "install", "--manager", "none", "--notify=--settle 0 --command 'cat >> ~/notices'")

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from typing import NoReturn
 
 from slatectl.commands import acting, following, judging, looking, setting_up
 from slatectl.commands.parts import Command, Group
@@ -20,6 +21,20 @@ _EXAMPLES = """examples:
   slatectl wait --until landed    return once this checkout's session is on main
 
 `slatectl COMMAND --help` lists a command's options."""
+
+
+class _Parser(argparse.ArgumentParser):
+    """Wrong usage reads like every other failure: one line, and where to look next."""
+
+    def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"argument COMMAND: invalid choice: '?(.*?)'? \(choose from (.*)\)", message):
+            from difflib import get_close_matches
+
+            close = get_close_matches(unknown[1], re.findall(r"\w+", unknown[2]), 1)
+            message = f'no command "{unknown[1]}"'
+            if close:
+                raise Failure(f"{message}; did you mean {close[0]}?")
+        raise Failure(f"{message.removeprefix('argument ')}; see `{self.prog} --help`")
 
 
 def run(arguments: list[str]) -> int:
@@ -43,7 +58,7 @@ def _choose_hosts(options: argparse.Namespace) -> None:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="slatectl",
         description="See which coding agents need you, how far each has got, and whether done is true.",
         formatter_class=argparse.RawDescriptionHelpFormatter,

@@ -46,7 +46,7 @@ def _add_words(add: Callable[..., object], flag: str, allowed: tuple[str, ...], 
     def words(text: str) -> list[str]:
         chosen = text.lower().replace("_", "-").split(",")
         if wrong := [word for word in chosen if word not in allowed]:
-            raise ArgumentTypeError(f"no {wrong[0]!r}; choose from {', '.join(allowed)}")
+            raise ArgumentTypeError(f"{wrong[0]!r} is not one of {', '.join(allowed)}")
         return chosen
 
     add(flag, type=words, action="extend", metavar="|".join(allowed), help=f"{lead} these, with commas", **more)

@@ -80,7 +80,7 @@ def stand_up_note(today: wire.Today, zone: Zone) -> list[str]:
     lines = [f"## {_title(today, zone)}"]
     for project in today.projects:
         lines += ["", f"### {plain(project.project)}", ""]
-        lines += [f"- {_totals(project)} ({'; '.join(_sittings(project, today, zone))})"] * bool(project.sittings)
+        lines += [f"- {'; '.join(_sittings(project, today, zone))} · {_totals(project)}"] * bool(project.sittings)
         lines += [f"- Landed on {plain(one.on)}: {plain(one.goal)}" for one in project.landed]
         lines += [f"- Committed: {plain(subject)}" for subject in project.commits]
         for one in project.pending:

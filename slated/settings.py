@@ -13,10 +13,10 @@ from slated.files import Files
 from slated.steps import StepId, parse_flow
 
 PROJECT_FILE = ".slate/config.toml"
-PROJECT_KEYS = ("checks", "publish_tools", "default_flow", "default_branch", "takt")
+PROJECT_KEYS = ("checks", "publish_tools", "default_flow", "default_branch", "ci", "takt")
 # Minutes: the target, the warning and the stop.
 TAKT = {"diverge": (15, 30, 60), "converge": (20, 40, 90), "define": (10, 20, 45), "commit": (10, 20, 30)}
-_TEXT_KEYS = ("default_flow", "default_branch")
+_TEXT_KEYS = ("default_flow", "default_branch", "ci")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Settings:
     default_branch: str | None = None
     problems: tuple[str, ...] = ()
     takt: dict[str, tuple[float, ...]] = field(default_factory=dict)  # only what differs from TAKT
+    ci: str | None = None
 
     def overlaid(self, project: "Settings") -> "Settings":
         return Settings(
@@ -38,6 +39,7 @@ class Settings:
             project.default_branch or self.default_branch,
             project.problems,
             self.takt | project.takt,
+            project.ci or self.ci,
         )
 
 
@@ -84,6 +86,10 @@ def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folde
             raise ValueError("must be a string in quotes")
         if key == "default_branch":
             return replace(settings, default_branch=value.strip() or None)
+        if key == "ci":
+            if (ci := value.strip().lower()) not in ("required", "none"):
+                raise ValueError('must be "required" or "none"')
+            return replace(settings, ci=ci)
         steps, unknown = parse_flow(value)
         if unknown:
             raise ValueError(f'unknown step "{unknown[0]}"')

@@ -161,6 +161,7 @@ def test_settings_reload_and_a_bad_edit_keeps_the_last_good_ones(s):
         ("default_branch = main", "line 1: default_branch: not valid TOML"),
         ("checks = [\n'a',\n", "line 2: checks: not valid TOML"),
         ("default_flow = 'plan ponder'", 'line 1: default_flow: unknown step "ponder"'),
+        ("ci = 'no'", 'line 1: ci: must be "required" or "none"'),
         ("claude_dirs = ['/etc']", "line 1: claude_dirs: not one of checks"),
     ],
 )
@@ -185,7 +186,8 @@ def test_doctor(s):
         report = json.loads(s.product.ctl("doctor", "--json", CODEX_HOME="/elsewhere").stdout)
     assert (healthy.returncode, healthy.stdout) == (0, Has("versions: 2.1.358"))
     assert "process registry, 1 live" in healthy.stdout
-    assert [folder["skipped_lines"] for folder in report["folders"]] == [1, 0]
+    skipped = {folder["agent"]: folder["skipped_lines"] for folder in report["folders"]}
+    assert skipped == {"claude": 1, "codex": 0, "gemini": 0, "opencode": 0}
     assert [one["problem"] for one in report["problems"]] == [Has("skipped 1 line"), Has("CODEX_HOME=/elsewhere")]
     alone = s.product.ctl("doctor")
     assert (alone.returncode, alone.stdout) == (1, Has("run `slatectl service install`"))

@@ -77,5 +77,6 @@ async def configuration(board: Board, folder: str | None) -> wire.Configuration:
     values["checks"], values["publish_tools"] = [*map(shown, settings.checks)], [*map(shown, settings.publish_tools)]
     values["default_flow"] = " ".join(settings.default_flow) or None
     values["default_branch"] = settings.default_branch and shown(settings.default_branch)
+    values["ci"] = settings.ci or "required"
     values |= {f"takt.{phase}": list(limits) for phase, limits in (TAKT | settings.takt).items()}
     return wire.Configuration([*map(visible, files)], values, [*map(visible, problems)])

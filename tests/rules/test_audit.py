@@ -272,6 +272,19 @@ def test_landing_needs_own_commits_a_push_and_a_look_at_ci(s):
     assert audit(s, land="1")["open"] == []
 
 
+def test_project_that_says_it_has_no_ci_can_land(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git push")
+    s.reply()
+    assert audit(s, land="1")["open"] == [Has("CI has not been looked at")]
+    s.project.write(".slate/config.toml", 'ci = "none"')
+    found = audit(s, land="1")
+    assert found["open"] == []
+    assert Has("has no CI") in found["evidence"]
+
+
 def test_local_commit_on_main_is_not_landed(s):
     s.prompt("Fix the total")
     s.edit()

@@ -70,6 +70,7 @@ def _context(story: Story, project: Project, query: Query) -> Context:
         delivery=delivery_of(place, story.edits, story.git.landing, story.branch),
         land=query.flag("land"),
         ci="".join(query.choices("ci", ["passed", "failed", "pending", "none"])[:1]),
+        has_ci=project.settings.ci != "none",
     )
 
 

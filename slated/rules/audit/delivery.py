@@ -102,10 +102,11 @@ def _ci(story: Story, context: Context, audit: Audit) -> None:
         audit.evidence.append(Point(f"CI, by gh just now: {context.ci}"))
     elif look:
         audit.evidence.append(Point("CI was looked at after the last push", look))
+    elif not context.has_ci:
+        audit.evidence.append(Point("the settings say that this project has no CI"))
     else:
-        audit.open.append(
-            Point("CI has not been looked at since the last push", remedy="look at CI, or audit with --ci")
-        )
+        remedy = 'look at CI, or audit with --ci; for a project with no CI, the setting is ci = "none"'
+        audit.open.append(Point("CI has not been looked at since the last push", remedy=remedy))
     if context.ci == "failed" or (not context.ci and look and look.state == "failed"):
         words = "CI fails" if context.ci else "the last look at CI did not show a pass"
         audit.missed.append(Point(words, None if context.ci else look, remedy="merging depends on CI"))

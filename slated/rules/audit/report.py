@@ -18,6 +18,7 @@ class Context:
     delivery: Delivery
     land: bool = False
     ci: str = ""  # what the asker has just seen of it
+    has_ci: bool = True
 
 
 @dataclass(slots=True)

@@ -6,10 +6,12 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 
 from slatectl.commands import build_parser
 from slatectl.demo.stories import tell_stories
+from tests.support.product import until
 from tests.support.programs import needs
 
 ROOT = Path(__file__).parents[1]
@@ -30,9 +32,28 @@ def test_commands_run(product):
                 options = build_parser().parse_args(shlex.split(line, comments=True)[1:])
                 if options.host or options.name in ("service", "watch", "notify"):
                     continue
-            command = line.replace("7528", str(daemon.port)).replace("curl -sN", "curl -s --max-time 2")
+            command = line.replace("7528", str(daemon.port))
             done = subprocess.run(command, shell=True, env=product.env, cwd=product.home / "shop", capture_output=True)
             assert done.stdout and not done.stdout.startswith(b'{"error"') and done.returncode != 2, (line, done)
+
+
+@needs("curl")
+def test_the_client_in_the_api_page_follows_changes(s):
+    script = next(block for block in BLOCKS if block.startswith("get()"))
+    script, output = script.replace("~/.local/state/slated/slated.sock", str(s.product.socket)), s.cwd.parent / "out"
+    s.prompt("Fix the total")
+    with (
+        s.product.daemon(),
+        output.open("w") as file,
+        psutil.Popen(["sh", "-c", script], env=s.product.env, stdout=file) as client,
+    ):
+        try:
+            until(output.read_text)
+            s.ask("Round up?")
+            until(lambda: "Round up?" in output.read_text())
+        finally:
+            for process in (*client.children(recursive=True), client):
+                process.kill()
 
 
 def test_every_command_and_option_that_is_named_exists():

@@ -51,6 +51,10 @@ class Source(ABC):
         """Catch up with a session's files. None where it has no row of its own."""
 
     @abstractmethod
+    def forget(self, session_id: str) -> None:
+        """Let go of what was read for a session or a subagent. The next `read` begins anew."""
+
+    @abstractmethod
     def notice(self, path: str) -> None:
         """A file event named this path."""
 

@@ -10,7 +10,7 @@ from slated.agents import AGENTS
 from slated.agents.source import Source
 from slated.faults import describe_fault
 from slated.files import Files
-from slated.log import Conversation
+from slated.log import Child, Conversation
 from slated.rules.status import LISTED_FOR, has_ended, is_listed, standing_of, urgency
 from slated.sessions.git_worker import GitWorker
 from slated.sessions.row import Row
@@ -19,7 +19,7 @@ from slated.text import visible
 
 SWEEP_EVERY = 30.0  # seconds: the longest that a dormant transcript can wake unseen
 USER_KEYS = (*(f"{agent.agent}_dirs" for agent in AGENTS), *PROJECT_KEYS)
-_FORGET_EVERY = 600.0
+_FORGET_EVERY = 900.0
 _SLICE = 0.002
 
 
@@ -41,6 +41,8 @@ class Board:
         self._under_way: dict[object, list[int]] = {}
         self._has_settings = False
         self._rows: dict[tuple[Source, str], Row] = {}
+        self._held: dict[tuple[Source, str], tuple[Child, ...]] = {}  # every session that has been read
+        self._unasked: set[tuple[Source, str]] = set()
         self._git = GitWorker(self._changed)
         self._swept = self._forgot = -float("inf")
         self._pause_at = 0.0
@@ -71,7 +73,24 @@ class Board:
             self._rows = {key: row for key, row in self._rows.items() if key[1] in present.get(key[0], ())}
         if now > self._forgot + _FORGET_EVERY:
             self._forgot = now
-            self.files.forget_unused()
+            self._forget_unasked()
+
+    def _forget_unasked(self) -> None:
+        """Let go of the old sessions that nothing has asked for since the last call, or memory would only grow."""
+        since = self.clock() - LISTED_FOR
+        recent = {_top((source, key)) for source in self.sources for key in source.ids(since)}
+        for source, session_id in self._unasked - recent:
+            self._rows.pop((source, session_id), None)
+            for key in (session_id, *(child.id for child in self._held.pop((source, session_id)))):
+                source.forget(key)
+        self._unasked = set(self._held)
+        self.files.forget_unused()
+
+    async def _read(self, source: Source, session_id: str) -> Conversation | None:
+        self._unasked.discard((source, session_id))
+        conversation = await source.read(session_id)
+        self._held[source, session_id] = conversation.children if conversation else ()
+        return conversation
 
     async def _configure(self) -> None:
         found = self.files.cached(read_settings, user_file(), USER_KEYS)
@@ -107,7 +126,7 @@ class Board:
         """The listed sessions that need the person. It leaves their projects and git alone. Call `refresh` first."""
         now = self.clock()
         tops = dict.fromkeys(_top((source, key)) for source in self.sources for key in source.ids(now - LISTED_FOR))
-        found = [conversation for source, key in tops if (conversation := await source.read(key))]
+        found = [conversation for source, key in tops if (conversation := await self._read(source, key))]
         plans = _plans_taken(found)
         return {one.id for one in found if standing_of(one, now, lambda _: False, plans).status.needs}
 
@@ -162,7 +181,7 @@ class Board:
         return Listing(answered, sorted(set(map(visible, warnings))))
 
     async def _load(self, source: Source, session_id: str, warnings: list[str], everything: bool) -> Row | None:
-        conversation = await source.read(session_id)
+        conversation = await self._read(source, session_id)
         if conversation is None:
             return None
         warnings += conversation.warnings

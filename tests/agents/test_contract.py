@@ -1,14 +1,18 @@
 """The same stories, through every adapter. A new agent joins `EVERY`."""
 
+import gc
+from unittest import mock
+
 import pytest
 
 from slated.agents import AGENTS
+from slated.log import Log
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.gemini import Gemini
 from tests.support.opencode import OpenCode
 from tests.support.product import Has
-from tests.support.project import BUILD, DONE_WHEN, MINUTE, on
+from tests.support.project import BUILD, DAY, DONE_WHEN, MINUTE, on
 
 EVERY = (Claude, Codex, Gemini, OpenCode)
 pytestmark = on(*EVERY)
@@ -100,6 +104,29 @@ def test_subagents_work_is_its_parents(s):
     s.reply()
     s.expect(status="finished", subagents=["finished"])
     assert len(s.product.sessions()) == 1
+
+
+def test_old_session_leaves_memory_until_it_is_asked_for_again(s):
+    def logs_held():
+        with mock.patch("slated.sessions.board._FORGET_EVERY", 0):
+            s.product.get("/v1/sessions")
+            s.product.get("/v1/sessions")
+        gc.collect()
+        return sum(isinstance(one, Log) and one.file.startswith(str(s.product.home)) for one in gc.get_objects())
+
+    s.prompt("Fix the total")
+    child = s.subagent("Mend the cart")
+    child.edit()
+    child.reply()
+    s.collect(child)
+    s.reply()
+    child.kill()
+    s.kill()
+    assert logs_held() == 2
+    s.product.ahead = 3 * DAY
+    before = s.product.get(f"/v1/sessions/{s.id}")
+    assert logs_held() == 0
+    assert s.product.get(f"/v1/sessions/{s.id}") == before
 
 
 def test_brief_and_skill(s):

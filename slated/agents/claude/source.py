@@ -126,6 +126,9 @@ class ClaudeSource(Source):
         filed_under = basename(os.path.dirname(log.file))[:200]
         return sorted(been, key=lambda folder: re.sub("[^A-Za-z0-9]", "-", folder)[:200] != filed_under)
 
+    def forget(self, session_id: str) -> None:
+        self._sessions.pop(session_id, None)
+
     def notice(self, path: str) -> None:
         self._index.notice(path)
 

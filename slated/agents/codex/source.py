@@ -157,6 +157,9 @@ class CodexSource(Source):
         starts = {one.pid: absolute(option(one.words, ("--cd", "-C")) or ".", one.folder) for one in clients}
         return named or [pid for pid, start in starts.items() if os.path.realpath(start) == folder]
 
+    def forget(self, session_id: str) -> None:
+        self._tails.pop(session_id, None)
+
     def notice(self, path: str) -> None:
         self._index.notice(path)
 

@@ -105,6 +105,9 @@ class GeminiSource(Source):
     def resume_command(self, session_id: str) -> list[str]:
         return ["gemini", "--resume", session_id]
 
+    def forget(self, session_id: str) -> None:
+        self._tails.pop(session_id, None)
+
     def notice(self, path: str) -> None:
         self._index.notice(path)
 

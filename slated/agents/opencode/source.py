@@ -130,6 +130,9 @@ class OpenCodeSource(Source):
     def resume_command(self, session_id: str) -> list[str]:
         return ["opencode", "--session", session_id]
 
+    def forget(self, session_id: str) -> None:
+        self._followers.pop(session_id, None)
+
     def notice(self, path: str) -> None:
         """Every request looks at the database's two files anyway."""
 

@@ -16,7 +16,7 @@ def main() -> int:
         if arguments[0] == "statusline" and not {"-h", "--help"} & {*arguments}:
             from slatectl import statusline
 
-            return statusline.main(arguments[1:])
+            os._exit(statusline.main(arguments[1:]))  # it buffers nothing, and Python takes 3 ms to shut down
         if arguments == ["relay"]:
             from slatectl.remote.relay import relay
 

@@ -75,7 +75,8 @@ def megabytes(process) -> float:
 
 
 def megabytes_written(process) -> float:
-    return sum(one.io_counters().write_bytes for one in _family(process)) / 1e6
+    """What it passed to `write`. The kernel's count of dirtied blocks also has the access times of files read."""
+    return sum(one.io_counters().write_chars for one in _family(process)) / 1e6
 
 
 def share_of_a_core(process, action) -> float:

@@ -74,8 +74,9 @@ def test_gives_up_on_a_daemon_or_an_input_that_hangs(s):
 
 def test_imports_next_to_nothing(product):
     def modules(code):
-        command = [sys.executable, "-c", f"import sys; {code}; print(*sys.modules, file=sys.stderr)", "statusline"]
-        return set(subprocess.run(command, env=product.env, input="{}", capture_output=True, text=True).stderr.split())
+        command = [sys.executable, "-X", "importtime", "-c", code, "statusline"]
+        report = subprocess.run(command, env=product.env, input="{}", capture_output=True, text=True).stderr
+        return {line.split()[-1] for line in report.splitlines()}
 
     with product.daemon():
         added = modules("from slatectl.main import main; main()") - modules("pass")

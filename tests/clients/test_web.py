@@ -224,6 +224,21 @@ def test_an_update_among_a_thousand_rows_touches_only_its_own(page, s):
         assert page.evaluate("touched") < 20
 
 
+def test_labels_stay_on_one_line_in_a_wide_font(page, product):
+    tell_stories(product.home, os.getpid())
+    with product.daemon():
+        sign_in(page, product)
+        page.locator(".row").first.click()
+        page.wait_for_selector(".steps")
+        page.evaluate("document.body.style.letterSpacing = '4px'")
+        count_lines = """labels => labels.map(label => {
+            const range = document.createRange();
+            range.selectNodeContents(label);
+            return new Set([...range.getClientRects()].map(box => box.top)).size;
+        })"""
+        assert set(page.locator("#details :is(.name, dt, li > time)").evaluate_all(count_lines)) - {0} == {1}
+
+
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `npm install` in clients/")
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1300), ("dark", 1300), ("light", 360)])
 def test_accessible_and_no_wider_than_the_window(page, product, scheme, width):

@@ -59,7 +59,9 @@ def scratch(size):
 
 def amount(value, unit):
     value *= 1000 if unit == "ms" else 1
-    return f"{value:,.{0 if value >= 20 or value == 0 else 1 if value >= 2 else 2}f} {unit}".replace(" %", "%")
+    return f"{value:,.{0 if value >= 20 or value == 0 else 1 if value >= 2 else 2}f} {unit}".replace(" %", "%").replace(
+        " ×", "×"
+    )
 
 
 def table(figures, others):
@@ -67,7 +69,7 @@ def table(figures, others):
     for key, name, unit, factor, basis in (row for row in ROWS if row[0] in figures):
         value = figures[key]
         floor = 1 if basis is None else figures.get(basis, others.get(basis, {}).get(key))
-        against = f"{value / floor:.2g}× {FLOORS.get(basis, basis)}" if basis and floor else ""
+        against = f"{amount(value / floor, '×')} {FLOORS.get(basis, basis)}" if basis and floor else ""
         against += f" ({amount(floor, unit)})" if basis in FLOORS else ""
         target = f"{factor:g}×" if basis else amount(factor, unit)
         holds = "" if floor is None else "yes" if value <= factor * floor else "**no**"

@@ -54,7 +54,7 @@ def slated(product, specs):
     figures["all"] = cold_start(product, ALL, len(specs))
     with probes.serving(SLATED, product.env) as process:
         probes.first_answer(socket, "/v1/sessions")
-        written = probes.megabytes_written(process)
+        stored = probes.megabytes_stored(product.home)
         figures["idle memory"], figures["idle cpu"] = (
             probes.megabytes(process),
             probes.share_of_a_core(process, load.rest),
@@ -70,7 +70,8 @@ def slated(product, specs):
                 figures["busy cpu"] = probes.share_of_a_core(process, load.rest)
                 figures["busy push"] = _push(specs[1], changes)
         figures["stall"] = _longest_wait(socket)
-        figures["memory"], figures["written"] = probes.megabytes(process), probes.megabytes_written(process) - written
+        figures["memory"] = probes.megabytes(process)
+        figures["written"] = probes.megabytes_stored(product.home) - stored
     return figures
 
 

@@ -20,9 +20,10 @@ def agentsview(product, specs):
         port = free.getsockname()[1]
     env = {**product.env, "AGENTSVIEW_TELEMETRY_ENABLED": "0"}
     command = ["agentsview", "serve", "--no-browser", "--no-update-check", "--port", str(port)]
+    stored = probes.megabytes_stored(product.home)
     with probes.serving(command, env) as process:
         figures = {"all": timed(lambda: probes.first_answer(port, LIST)), "memory": probes.megabytes(process)}
-    figures["written"] = sum(path.stat().st_size for path in (product.home / ".agentsview").rglob("*")) / 1e6
+    figures["written"] = probes.megabytes_stored(product.home) - stored
     with probes.serving(command, env) as process:
         figures["start"] = timed(lambda: probes.first_answer(port, LIST))
         load.rest()  # for its start-up work to end

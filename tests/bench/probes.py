@@ -74,9 +74,10 @@ def megabytes(process) -> float:
     return max(one.memory_info().rss for one in _family(process)) / 1e6
 
 
-def megabytes_written(process) -> float:
-    """What it passed to `write`. The kernel's count of dirtied blocks also has the access times of files read."""
-    return sum(one.io_counters().write_chars for one in _family(process)) / 1e6
+def megabytes_stored(home) -> float:
+    """In all of a home's files but the transcripts and repositories, which the benchmark itself adds to."""
+    files = (path for top in home.iterdir() if top.name != "src" for path in (top, *top.rglob("*")))
+    return sum(path.stat().st_size for path in files if path.is_file() and path.suffix != ".jsonl") / 1e6
 
 
 def share_of_a_core(process, action) -> float:

@@ -22,7 +22,7 @@ else:
 
 MAX_LINE = 64 << 20
 _CHUNK = 128 << 10
-_SLICE = 0.002  # seconds of work between turns of the event loop
+_SLICE = 0.001  # seconds of work between turns of the event loop
 _SEAM = 128  # bytes before the offset that must still be there for an append to be an append
 
 Base = tuple[str, int]  # another file, and how many of its bytes come before this one

@@ -54,7 +54,7 @@ def main() -> None:
     if 0 <= soft < _DESCRIPTORS:
         resource.setrlimit(resource.RLIMIT_NOFILE, (_DESCRIPTORS if hard < 0 else min(hard, _DESCRIPTORS), hard))
     gc.freeze()
-    gc.set_threshold(5000, 10, 300)  # a full collection stops everything, for longer the more has been read
+    gc.set_threshold(2000, 4, 2000)  # a full collection stops everything, for longer the more has been read
     sys.setswitchinterval(0.001)  # or a git thread keeps each step of a request waiting for 5 ms
     code = 0
     try:

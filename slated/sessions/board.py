@@ -20,7 +20,7 @@ from slated.text import visible
 SWEEP_EVERY = 30.0  # seconds: the longest that a dormant transcript can wake unseen
 USER_KEYS = (*(f"{agent.agent}_dirs" for agent in AGENTS), *PROJECT_KEYS)
 _FORGET_EVERY = 900.0
-_SLICE = 0.002
+_SLICE = 0.001
 
 
 @dataclass(frozen=True, slots=True)

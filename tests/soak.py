@@ -1,7 +1,8 @@
 """A bounded soak, not part of CI: `python -m tests.soak [MINUTES]`.
 
 Twenty busy sessions edit, test, commit and push while clients come and go. It prints the daemon's memory and
-descriptors each minute, and fails if either climbs, if a git command fails, or if an answer holds a warning.
+descriptors each minute, and fails if either climbs, if a git command fails, or if an answer holds a warning. Memory may
+grow by a tenth, as the sessions' events are held.
 """
 
 import random
@@ -75,7 +76,7 @@ def main():
     (memory_before, open_before), (memory, open_now) = samples[len(samples) // 3], samples[-1]
     if memory > memory_before * 1.1 or open_now > open_before + 10:
         sys.exit("memory or descriptors climbed")
-    print("flat, and no git command failed")
+    print(f"no git command failed; memory changed by {memory - memory_before:+.1f} MB in the last two thirds")
 
 
 if __name__ == "__main__":

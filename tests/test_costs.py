@@ -1,8 +1,11 @@
 """What makes slated fast, guarded by counting. Times are the benchmark's business."""
 
+import gc
 import os
 import subprocess
 from unittest import mock
+
+import pygit2
 
 from slated.agents import tail
 from slated.sessions import git_worker
@@ -46,6 +49,19 @@ def test_no_child_process_and_no_git_work_unless_something_changed(s):
         s.check()
         settle(s.product)
     assert (children.call_count, inquiries.call_count) == (0, 1)
+
+
+def test_no_repository_waits_for_the_garbage_collector(s):
+    s.prompt("Fix the total")
+    s.edit()
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(one, pygit2.Repository) for one in gc.get_objects())
+        s.expect(landed=False)
+        assert sum(isinstance(one, pygit2.Repository) for one in gc.get_objects()) == before
+    finally:
+        gc.enable()
 
 
 def test_old_sessions_cost_the_default_list_nothing(s):

@@ -1,6 +1,7 @@
 """All sessions, worked out on request. The daemon and a client with no daemon both answer from here."""
 
 import asyncio
+import gc
 import os
 import time
 from collections.abc import Callable, Iterable
@@ -44,7 +45,7 @@ class Board:
         self._held: dict[tuple[Source, str], tuple[Child, ...]] = {}  # every session that has been read
         self._unasked: set[tuple[Source, str]] = set()
         self._git = GitWorker(self._changed)
-        self._swept = self._forgot = -float("inf")
+        self._swept, self._forgot = -float("inf"), time.monotonic()
         self._pause_at = 0.0
 
     def _changed(self) -> None:
@@ -85,6 +86,7 @@ class Board:
                 source.forget(key)
         self._unasked = set(self._held)
         self.files.forget_unused()
+        gc.collect()  # the daemon makes full collections rare, and closed connections wait for one
 
     async def _read(self, source: Source, session_id: str) -> Conversation | None:
         self._unasked.discard((source, session_id))

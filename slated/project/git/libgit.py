@@ -137,11 +137,17 @@ class LibGit(Repository):
         try:
             return {path for path in paths if checkout.path_is_ignored(path)}
         finally:
-            checkout.free()
+            _release(checkout)
 
     def close(self) -> None:
         self._trees.clear()
-        self._repository.free()
+        _release(self._repository)
+
+
+def _release(repository: pygit2.Repository) -> None:
+    """Its helpers refer back to it, so its native memory would wait for the garbage collector."""
+    repository.free()
+    vars(repository).clear()
 
 
 def _by_name(entries: set[bytes]) -> dict[str, bytes]:

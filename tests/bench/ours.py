@@ -11,12 +11,13 @@ from contextlib import contextmanager, suppress
 
 from tests.bench import load, probes
 from tests.bench.history import RECENT, carried_on
-from tests.bench.probes import get, median, timed, whole_process
+from tests.bench.probes import get, in_turn, median, timed, whole_process
 from tests.bench.repository import git
 from tests.support.product import PROGRAMS, Daemon
 
 SLATED, SLATECTL = [PROGRAMS / "slated", "--port", "0"], PROGRAMS / "slatectl"
 ALL = "/v1/sessions?all=1"
+LIBRARIES = "import aiohttp.web, watchfiles, msgspec, pygit2, platformdirs"
 
 
 def floors(product):
@@ -26,12 +27,17 @@ def floors(product):
                 while chunk := file.read(1 << 18):
                     chunk.split(b"\n")
 
-    libraries = "import aiohttp.web, watchfiles, msgspec, pygit2, platformdirs"
-    return {
-        "import": whole_process([sys.executable, "-c", libraries], product.env, 5),
-        "python": whole_process([sys.executable, "-c", "pass"], product.env, 41),
-        "read": median(read_and_split, 3),
-    }
+    return {"read": median(read_and_split, 3)}
+
+
+def _python(product, code):
+    return whole_process([sys.executable, "-c", code], product.env, 1)
+
+
+def _beside_python(product, command, given=b"", before=lambda: None):
+    return in_turn(
+        41, lambda: whole_process([SLATECTL, command], product.env, 1, given, before), lambda: _python(product, "pass")
+    )
 
 
 def cold_start(product, target, expected):
@@ -50,8 +56,10 @@ def scaling(product, specs):
 
 def slated(product, specs):
     socket = product.socket
-    figures = {"start": statistics.median(cold_start(product, "/v1/sessions", RECENT) for _ in range(3))}
-    figures["all"] = cold_start(product, ALL, len(specs))
+    start, imports = in_turn(
+        5, lambda: cold_start(product, "/v1/sessions", RECENT), lambda: _python(product, LIBRARIES)
+    )
+    figures = {"start": start, "import": imports, "all": cold_start(product, ALL, len(specs))}
     with probes.serving(SLATED, product.env) as process:
         probes.first_answer(socket, "/v1/sessions")
         stored = probes.megabytes_stored(product.home)
@@ -61,7 +69,7 @@ def slated(product, specs):
         )
         figures["list"] = median(lambda: get(socket, "/v1/sessions"), 300)
         figures["health"] = median(lambda: get(socket, "/v1/health"), 300)
-        figures["status"] = whole_process([SLATECTL, "status"], product.env, 41)
+        figures["status"], figures["python"] = _beside_python(product, "status")
         for name, spec in (("100 MB", specs[0]), ("1 MB", specs[1])):
             figures |= {f"{key} {name}": value for key, value in _after_appends(product, spec).items()}
         with _subscribed(socket) as changes:
@@ -80,12 +88,9 @@ def _after_appends(product, spec):
         get(product.socket, f"/v1/sessions/{spec.id}")
 
     with carried_on(spec, load.TEXT) as agent:
-        given = load.statusline_input(spec)
-        return {
-            "after a read": median(one, 61, agent.read),
-            "after an edit": median(one, 31, agent.edit),
-            "statusline": whole_process([SLATECTL, "statusline"], product.env, 41, given, agent.read),
-        }
+        figures = {"after a read": median(one, 61, agent.read), "after an edit": median(one, 31, agent.edit)}
+        statusline, python = _beside_python(product, "statusline", load.statusline_input(spec), agent.read)
+        return figures | {"statusline": statusline, "python": python}
 
 
 @contextmanager

@@ -27,6 +27,12 @@ def median(action, times, before=lambda: None) -> float:
     return statistics.median(once() for _ in range(times))
 
 
+def in_turn(times, *measures) -> list[float]:
+    """The median of each. They take turns, so that a drift in the machine's speed stays out of their ratio."""
+    rounds = [[measure() for measure in measures] for _ in range(times)]
+    return [statistics.median(taken) for taken in zip(*rounds, strict=True)]
+
+
 def whole_process(command, env, times, given=b"", before=lambda: None) -> float:
     return median(lambda: subprocess.run(command, env=env, input=given, check=True, **QUIET), times, before)
 

@@ -83,7 +83,7 @@ def main():
     parser.add_argument("--no-scaling", action="store_true")
     options = parser.parse_args()
     with scratch(Size()) as (product, specs):
-        figures = ours.floors(product) | ours.slated(product, specs)
+        figures = {"read": ours.reading_floor(product)} | ours.slated(product, specs)
         wanted = () if options.no_peers else (peers.ccusage, peers.ccstatusline, peers.agentsview)
         print(*table(figures, {}), sep="\n", file=sys.stderr)
         others = {}

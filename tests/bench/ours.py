@@ -20,14 +20,14 @@ ALL = "/v1/sessions?all=1"
 LIBRARIES = "import aiohttp.web, watchfiles, msgspec, pygit2, platformdirs"
 
 
-def floors(product):
+def reading_floor(product):
     def read_and_split():
         for path in product.home.glob(".c*/**/*.jsonl"):
             with path.open("rb") as file:
                 while chunk := file.read(1 << 18):
                     chunk.split(b"\n")
 
-    return {"read": median(read_and_split, 3)}
+    return median(read_and_split, 3)
 
 
 def _python(product, code):

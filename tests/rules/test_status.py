@@ -1,4 +1,4 @@
-"""Status, Waiting, and the order of the list."""
+"""Status and Waiting."""
 
 import os
 import time
@@ -6,7 +6,7 @@ import time
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has
-from tests.support.project import DAY, HOUR, MINUTE, Not, on, stamp
+from tests.support.project import HOUR, MINUTE, Not, on, stamp
 
 
 @on(Claude, Codex)
@@ -366,152 +366,3 @@ def test_nothing_asked_yet(s):
     """After /clear nothing has been asked: idle, with no goal, and not mid-step."""
     s.builtin("clear")
     s.expect(status="idle", goal=None, word=Not("Waiting"), bar=False)
-
-
-@on(Claude, Codex)
-def test_subagent_nests_under_its_parent(s):
-    """A subagent has no row, keeps its parent working, and its edits and checks are the parent's."""
-    s.prompt("Fix the total")
-    child = s.subagent("Mend the cart")
-    s.reply("A subagent is on it.")
-    child.edit()
-    s.expect(status="working", subagents=["running"], current="build", goal="Fix the total")
-    child.check()
-    child.reply("Mended.")
-    s.collect(child)
-    s.reply()
-    s.expect(status="finished", subagents=["finished"], current="check", check_result="passed")
-    assert len(s.product.sessions()) == 1
-
-
-@on(Claude, Codex)
-def test_fork_is_its_own_row(s):
-    """A fork has its own row, and what it does next is not its parent's."""
-    s.prompt("Fix the total")
-    s.reply()
-    fork = s.fork()
-    fork.prompt("Try it another way")
-    fork.edit()
-    fork.expect(status="working", current="build", goal="Fix the total")
-    s.expect(status="finished", current="overview", subagents=[])
-
-
-@on(Codex)
-def test_rewound_thread_is_one_row(s):
-    """A rewind carries a thread on in a second file; the first prompt stays in the first."""
-    s.prompt("Fix the total")
-    s.reply()
-    mark = s.mark()
-    s.prompt("Now the tax")
-    s.reply("Shall I round up?")
-    s.rewind(mark)
-    s.prompt("Now the discount")
-    s.edit()
-    s.expect(status="working", current="build", goal="Fix the total")
-
-
-@on(Claude, Codex)
-def test_rewound_turns_light_nothing(s):
-    """The todo list, the edit and the failed check of an undone turn are gone; the turn before it stays."""
-    s.prompt("Fix the total")
-    s.edit("tax.py")
-    s.reply()
-    mark = s.mark()
-    s.prompt("Now the cart")
-    s.todos("Fix it")
-    s.edit()
-    s.check(ok=False)
-    s.reply()
-    s.expect(steps="overview plan build check", word="Check failed")
-    s.project.run("git checkout cart.py")
-    s.rewind(mark)
-    s.prompt("Only explain the cart")
-    s.reply()
-    s.expect(
-        status="finished", steps="overview build", word="Build", check_result=None, retries=0, goal="Fix the total"
-    )
-
-
-@on(Codex)
-def test_subagent_without_its_parent_stands_alone(s):
-    """Where the parent's rollout is missing, the subagent has a row."""
-    s.live = None
-    s.prompt("Fix the total")
-    child = s.subagent("Mend the cart")
-    child.edit()
-    s.path.unlink()
-    child.expect(status="working", current="build")
-
-
-@on(Claude, Codex)
-def test_compaction_opens_no_turn(s):
-    """Compacting by hand keeps the last turn's status, the goal and the steps."""
-    s.prompt("Fix the total")
-    s.edit()
-    s.reply()
-    s.compact()
-    s.expect(status="finished", goal="Fix the total", current="build")
-    s.prompt("Round it too")
-    s.interrupt()
-    s.compact()
-    s.expect(status="idle", word="Waiting")
-
-
-@on(Claude)
-def test_list_order(s):
-    """Needs-you by longest wait, then finished, working, idle and ended, each newest first."""
-    wanted = [
-        ("question", 9),
-        ("question", 3),
-        ("reply", 4),
-        ("reply", 8),
-        ("work", 2),
-        ("work", 7),
-        ("interrupt", 1),
-        ("interrupt", 6),
-        ("exit", 5),
-        ("exit", 10),
-    ]
-    sessions = {story: s.another() for story in wanted}
-    for (ending, minutes), session in sorted(sessions.items(), key=lambda pair: -pair[0][1]):
-        session.age = minutes * MINUTE
-        session.prompt("Fix the total")
-        if ending == "interrupt":
-            session.interrupt()
-        elif ending != "work":
-            session.reply("Shall I go on?" if ending == "question" else "Done.")
-        if ending == "exit":
-            session.exit()
-    stories = {session.id: story for story, session in sessions.items()}
-    assert [stories.get(row["id"]) for row in s.product.sessions()] == wanted
-
-
-@on(Claude)
-def test_dialogs_and_errors_before_closing_questions(s):
-    """Within needs-you, dialogs and errors come first, and each of the two groups goes by longest wait."""
-    wanted = [("ask", 6), ("error", 4), ("request", 2), ("reply", 12), ("reply", 9)]
-    stories = {}
-    for ending, minutes in sorted(wanted):
-        session = s.another()
-        session.age, stories[session.id] = minutes * MINUTE, (ending, minutes)
-        session.prompt("Fix the total")
-        if ending == "error":
-            session.api_error()
-        else:
-            getattr(session, ending)("rm -r dist" if ending == "request" else "Shall I round up?")
-    assert [stories.get(row["id"]) for row in s.product.sessions()] == wanted
-
-
-@on(Claude, Codex)
-def test_default_list_drops_only_the_long_ended(s):
-    """The default list holds the living, however old, and those that ended within 24 hours."""
-    recent, old = s.another(), s.another()
-    for session, age in ((s, 3 * DAY), (recent, 23 * HOUR), (old, 25 * HOUR)):
-        session.age = age
-        session.prompt("Fix the total")
-        session.reply()
-    recent.exit()
-    old.exit()
-    listed = s.product.get("/v1/sessions")["sessions"]
-    assert [row["id"] for row in listed] == [s.id, recent.id]
-    old.expect(status="ended")

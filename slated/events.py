@@ -1,10 +1,11 @@
 """The agent-neutral vocabulary. Adapters write it and rules read it."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
 
-from slated.changes import Change
+from slated.base.changes import Change
 from slated.shell.outcome import Outcome
 from slated.shell.script import Script
 
@@ -12,6 +13,8 @@ from slated.shell.script import Script
 CallState = Literal["open", "background", "ok", "failed", "refused", "stopped"]
 # replied: the agent has spoken, but this client does not say whether more follows.
 TurnState = Literal["none", "open", "replied", "completed", "interrupted", "error"]
+
+STAGE_MARK = "session-flow: managed stage"
 
 
 class Event(Struct, kw_only=True, gc=False, eq=False):
@@ -95,6 +98,16 @@ class Todo(Struct, frozen=True, gc=False):
     status: str = "pending"  # or in_progress, completed, cancelled, deleted
     id: str = ""
     description: str | None = None
+
+
+def claimed_number(task: Todo) -> int | None:
+    """The `[S<n>]` that a Task's subject opens with, whoever owns the Task."""
+    return int(found[1]) if (found := re.match(r"\[S(\d{1,6})\]", task.text)) else None
+
+
+def stage_number(task: Todo) -> int | None:
+    """The number of a Task that only mirrors a stage of the map, and so is no work of its own."""
+    return claimed_number(task) if STAGE_MARK in map(str.strip, (task.description or "").split("\n")) else None
 
 
 class Todos(Call, eq=False):

@@ -1,11 +1,41 @@
 """What the project and git say, as values for the rules."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
 
 from slated.shell.runners import Kind
-from slated.steps import StepId
+
+StepId = Literal["overview", "plan", "build", "check", "land", "asked", "published", "decided"]
+
+BUILD_STEPS: tuple[StepId, ...] = ("overview", "plan", "build", "check", "land")
+# Minutes: the target, the warning and the stop.
+TAKT = {"diverge": (15, 30, 60), "converge": (20, 40, 90), "define": (10, 20, 45), "commit": (10, 20, 30)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    agent_dirs: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by key, such as `claude_dirs`
+    checks: tuple[str, ...] = ()
+    publish_tools: tuple[str, ...] = ()
+    default_flow: tuple[StepId, ...] = ()
+    default_branch: str | None = None
+    problems: tuple[str, ...] = ()
+    takt: dict[str, tuple[float, ...]] = field(default_factory=dict)  # only what differs from TAKT
+    ci: str | None = None
+
+    def overlaid(self, project: "Settings") -> "Settings":
+        return Settings(
+            self.agent_dirs,
+            self.checks + project.checks,
+            self.publish_tools + project.publish_tools,
+            project.default_flow or self.default_flow,
+            project.default_branch or self.default_branch,
+            project.problems,
+            self.takt | project.takt,
+            project.ci or self.ci,
+        )
 
 
 class CheckClass(Struct, frozen=True):
@@ -48,7 +78,7 @@ class Landing(Struct, frozen=True):
     why: str
     on: Literal["origin", "local"] | None = None
     branch: str | None = None  # the default branch
-    place: int | None = None  # of the act that landed; it stays set when later work has not
+    position: int | None = None  # of the act that landed; it stays set when later work has not
     commit: str | None = None  # that landed, or else the session's last
     committed_at: float = 0  # the time of that commit, where it landed
     left_out: int = 0  # files that it edited and did not commit

@@ -6,6 +6,9 @@ from functools import lru_cache
 from itertools import count
 from typing import Literal, TypeVar
 
+from slated.base.paths import absolute
+from slated.base.sittings import Span, add_activity
+from slated.base.wording import gist, opening
 from slated.events import (
     Call,
     CallState,
@@ -23,11 +26,8 @@ from slated.events import (
     Turn,
     TurnState,
 )
-from slated.pathnames import absolute
 from slated.shell.outcome import judge
 from slated.shell.script import parse
-from slated.sittings import Span, add_activity
-from slated.wording import gist, opening
 
 SKILL_WINDOW = 5  # a skill counts only within this many calls of a prompt
 _FIRST_PROMPT, _LATER_PROMPT, _COMMAND, _REPLY = 32_000, 400, 400, 8000  # characters kept
@@ -79,11 +79,14 @@ class Log:
     at: float = 0
 
     revision: int = 0  # changes with `events`
+    amendments: list[Event | None] = field(default_factory=list)  # what `touch` was told
     _calls_since_prompt: int = 0
     _last_end: Turn | None = None  # until a prompt or more work follows it
     _planning: bool = False
 
-    def touch(self) -> None:
+    def touch(self, event: Event | None = None) -> None:
+        """Say that an event which no longer runs was changed in place. With none named, any may have been."""
+        self.amendments.append(event)
         self.revision = next(_revisions)
 
     def stamp(self, event: E) -> E:
@@ -92,7 +95,7 @@ class Log:
 
     def add(self, event: E) -> E:
         self.events.append(self.stamp(event))
-        self.touch()
+        self.revision = next(_revisions)
         return event
 
     def active(self) -> None:
@@ -200,12 +203,14 @@ class Log:
         if state in ("ok", "failed"):
             add_activity(self.sittings, self.at)
         runs = state in ("open", "background")
-        if runs and call not in self.running:
-            self.running.append(call)
-        elif not runs and call in self.running:
+        if call not in self.running:
+            self.touch(call)
+            if runs:
+                self.running.append(call)
+        elif not runs:
             self.running.remove(call)
         if not isinstance(call, Read | Search | Poll) and (not isinstance(call, Command) or call.script.links):
-            self.touch()
+            self.revision = next(_revisions)
 
     def finish(
         self, command: Command, code: int | None, output: str, *, complete: bool = True, hint: bool = False

@@ -14,12 +14,12 @@ with atheris.instrument_imports(include=["slated"]):
     from slated.agents.claude.decoder import ClaudeDecoder
     from slated.agents.codex.decoder import CodexDecoder
     from slated.agents.jsonl import BadLine
-    from slated.files import decode_typed
-    from slated.project.documents import outline
-    from slated.project.skills import parse_skill
+    from slated.base.files import decode_typed
     from slated.shell.outcome import judge
     from slated.shell.script import parse
     from slated.text import shown
+    from slated.workspace.documents import outline
+    from slated.workspace.skills import parse_skill
     from tests.support.claude import Claude
     from tests.support.codex import Codex
     from tests.support.product import Product

@@ -8,7 +8,7 @@ from unittest import mock
 import pygit2
 
 from slated.agents import tail
-from slated.sessions import git_worker
+from slated.engine import git_worker
 from tests.bench.history import Size, live, write_history
 from tests.support.claude import Claude
 from tests.support.codex import Codex
@@ -21,7 +21,7 @@ def spy(owner, name):
 
 def settle(product):
     """Files that have only just changed are looked at afresh each time."""
-    with mock.patch("slated.files._TICK_NS", 0):
+    with mock.patch("slated.base.files._TICK_NS", 0):
         return product.get("/v1/sessions")
 
 

@@ -11,11 +11,11 @@ from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.codex.decoder import CodexDecoder
 from slated.agents.codex.javascript import nested_calls
 from slated.agents.tail import Lines
-from slated.project.documents import outline
-from slated.project.skills import parse_skill
 from slated.shell.outcome import judge
 from slated.shell.script import parse
 from slated.text import shown
+from slated.workspace.documents import outline
+from slated.workspace.skills import parse_skill
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.project import on

@@ -3,7 +3,7 @@
 import _socket
 import os
 
-from slated.locations import socket_path
+from slated.base.locations import socket_path
 
 LOCAL = "local"
 HOSTS: list[str] = []  # from `--host`; with none, this machine

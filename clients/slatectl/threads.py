@@ -12,7 +12,7 @@ from typing import Any
 
 from slatectl.ask import ask, checked, note
 from slatectl.connection import Failure
-from slated.thread_names import next_number
+from slated.workspace.thread_names import next_number
 
 _LOCK = ".thread-done.lock"  # a folder, as other tools for this layout make it
 _PATIENCE = 20.0

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from slated.files import Stamp, stamp
+from slated.base.files import Stamp, stamp
 
 _DORMANT_AFTER = 2 * 86400
 

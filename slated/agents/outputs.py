@@ -2,9 +2,9 @@
 
 import re
 
+from slated.base.paths import basename
 from slated.events import Call, Command, Read
 from slated.log import Log
-from slated.pathnames import basename
 from slated.shell.outcome import judge_log
 from slated.shell.summaries import shows_end_of_file
 
@@ -51,4 +51,4 @@ class OutputFiles:
         else:
             output, whole = _LINE_NUMBER.sub("", output), isinstance(call, Read) and call.whole
         command.outcome = judge_log(command.script, command.outcome, link, output, complete=whole)
-        self._log.touch()
+        self._log.touch(command)

@@ -1,13 +1,16 @@
 """The seam between an agent and everything else."""
 
+import asyncio
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from functools import lru_cache
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from slated.files import Files
+from slated.base.memo import Files
 from slated.log import Conversation
+
+Spawn = Callable[[Coroutine[Any, Any, None]], "asyncio.Task[None]"]
 
 
 class Source(ABC):
@@ -22,6 +25,7 @@ class Source(ABC):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         """`on_change` is for news that no file event would bring."""
         self.root, self.files, self.on_change, self.clock = root, files, on_change, clock
+        self.spawn: Spawn = asyncio.create_task  # the daemon puts its task group's here, before the first refresh
 
     @classmethod
     def default_root(cls) -> str:

@@ -11,7 +11,7 @@ from typing import BinaryIO, Protocol
 import msgspec
 
 from slated.agents.jsonl import BadLine
-from slated.files import open_regular
+from slated.base.files import open_regular
 from slated.log import Log
 from slated.text import counted
 

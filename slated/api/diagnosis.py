@@ -4,12 +4,13 @@ import os
 
 from slated.agents import AGENTS
 from slated.agents.source import version_tuple
-from slated.project.checkout import Tree, tree_at
-from slated.project.gather import settings_file, settings_for
-from slated.sessions.board import Board
-from slated.settings import TAKT, user_file
+from slated.engine.board import Board
+from slated.facts import TAKT
 from slated.text import shown, visible
 from slated.views import wire
+from slated.workspace.checkout import Tree, tree_at
+from slated.workspace.gather import settings_file, settings_for
+from slated.workspace.settings import user_file
 
 _FIXES = {  # by the words of a warning
     "config.toml": "correct that file; `slatectl config` shows what is in force meanwhile",

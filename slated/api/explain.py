@@ -3,18 +3,18 @@
 import json
 import shlex
 
-from slated.facts import CheckClass
-from slated.files import Files
-from slated.pathnames import absolute
-from slated.project.checkout import Tree, tree_at
-from slated.project.checks import classify, push_hook
-from slated.project.gather import settings_for
-from slated.settings import PROJECT_FILE, Settings
+from slated.base.memo import Files
+from slated.base.paths import absolute
+from slated.facts import CheckClass, Settings
 from slated.shell import effects
 from slated.shell.links import Echo, Link, split_links
 from slated.shell.script import parse
 from slated.text import shown
 from slated.views import wire
+from slated.workspace.checkout import Tree, tree_at
+from slated.workspace.checks import classify, push_hook
+from slated.workspace.gather import settings_for
+from slated.workspace.settings import PROJECT_FILE
 
 _GIT_NOTES = {"commit": "makes a commit", "push": "pushes", "merge": "merges", "pr_merge": "merges a pull request"}
 

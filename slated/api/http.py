@@ -12,7 +12,7 @@ from slated.api import access, web_page
 from slated.api.query import Answer, ApiError, failure
 from slated.api.routes import Api
 from slated.api.stream import stream
-from slated.sessions.publisher import Publisher
+from slated.engine.publisher import Publisher
 from slated.views import wire
 
 MAX_REQUEST_LINE = 32 << 10

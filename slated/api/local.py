@@ -8,7 +8,7 @@ from functools import cache
 
 from slated.api.query import Answer
 from slated.api.routes import Api
-from slated.sessions.board import Board
+from slated.engine.board import Board
 
 _GIT_DEADLINE = 10.0  # longer than the daemon's, as nothing can be pushed later
 

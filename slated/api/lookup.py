@@ -4,12 +4,12 @@ import os
 
 from slated.agents import AGENTS, processes
 from slated.api.query import ApiError, Query
-from slated.pathnames import absolute, inside
-from slated.project.checkout import tree_at
-from slated.sessions.board import Board
-from slated.sessions.row import Row
+from slated.base.paths import absolute, inside
+from slated.engine.board import Board
+from slated.engine.row import Row
 from slated.text import shown, visible
 from slated.views.present import STATUS_LABELS
+from slated.workspace.checkout import tree_at
 
 _CANDIDATES = 10
 
@@ -23,7 +23,9 @@ def filtered(board: Board, rows: list[Row], query: Query) -> list[Row]:
     if not query.text("cwd"):
         return rows
     here = checkout_at(board, query.text("cwd"))
-    return [row for row in rows if any(inside(os.path.realpath(tree.path), here) for tree in row.project.place.trees)]
+    return [
+        row for row in rows if any(inside(os.path.realpath(tree.path), here) for tree in row.workspace.checkout.trees)
+    ]
 
 
 def checkout_at(board: Board, folder: str) -> str:
@@ -34,7 +36,7 @@ def checkout_at(board: Board, folder: str) -> str:
 
 def in_checkout(board: Board, rows: list[Row], folder: str) -> list[Row]:
     here = checkout_at(board, folder)
-    return [row for row in rows if os.path.realpath(row.project.place.tree.path) == here]
+    return [row for row in rows if os.path.realpath(row.workspace.checkout.tree.path) == here]
 
 
 async def one(board: Board, session_id: str, query: Query) -> Row:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from slated.api.render.style import Terminal
+from slated.terminal.style import Terminal
 from slated.text import visible
 from slated.views import wire
 

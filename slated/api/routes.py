@@ -16,16 +16,16 @@ from slated.api.readings.audit import audit
 from slated.api.readings.crumb import crumb
 from slated.api.readings.session_map import session_map
 from slated.api.readings.today import today
-from slated.api.render.details import details
-from slated.api.render.explanation import explanation
-from slated.api.render.style import Terminal
-from slated.api.render.table import table, warning_lines
 from slated.api.statusline import statusline
 from slated.api.whereabouts import whereabouts
-from slated.faults import describe_fault
-from slated.pathnames import absolute
-from slated.sessions.board import Board
-from slated.sessions.row import Row
+from slated.base.faults import describe_fault
+from slated.base.paths import absolute
+from slated.engine.board import Board
+from slated.engine.row import Row
+from slated.terminal.details import details
+from slated.terminal.explanation import explanation
+from slated.terminal.style import Terminal
+from slated.terminal.table import table, warning_lines
 from slated.text import visible
 from slated.views import present, wire
 

@@ -6,9 +6,9 @@ from slated.agents import processes
 from slated.api import lookup
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.crumb import TONES, crumb_for
-from slated.api.render.line import FIELDS, STYLES, line, unknown_fields, values_of
-from slated.sessions.board import Board
-from slated.sessions.row import Row
+from slated.engine.board import Board
+from slated.engine.row import Row
+from slated.terminal.line import FIELDS, STYLES, line, unknown_fields, values_of
 from slated.text import shown
 from slated.views import wire
 

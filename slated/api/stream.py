@@ -9,7 +9,7 @@ from aiohttp import web
 
 from slated.api import lookup
 from slated.api.query import ApiError, Query
-from slated.sessions.publisher import Publisher
+from slated.engine.publisher import Publisher
 from slated.views import wire
 
 MAX_SUBSCRIBERS = 256

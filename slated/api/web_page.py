@@ -3,7 +3,7 @@
 from functools import cache
 
 from slated.api.query import Answer
-from slated.bundled import bundled
+from slated.base.bundled import bundled
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "

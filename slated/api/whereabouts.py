@@ -4,12 +4,12 @@ import asyncio
 import os
 
 from slated.agents import processes
-from slated.sessions.row import Row
+from slated.engine.row import Row
 from slated.views import wire
 
 
 async def whereabouts(row: Row) -> wire.Whereabouts:
-    conversation, tree = row.conversation, row.project.place.tree
+    conversation, tree = row.conversation, row.workspace.checkout.tree
     pids = await asyncio.to_thread(row.source.terminal_pids, conversation)
     folders = (*row.source.resume_folders(conversation), tree.path, tree.main)
     folder = next((folder for folder in folders if folder and os.path.isdir(folder)), None)

@@ -16,11 +16,11 @@ from aiohttp import web
 from slated import __version__
 from slated.api.http import Handler, Server
 from slated.api.routes import Api
+from slated.base.faults import describe_fault
+from slated.base.locations import socket_path
 from slated.daemon import runtime, systemd
-from slated.faults import describe_fault
-from slated.locations import socket_path
-from slated.sessions.board import Board
-from slated.sessions.publisher import Publisher
+from slated.engine.board import Board
+from slated.engine.publisher import Publisher
 
 DEFAULT_PORT = 7528
 _DESCRIPTORS = 4096  # a service starts with as few as 256

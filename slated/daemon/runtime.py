@@ -8,8 +8,8 @@ import socket
 import stat
 import time
 
-from slated.files import read_text
-from slated.locations import beside
+from slated.base.files import read_text
+from slated.base.locations import beside
 
 _BACKLOG = 1024
 

@@ -7,7 +7,8 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from slated.changes import Change
+from slated.base.changes import Change
+from slated.base.paths import absolute
 from slated.events import (
     Command,
     Edit,
@@ -22,18 +23,17 @@ from slated.events import (
     ToolUse,
 )
 from slated.log import Conversation
-from slated.pathnames import absolute
 from slated.shell.git import GitAction
 from slated.shell.links import MAX_LINKS
 from slated.shell.outcome import SKIPPED, UNKNOWN, Outcome, Verdict
 from slated.shell.runs import Run
 
-_STRIDE = MAX_LINKS + 2  # places that one event takes, so that the links of a command keep their order
+_STRIDE = MAX_LINKS + 2  # positions that one event takes, so that the links of a command keep their order
 _GIT_CHANGES_FILES = ("checkout", "merge", "rewrite")
 
 
 class Act(Struct, frozen=True, gc=False):
-    place: int
+    position: int
     event: Event
 
 
@@ -92,48 +92,48 @@ def acts_of(conversation: Conversation) -> Acts:
         theirs = ([e for e in child.log.events if isinstance(e, Edit | Command)] for child in conversation.children)
         events = heapq.merge(events, *theirs, key=attrgetter("at"))
     for number, event in enumerate(events):
-        place = number * _STRIDE
+        position = number * _STRIDE
         if isinstance(event, Command):
-            _add_command(acts, place, event)
+            _add_command(acts, position, event)
         elif isinstance(event, Edit):
             if event.state == "ok":
-                acts.edits += [EditAct(place, event, change) for change in event.changes]
+                acts.edits += [EditAct(position, event, change) for change in event.changes]
         elif isinstance(event, Prompt):
-            acts.prompts.append(Act(place, event))
+            acts.prompts.append(Act(position, event))
         elif isinstance(event, SkillUse):
-            acts.skills.append(Act(place, event))
+            acts.skills.append(Act(position, event))
         elif isinstance(event, Moved):
-            acts.moves.append(Act(place, event))
+            acts.moves.append(Act(position, event))
         elif isinstance(event, PlanMode):
-            acts.modes.append(Act(place, event))
+            acts.modes.append(Act(position, event))
         elif isinstance(event, Todos) and event.state == "ok":
-            acts.todos.append(Act(place, event))
+            acts.todos.append(Act(position, event))
             acts.plans += acts.todos[-1:] * event.plans
         elif isinstance(event, PlanApproved) or (isinstance(event, HandOff) and event.state == "ok"):
-            acts.plans.append(Act(place, event))
+            acts.plans.append(Act(position, event))
         elif isinstance(event, ToolUse) and event.state == "ok":
-            acts.tools.append(Act(place, event))
+            acts.tools.append(Act(position, event))
     return acts
 
 
-def _add_command(acts: Acts, place: int, command: Command) -> None:
+def _add_command(acts: Acts, position: int, command: Command) -> None:
     if command.state == "refused":
         return
     script, outcome = command.script, command.outcome
     for action in script.git:
         if outcome is None or outcome.verdicts[action.link] is not SKIPPED:
             folder = None if action.folder is None else absolute(action.folder, command.folder)
-            acts.git.append(GitAct(place + action.link + 1, command, action, folder, outcome))
+            acts.git.append(GitAct(position + action.link + 1, command, action, folder, outcome))
     if command.undone:
         return
     for run in script.runs:
         folder = absolute(run.folder, command.folder) if run.folder else command.folder
-        acts.runs.append(RunAct(place + run.link + 1, command, run, folder))
+        acts.runs.append(RunAct(position + run.link + 1, command, run, folder))
     if outcome and (script.changes or command.listed):
-        acts.edits += _shell_edits(place, command, outcome)
+        acts.edits += _shell_edits(position, command, outcome)
 
 
-def _shell_edits(place: int, command: Command, outcome: Outcome) -> list[EditAct]:
+def _shell_edits(position: int, command: Command, outcome: Outcome) -> list[EditAct]:
     script, found = command.script, []
     listed = {change.path: change for change in command.listed}
     for index, change in script.changes:
@@ -144,7 +144,7 @@ def _shell_edits(place: int, command: Command, outcome: Outcome) -> list[EditAct
             exact = listed.pop(path, None)  # the client's diff says more than the command line does
             if exact is None or change.added is not None:
                 exact = Change(path, change.how, change.added, change.removed)
-            found.append(EditAct(place + index + 1, command, exact))
+            found.append(EditAct(position + index + 1, command, exact))
     if any(action.verb in _GIT_CHANGES_FILES for action in script.git):
         return found
     captured = {absolute(f"{link.folder or '.'}/{link.stdout}", command.folder) for link in script.links if link.stdout}
@@ -152,4 +152,4 @@ def _shell_edits(place: int, command: Command, outcome: Outcome) -> list[EditAct
     captured |= {
         absolute(word, command.folder) for link in script.links if link.words[0] == "tee" for word in link.words
     }
-    return [EditAct(place, command, change) for path, change in listed.items() if path not in captured] + found
+    return [EditAct(position, command, change) for path, change in listed.items() if path not in captured] + found

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from slated.changes import unpack_lines
+from slated.base.changes import unpack_lines
+from slated.base.paths import absolute, basename, inside, relative
 from slated.events import Call, Command
 from slated.facts import CheckClass, Hook
-from slated.pathnames import absolute, basename, inside, relative
 from slated.rules.acts import Acts, GitAct, RunAct
 from slated.shell.outcome import UNKNOWN, Verdict
 from slated.shell.runners import Kind, Runner
@@ -20,7 +20,7 @@ Classes = Mapping[tuple[Run, str], CheckClass]  # by run and folder
 
 @dataclass(slots=True)
 class Check:
-    place: int
+    position: int
     event: Command
     label: str
     tool: str
@@ -31,7 +31,7 @@ class Check:
     folder: str = ""  # within the checkout
     targets: tuple[str, ...] = ()
     selector: str = ""
-    cleared: int | None = None  # the place of the check that ended this failure
+    cleared: int | None = None  # the position of the check that ended this failure
 
     @property
     def trouble(self) -> frozenset[int]:
@@ -74,21 +74,21 @@ def checks_of(
     ]
     if hook:
         pushes = [_push_check(act, hook, act.event in running) for act in acts.git if act.event not in held]
-        found = sorted([*found, *filter(None, pushes)], key=lambda check: check.place)
+        found = sorted([*found, *filter(None, pushes)], key=lambda check: check.position)
     checks = Checks(found)
-    owed: dict[int, set[Kind]] = {}  # by place: the kinds that must pass
+    owed: dict[int, set[Kind]] = {}  # by position: the kinds that must pass
     for check in found:
         if check.result == "running":
             checks.running = check
         elif check.result == "failed":
             failed_kinds = check.verdict.summary.failed_kinds if check.verdict.summary else ()
             own = check.kind.kind
-            owed[check.place] = set(failed_kinds or (own,)) if own in ("gate", "other") else {own}
+            owed[check.position] = set(failed_kinds or (own,)) if own in ("gate", "other") else {own}
             checks.standing.append(check)
         elif check.result == "passed" or check.ran_to_its_end:
-            cleared = [failure for failure in checks.standing if _clears(check, failure, owed[failure.place])]
+            cleared = [failure for failure in checks.standing if _clears(check, failure, owed[failure.position])]
             for failure in cleared:
-                failure.cleared = check.place
+                failure.cleared = check.position
             if cleared:
                 checks.standing = [failure for failure in checks.standing if failure.cleared is None]
                 checks.partly = check.result == "passed" and any(_is_narrower(check, old) for old in cleared)
@@ -104,7 +104,7 @@ def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool
         return None
     label, tool, folder, targets = _named(run, act.folder, trees)
     result = "running" if runs else verdict.result
-    return Check(act.place, act.event, label, tool, kind, result, verdict, run.runner, folder, targets, run.selector)
+    return Check(act.position, act.event, label, tool, kind, result, verdict, run.runner, folder, targets, run.selector)
 
 
 @lru_cache(maxsize=1024)
@@ -130,7 +130,7 @@ def _push_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
         result, verdict = "passed", Verdict("passed", "the push reached the remote")
     else:
         return None
-    return Check(act.place, act.event, "pre-push hook", "git push", hook.check, result, verdict)
+    return Check(act.position, act.event, "pre-push hook", "git push", hook.check, result, verdict)
 
 
 def _plain_target(target: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from slated.events import PlanApproved
-from slated.facts import Document, GitFacts
+from slated.facts import BUILD_STEPS, Document, GitFacts, Settings, StepId
 from slated.log import Conversation
 from slated.rules import lights
 from slated.rules.acts import Acts, EditAct
@@ -13,8 +13,6 @@ from slated.rules.checks import Check, Checks
 from slated.rules.lights import Light
 from slated.rules.skills import SkillInUse
 from slated.rules.status import Status
-from slated.settings import Settings
-from slated.steps import BUILD_STEPS, StepId
 
 StepState = Literal["done", "current", "hollow", "ahead"]
 Tone = Literal["accent", "red", "amber", "green"]
@@ -57,10 +55,12 @@ def progress_of(
     """`edits` are those that count as Build."""
     landing = git.landing
     # Landing overtakes the failures before it.
-    failures = [check for check in checks.standing if landing.place is None or check.place > landing.place]
-    stale = bool(checks.all and edits and edits[-1].place > checks.all[-1].place)
-    first_work = min((*(edit.place for edit in edits[:1]), *(check.place for check in checks.all[:1])), default=None)
-    first_step = min((*edits[:1], *acts.plans[:1]), key=lambda act: act.place, default=None)
+    failures = [check for check in checks.standing if landing.position is None or check.position > landing.position]
+    stale = bool(checks.all and edits and edits[-1].position > checks.all[-1].position)
+    first_work = min(
+        (*(edit.position for edit in edits[:1]), *(check.position for check in checks.all[:1])), default=None
+    )
+    first_step = min((*edits[:1], *acts.plans[:1]), key=lambda act: act.position, default=None)
     every: dict[StepId, Light] = {
         "overview": lights.overview(conversation.logs, first_step.event if first_step else None, brief),
         "plan": lights.plan(acts, brief, first_work),
@@ -71,30 +71,30 @@ def progress_of(
     fixed = skill.skill.steps if skill else settings.default_flow
     if set(fixed) - set(BUILD_STEPS):
         every["asked"] = lights.asked(skill.act.event if skill else conversation.log.first_prompt)
-        since = skill.act.place if skill else lights.START
+        since = skill.act.position if skill else lights.START
         every["published"], every["decided"] = lights.published(acts, since, settings.publish_tools)
     shown = {step: every[step] for step in fixed or BUILD_STEPS if fixed or every[step].lit}
     if "land" not in shown and not landing.landed:
         every["build"].detail = ", ".join(filter(None, (every["build"].detail, every["land"].detail)))
     current = _current(shown, acts, checks, failures, git)
-    unanswered = bool(failures) and not checks.running and not (edits and edits[-1].place > failures[-1].place)
+    unanswered = bool(failures) and not checks.running and not (edits and edits[-1].position > failures[-1].position)
     has_work = bool(edits) or git.committed
     return Progress(shown, current, bool(fixed) or len(shown) > 1, landing.landed, stale, unanswered, has_work)
 
 
 def _current(shown: dict[StepId, Light], acts: Acts, checks: Checks, failures: list[Check], git: GitFacts) -> StepId:
-    landed_at = git.landing.place
+    landed_at = git.landing.position
     if checks.running and failures and "check" in shown:
         return "check"
     if failures and not checks.running and "build" in shown and shown["build"].lit:
         return "build"
     if git.landing.landed and landed_at is not None and "land" in shown and not failures:
-        checking = checks.running is not None and checks.running.place > landed_at
-        replanned = any(isinstance(act.event, PlanApproved) and act.place > landed_at for act in acts.plans)
+        checking = checks.running is not None and checks.running.position > landed_at
+        replanned = any(isinstance(act.event, PlanApproved) and act.position > landed_at for act in acts.plans)
         if not checking and not replanned:
             return "land"
-    places = {step: light.place for step, light in shown.items() if light.place is not None}
-    return max(places, key=lambda step: places[step], default="overview")
+    positions = {step: light.position for step, light in shown.items() if light.position is not None}
+    return max(positions, key=lambda step: positions[step], default="overview")
 
 
 def word_of(progress: Progress, status: Status, asked: bool) -> str:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from slated.base.paths import absolute, basename
 from slated.events import Command, Event, HandOff, PlanApproved, Read, Search, Todos, ToolUse
 from slated.facts import Document, GitFacts
 from slated.log import Log
-from slated.pathnames import absolute, basename
 from slated.rules.acts import Act, Acts, EditAct
 from slated.rules.checks import Check, Checks
 from slated.text import counted
 
 PUBLISH_TOOLS = ("create_doc", "publish_artifact", "publish_app", "publish_widget")
-START = -1  # the place of what is lit from the outset
+START = -1  # the position of what is lit from the outset
 _REPORTS = (".md", ".markdown", ".html", ".htm")
 _EVIDENCE = 5  # the most recent pieces are enough
 
@@ -29,7 +29,7 @@ class Clue:
 class Light:
     why: str
     lit: bool = False
-    place: int | None = None  # where it last made its step current
+    position: int | None = None  # where it last made its step current
     detail: str = ""
     clues: list[Clue] = field(default_factory=list)
 
@@ -61,12 +61,12 @@ def plan(acts: Acts, brief: Document | None, work_began: int | None) -> Light:
     light = Light("An approved plan or brief, a todo list or a hand-off lights it.")
     words, hand_offs = {}, 0
     if brief and brief.approved:
-        light.lit, light.place, words["brief"] = True, START + 1, "approved brief"
+        light.lit, light.position, words["brief"] = True, START + 1, "approved brief"
         light.clues.append(Clue("an approved brief opened the session", file=brief.path))
     for act in acts.plans:
         event, light.lit = act.event, True
-        if isinstance(event, PlanApproved) or work_began is None or act.place < work_began:
-            light.place = act.place
+        if isinstance(event, PlanApproved) or work_began is None or act.position < work_began:
+            light.position = act.position
         if isinstance(event, PlanApproved):
             words["approved"] = "plan approved"
         elif isinstance(event, HandOff):
@@ -95,8 +95,8 @@ def build(edits: Sequence[EditAct], git: GitFacts, retries: int) -> Light:
     words += ["committed"] * git.committed + [f"retry {retries}"] * bool(retries and edits)
     light.detail = ", ".join(words)
     if edits:
-        light.lit, light.place = True, edits[-1].place
-        for edit in sorted(latest.values(), key=lambda edit: edit.place)[-_EVIDENCE:]:
+        light.lit, light.position = True, edits[-1].position
+        for edit in sorted(latest.values(), key=lambda edit: edit.position)[-_EVIDENCE:]:
             verb = "removed" if edit.change.how == "delete" else "edited"
             light.clues.append(Clue(f"{verb} {basename(edit.change.path)}", edit.event))
     if git.committed and git.landing.commit:
@@ -114,9 +114,9 @@ def check(checks: Checks, stale: bool) -> Light:
         words = [f"{shown.label} {'result unknown' if shown.result == 'unknown' else shown.result}"]
         words += ["partly re-run"] * (checks.partly and shown.result == "passed")
         words += ["edited since"] * (stale and not checks.running)
-        light.lit, light.place, light.detail = True, checks.all[-1].place, ", ".join(words)
-        recent = {one.place: one for one in (*checks.standing[-_EVIDENCE:], *checks.all[-_EVIDENCE:])}
-        light.clues = [Clue(check_words(recent[place]), recent[place].event) for place in sorted(recent)]
+        light.lit, light.position, light.detail = True, checks.all[-1].position, ", ".join(words)
+        recent = {one.position: one for one in (*checks.standing[-_EVIDENCE:], *checks.all[-_EVIDENCE:])}
+        light.clues = [Clue(check_words(recent[position]), recent[position].event) for position in sorted(recent)]
     return light
 
 
@@ -130,13 +130,13 @@ def check_words(check: Check) -> str:
 
 def land(acts: Acts, git: GitFacts) -> Light:
     landing = git.landing
-    light = Light(landing.why, lit=landing.place is not None)
-    event = next((act.event for act in (*acts.git, *acts.edits) if act.place == landing.place), None)
-    if landing.landed and landing.place is not None:
+    light = Light(landing.why, lit=landing.position is not None)
+    event = next((act.event for act in (*acts.git, *acts.edits) if act.position == landing.position), None)
+    if landing.landed and landing.position is not None:
         words = [f"on origin/{landing.branch}" if landing.on == "origin" else f"on {landing.branch}, local only"]
         light.clues.append(Clue(words[0], event, landing.commit))
         words += [f"{counted(landing.left_out, 'file')} left uncommitted"] if landing.left_out else []
-        if card := _card(acts, landing.place):
+        if card := _card(acts, landing.position):
             words.append("card sent")
             light.clues.append(Clue("card sent", card.event))
         light.detail = ", ".join(words)
@@ -144,7 +144,7 @@ def land(acts: Acts, git: GitFacts) -> Light:
         light.detail = "pull request merged, not fetched yet"
     else:
         earlier = ["earlier work landed"] * light.lit
-        light.detail = ", ".join([*earlier, *_pushed(acts, landing.place)])
+        light.detail = ", ".join([*earlier, *_pushed(acts, landing.position)])
         light.clues = [Clue(words, event) for words in earlier]
     return light
 
@@ -152,14 +152,14 @@ def land(acts: Acts, git: GitFacts) -> Light:
 def _card(acts: Acts, landed_at: int) -> Act | None:
     messages = [act for act in acts.plans if isinstance(act.event, HandOff) and not act.event.scheduled]
     cards = [act for act in acts.tools if isinstance(act.event, ToolUse) and act.event.name.endswith("_card")]
-    return next((act for act in (*messages, *cards) if act.place > landed_at), None)
+    return next((act for act in (*messages, *cards) if act.position > landed_at), None)
 
 
 def _pushed(acts: Acts, after: int | None) -> list[str]:
     """A push since the last commit, with its pull request."""
     pushed, request = "", None
     for act in acts.git:
-        if act.outcome is None or (after is not None and act.place <= after):
+        if act.outcome is None or (after is not None and act.position <= after):
             continue
         report = act.outcome.git
         if act.action.verb == "commit" and act.verdict.result != "failed":
@@ -189,13 +189,13 @@ def published(acts: Acts, since: int, tools: Sequence[str]) -> tuple[Light, Ligh
         if edit.change.how != "delete" and edit.change.path.lower().endswith(_REPORTS)
         if "/.claude/" not in edit.change.path.replace("/.claude/worktrees/", "/")  # plans and memory are no reports
     ]
-    docs = sorted((doc for doc in docs if doc[0].place > since), key=lambda doc: doc[0].place)
+    docs = sorted((doc for doc in docs if doc[0].position > since), key=lambda doc: doc[0].position)
     light = Light("A doc tool that succeeded, or a Markdown or HTML file written, lights it.")
     decided = Light("A prompt from the person after it published lights it.")
     if docs:
-        light.lit, light.place, light.detail = True, docs[-1][0].place, docs[-1][1]
+        light.lit, light.position, light.detail = True, docs[-1][0].position, docs[-1][1]
         light.clues = [Clue(f"published {name}", act.event) for act, name in docs[-_EVIDENCE:]]
-        if replies := [act for act in acts.prompts if act.place > docs[0][0].place]:
-            decided.lit, decided.place, decided.detail = True, replies[-1].place, "you replied"
+        if replies := [act for act in acts.prompts if act.position > docs[0][0].position]:
+            decided.lit, decided.position, decided.detail = True, replies[-1].position, "you replied"
             decided.clues = [Clue("you replied", replies[0].event)]
     return light, decided

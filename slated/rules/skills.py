@@ -33,7 +33,7 @@ def skill_of(
         if matches := [(phrase, skill) for phrase, skill in phrases if _opens_with(opening, phrase)]:
             used.append(SkillInUse(max(matches, key=lambda match: len(match[0]))[1], act))
     problems = list(dict.fromkeys(problem for use in used for problem in use.skill.problems))
-    return max((use for use in used if use.skill.steps), key=lambda use: use.act.place, default=None), problems
+    return max((use for use in used if use.skill.steps), key=lambda use: use.act.position, default=None), problems
 
 
 def _opens_with(text: str, phrase: str) -> bool:

@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from slated.base.paths import basename
+from slated.base.wording import opening
 from slated.events import (
     Call,
     Command,
@@ -24,9 +26,7 @@ from slated.events import (
     Wait,
 )
 from slated.log import Conversation, Liveness, Log
-from slated.pathnames import basename
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
-from slated.wording import opening
 
 StatusName = Literal["needs_you", "finished", "working", "idle", "ended"]
 NeedKind = Literal["permission", "question", "plan", "error"]
@@ -62,7 +62,7 @@ class Status(Struct, frozen=True):
     held: tuple[Call, ...] = ()  # calls that wait for permission
 
 
-class Standing(Struct, frozen=True):
+class Situation(Struct, frozen=True):
     status: Status
     live: bool | None
     running: tuple[Call, ...] = ()
@@ -90,12 +90,12 @@ def urgency(status: Status, last_active: float) -> tuple[int, bool, float]:
     return (_ORDER.index(status.name), status.closing, status.since if status.needs else -last_active)
 
 
-def standing_of(
+def situation_of(
     conversation: Conversation,
     now: float,
     is_check: Callable[[Command], bool],
     plans_taken: Mapping[str, float],
-) -> Standing:
+) -> Situation:
     """`plans_taken` gives, by title, when a session was opened on each plan."""
     log, ended, live = conversation.log, has_ended(conversation, now), is_alive(conversation, now)
     subagents = subagents_of(conversation, ended, now)
@@ -103,7 +103,7 @@ def standing_of(
         why = "Its process is gone." if live is False else "It has been silent for over 30 minutes, and may be gone."
         outcome = _OUTCOMES.get(log.turn.state)
         status = Status("ended", why, conversation.last_active, log.turn, outcome or "", outcome=outcome)
-        return Standing(status, live, (), subagents)
+        return Situation(status, live, (), subagents)
     turn = _turn_state(log, conversation.liveness, now)
     busy = {subagent.id for subagent in subagents if subagent.state == "running"}
     running = [call for call in log.running if _still_runs(call, turn, conversation.liveness, now)]
@@ -113,7 +113,7 @@ def standing_of(
     if log.question and not status.needs and status.name != "working":
         why = "It asked a question without waiting, and now has nothing else to do."
         status = Status("needs_you", why, log.question.at, log.question, log.question.text, "question")
-    return Standing(status, live, (*running, *theirs), subagents)
+    return Situation(status, live, (*running, *theirs), subagents)
 
 
 def _turn_state(log: Log, liveness: Liveness, now: float) -> TurnState:

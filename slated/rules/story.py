@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from slated import wording
+from slated.base import wording
+from slated.base.sittings import Span, merged
 from slated.events import Event, PlanProposal, Prompt, Question
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct
 from slated.rules.checks import Checks
 from slated.rules.goal import Goal
-from slated.rules.status import Standing
-from slated.sittings import Span, merged
+from slated.rules.status import Situation
 from slated.text import shown
 
 _NOT_CODE = re.compile(
@@ -24,7 +24,7 @@ _NOT_CODE = re.compile(
 @dataclass(frozen=True, slots=True)
 class Story:
     conversation: Conversation
-    standing: Standing
+    situation: Situation
     acts: Acts
     edits: list[EditAct]  # those that count as Build
     checks: Checks
@@ -36,7 +36,7 @@ class Story:
 
     @property
     def prompts(self) -> list[tuple[int, Prompt]]:
-        return [(act.place, act.event) for act in self.acts.prompts if isinstance(act.event, Prompt)]
+        return [(act.position, act.event) for act in self.acts.prompts if isinstance(act.event, Prompt)]
 
     @property
     def code_edits(self) -> list[EditAct]:
@@ -45,7 +45,7 @@ class Story:
 
     def called_off(self, item: str, since: int = 0) -> tuple[Prompt, str] | None:
         """The later prompt, and its words, by which the person dropped an item."""
-        later = (prompt for place, prompt in self.prompts[1:] if place > since)
+        later = (prompt for position, prompt in self.prompts[1:] if position > since)
         return next(((prompt, words) for prompt in later if (words := wording.drops(prompt.text, item))), None)
 
     @property

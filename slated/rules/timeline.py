@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from slated.base.paths import basename
 from slated.events import Event, HandOff, PlanApproved, Prompt
-from slated.facts import Landing
-from slated.pathnames import basename
+from slated.facts import Landing, StepId
 from slated.rules.acts import Acts, EditAct
 from slated.rules.checks import CheckResult, Checks
 from slated.rules.lights import check_words
-from slated.steps import StepId
 
 LONGEST = 60  # moments, from the end
 _NAMED_FILES = 3
@@ -18,7 +17,7 @@ _NAMED_FILES = 3
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    place: int
+    position: int
     event: Event
     step: StepId
     text: str
@@ -27,21 +26,23 @@ class Moment:
 
 
 def timeline_of(acts: Acts, edits: Sequence[EditAct], checks: Checks, landing: Landing) -> list[Moment]:
-    moments = [Moment(e.place, e.event, "build", "", file=basename(e.change.path)) for e in edits[-LONGEST * 10 :]]
-    moments += [Moment(c.place, c.event, "check", check_words(c), c.result) for c in checks.all[-LONGEST:]]
+    moments = [Moment(e.position, e.event, "build", "", file=basename(e.change.path)) for e in edits[-LONGEST * 10 :]]
+    moments += [Moment(c.position, c.event, "check", check_words(c), c.result) for c in checks.all[-LONGEST:]]
     for act in acts.prompts[-LONGEST:]:
         assert isinstance(act.event, Prompt)
-        moments.append(Moment(act.place, act.event, "asked", f"{act.event.command or ''} {act.event.text[:400]}"))
+        moments.append(Moment(act.position, act.event, "asked", f"{act.event.command or ''} {act.event.text[:400]}"))
     for act in acts.plans[-LONGEST:]:
         event = act.event
         words = "handed work out" if isinstance(event, HandOff) else "wrote a todo list"
-        moments.append(Moment(act.place, event, "plan", "plan approved" if isinstance(event, PlanApproved) else words))
+        moments.append(
+            Moment(act.position, event, "plan", "plan approved" if isinstance(event, PlanApproved) else words)
+        )
     for git in acts.git[-LONGEST:]:
         if git.surely_committed:
-            moments.append(Moment(git.place, git.event, "build", f"committed {git.action.subject or ''}"))
-    if landed := next((act for act in (*acts.git, *edits) if act.place == landing.place), None):
-        moments.append(Moment(landed.place, landed.event, "land", f"this work is on {landing.branch}"))
-    moments.sort(key=lambda moment: moment.place)
+            moments.append(Moment(git.position, git.event, "build", f"committed {git.action.subject or ''}"))
+    if landed := next((act for act in (*acts.git, *edits) if act.position == landing.position), None):
+        moments.append(Moment(landed.position, landed.event, "land", f"this work is on {landing.branch}"))
+    moments.sort(key=lambda moment: moment.position)
     runs = groupby(moments, key=lambda moment: "" if moment.file or moment.step == "plan" else id(moment))
     return [joined for _, run in runs for joined in _joined(list(run))][-LONGEST:]
 
@@ -54,5 +55,5 @@ def _joined(run: list[Moment]) -> list[Moment]:
         return others
     names = list(dict.fromkeys(moment.file or "" for moment in edits))
     more = f" and {len(names) - _NAMED_FILES} more" if len(names) > _NAMED_FILES else ""
-    joined = Moment(edits[-1].place, edits[-1].event, "build", f"edited {', '.join(names[:_NAMED_FILES])}{more}")
-    return sorted([*others, joined], key=lambda moment: moment.place)
+    joined = Moment(edits[-1].position, edits[-1].event, "build", f"edited {', '.join(names[:_NAMED_FILES])}{more}")
+    return sorted([*others, joined], key=lambda moment: moment.position)

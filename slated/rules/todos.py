@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from slated import wording
+from slated.base import wording
 from slated.events import Todo, Todos
 from slated.rules.acts import Act, Acts
 

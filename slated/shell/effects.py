@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from slated.changes import Change, pack_lines
-from slated.pathnames import basename
+from slated.base.changes import Change, pack_lines
+from slated.base.paths import basename
 from slated.shell.links import Link
 from slated.shell.patches import changes_in_patch
 from slated.shell.wrappers import operands, option, program

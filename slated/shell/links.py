@@ -60,7 +60,7 @@ class _Shell:
 
 
 @dataclass(slots=True)
-class _Place:
+class _Context:
     """What a link inherits from the constructs around it."""
 
     owns: bool = True
@@ -74,7 +74,7 @@ class _Place:
 
 def split_links(text: str) -> tuple[list[Link], list[Echo]]:
     walker = _Walker()
-    walker.script(text, _Shell(), _Place())
+    walker.script(text, _Shell(), _Context())
     return walker.links, walker.echoes
 
 
@@ -88,13 +88,13 @@ class _Walker:
     chains: int = 0
     may_have_left: bool = False
 
-    def script(self, text: str, shell: _Shell, place: _Place) -> None:
+    def script(self, text: str, shell: _Shell, context: _Context) -> None:
         text = syntax.cut_heredocs(text, self.heredocs)
         if len(text) <= MAX_LENGTH:
-            self.sequence(syntax.parse_tree(text).children, shell, place)
+            self.sequence(syntax.parse_tree(text).children, shell, context)
 
-    def sequence(self, nodes: list[Node], shell: _Shell, place: _Place) -> None:
-        if place.depth > MAX_DEPTH:
+    def sequence(self, nodes: list[Node], shell: _Shell, context: _Context) -> None:
+        if context.depth > MAX_DEPTH:
             return
         found = syntax.statements(nodes)
         for statement in found:
@@ -103,9 +103,9 @@ class _Walker:
             if self._ends_in_exit(statement):
                 statement.pipelines.pop()
                 fatal = True
-            owns = (place.owns and last) or (fatal and shell.exit_counts and not place.conditional)
-            detached = place.detached or statement.detached
-            here = replace(place, owns=owns and not detached, detached=detached, depth=place.depth + 1)
+            owns = (context.owns and last) or (fatal and shell.exit_counts and not context.conditional)
+            detached = context.detached or statement.detached
+            here = replace(context, owns=owns and not detached, detached=detached, depth=context.depth + 1)
             here.gates = not detached
             self.statement(statement, shell, here)
 
@@ -115,7 +115,7 @@ class _Walker:
         last = statement.pipelines[-1]
         return last.operator == "||" and bool(_LEAVES_WITH_ERROR.search(text_of(last.stages[0].node)[-200:]))
 
-    def statement(self, statement: Statement, shell: _Shell, place: _Place) -> None:
+    def statement(self, statement: Statement, shell: _Shell, context: _Context) -> None:
         chain = self.chains = self.chains + 1
         pipelines = statement.pipelines
         last_or = max((n for n, pipeline in enumerate(pipelines) if pipeline.operator == "||"), default=-1)
@@ -126,7 +126,7 @@ class _Walker:
                 chain = self.chains = self.chains + 1
                 proven = []
             start = len(self.links)
-            here = replace(place, owns=place.owns and number > last_or, conditional=place.conditional or fallback)
+            here = replace(context, owns=context.owns and number > last_or, conditional=context.conditional or fallback)
             deciding, first = self.pipeline(pipeline.stages, shell, here)
             for link in self.links[start:]:
                 link.chain = chain
@@ -137,15 +137,15 @@ class _Walker:
             self._set_status("?", proven if last_or < 0 else [])
             self._set_status("PIPESTATUS[0]", first)
 
-    def pipeline(self, stages: list[Stage], shell: _Shell, place: _Place) -> tuple[list[int], list[int]]:
+    def pipeline(self, stages: list[Stage], shell: _Shell, context: _Context) -> tuple[list[int], list[int]]:
         """Gives the links whose status is the pipeline's, and those whose status is its first stage's."""
         spans, deciding = [], []
         for stage in stages:
             decides = stage is stages[-1] or shell.pipefail
             start = len(self.links)
-            owns = place.owns and decides
+            owns = context.owns and decides
             own_shell = shell if len(stages) == 1 else replace(shell, exit_counts=owns)
-            mine = self.stage(stage, own_shell, replace(place, owns=owns, gates=place.gates and decides))
+            mine = self.stage(stage, own_shell, replace(context, owns=owns, gates=context.gates and decides))
             spans.append((start, len(self.links), mine))
             if decides:
                 deciding += mine
@@ -157,30 +157,30 @@ class _Walker:
                 self.links[mine[0]].piped = True
         return deciding, spans[0][2]
 
-    def stage(self, stage: Stage, shell: _Shell, place: _Place) -> list[int]:
+    def stage(self, stage: Stage, shell: _Shell, context: _Context) -> list[int]:
         """Add the links of one command or block. Gives those that have succeeded if it has."""
         node, start = stage.node, len(self.links)
         if start >= MAX_LINKS:
             self.may_have_left = True
             return []
         if node.type == "command":
-            return self.command(stage, shell, place)
-        unowned = replace(place, owns=False)
+            return self.command(stage, shell, context)
+        unowned = replace(context, owns=False)
         if node.type == "subshell":
-            self.sequence(node.children, replace(shell, exit_counts=place.owns), place)
+            self.sequence(node.children, replace(shell, exit_counts=context.owns), context)
         elif node.type in ("compound_statement", "do_group"):
-            self.sequence(node.children, shell, place)
+            self.sequence(node.children, shell, context)
         elif node.type in _LOOPS:
             self.sequence(node.children, shell, replace(unowned, in_loop=True))
         elif node.type in _BLOCKS:
             self.sequence(node.children, shell, replace(unowned, conditional=True))
         elif node.type == "variable_assignment":
-            self.assign(node, shell, place)
+            self.assign(node, shell, context)
         elif node.type in ("declaration_command", "variable_assignments"):
             for child in node.named_children:
                 self.assign(child, shell, unowned)
         elif node.type == "test_command":
-            self.add(Link(("test",)), shell, place)
+            self.add(Link(("test",)), shell, context)
             return [start]
         block = Link(())
         self.redirect(block, stage.redirects)
@@ -189,18 +189,18 @@ class _Walker:
             if link.stdout is None and not link.filters and block.stdout is not None:
                 link.stdout, link.appends = block.stdout, True
         if node.type in ("subshell", "compound_statement"):
-            return self._last_status(start, place)
+            return self._last_status(start, context)
         return []
 
-    def _last_status(self, start: int, place: _Place) -> list[int]:
+    def _last_status(self, start: int, context: _Context) -> list[int]:
         """After a group: only the links of its last statement speak for it."""
         status = _STATUS.fullmatch(self.variables.get("?", ""))
         mine = [index for index in self.statuses[int(status[1])] if index >= start] if status else []
         for index in range(start, len(self.links)):
-            self.links[index].gates = place.gates and index in mine
+            self.links[index].gates = context.gates and index in mine
         return mine
 
-    def command(self, stage: Stage, shell: _Shell, place: _Place) -> list[int]:
+    def command(self, stage: Stage, shell: _Shell, context: _Context) -> list[int]:
         link, words, redirects = Link(()), [], list(stage.redirects)
         for child in stage.node.named_children:
             if child.type.endswith("_redirect"):
@@ -215,21 +215,21 @@ class _Walker:
         folder = _join(shell.folder, bare.folder)
         start = len(self.links)
         if inline := inline_shell(bare.words, link.stdin):
-            inner = _Shell(folder, (), inline.pipefail, inline.errexit, exit_counts=place.owns)
-            self.script(inline.text, inner, replace(place, timed=place.timed or bare.timed))
+            inner = _Shell(folder, (), inline.pipefail, inline.errexit, exit_counts=context.owns)
+            self.script(inline.text, inner, replace(context, timed=context.timed or bare.timed))
             for nested in self.links[start:]:
                 nested.stdout = nested.stdout or link.stdout
-            return self._last_status(start, place)
-        self.add(link, shell, place)
+            return self._last_status(start, context)
+        self.add(link, shell, context)
         link.folder = folder
         self.builtin(link, shell)
         return [start]
 
-    def add(self, link: Link, shell: _Shell, place: _Place) -> None:
-        link.folder, link.gates = shell.folder, place.gates
-        link.owns_exit = place.owns and not self.may_have_left
-        link.conditional, link.in_loop, link.detached = place.conditional, place.in_loop, place.detached
-        link.timed |= place.timed
+    def add(self, link: Link, shell: _Shell, context: _Context) -> None:
+        link.folder, link.gates = shell.folder, context.gates
+        link.owns_exit = context.owns and not self.may_have_left
+        link.conditional, link.in_loop, link.detached = context.conditional, context.in_loop, context.detached
+        link.timed |= context.timed
         self.links.append(link)
 
     def builtin(self, link: Link, shell: _Shell) -> None:
@@ -257,7 +257,7 @@ class _Walker:
         elif name == "echo" and link.stdout is None and not link.in_loop:
             self._note_status(" ".join(arguments))
 
-    def assign(self, node: Node, shell: _Shell, place: _Place) -> None:
+    def assign(self, node: Node, shell: _Shell, context: _Context) -> None:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         if name is None or value is None:
             return
@@ -265,7 +265,7 @@ class _Walker:
         if value.type == "string" and value.named_child_count == 1:
             value = value.named_children[0]
         if value.type == "command_substitution":
-            self.sequence(value.children, replace(shell, exit_counts=place.owns), place)
+            self.sequence(value.children, replace(shell, exit_counts=context.owns), context)
 
     def redirect(self, link: Link, redirects: list[Node]) -> list[str]:
         """Apply redirects. Gives the words that the grammar took for theirs, as in `git push 2>&1 origin`."""

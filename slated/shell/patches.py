@@ -2,8 +2,8 @@
 
 import re
 
-from slated.changes import Change, patched
-from slated.pathnames import absolute
+from slated.base.changes import Change, patched
+from slated.base.paths import absolute
 
 _CODEX_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$", re.M)
 _MOVE = re.compile(r"^\*\*\* Move to: (.+?)\r?$", re.M)

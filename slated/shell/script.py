@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from slated.changes import Change
+from slated.base.changes import Change
 from slated.shell import effects
 from slated.shell.git import GitAction, git_action
 from slated.shell.links import Echo, Link, split_links

@@ -2,7 +2,7 @@
 
 import re
 
-from slated.changes import pack_lines
+from slated.base.changes import pack_lines
 
 _TELLING = re.compile(r"fail|error|panic|assert|expected|not ok|^e  |[✗✘✕×●]|^\S+\.\w+[:(]\d+")
 # What differs between two runs of one failure: times, places in a file, addresses, and how much else passed.

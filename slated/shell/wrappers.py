@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from slated.pathnames import basename
+from slated.base.paths import basename
 
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh"}
 PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}

@@ -41,9 +41,9 @@ def cards_of(topic: Path, now: datetime) -> list[Card]:
         streaks[key] = (streaks.get(key, (0, now))[0] + 1 if recall == "good" else 0, reviews.time_of(number, review))
     cards, entries = [], file.json([])
     steps = intervals_of(topic.parents[1]) if entries else INTERVALS
-    for place, card in enumerate(entries, 1):
+    for ordinal, card in enumerate(entries, 1):
         if not isinstance(card, dict) or not isinstance(card.get("id"), str | int):
-            raise file.broken(_spans(file)[place - 1][2], f'card {place} has no "id"')
+            raise file.broken(_spans(file)[ordinal - 1][2], f'card {ordinal} has no "id"')
         streak, last = streaks.get(str(card["id"]).strip(), (0, now))
         due = streak <= len(steps) and (not streak or now >= last + timedelta(steps[streak - 1]))
         note = re.split("›| > ", str(card.get("note") or ""))[0].strip()

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from slated.sittings import IDLE, is_over
+from slated.base.sittings import IDLE, is_over
 from slated.study.topics import JOURNAL, changes, stamp
 from slated.study.typed import Json, TypedFile, word
 

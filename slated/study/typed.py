@@ -9,8 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from slated.files import open_regular
-from slated.writing import write_atomically
+from slated.base.files import open_regular
+from slated.base.writing import write_atomically
 
 Json = dict[str, Any]
 

@@ -6,22 +6,22 @@ from functools import cached_property, lru_cache
 
 from msgspec import UNSET
 
+from slated.base.paths import basename
 from slated.events import Command, Event, HandOff
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
-from slated.pathnames import basename
-from slated.project.gather import Project
 from slated.rules import flow
 from slated.rules.acts import Acts, EditAct
 from slated.rules.checks import Checks
 from slated.rules.goal import Goal
 from slated.rules.lights import Clue
 from slated.rules.skills import SkillInUse
-from slated.rules.status import NeedKind, Standing, StatusName, describe
+from slated.rules.status import NeedKind, Situation, StatusName, describe
 from slated.rules.subagents import Subagent
 from slated.rules.timeline import timeline_of
 from slated.text import shown, visible
 from slated.views import wire
+from slated.workspace.gather import Workspace
 
 STATUS_LABELS: dict[StatusName, str] = {
     "needs_you": "◆ Needs you",
@@ -43,7 +43,7 @@ class Work:
     """All that the rules have worked out from what a session did."""
 
     acts: Acts
-    project: Project
+    workspace: Workspace
     git: GitFacts
     edits: list[EditAct]
     checks: Checks
@@ -60,7 +60,7 @@ class Work:
 @dataclass(frozen=True, slots=True)
 class Reading:
     conversation: Conversation
-    standing: Standing
+    situation: Situation
     work: Work
     branch: str | None
     goal: Goal | None
@@ -77,8 +77,8 @@ def segment(step: wire.Step) -> str:
 
 
 def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
-    conversation, status, work = reading.conversation, reading.standing.status, reading.work
-    log, tree, progress = conversation.log, work.project.place.tree, work.progress
+    conversation, status, work = reading.conversation, reading.situation.status, reading.work
+    log, tree, progress = conversation.log, work.workspace.checkout.tree, work.progress
     view = _flow(reading, detailed)
     bar = "".join(map(segment, view.steps)) + " " if view.bar else ""
     text = shown(status.text)
@@ -100,7 +100,7 @@ def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
         branch=reading.branch and visible(reading.branch),
         title=conversation.title and shown(conversation.title),
         status=status.name,
-        live=reading.standing.live,
+        live=reading.situation.live,
         pid=conversation.liveness.pid,
         outcome=status.outcome,
         needs=wire.Needs(status.needs, text, status.closing) if status.needs else None,
@@ -113,7 +113,7 @@ def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
         flow=view,
         row=bar + view.word,
         header=f"{STATUS_LABELS[status.name]} · {view.word.lower() if view.word == flow.CHECK_FAILED else view.word}",
-        subagents=list(map(_subagent, reading.standing.subagents)),
+        subagents=list(map(_subagent, reading.situation.subagents)),
         context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
         details=_details(reading) if detailed else UNSET,
     )
@@ -130,7 +130,7 @@ def _goal(goal: Goal) -> wire.Goal:
 
 
 def _flow(reading: Reading, detailed: bool) -> wire.Flow:
-    status, work = reading.standing.status, reading.work
+    status, work = reading.situation.status, reading.work
     word = flow.word_of(work.progress, status, asked=reading.conversation.log.first_prompt is not None)
     steps = [
         wire.Step(
@@ -166,12 +166,14 @@ def evidence(clue: Clue) -> wire.Evidence:
 
 
 def _details(reading: Reading) -> wire.Details:
-    conversation, status, work = reading.conversation, reading.standing.status, reading.work
+    conversation, status, work = reading.conversation, reading.situation.status, reading.work
     clues = [Clue(status.text or "the last turn", status.event)] if status.event and status.event.line else []
     if conversation.liveness.pid:
         report = conversation.liveness.report
         clues.append(Clue(f"process {conversation.liveness.pid} is alive" + (f" and reports {report}" * bool(report))))
-    background = [call for call in reading.standing.running if isinstance(call, Command) and call.state == "background"]
+    background = [
+        call for call in reading.situation.running if isinstance(call, Command) and call.state == "background"
+    ]
     scheduled = [act.event for act in work.acts.plans if isinstance(act.event, HandOff) and act.event.scheduled]
     return wire.Details(
         why=status.why,

@@ -4,16 +4,16 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from slated.facts import StepId
 from slated.rules.checks import CheckResult
-from slated.rules.crumb import Phase
 from slated.rules.flow import StepState, Tone
 from slated.rules.goal import GoalSource
-from slated.rules.pending import PendingKind
-from slated.rules.stages import Mark
+from slated.rules.reports.crumb import Phase
+from slated.rules.reports.pending import PendingKind
+from slated.rules.reports.stages import Mark
 from slated.rules.status import NeedKind, Outcome, StatusName
 from slated.rules.subagents import Subagent
 from slated.shell.runners import Kind
-from slated.steps import StepId
 
 Time = str  # RFC 3339, in UTC
 

@@ -108,7 +108,7 @@ def test_subagents_work_is_its_parents(s):
 
 def test_old_session_leaves_memory_until_it_is_asked_for_again(s):
     def logs_held():
-        with mock.patch("slated.sessions.board._FORGET_EVERY", 0):
+        with mock.patch("slated.engine.board._FORGET_EVERY", 0):
             s.product.get("/v1/sessions")
             s.product.get("/v1/sessions")
         gc.collect()

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from slated.api.render.style import cells
+from slated.terminal.style import cells
 from tests.support.codex import Codex
 from tests.support.product import PROGRAMS, Has
 from tests.support.programs import needs
@@ -80,7 +80,8 @@ def test_imports_next_to_nothing(product):
 
     with product.daemon():
         added = modules("from slatectl.main import main; main()") - modules("pass")
-    ours = {"slatectl", "slatectl.main", "slatectl.connection", "slatectl.statusline", "slated", "slated.locations"}
+    ours = {"slatectl", "slatectl.main", "slatectl.connection", "slatectl.statusline", "slated"}
+    ours |= {"slated.base", "slated.base.locations"}
     assert added == {"_socket", *ours}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from slated import wording
+from slated.base import wording
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from slated.project.git import libgit
+from slated.git import libgit
 from tests.support.product import Has
 
 

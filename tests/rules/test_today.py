@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from slated.local_time import by_day, moment
-from slated.sittings import add_activity
+from slated.base.local_time import by_day, moment
+from slated.base.sittings import add_activity
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has

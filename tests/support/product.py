@@ -15,7 +15,7 @@ from typing import Any
 from unittest import mock
 
 from slated.api.routes import Api
-from slated.sessions.board import Board
+from slated.engine.board import Board
 
 Json = dict[str, Any]
 PROGRAMS = Path(sys.executable).parent

@@ -13,9 +13,9 @@ import msgspec
 from slatectl.ask import ask, checked, note
 from slatectl.connection import Failure
 from slatectl.feed import TICK, Session, State, follow_host
-from slated.api.render.style import Terminal
-from slated.api.render.table import table, warning_lines
 from slated.rules.status import StatusName
+from slated.terminal.style import Terminal
+from slated.terminal.table import table, warning_lines
 from slated.views import wire
 
 _GRACE, _GRACE_FOR_ALL = 2.0, 60.0  # seconds for the rest, once one host has answered

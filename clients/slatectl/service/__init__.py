@@ -10,7 +10,7 @@ from slatectl.service import units
 from slatectl.service.managers import MANAGERS, Manager, Step, detect
 from slatectl.service.probe import await_start, health, running_pid
 from slated import __version__
-from slated.locations import socket_path
+from slated.base.locations import socket_path
 
 
 def state(manager: Manager) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from pathlib import Path
 from slatectl.connection import Failure
 from slatectl.service import units
 from slatectl.service.probe import await_exit, await_start, running_pid
-from slated.locations import beside, socket_path
-from slated.writing import write_atomically
+from slated.base.locations import beside, socket_path
+from slated.base.writing import write_atomically
 
 _NOTIFIER_LOCK = "notify.lock"
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from slatectl.connection import Failure, NoDaemon, ask_daemon
-from slated.locations import beside, socket_path
+from slated.base.locations import beside, socket_path
 
 _PAUSE = 0.05
 

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from slatectl.connection import Failure
-from slated.bundled import bundled
-from slated.locations import socket_path
+from slated.base.bundled import bundled
+from slated.base.locations import socket_path
 
 _FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "SLATED_SOCKET")
 

@@ -9,7 +9,7 @@ from slatectl.ask import note
 from slatectl.connection import Failure
 from slatectl.setup import claude, targets
 from slatectl.setup.edits import Edit, Unreadable
-from slated.writing import write_atomically
+from slated.base.writing import write_atomically
 
 _BOM = "\ufeff"
 

@@ -9,9 +9,9 @@ from slatectl.connection import Failure
 from slatectl.service.units import program
 from slatectl.setup import claude
 from slatectl.setup.edits import Edit, block, whole_file
-from slated.bundled import bundled
-from slated.files import read_text
-from slated.settings import user_file
+from slated.base.bundled import bundled
+from slated.base.files import read_text
+from slated.workspace.settings import user_file
 
 NEXT_STEPS = {
     "skills": "They call `slatectl`, so it must be on the agent's PATH. Try /slated-audit, or $slated-audit in Codex.",

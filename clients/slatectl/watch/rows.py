@@ -5,7 +5,7 @@ from datetime import datetime
 from rich.text import Text
 
 from slatectl.feed import Session, place
-from slated.durations import duration
+from slated.base.durations import duration
 
 _TONES = {"accent": "blue", "red": "red", "amber": "yellow", "green": "green"}
 _STATUS_STYLES = {"needs_you": "bold yellow", "working": "blue", "finished": "", "idle": "dim", "ended": "dim"}

@@ -5,9 +5,9 @@ import re
 from slated.agents.claude.records import Message, Row
 from slated.agents.claude.results import Calls, tag
 from slated.agents.jsonl import LineDecoder, object_of, objects_of, seconds, text_at
+from slated.base.paths import absolute, basename
 from slated.events import PlanApproved, SkillUse, TurnState
 from slated.log import Log, Mark
-from slated.pathnames import absolute, basename
 from slated.text import first_heading
 
 decode_row = LineDecoder(Row)
@@ -182,7 +182,7 @@ class ClaudeDecoder:
         for event in self.log.events[-3:]:
             if isinstance(event, SkillUse) and event.name.rpartition(":")[2] == basename(folder):
                 event.path = f"{folder}/SKILL.md"
-                self.log.touch()
+                self.log.touch(event)
 
     def _typed(self, row: Row, text: str) -> None:
         log, human = self.log, row.origin is not None and row.origin.kind == "human"

@@ -8,7 +8,7 @@ from typing import Literal
 from slated.agents import processes
 from slated.agents.jsonl import Json, loose, number_at, text_at
 from slated.agents.source import version_tuple
-from slated.files import Files
+from slated.base.memo import Files
 from slated.log import Liveness, Log
 
 _KNOWN_VERSION = (2, 1, 358)  # the oldest release that was seen to keep the registry

@@ -11,7 +11,9 @@ from slated.agents.claude.records import BashResult, Block, EditResult, Hunk, Pa
 from slated.agents.claude.tools import call_for
 from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
 from slated.agents.outputs import OutputFiles
-from slated.changes import Change, patched
+from slated.base.changes import Change, patched
+from slated.base.files import read_end
+from slated.base.paths import absolute, basename
 from slated.events import (
     Call,
     CallState,
@@ -26,9 +28,7 @@ from slated.events import (
     Todos,
     Wait,
 )
-from slated.files import read_end
 from slated.log import Log
-from slated.pathnames import absolute, basename
 from slated.shell.summaries import MAX_OUTPUT
 from slated.text import first_heading
 
@@ -218,7 +218,7 @@ class Calls:
             command.listed = tuple(msgspec.structs.replace(change, path=absolute(change.path)) for change in changes)
             if command.listed and not command.script.links:
                 log.events.append(command)
-                log.touch()
+                log.touch(command)
         log.finish(command, code, text, complete=complete, hint=bool(details.hidden_run_failure))
         self._outputs.seen(command, text)
         self._outputs.expect(command)

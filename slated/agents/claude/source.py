@@ -12,10 +12,11 @@ from slated.agents.folders import FolderIndex, last_written
 from slated.agents.jsonl import loose, object_of, objects_of, text_at
 from slated.agents.source import Source, version_tuple
 from slated.agents.tail import Tail, first_line
+from slated.base.files import read_text
+from slated.base.memo import Files
+from slated.base.paths import basename, inside
 from slated.events import Moved
-from slated.files import Files, read_text
 from slated.log import Child, Conversation, Log
-from slated.pathnames import basename, inside
 
 _SUBAGENTS_MOVED = (2, 1, 10)  # older releases keep `agent-*.jsonl` beside the session
 

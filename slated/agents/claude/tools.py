@@ -2,8 +2,10 @@
 
 from slated.agents.asking import question_from, todos_from
 from slated.agents.jsonl import Json, text_at
-from slated.changes import Change, written
+from slated.base.changes import Change, written
+from slated.base.paths import absolute
 from slated.events import (
+    STAGE_MARK,
     Call,
     Delegation,
     Edit,
@@ -16,10 +18,9 @@ from slated.events import (
     Todos,
     ToolUse,
     Wait,
+    stage_number,
 )
 from slated.log import Log
-from slated.pathnames import absolute
-from slated.stage_tasks import STAGE_MARK, stage_number
 from slated.text import first_heading
 
 

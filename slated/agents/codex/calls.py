@@ -12,10 +12,10 @@ from slated.agents.codex.javascript import nested_calls
 from slated.agents.codex.outputs import Chunk, direct_chunk, parts_of, script_chunks, script_output
 from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
 from slated.agents.outputs import OutputFiles
-from slated.changes import Change, patched, written
+from slated.base.changes import Change, patched, written
+from slated.base.paths import absolute, basename
 from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, ToolUse, Wait
 from slated.log import Log
-from slated.pathnames import absolute, basename
 from slated.shell.patches import edit_by_patch
 from slated.shell.summaries import MAX_OUTPUT
 from slated.shell.wrappers import SHELLS

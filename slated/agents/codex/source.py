@@ -14,9 +14,10 @@ from slated.agents.folders import FolderIndex
 from slated.agents.jsonl import loose, text_at
 from slated.agents.source import Source, version_tuple
 from slated.agents.tail import Base, Tail, first_line
-from slated.files import Files, read_text
+from slated.base.files import read_text
+from slated.base.memo import Files
+from slated.base.paths import absolute, basename
 from slated.log import Child, Conversation, Liveness
-from slated.pathnames import absolute, basename
 from slated.shell.wrappers import option
 from slated.text import first_heading
 

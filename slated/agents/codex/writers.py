@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from slated.agents import processes
 from slated.agents.processes import Holder
-from slated.files import Files, Stamp
-from slated.pathnames import basename
+from slated.base.files import Stamp
+from slated.base.memo import Files
+from slated.base.paths import basename
 
 _PAUSE = 2.0  # seconds between searches for the writer of a file that keeps growing with none in sight
 

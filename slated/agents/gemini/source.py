@@ -13,10 +13,10 @@ from slated.agents.jsonl import loose, text_at
 from slated.agents.occupancy import Occupancy, Visit
 from slated.agents.source import Source
 from slated.agents.tail import Tail, first_line
+from slated.base.memo import Files
+from slated.base.paths import basename
 from slated.events import Command, Edit
-from slated.files import Files
 from slated.log import Child, Conversation, Liveness, Log
-from slated.pathnames import basename
 
 # Seconds after which a call that has not begun must be waiting for the person. An edit may first consult the model.
 _COMMAND_BEGINS, _EDIT_BEGINS = 3.0, 30.0

@@ -4,10 +4,10 @@ import re
 
 from slated.agents.asking import question_from, todos_from
 from slated.agents.jsonl import Json, object_of, objects_of, text_at
-from slated.changes import Change, diffed, written
+from slated.base.changes import Change, diffed, written
+from slated.base.paths import absolute, basename
 from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, Read, Search, ToolUse
 from slated.log import Log
-from slated.pathnames import absolute, basename
 
 _FRAME = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
 _TRAILER = re.compile(

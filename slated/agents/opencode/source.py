@@ -12,10 +12,10 @@ from slated.agents.opencode.database import SessionRow
 from slated.agents.opencode.follower import Follower
 from slated.agents.processes import Running
 from slated.agents.source import Source
+from slated.base.memo import Files
+from slated.base.paths import basename
 from slated.events import Command
-from slated.files import Files
 from slated.log import Child, Conversation, Liveness, Log
-from slated.pathnames import basename
 from slated.text import counted
 
 _COMMAND_BEGINS = 2.0  # seconds after which one that has not begun must be waiting for the person

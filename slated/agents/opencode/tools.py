@@ -2,10 +2,10 @@
 
 from slated.agents.asking import question_from, todos_from
 from slated.agents.jsonl import Json, number_at, object_of, text_at
-from slated.changes import Change, diffed, written
+from slated.base.changes import Change, diffed, written
+from slated.base.paths import absolute
 from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, Read, Search, ToolUse
 from slated.log import Log
-from slated.pathnames import absolute
 from slated.shell.patches import edit_by_patch
 
 DECLINED = ("The user rejected permission", "The user dismissed")

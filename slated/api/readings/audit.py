@@ -5,30 +5,30 @@ from collections.abc import Iterator
 
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.story import story_of
-from slated.api.render.style import Terminal
+from slated.base.memo import Files
+from slated.base.paths import basename
+from slated.engine.row import Row
 from slated.events import Command, Read
 from slated.facts import Document
-from slated.files import Files
-from slated.pathnames import basename
-from slated.project.documents import brief_at
-from slated.project.gather import Project
-from slated.project.git.delivery import delivery_of
-from slated.project.threads import read_within, threads_of
-from slated.rules.audit import audit_of
-from slated.rules.audit.report import Context
+from slated.git.delivery import delivery_of
 from slated.rules.goal import named_markdown
+from slated.rules.reports.audit import audit_of
+from slated.rules.reports.audit.report import Context
 from slated.rules.story import Point, Story
-from slated.sessions.row import Row
+from slated.terminal.style import Terminal
 from slated.text import shown, visible
 from slated.views import wire
 from slated.views.present import timestamp
+from slated.workspace.documents import brief_at
+from slated.workspace.gather import Workspace
+from slated.workspace.threads import read_within, threads_of
 
 _NOTE_FILES = 40
 
 
 async def audit(row: Row, query: Query) -> Answer:
     story = story_of(row, query)
-    context = await asyncio.to_thread(_context, story, row.project, query)
+    context = await asyncio.to_thread(_context, story, row.workspace, query)
     found = audit_of(story, context)
     answer = wire.Audit(
         id=row.view.id,
@@ -47,27 +47,27 @@ async def audit(row: Row, query: Query) -> Answer:
     return query.answer(answer, lambda terminal: _lines(answer, terminal))
 
 
-def _context(story: Story, project: Project, query: Query) -> Context:
-    files, place, turn = Files(), project.place, story.conversation.log.turn
-    threads, others = threads_of(files, place.tree, _mentions(story), query.text("thread"))
+def _context(story: Story, project: Workspace, query: Query) -> Context:
+    files, checkout, turn = Files(), project.checkout, story.conversation.log.turn
+    threads, others = threads_of(files, checkout.tree, _mentions(story), query.text("thread"))
     if query.text("thread") and not threads:
         raise ApiError(
-            404, "not_found", f"no thread {shown(query.text('thread'), 80)} in {visible(place.tree.path)}/.session"
+            404, "not_found", f"no thread {shown(query.text('thread'), 80)} in {visible(checkout.tree.path)}/.session"
         )
-    lasting = [f"{place.tree.path}/.session/SESSION.md", *(document.path for document in story.documents)]
+    lasting = [f"{checkout.tree.path}/.session/SESSION.md", *(document.path for document in story.documents)]
     lasting += [f"{thread.path}/{name}" for thread in threads for name in files.names(thread.path)]
     lasting += [
         edit.change.path for edit in reversed(story.acts.edits) if edit.change.path.lower().endswith((".md", ".txt"))
     ]
-    notes = {path: read_within(files, path, place.tree) or "" for path in list(dict.fromkeys(lasting))[:_NOTE_FILES]}
+    notes = {path: read_within(files, path, checkout.tree) or "" for path in list(dict.fromkeys(lasting))[:_NOTE_FILES]}
     return Context(
         reply=query.text("reply") or (turn.text if turn.state in ("completed", "replied") else ""),
-        checkout=place.tree.path,
+        checkout=checkout.tree.path,
         later_briefs=_later_briefs(files, story, project),
         threads=tuple(threads),
         other_threads=tuple(others),
         notes=notes,
-        delivery=delivery_of(place, story.edits, story.git.landing, story.branch),
+        delivery=delivery_of(checkout, story.edits, story.git.landing, story.branch),
         land=query.flag("land"),
         ci="".join(query.choices("ci", ["passed", "failed", "pending", "none"])[:1]),
         has_ci=project.settings.ci != "none",
@@ -86,9 +86,9 @@ def _mentions(story: Story) -> Iterator[str]:
         yield from tasks if len(tasks) == 1 else ()
 
 
-def _later_briefs(files: Files, story: Story, project: Project) -> tuple[Document, ...]:
+def _later_briefs(files: Files, story: Story, project: Workspace) -> tuple[Document, ...]:
     names = dict.fromkeys(name for _, prompt in story.prompts[1:] for name in named_markdown(prompt.text))
-    briefs = (brief_at(files, name, story.conversation.log.start_folder, project.place.trees) for name in names)
+    briefs = (brief_at(files, name, story.conversation.log.start_folder, project.checkout.trees) for name in names)
     return tuple(brief for brief in briefs if brief and brief not in story.documents)
 
 

@@ -2,17 +2,17 @@
 
 from slated.api.query import Answer, Query
 from slated.api.readings.story import story_of
-from slated.api.render.style import Terminal
-from slated.rules.crumb import crumb_of
-from slated.sessions.row import Row
-from slated.settings import TAKT
+from slated.engine.row import Row
+from slated.facts import TAKT
+from slated.rules.reports.crumb import crumb_of
+from slated.terminal.style import Terminal
 from slated.views import wire
 
 TONES = {"G": "green", "Y": "amber", "R": "red"}
 
 
 def crumb_for(row: Row, query: Query) -> wire.Crumb:
-    found = crumb_of(story_of(row, query), TAKT | row.project.settings.takt, query.now)
+    found = crumb_of(story_of(row, query), TAKT | row.workspace.settings.takt, query.now)
     waste = wire.Waste(found.duration, found.loops, found.rework, found.waiting, found.red, found.escalations)
     return wire.Crumb(
         row.view.id,

@@ -4,11 +4,11 @@ import msgspec
 
 from slated.api.query import Answer, Query
 from slated.api.readings.story import story_of
-from slated.api.render.style import Terminal
+from slated.engine.row import Row
 from slated.rules.lights import Clue
-from slated.rules.session_map import map_of, task_changes
-from slated.rules.stages import Stage
-from slated.sessions.row import Row
+from slated.rules.reports.session_map import map_of, task_changes
+from slated.rules.reports.stages import Stage
+from slated.terminal.style import Terminal
 from slated.text import shown
 from slated.views import wire
 from slated.views.present import evidence

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.story import story_of
-from slated.api.render.day import day_lines, stand_up_note
-from slated.api.render.table import goal_words, short_ids, warning_lines
+from slated.base.local_time import Zone, by_day, moment, zone_named
+from slated.base.sittings import Span, clipped, is_over, length
+from slated.engine.board import Board
+from slated.engine.row import Row
 from slated.facts import Delivery
-from slated.local_time import Zone, by_day, moment, zone_named
-from slated.project.git.delivery import delivery_of
-from slated.rules.day import Day, day_of
-from slated.rules.pending import pending_of
+from slated.git.delivery import delivery_of
+from slated.rules.reports.day import Day, day_of
+from slated.rules.reports.pending import pending_of
 from slated.rules.story import Story
-from slated.sessions.board import Board
-from slated.sessions.row import Row
-from slated.sittings import Span, clipped, is_over, length
+from slated.terminal.day import day_lines, stand_up_note
+from slated.terminal.table import goal_words, short_ids, warning_lines
 from slated.text import shown, visible
 from slated.views import wire
 from slated.views.present import timestamp
@@ -35,9 +35,9 @@ async def today(board: Board, query: Query) -> Answer:
     projects: dict[str, list[tuple[Row, Story]]] = {}
     for row in listing.rows:
         if row.conversation.last_active >= oldest or row.view.live:
-            tree = row.project.place.tree
+            tree = row.workspace.checkout.tree
             # Of removed worktrees whose repository is not known, only the name is left to go by.
-            key = tree.main or (row.view.project if row.project.place.missing else tree.path)
+            key = tree.main or (row.view.project if row.workspace.checkout.missing else tree.path)
             projects.setdefault(key, []).append((row, story_of(row)))
     days = {path: day_of([story for _, story in rows], since, query.now) for path, rows in projects.items()}
     found = [await _project(path, rows, days[path], ids, zone, query.now) for path, rows in projects.items()]
@@ -77,7 +77,7 @@ def _time(at: float) -> wire.Time:
 async def _project(
     path: str, rows: list[tuple[Row, Story]], day: Day, ids: dict[str, str], zone: Zone, now: float
 ) -> wire.ProjectDay:
-    names = {path: name for row, _ in rows for path, (_, name) in row.project.place.located.items()}
+    names = {path: name for row, _ in rows for path, (_, name) in row.workspace.checkout.located.items()}
     landed = [
         wire.Landed(row.view.id, shown(goal_words(row.view), 120), _destination(story))
         for row, story in rows
@@ -115,7 +115,9 @@ def _sittings(day: Day, zone: Zone, now: float) -> Iterator[wire.Sitting]:
 async def _pending(row: Row, story: Story, short_id: str) -> wire.Pending:
     delivery, view = Delivery(), row.view
     if story.edits and not story.git.landing.landed and view.status != "working":
-        delivery = await asyncio.to_thread(delivery_of, row.project.place, story.edits, story.git.landing, story.branch)
+        delivery = await asyncio.to_thread(
+            delivery_of, row.workspace.checkout, story.edits, story.git.landing, story.branch
+        )
     reasons, steps = pending_of(story, delivery)
     first = next((step for step, done in steps.items() if not done), None)
     return wire.Pending(

@@ -1,0 +1,1 @@
+"""What every layer stands on: files, paths, time, memos and threads. Thin clients import parts of it."""

@@ -1,8 +1,0 @@
-"""Files that ship with the program: units, the web page. A wheel has them in the package, a checkout at its top."""
-
-from pathlib import Path
-
-
-def bundled(path: str) -> Path:
-    package = Path(__file__).parent
-    return (package / "_bundled" if (package / "_bundled").is_dir() else package.parent) / path

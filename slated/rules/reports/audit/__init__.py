@@ -1,0 +1,29 @@
+"""Is it really done? Open is only what traces to the session's own scope."""
+
+from slated.base import wording
+from slated.rules.reports.audit import checking, delivery, loose, scope, under_way
+from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.story import Point, Story
+
+NOT_JUDGED = "the request itself was not judged: the session has no todo list, brief, plan doc or thread"
+
+
+def audit_of(story: Story, context: Context) -> Audit:
+    audit = Audit()
+    scope.judge(story, context, audit)
+    under_way.judge(story, context, audit)
+    checking.judge(story, context, audit)
+    delivery.judge(story, context, audit)
+    loose.judge(story, context, audit)
+    if not audit.request_judged:
+        audit.done.insert(0, Point(NOT_JUDGED))
+    audit.claims_done = wording.claims_done(context.reply) is not None
+    # A dialog, or a turn that runs, comes before everything else.
+    first = next(iter(audit.urgent + audit.open), None)
+    if first:
+        audit.next = first.remedy
+    else:
+        closes = "the thread can close" + ("" if audit.request_judged else " if the request is met")
+        audit.next = "; ".join([closes, *[point.remedy for point in audit.missed if point.remedy][:1]])
+    audit.open[:0] = audit.urgent
+    return audit

@@ -1,0 +1,122 @@
+"""Where the work has got to: committed, pushed, on the default branch, seen by CI."""
+
+import re
+
+from slated.base import wording
+from slated.base.paths import basename
+from slated.events import Call, Command, ToolUse
+from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.story import Point, Story, quote
+from slated.text import counted
+
+_CI_COMMAND = re.compile(
+    r"\b(?:gh (?:pr checks|run (?:list|view|watch))|glab (?:ci|pipeline)|bk build)\b|statusCheckRollup|/check-runs"
+)
+_CI_TOOL = re.compile(r"check_runs|workflow_run|pull_request_status|pipeline_status")
+_NAMED = 3
+
+
+def judge(story: Story, context: Context, audit: Audit) -> None:
+    landing, commits = story.git.landing, story.commits
+    if files := list(dict.fromkeys(basename(edit.change.path) for edit in story.edits)):
+        audit.done.append(Point(f"edited {_some(files)}", story.edits[-1].event))
+    if commits:
+        subject = f", the last {quote(commits[-1].action.subject)}" if commits[-1].action.subject else ""
+        audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
+    pushed = _is_pushed(story, context)
+    if pushed:
+        audit.done.append(Point("pushed", story.pushes[-1].event if story.pushes else None))
+    if landing.landed:
+        audit.done.append(
+            Point(f"on origin/{landing.branch}" if landing.on == "origin" else f"on {landing.branch}, local only")
+        )
+    _claims(story, context, audit, pushed)
+    if not (story.edits or commits or story.pushes):
+        return
+    audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
+    if context.land:
+        _landing(story, context, audit, pushed)
+    elif context.delivery.uncommitted:
+        audit.evidence.append(Point(f"not committed: {_some(list(context.delivery.uncommitted))}"))
+    elif pushed is False:
+        audit.evidence.append(Point("not pushed"))
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
+
+
+def _is_pushed(story: Story, context: Context) -> bool | None:
+    """By git, and where git cannot tell, by the transcript."""
+    if context.delivery.pushed is not None:
+        return context.delivery.pushed
+    return (
+        True if story.pushes and all(commit.position < story.pushes[-1].position for commit in story.commits) else None
+    )
+
+
+def _claims(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:
+    turn, claim = story.conversation.log.turn, wording.claims_push(context.reply)
+    if claim and not pushed:
+        doubt = "its last commit came after its last push" if story.pushes else "no push was seen to succeed"
+        audit.open.append(Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch"))
+    elif (claim := wording.claims_on_trunk(context.reply)) and story.commits and story.git.landing.landed is False:
+        words = f"it says {quote(claim)}, but its work is not on the default branch"
+        audit.open.append(Point(words, turn, inferred=True, remedy="fetch, or land the work"))
+
+
+def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:
+    uncommitted = context.delivery.uncommitted
+    if uncommitted:
+        audit.open.append(
+            Point(f"its own edits are not committed: {_some(list(uncommitted))}", remedy="commit those files")
+        )
+    elif uncommitted is None and story.edits:
+        audit.open.append(
+            Point("whether its edits are committed cannot be told", remedy="look at `git status` in its checkout")
+        )
+    for verb in ("commit", "push"):
+        last = next((act for act in reversed(story.acts.git) if act.action.verb == verb), None)
+        settled = pushed if verb == "push" else uncommitted == ()
+        if (
+            last
+            and last.outcome
+            and last.verdict.result == "failed"
+            and not (settled or last.outcome.git.nothing_to_commit)
+        ):
+            audit.open.append(
+                Point(f"its last {verb} was rejected", last.event, remedy=f"deal with why the {verb} was rejected")
+            )
+    if not pushed:
+        words = "the branch is not pushed" if pushed is False else "whether the branch is pushed cannot be told"
+        audit.open.append(Point(words, remedy="push the branch"))
+    _ci(story, context, audit)
+
+
+def _ci(story: Story, context: Context, audit: Audit) -> None:
+    """It must have been looked at. What it says is no part of the verdict."""
+    since = story.pushes[-1].event.at if story.pushes else 0
+    calls = [call for log in story.conversation.logs for call in (*log.looks, *log.events) if isinstance(call, Call)]
+    look = max(
+        (call for call in calls if call.at >= since and _looks_at_ci(call)), key=lambda call: call.at, default=None
+    )
+    if context.ci:
+        audit.evidence.append(Point(f"CI, by gh just now: {context.ci}"))
+    elif look:
+        audit.evidence.append(Point("CI was looked at after the last push", look))
+    elif not context.has_ci:
+        audit.evidence.append(Point("the settings say that this project has no CI"))
+    else:
+        remedy = 'look at CI, or audit with --ci; for a project with no CI, the setting is ci = "none"'
+        audit.open.append(Point("CI has not been looked at since the last push", remedy=remedy))
+    if context.ci == "failed" or (not context.ci and look and look.state == "failed"):
+        words = "CI fails" if context.ci else "the last look at CI did not show a pass"
+        audit.missed.append(Point(words, None if context.ci else look, remedy="merging depends on CI"))
+
+
+def _looks_at_ci(call: Call) -> bool:
+    if call.state not in ("ok", "failed"):
+        return False
+    if isinstance(call, Command):
+        return bool(_CI_COMMAND.search(call.text))
+    return isinstance(call, ToolUse) and bool(_CI_TOOL.search(call.name))

@@ -1,0 +1,52 @@
+"""What the sessions of one project did in a stretch of time. What they did at once counts once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from slated.base.sittings import IDLE, Span, clipped, merged, without
+from slated.rules.story import Story
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    sittings: list[Span]
+    active: list[Span]  # some session worked
+    waiting: list[Span]  # none did, and one waited for the person
+    paths: set[str]
+    commits: list[str]
+    landed: list[Story]
+
+
+def day_of(stories: Sequence[Story], since: float, now: float) -> Day:
+    every: list[Span] = []
+    active: list[Span] = []
+    waits: list[Span] = []
+    for story in stories:
+        own, waited = story.conversation.log.sittings, story.waits()
+        helpers = [span for child in story.conversation.children for span in child.log.sittings]
+        every += [*own, *helpers]
+        active += [*without(own, waited), *helpers]
+        waits += waited
+    sittings = clipped(merged(every, IDLE), since, now)
+    within = [span for sitting in sittings for span in clipped(waits, *sitting)]
+    # A fork repeats its parent's history, to the second.
+    commits = {(act.event.at, act.action.link, act.action.subject): act for story in stories for act in story.commits}
+    made = sorted((act for act in commits.values() if act.event.at >= since), key=lambda act: act.event.at)
+    return Day(
+        sittings=sittings,
+        active=merged(clipped(active, since, now)),
+        waiting=merged(without(within, active)),
+        paths={edit.change.path for story in stories for edit in story.edits if edit.event.at >= since},
+        commits=[
+            act.action.subject or "(no message recorded)" for act in made if not act.action.amends or act is made[0]
+        ],
+        landed=[story for story in stories if _landed_at(story) >= since],
+    )
+
+
+def _landed_at(story: Story) -> float:
+    landing = story.git.landing
+    if not landing.landed:
+        return -1
+    acts = (act for act in (*story.acts.git, *story.edits) if act.position == landing.position)
+    return max([landing.committed_at, *(act.event.at for act in acts)])

@@ -1,0 +1,74 @@
+"""What a session that is not working has left to do."""
+
+from typing import Literal
+
+from slated.events import stage_number
+from slated.facts import Delivery
+from slated.rules.status import closing_question
+from slated.rules.story import Story
+from slated.rules.todos import tasks_of
+from slated.text import counted
+
+PendingKind = Literal["waiting", "failed_check", "uncommitted", "unlanded", "plan"]
+Checklist = dict[Literal["check", "commit", "land"], bool | None]
+
+
+def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str], Checklist]:
+    status, landing = story.situation.status, story.git.landing
+    if status.name == "working" or status.waits:
+        return {}, {}
+    reasons: dict[PendingKind, str] = {}
+    if awaited := _awaited(story):
+        reasons["waiting"] = f"waiting on you: {awaited}"
+    failures = [
+        check for check in story.checks.standing if landing.position is None or check.position > landing.position
+    ]
+    if failures and story.edits:
+        reasons["failed_check"] = f"stopped on a failed check: {failures[-1].label}"
+    is_committed = _is_committed(story, delivery)
+    if delivery.uncommitted and not landing.landed:
+        reasons["uncommitted"] = f"edited but not committed: {counted(len(delivery.uncommitted), 'file')}"
+    elif is_committed is None:
+        reasons["uncommitted"] = "edited, and no commit of that was seen"
+    if story.git.committed and landing.landed is False:
+        reasons["unlanded"] = "committed but not landed"
+    elif story.git.committed and landing.landed is None and not story.pushes:
+        reasons["unlanded"] = "committed, and no push was seen"
+    if left := _unticked(story):
+        reasons["plan"] = f"plan unfinished: {counted(left, 'item')} left"
+    if not (story.edits or story.git.committed):
+        return reasons, {}
+    return reasons, {"check": _is_checked(story), "commit": is_committed, "land": landing.landed}
+
+
+def _awaited(story: Story) -> str | None:
+    status, turn = story.situation.status, story.conversation.log.turn
+    if status.needs:
+        return {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "") + (
+            status.text or status.needs
+        )
+    if status.outcome == "error":
+        return turn.text or "it stopped on an error"
+    return closing_question(turn.text) if status.outcome == "completed" and not story.git.landing.landed else None
+
+
+def _is_committed(story: Story, delivery: Delivery) -> bool | None:
+    if story.git.landing.landed or not story.edits:
+        return True
+    if delivery.uncommitted is not None:
+        return not delivery.uncommitted
+    return True if story.commits and story.commits[-1].position > story.edits[-1].position else None
+
+
+def _is_checked(story: Story) -> bool | None:
+    checks, code = story.checks, story.code_edits
+    if checks.standing or not checks.all or (code and code[-1].position > checks.all[-1].position):
+        return False
+    return True if checks.result == "passed" else None
+
+
+def _unticked(story: Story) -> int:
+    tasks = [task for task in tasks_of(story.acts) if stage_number(task.todo) is None]
+    items = {task.todo.text: task.made.position for task in tasks if not task.is_done and not task.dropped}
+    items |= {item.text: 0 for document in story.documents for item in document.items if not item.done}
+    return sum(not story.called_off(text, position) for text, position in items.items())

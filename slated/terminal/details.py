@@ -1,0 +1,98 @@
+"""One session: its header and Progress."""
+
+from slated.terminal import style
+from slated.terminal.style import STATUS_TONES, Span, Terminal, wrap
+from slated.views import wire
+from slated.views.present import segment
+
+_LABEL = 12
+_SOURCES = {"brief": "from the brief", "issue": "from the issue", "plan": "from the plan doc", "prompt": "as asked"}
+
+
+def details(session: wire.Session, terminal: Terminal, *, why: bool) -> list[str]:
+    assert isinstance(session.details, wire.Details)
+    page = _Page(terminal)
+    status, _, word = session.header.rpartition(" · ")
+    age = f"  for {terminal.ago(session.since)}" if session.since else ""
+    page.spans(
+        [(status, STATUS_TONES[session.status]), (" · ", "dim"), (word, style.word(session.flow)[1]), (age, "dim")]
+    )
+    page.spans(
+        [(session.project, "bold"), (f" {session.branch or ''}".rstrip(), ""), (f"  {session.title or ''}", "dim")]
+    )
+    page.spans([(f"{session.agent} {session.id}", "dim")])
+    page.blank()
+    label = "Needs" if session.needs else "Waiting on" if session.flow.waiting_on else "Now"
+    page.field("Last" if session.status in ("finished", "ended") else label, session.now, "amber" * bool(session.needs))
+    if why:
+        page.field("Why", session.details.why)
+        page.sources(session.details.evidence)
+    _goal(page, session)
+    page.blank()
+    _progress(page, session, why)
+    page.blank()
+    for number, subagent in enumerate(session.subagents):
+        page.field("" if number else "Subagents", f"{subagent.label or subagent.id} ({subagent.state})")
+    for number, command in enumerate(session.details.background):
+        page.field("" if number else "Background", command)
+    if context := session.context:
+        fill = f" of {context.window:,} ({context.tokens / context.window:.0%})" if context.window else ""
+        page.field("Context", f"{context.tokens:,} tokens{fill}")
+    page.field("Checkout", session.checkout or "")
+    return page.lines
+
+
+def _goal(page: "_Page", session: wire.Session) -> None:
+    if goal := session.goal:
+        page.field("Goal", f"{goal.text} ({_SOURCES[goal.source]})")
+        for number, item in enumerate(goal.done_when):
+            page.field("" if number else "Done when", f"[{'x' if item.done else ' '}] {item.text}")
+    page.field("Latest", session.latest_prompt or "")
+
+
+def _progress(page: "_Page", session: wire.Session, why: bool) -> None:
+    flow, terminal = session.flow, page.terminal
+    skill = f"  skill: {flow.skill}" if flow.skill else ""
+    page.spans([("Progress".ljust(_LABEL), "bold"), *style.bar(flow), (skill, "dim")])
+    for step in flow.steps:
+        evidence = step.evidence if isinstance(step.evidence, list) else []
+        when = terminal.ago(next((one.at for one in reversed(evidence) if one.at), None))
+        name = (f" {step.id.capitalize()}".ljust(_LABEL - 1), "bold" if step.state == "current" else "")
+        marker = "  ← now" * (step.state == "current")
+        tail = [(f"{'  ' * bool(step.detail)}{when} ago" if when else "", "dim"), (marker, "")]
+        detail = style.cut(step.detail, terminal.width - _LABEL - style.span_cells(tail))
+        page.spans([(segment(step), style.step_styles(step)), name, (detail, "red" * (step.tone == "red")), *tail])
+        if why:
+            page.field("", str(step.why), "dim")
+            page.sources(evidence)
+        elif evidence and step.id in ("build", "check"):
+            page.spans(
+                [(" " * _LABEL + "; ".join(one.text for one in evidence[-3 if step.id == "build" else -1 :]), "dim")]
+            )
+    if why and isinstance(session.details, wire.Details) and all(step.id != "land" for step in flow.steps):
+        page.field("  Landing", session.details.landing, "dim")
+
+
+class _Page:
+    def __init__(self, terminal: Terminal) -> None:
+        self.terminal = terminal
+        self.lines: list[str] = []
+
+    def spans(self, spans: list[Span]) -> None:
+        self.lines.append(self.terminal.line(spans).rstrip())
+
+    def blank(self) -> None:
+        if self.lines[-1]:
+            self.lines.append("")
+
+    def field(self, label: str, text: str, styles: str = "") -> None:
+        for number, line in enumerate(wrap(text, self.terminal.width - _LABEL) if text else ()):
+            self.spans([(("" if number else label).ljust(_LABEL), "dim"), (line, styles)])
+
+    def sources(self, evidence: list[wire.Evidence]) -> None:
+        """Paths are never cut, so that they can be opened."""
+        for one in evidence:
+            self.field("", f"· {one.text}" + (f", commit {one.commit[:10]}" if one.commit else ""))
+            if one.file:
+                place = one.file + (f":{one.line}" if one.line else "")
+                self.lines.append(" " * (_LABEL + 2) + self.terminal.paint(place, "dim"))

@@ -1,9 +1,0 @@
-"""How a closed thread is numbered. The client that renames it shares this with the audit that foretells it."""
-
-import re
-from collections.abc import Iterable
-
-
-def next_number(names: Iterable[str]) -> int:
-    """Gaps stay."""
-    return 1 + max((int(done[1]) for name in names if (done := re.match(r"done\.thread\.(\d+)\.", name))), default=0)

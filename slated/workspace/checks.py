@@ -1,0 +1,147 @@
+"""Decide whether a command is a check in this project, from its name, its body, the hook and the settings."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from slated.base.memo import Files
+from slated.base.paths import absolute, inside
+from slated.facts import CheckClass, Hook
+from slated.shell.runners import Kind
+from slated.shell.runs import Run, combined, is_chore
+from slated.shell.script import parse
+from slated.shell.wrappers import program
+from slated.workspace.checkout import Tree, contained
+from slated.workspace.hooks import pre_push
+from slated.workspace.tasks import tasks_in
+
+_MAX_DEPTH = 4
+_MAX_BODIES = 50
+_LARGEST_SCRIPT = 64 << 10
+_NOUNS: dict[Kind, str] = {
+    "tests": "a test runner",
+    "lint": "a linter",
+    "types": "a type checker",
+    "gate": "a gate",
+    "other": "a check",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Body:
+    """What a task or a script runs."""
+
+    kinds: frozenset[Kind] = frozenset()
+    opaque: bool = True  # it runs something that could be any check
+
+
+def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[str, ...]) -> CheckClass | None:
+    if run.runner:
+        kind = run.runner.kind
+        return _class(kind, f"{run.runner.name} is {_NOUNS[kind]} in the table of known runners", _Body())
+    listed = next((prefix for prefix in prefixes if _has_prefix(run, prefix)), None)
+    in_hook = _identity(run, folder, tree) in files.cached(_hook_runs, tree)
+    named = run.named_kind
+    if run.script and not any(inside(absolute(run.script, folder), root) for root in (tree.path, tree.main or folder)):
+        named = None  # a scratch script is not the project's
+    if not (listed or in_hook or named or run.tasks):
+        return None
+    body = _Reader(files, tree).body_of(run, folder, 0)
+    inner = combined(sorted(body.kinds))
+    if listed:
+        return _class(named or inner or "other", f'the setting `checks` lists "{listed}"', body)
+    if named:
+        return _class(named, f"its name marks it as {_NOUNS[named]}", body)
+    if in_hook:
+        return _class(inner or "other", "the pre-push hook runs it", body)
+    if inner and not (inner == "types" and any(map(is_chore, run.tasks))):  # `build: tsc` is a plain build
+        return CheckClass(inner, f"its body runs {_NOUNS[inner] if len(body.kinds) == 1 else 'checks'}", _proven(body))
+    return None
+
+
+def _class(kind: Kind, why: str, body: _Body) -> CheckClass:
+    if kind == "gate":
+        # A gate that is seen to run only a linter says nothing of the tests.
+        return CheckClass(kind, why, None if body.opaque or not body.kinds else _proven(body))
+    return CheckClass(kind, why, _proven(_Body(body.kinds | {kind})))
+
+
+def _proven(body: _Body) -> frozenset[Kind] | None:
+    return None if "gate" in body.kinds else body.kinds - {"other"}
+
+
+def push_hook(files: Files, tree: Tree) -> Hook | None:
+    """The hook as a check. One that runs no check and no script of the project's, such as Git LFS's, is none."""
+    hook = files.cached(pre_push, tree)
+    if hook.installed is None:
+        return None
+    body = _Reader(files, tree).body(hook.script, tree.path, 0)
+    if not body.kinds and not files.cached(_hook_runs, tree):
+        return None
+    return Hook(_class("gate", "it goes through the pre-push hook", body), hook.installed)
+
+
+def _hook_runs(files: Files, tree: Tree) -> frozenset[object]:
+    runs = parse(files.cached(pre_push, tree).script).runs
+    return frozenset(filter(None, (_identity(run, absolute(run.folder or ".", tree.path), tree) for run in runs)))
+
+
+def _identity(run: Run, folder: str, tree: Tree) -> object:
+    """The same for two spellings of one task or one script of the project's."""
+    if run.script:
+        script = run.script.rpartition("--show-toplevel)/")[2]
+        path = absolute(script.partition("/")[2] if script.startswith("$") else script, folder)
+        return path if inside(path, tree.path) and "$" not in path else None
+    return (run.family, run.tasks) if run.tasks and not any(map(is_chore, run.tasks)) else None
+
+
+def _has_prefix(run: Run, prefix: str) -> bool:
+    wanted = next((listed.words for listed in parse(prefix).runs), ())
+    return bool(wanted) and any(
+        len(words) >= len(wanted) and _same_program(words[0], wanted[0]) and words[1 : len(wanted)] == wanted[1:]
+        for words in (run.words, run.words[1:] if run.script else ())
+    )
+
+
+def _same_program(word: str, wanted: str) -> bool:
+    return word.endswith(wanted.removeprefix("./")) if "/" in wanted else program(word) == program(wanted)
+
+
+class _Reader:
+    def __init__(self, files: Files, tree: Tree) -> None:
+        self._files, self._tree, self._bodies_left = files, tree, _MAX_BODIES
+
+    def body_of(self, run: Run, folder: str, depth: int) -> _Body:
+        texts = list(self._texts(run, folder))
+        if not texts or depth > _MAX_DEPTH or self._bodies_left < 0:
+            return _Body()
+        self._bodies_left -= 1
+        bodies = [self.body(text, where, depth + 1) for text, where in texts]
+        return _Body(frozenset().union(*(body.kinds for body in bodies)), any(body.opaque for body in bodies))
+
+    def body(self, text: str, folder: str, depth: int) -> _Body:
+        kinds: set[Kind] = set()
+        opaque = False
+        for run in parse(text).runs:
+            inner = _Body(opaque=False) if run.runner else self.body_of(run, absolute(run.folder or ".", folder), depth)
+            named = run.named_kind
+            kinds |= inner.kinds | ({named} if named and (named != "gate" or run.runner or inner.opaque) else set())
+            opaque |= inner.opaque and not named
+        return _Body(frozenset(kinds), opaque)
+
+    def _texts(self, run: Run, folder: str) -> Iterator[tuple[str, str]]:
+        tree = self._tree
+        if tree.git_dir is None and tree.main and inside(folder, tree.path):  # removed: the main checkout stands in
+            folder = tree.main + folder[len(tree.path) :]
+        roots = (tree.path, tree.main)
+        if run.script and (path := contained(absolute(run.script, folder), roots)):
+            text = self._files.text(path, _LARGEST_SCRIPT) or ""
+            if path.endswith(".sh") or (text.startswith("#!") and text.partition("\n")[0].endswith("sh")):
+                yield text, folder
+        while run.family and any(root and inside(folder, root) for root in roots):
+            if (tasks := self._files.cached(tasks_in, run.family, folder)) is not None:
+                yield from ((tasks[name], folder) for name in run.tasks if name in tasks)
+                return
+            if folder == "/":
+                return
+            folder = os.path.dirname(folder)

@@ -1,0 +1,90 @@
+"""The optional settings: the user's file, and a repository's `.slate/config.toml`."""
+
+import difflib
+import os
+import re
+import tomllib
+from dataclasses import replace
+from typing import Any
+
+import platformdirs
+
+from slated.base.memo import Files
+from slated.facts import TAKT, Settings
+from slated.workspace.flow_line import parse_flow
+
+PROJECT_FILE = ".slate/config.toml"
+PROJECT_KEYS = ("checks", "publish_tools", "default_flow", "default_branch", "ci", "takt")
+_TEXT_KEYS = ("default_flow", "default_branch", "ci")
+
+
+def user_file() -> str:
+    return os.path.join(platformdirs.user_config_dir("slated"), "config.toml")
+
+
+def read_settings(files: Files, path: str, keys: tuple[str, ...]) -> Settings:
+    """The good settings in a file, and a problem for each bad one."""
+    text = files.text(path)
+    if text is None:
+        return Settings(problems=(f"{path}: cannot be read as a file of at most 1 MB",) if files.stamp(path) else ())
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return Settings(problems=(f"{path}: {_syntax_problem(text, error)}",))
+    settings, problems = Settings(), []
+    for typed, value in table.items():
+        try:
+            settings = _with(settings, typed.lower().replace("-", "_"), value, keys, os.path.dirname(path))
+        except ValueError as error:
+            start = re.search(rf"^[ \t\[\"']*{re.escape(typed)}\b", text, re.M)
+            line = text.count("\n", 0, start.start()) + 1 if start else 1
+            problems.append(f"{path}: line {line}: {typed}: {error}")
+    return replace(settings, problems=tuple(problems))
+
+
+def _syntax_problem(text: str, error: Exception) -> str:
+    lines = text.rstrip().split("\n")
+    located = re.search(r"line (\d+)", str(error))
+    number = min(int(located[1]), len(lines)) if located else len(lines)
+    keys = [key[1] for line in lines[:number] if (key := re.match(r"\s*([\w-]+)\s*[=:]", line))]
+    return f"line {number}: {keys[-1] + ': ' if keys else ''}not valid TOML: {str(error).partition(' (at ')[0]}"
+
+
+def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folder: str) -> Settings:
+    if key not in keys:
+        close = difflib.get_close_matches(key, keys, 1)
+        raise ValueError(f"unknown setting; did you mean {close[0]}?" if close else f"not one of {', '.join(keys)}")
+    if key == "takt":
+        return replace(settings, takt=_takt(value))
+    if key in _TEXT_KEYS:
+        if not isinstance(value, str):
+            raise ValueError("must be a string in quotes")
+        if key == "default_branch":
+            return replace(settings, default_branch=value.strip() or None)
+        if key == "ci":
+            if (ci := value.strip().lower()) not in ("required", "none"):
+                raise ValueError('must be "required" or "none"')
+            return replace(settings, ci=ci)
+        steps, unknown = parse_flow(value)
+        if unknown:
+            raise ValueError(f'unknown step "{unknown[0]}"')
+        return replace(settings, default_flow=steps)
+    if not isinstance(value, list) or not all(isinstance(item, str) and item.strip() for item in value):
+        raise ValueError('must be a list of strings, such as ["a", "b"]')
+    items = tuple(item.strip() for item in value)
+    if key == "checks":
+        return replace(settings, checks=items)
+    if key == "publish_tools":
+        return replace(settings, publish_tools=items)
+    folders = tuple(os.path.join(folder, os.path.expanduser(item)) for item in items)
+    return replace(settings, agent_dirs={**settings.agent_dirs, key: folders})
+
+
+def _takt(table: Any) -> dict[str, tuple[float, ...]]:
+    if not isinstance(table, dict) or not {name.lower() for name in table} <= TAKT.keys():
+        raise ValueError(f"must be a table with some of {', '.join(TAKT)}")
+    for name, limits in table.items():
+        numbers = isinstance(limits, list) and len(limits) == 3 and all(type(one) in (int, float) for one in limits)
+        if not (numbers and 0 < limits[0] <= limits[1] <= limits[2] < 1e6):
+            raise ValueError(f"{name} must be three rising numbers of minutes, such as [15, 30, 60]")
+    return {name.lower(): tuple(limits) for name, limits in table.items()}

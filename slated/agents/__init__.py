@@ -1,9 +1,21 @@
 """One package an agent. Only these know where an agent keeps its files and what its records look like."""
 
-from slated.agents.claude.source import ClaudeSource
-from slated.agents.codex.source import CodexSource
-from slated.agents.gemini.source import GeminiSource
-from slated.agents.opencode.source import OpenCodeSource
-from slated.agents.source import Source
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-AGENTS: tuple[type[Source], ...] = (ClaudeSource, CodexSource, GeminiSource, OpenCodeSource)
+from slated.agents.catalogue import CATALOGUE
+
+if TYPE_CHECKING:
+    from slated.agents.source import Source
+
+AGENTS: "tuple[type[Source], ...]"
+
+
+def __getattr__(name: str) -> "tuple[type[Source], ...]":
+    """`AGENTS` is made at its first use, so that reading the catalogue loads no adapter."""
+    global AGENTS
+    if name != "AGENTS":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    classes = (agent.source.partition(":") for agent in CATALOGUE)
+    AGENTS = tuple(getattr(import_module(module), source) for module, _, source in classes)
+    return AGENTS

@@ -7,10 +7,15 @@ from collections.abc import Callable, Coroutine, Iterable
 from functools import lru_cache
 from typing import Any, ClassVar
 
+from slated.agents.catalogue import BY_NAME, CATALOGUE, Agent
 from slated.base.memo import Files
+from slated.base.paths import inside
+from slated.events import Event
 from slated.log import Conversation
 
 Spawn = Callable[[Coroutine[Any, Any, None]], "asyncio.Task[None]"]
+
+_PRIVATE = [(f"/{folder}/", agent.worktree_folder) for agent in CATALOGUE for folder in agent.private_folders]
 
 
 class Source(ABC):
@@ -21,6 +26,7 @@ class Source(ABC):
     within_variable: ClassVar[str] = ""  # its name there, where the variable names the folder around it
     usual_root: ClassVar[str]
     project_skills: ClassVar[tuple[str, ...]]  # where a checkout keeps this agent's skills
+    worktree_folder: ClassVar[str] = "worktrees"
 
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         """`on_change` is for news that no file event would bring."""
@@ -89,12 +95,45 @@ class Source(ABC):
         """The session whose row holds this one, for agents whose subagents have ids of their own."""
         return None
 
+    def is_private(self, path: str) -> bool:
+        """Whether a file is an agent's own, such as a plan or its memory. It does no I/O."""
+        in_root = [(f"{self.root}/", self.worktree_folder)] if inside(path, self.root) else []
+        # The innermost folder decides: a worktree kept in one may hold another.
+        rests = [(path.rpartition(folder)[2], worktrees) for folder, worktrees in in_root + _PRIVATE if folder in path]
+        if not rests:
+            return False
+        rest, worktrees = min(rests, key=lambda found: len(found[0]))
+        return not rest.startswith(f"{worktrees}/")
+
+    def text_of(self, event: Event) -> str | None:
+        """The whole text behind an event, read again. None where it has none, or its record has changed. May block."""
+        return None
+
     def warnings(self) -> list[str]:
         """Problems that belong to no one session."""
         return []
 
     async def close(self) -> None:  # noqa: B027 - most sources hold nothing
         pass
+
+
+class CataloguedSource(Source):
+    """A source that takes what it can from the entry that its class names with `name=`."""
+
+    entry: ClassVar[Agent]
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        if name:
+            cls.entry = entry = BY_NAME[name]
+            cls.agent, cls.variable, cls.within_variable = entry.name, entry.variable, entry.within_variable
+            cls.usual_root, cls.project_skills = entry.usual_root, entry.project_skills
+            cls.worktree_folder = entry.worktree_folder
+
+    def user_skills(self, files: Files) -> list[str]:
+        return [self.entry.skill_folder(pattern, self.root) for pattern in self.entry.user_skills]
+
+    def resume_command(self, session_id: str) -> list[str]:
+        return [*self.entry.resume, session_id]
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from slated.base.files import Stamp, kind_of, read_text, stamp
+from slated.base.files import Stamp, kind_of, read_bytes, read_text, stamp
 from slated.base.fold import Folded, S, fold
 
 T = TypeVar("T")
@@ -94,7 +94,12 @@ class Files:
         found: str = self._note(path + _RESOLVED)
         return found
 
+    def data(self, path: str, limit: int = 1 << 20) -> bytes | None:
+        """A file that a program wrote."""
+        return None if self.stamp(path) is None else read_bytes(path, limit)
+
     def text(self, path: str, limit: int = 1 << 20) -> str | None:
+        """A file that a person typed."""
         return None if self.stamp(path) is None else read_text(path, limit)
 
     def names(self, folder: str) -> list[str]:

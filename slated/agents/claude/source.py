@@ -10,7 +10,7 @@ from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.claude.registry import Registry
 from slated.agents.folders import FolderIndex, last_written
 from slated.agents.jsonl import loose, object_of, objects_of, text_at
-from slated.agents.source import Source, version_tuple
+from slated.agents.source import CataloguedSource, version_tuple
 from slated.agents.tail import Tail, first_line
 from slated.base.files import read_text
 from slated.base.memo import Files
@@ -47,10 +47,7 @@ def _session_of(path: str, is_folder: bool) -> str | None:
     return name.removesuffix(".jsonl") if name.endswith(".jsonl") and not name.startswith("agent-") else None
 
 
-class ClaudeSource(Source):
-    agent, variable, usual_root = "claude", "CLAUDE_CONFIG_DIR", "~/.claude"
-    project_skills = (".claude/skills",)
-
+class ClaudeSource(CataloguedSource, name="claude"):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
         self._index = FolderIndex({f"{root}/projects": 1}, _session_of)
@@ -117,9 +114,6 @@ class ClaudeSource(Source):
         await session.children[file.id].catch_up(file.path)
         return session.children[file.id]
 
-    def resume_command(self, session_id: str) -> list[str]:
-        return ["claude", "--resume", session_id]
-
     def resume_folders(self, conversation: Conversation) -> list[str]:
         """It looks for a session under the name of the current folder, and transcripts move between those."""
         log = conversation.log
@@ -141,7 +135,7 @@ class ClaudeSource(Source):
         installs = [one for entry in plugins.values() for one in objects_of(entry) or [object_of(entry)]]
         folders = [text_at(install, "installPath") for install in installs]
         ours = [folder for folder in folders if "\0" not in folder and inside(os.path.realpath(folder), self.root)]
-        return [*(f"{folder}/skills" for folder in ours), f"{self.root}/skills"]
+        return [*(f"{folder}/skills" for folder in ours), *super().user_skills(files)]
 
     def liveness_note(self) -> str:
         if not self._registry.usable:

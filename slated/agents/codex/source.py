@@ -12,7 +12,7 @@ from slated.agents.codex.records import Header, header_of
 from slated.agents.codex.writers import Writers
 from slated.agents.folders import FolderIndex
 from slated.agents.jsonl import loose, text_at
-from slated.agents.source import Source, version_tuple
+from slated.agents.source import CataloguedSource, version_tuple
 from slated.agents.tail import Base, Tail, first_line
 from slated.base.files import read_text
 from slated.base.memo import Files
@@ -40,10 +40,7 @@ def _rollout_id(path: str) -> str:
     return basename(path).partition(".jsonl")[0][-36:]
 
 
-class CodexSource(Source):
-    agent, variable, usual_root = "codex", "CODEX_HOME", "~/.codex"
-    project_skills = (".codex/skills", ".agents/skills")
-
+class CodexSource(CataloguedSource, name="codex"):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
         self._index = FolderIndex({f"{root}/sessions": 3, f"{root}/archived_sessions": 0}, _thread_of, by_date=True)
@@ -144,9 +141,6 @@ class CodexSource(Source):
     def _plan_title(self, attachment: str) -> str:
         return first_heading(read_text(f"{self.root}/attachments/{attachment}/approved-plan.md") or "")
 
-    def resume_command(self, session_id: str) -> list[str]:
-        return ["codex", "resume", session_id]
-
     def terminal_pids(self, conversation: Conversation) -> list[int]:
         """Its daemon writes for all threads, so the terminal program is looked for by its folder."""
         pid = conversation.liveness.pid
@@ -166,9 +160,6 @@ class CodexSource(Source):
 
     def watched(self) -> list[str]:
         return [f"{self.root}/sessions", f"{self.root}/archived_sessions", self._writers.lock_folder]
-
-    def user_skills(self, files: Files) -> list[str]:
-        return [f"{self.root}/skills/.system", f"{self.root}/skills", os.path.expanduser("~/.agents/skills")]
 
     def liveness_note(self) -> str:
         if not self._writers.probe_works:

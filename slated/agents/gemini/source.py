@@ -11,7 +11,7 @@ from slated.agents.folders import FolderIndex, last_written
 from slated.agents.gemini.decoder import GeminiDecoder
 from slated.agents.jsonl import loose, text_at
 from slated.agents.occupancy import Occupancy, Visit
-from slated.agents.source import Source
+from slated.agents.source import CataloguedSource
 from slated.agents.tail import Tail, first_line
 from slated.base.memo import Files
 from slated.base.paths import basename
@@ -37,10 +37,7 @@ def _is_gemini(words: list[str]) -> bool:
     )
 
 
-class GeminiSource(Source):
-    agent, variable, usual_root, within_variable = "gemini", "GEMINI_CLI_HOME", "~/.gemini", ".gemini"
-    project_skills = (".gemini/skills", ".agents/skills")
-
+class GeminiSource(CataloguedSource, name="gemini"):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
         self._index = FolderIndex({f"{root}/tmp": 2}, _session_of)
@@ -102,9 +99,6 @@ class GeminiSource(Source):
     def terminal_pids(self, conversation: Conversation) -> list[int]:
         return [one.pid for one in self._occupancy.owners(self._visit(conversation.id, conversation.log.start_folder))]
 
-    def resume_command(self, session_id: str) -> list[str]:
-        return ["gemini", "--resume", session_id]
-
     def forget(self, session_id: str) -> None:
         self._tails.pop(session_id, None)
 
@@ -113,9 +107,6 @@ class GeminiSource(Source):
 
     def watched(self) -> list[str]:
         return [f"{self.root}/tmp"]
-
-    def user_skills(self, files: Files) -> list[str]:
-        return [f"{self.root}/skills", os.path.expanduser("~/.agents/skills")]
 
     def liveness_note(self) -> str:
         return self._occupancy.note()

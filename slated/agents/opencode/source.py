@@ -11,7 +11,7 @@ from slated.agents.opencode import database
 from slated.agents.opencode.database import SessionRow
 from slated.agents.opencode.follower import Follower
 from slated.agents.processes import Running
-from slated.agents.source import Source
+from slated.agents.source import CataloguedSource
 from slated.base.memo import Files
 from slated.base.paths import basename
 from slated.events import Command
@@ -30,10 +30,7 @@ def _serves(process: Running) -> bool:
     return bool(_SERVERS & {word.partition("=")[0] for word in process.words})
 
 
-class OpenCodeSource(Source):
-    agent, variable, usual_root, within_variable = "opencode", "XDG_DATA_HOME", "~/.local/share/opencode", "opencode"
-    project_skills = (".agents/skills", ".claude/skills", ".opencode/skill", ".opencode/skills")
-
+class OpenCodeSource(CataloguedSource, name="opencode"):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
         self._path = f"{root}/opencode.db"
@@ -127,9 +124,6 @@ class OpenCodeSource(Source):
         session = self._sessions.get(conversation.id)
         return [one.pid for one in self._occupancy.owners(self._visit(session))] if session else []
 
-    def resume_command(self, session_id: str) -> list[str]:
-        return ["opencode", "--session", session_id]
-
     def forget(self, session_id: str) -> None:
         self._followers.pop(session_id, None)
 
@@ -138,10 +132,6 @@ class OpenCodeSource(Source):
 
     def watched(self) -> list[str]:
         return [self._path, f"{self._path}-wal"]
-
-    def user_skills(self, files: Files) -> list[str]:
-        settings = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
-        return list(map(os.path.expanduser, ("~/.agents/skills", "~/.claude/skills", f"{settings}/opencode/skills")))
 
     def liveness_note(self) -> str:
         return self._occupancy.note()

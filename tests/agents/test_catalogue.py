@@ -1,0 +1,42 @@
+import subprocess
+import sys
+import time
+
+import pytest
+
+from slated.agents import AGENTS
+from slated.agents.catalogue import CATALOGUE
+from slated.base.memo import Files
+
+
+def test_reading_it_loads_no_adapter():
+    script = "import sys, slated.agents.catalogue; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {name for name in loaded if name.startswith(("slated", "asyncio", "msgspec"))}
+    assert heavy == {"slated", "slated.agents", "slated.agents.catalogue"}
+
+
+def test_each_entry_names_its_source():
+    assert [source.entry for source in AGENTS] == list(CATALOGUE)
+
+
+@pytest.mark.parametrize("kind", AGENTS)
+@pytest.mark.parametrize(
+    ("path", "private"),
+    [
+        ("/moved/plans/a.md", True),
+        ("/moved/{worktrees}/1/shop/report.md", False),
+        ("/moved-not/report.md", False),
+        ("/shop/moved/report.md", False),
+        ("/home/dev/.gemini/tmp/shop/plans/a.md", True),
+        ("/home/dev/.codex/worktrees/1/shop/report.md", False),
+        ("/home/dev/.local/share/opencode/worktree/1/report.md", False),
+        ("/shop/.opencode/plans/a.md", True),
+        ("/shop/.claude/worktrees/x/report.md", False),
+        ("/shop/.claude/worktrees/x/.claude/plans/a.md", True),
+        ("/shop/docs/claude/report.md", False),
+    ],
+)
+def test_private_files(kind, path, private):
+    source = kind("/moved", Files(), lambda: None, time.time)
+    assert source.is_private(path.format(worktrees=kind.worktree_folder)) is private

@@ -158,7 +158,7 @@ def test_client_imports_none_of_the_daemons_libraries(product):
         for arguments in (["status"], ["status", "--all", "--json"], ["show", "abc"]):
             command = [sys.executable, "-X", "importtime", PROGRAMS / "slatectl", *arguments]
             imported = subprocess.run(command, env=product.env, capture_output=True, text=True).stderr.split()
-            assert "slatectl.ask" in imported
+            assert "slatectl.transport" in imported
             assert not {"aiohttp", "pygit2", "watchfiles", "msgspec", "asyncio", "tree_sitter"} & set(imported)
 
 

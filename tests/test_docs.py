@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from slatectl.commands import build_parser
-from slatectl.demo.stories import tell_stories
+from slatectl.commands.demo.stories import tell_stories
+from slatectl.parser import DESCRIPTIONS, build_parser, command_parser
 from tests.support.product import until
 from tests.support.programs import needs
 
@@ -57,7 +57,7 @@ def test_the_client_in_the_api_page_follows_changes(s):
 
 
 def test_every_command_and_option_that_is_named_exists():
-    commands = next(action.choices for action in build_parser()._actions if action.dest == "name")
+    commands = {name: command_parser(name) for name in DESCRIPTIONS}
     hidden = {"relay", "guard"}
     for page in PAGES:
         for name, rest in re.findall(r"`slatectl ([a-z]+)([^`]*)`", page.read_text()):

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from slatectl.demo.stories import tell_stories
+from slatectl.commands.demo.stories import tell_stories
 from slated.api.openapi import document
 from tests.compatibility import COMMITTED, breaks
 from tests.support.product import PROGRAMS, Has

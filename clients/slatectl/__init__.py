@@ -1,1 +1,22 @@
-"""The command-line client. With a daemon running it imports none of the daemon's libraries."""
+"""The command-line client. With a daemon running it imports none of the daemon's libraries.
+
+How it fails and warns is defined here, since each further module would slow the statusline's start.
+"""
+
+import sys
+
+
+class Failure(Exception):
+    """Something that the person should be told; the exit code is 2."""
+
+
+class HostDown(Failure):
+    """A `--host` that gave no usable answer. The message names the host and the cause."""
+
+
+class NoDaemon(Exception):
+    """No daemon listens on the socket, or it stopped in mid-request."""
+
+
+def note(message: str) -> None:
+    print(f"slatectl: {message}", file=sys.stderr)

@@ -4,14 +4,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from slatectl.connection import Failure, NoDaemon, ask_daemon, remote_host
+from slatectl import Failure, NoDaemon
+from slatectl.transport import Client
 
 _EVERY = 0.3
 
 
 @contextmanager
-def progress(*, wanted: bool) -> Iterator[None]:
-    if not (wanted and sys.stderr.isatty()) or remote_host():
+def progress(client: Client, *, wanted: bool) -> Iterator[None]:
+    if not (wanted and sys.stderr.isatty()) or client.is_remote:
         yield
         return
     import threading
@@ -20,7 +21,7 @@ def progress(*, wanted: bool) -> Iterator[None]:
 
     def report() -> None:
         while not over.wait(_EVERY):
-            if loading := _loading():
+            if loading := _loading(client):
                 done, total = loading
                 words = f"reading sessions: {done} of {total}" if done < total else "asking git what has landed"
                 print(f"\r\x1b[K{words}", end="", file=sys.stderr, flush=True)
@@ -34,11 +35,9 @@ def progress(*, wanted: bool) -> Iterator[None]:
         thread.join()
 
 
-def _loading() -> list[int] | None:
-    import json
-
+def _loading(client: Client) -> list[int] | None:
     try:
-        found: list[int] | None = json.loads(ask_daemon("/v1/health", {}, 1).body).get("loading")
+        found: list[int] | None = client.ask_daemon("/v1/health", {}, 1).json().get("loading")
     except (NoDaemon, Failure):
         local = sys.modules.get("slated.api.local")  # it is there once the answer is being worked out here
         found = local.loading() if local and hasattr(local, "loading") else None

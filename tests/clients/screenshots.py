@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from slatectl.demo.stories import tell_stories
+from slatectl.commands.demo.stories import tell_stories
 from tests.support.product import Product
 
 VIEWS = {"wide": (1360, 860), "phone": (390, 800)}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from slatectl.notify.notices import Noticer
+from slatectl.commands.notify.notices import Noticer
 from tests.support.product import Has, until
 from tests.support.programs import running
 

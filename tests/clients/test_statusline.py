@@ -80,8 +80,8 @@ def test_imports_next_to_nothing(product):
 
     with product.daemon():
         added = modules("from slatectl.main import main; main()") - modules("pass")
-    ours = {"slatectl", "slatectl.main", "slatectl.connection", "slatectl.statusline", "slated"}
-    ours |= {"slated.base", "slated.base.locations"}
+    ours = {"slatectl", "slatectl.main", "slatectl.transport", "slatectl.commands", "slatectl.commands.statusline"}
+    ours |= {"slated", "slated.base", "slated.base.locations"}
     assert added == {"_socket", *ours}
 
 

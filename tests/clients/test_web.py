@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from slatectl.demo.stories import tell_stories
+from slatectl.commands.demo.stories import tell_stories
 from tests.support.product import PROGRAMS
 
 AXE = Path(__file__).parents[2] / "clients/node_modules/axe-core/axe.min.js"

@@ -1,0 +1,39 @@
+"""The scratch home that the samples are written to and read from."""
+
+import os
+import shlex
+import tempfile
+from pathlib import Path
+
+from slatectl import Failure, note
+from slatectl.commands.demo.stories import tell_stories
+from slatectl.console import show
+from slatectl.transport import ask_in_process
+from slated.agents import AGENTS
+
+_VARIABLES = (*(agent.variable for agent in AGENTS), "XDG_CONFIG_HOME", "SLATED_SOCKET")
+
+
+def show_demo(session_id: str | None, keep: str | None, parameters: dict[str, str]) -> int:
+    if keep is None:
+        with tempfile.TemporaryDirectory(prefix="slated-demo-") as folder:
+            code = _show(Path(folder).resolve(), os.getpid(), session_id, parameters)
+        note("these are samples" + ("" if session_id else "; `slatectl demo ID` shows one in full"))
+        return code
+    home, moved = Path(keep).resolve(), set(os.environ)
+    try:
+        home.mkdir(parents=True)
+    except OSError as error:
+        raise Failure(f"cannot make {home}: {error.strerror}; --keep needs a folder that does not exist yet") from None
+    code = _show(home, os.getppid(), session_id, parameters)  # the samples stay live while this shell does
+    unset = "".join(f"-u {name} " for name in _VARIABLES if name in moved)
+    note(f"to explore them: env {unset}HOME={shlex.quote(str(home))} slatectl status")
+    return code
+
+
+def _show(home: Path, pid: int, session_id: str | None, parameters: dict[str, str]) -> int:
+    tell_stories(home, pid)
+    for name in _VARIABLES:
+        os.environ.pop(name, None)
+    os.environ["HOME"] = str(home)
+    return show(ask_in_process(f"/v1/sessions/{session_id}" if session_id else "/v1/sessions", parameters))

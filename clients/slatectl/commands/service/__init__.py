@@ -1,0 +1,88 @@
+"""`slatectl service`: run the daemon under systemd or launchd, or detached where there is neither."""
+
+import json
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+
+from slatectl import Failure, note
+from slatectl.arguments import Parser, add_json
+from slatectl.commands import notify
+from slatectl.commands.notify.delivery import channels
+from slatectl.commands.service.managers import MANAGERS, Manager, Step, detect
+from slatectl.commands.service.probe import await_start
+from slatectl.commands.service.report import describe, state
+from slatectl.installed import program
+from slatectl.transport import Client, version_advice
+from slated import __version__
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_json(parser)
+    parser.add_argument("verb", choices=["install", "uninstall", "start", "stop", "restart", "status", "logs"])
+    parser.add_argument("--dry-run", action="store_true", help="print the files and commands, and change nothing")
+    parser.add_argument("--manager", choices=["systemd", "launchd", "none"], help="default: the one that is in use")
+    parser.add_argument("-f", "--follow", action="store_true", help="with logs: keep printing")
+    parser.add_argument(
+        "--notify",
+        nargs="?",
+        const=[],
+        type=shlex.split,
+        metavar="OPTIONS",
+        help="with install: keep `slatectl notify` running too, as in --notify='--on finished'",
+    )
+
+
+def run(options: Namespace, client: Client) -> int:
+    verb, chosen, dry_run = options.verb, options.manager, options.dry_run
+    if options.notify is not None:
+        _check_notifier(options.notify, dry_run)
+    if options.notify is not None and verb != "install":
+        raise Failure("--notify goes with `install`")
+    manager = MANAGERS[chosen] if chosen else detect()
+    if verb == "status":
+        found = state(manager)
+        print(json.dumps(found) if options.json else f"slated: {describe(found)}")
+        if found["version"] not in (None, __version__):
+            note("; ".join(version_advice(found["version"])))
+        return 0 if found["running"] else 1
+    if verb == "install" and manager.name == "none":
+        note("no service manager is in use here, so the daemon runs detached, and a reboot ends it")
+        if dry_run and not chosen:
+            note("under systemd, it would be installed like this:")
+            manager = MANAGERS["systemd"]
+    elif verb != "install" and not (chosen or manager.is_installed()):
+        manager = MANAGERS["none"]
+    steps = _steps(manager, verb, options.follow)
+    if verb in ("install", "uninstall"):
+        steps += manager.remove_notifier()
+    if options.notify is not None:
+        steps += manager.add_notifier([*program("slatectl"), "notify", *options.notify])
+    for step in steps:
+        if dry_run:
+            sys.stdout.write(f"# {step.description}\n{step.content.decode()}")
+        else:
+            step.perform()
+    if not dry_run and verb != "logs":
+        if verb in ("install", "start", "restart") and not await_start():
+            raise Failure("the daemon did not start; `slatectl service logs` may say why")
+        print(f"slated: {describe(state(manager))}")
+    return 0
+
+
+def _check_notifier(arguments: list[str], dry_run: bool) -> None:
+    """Refuse what `slatectl notify` would refuse, so that a mistake shows now and not in a log."""
+    notify.add_arguments(parser := Parser(prog="slatectl notify"))
+    options = parser.parse_args(arguments)
+    if not dry_run:
+        has_no_way = not options.via and options.run is None  # and a service has no terminal to fall back on
+        channels(["desktop"] if has_no_way else options.via, options.run)
+
+
+def _steps(manager: Manager, verb: str, follow: bool) -> list[Step]:
+    if verb == "logs":
+        return manager.logs(follow)
+    if verb == "restart":
+        return [*manager.stop(), *manager.start()]
+    verbs = {"install": manager.install, "uninstall": manager.uninstall, "start": manager.start, "stop": manager.stop}
+    return verbs[verb]()

@@ -1,0 +1,61 @@
+"""What each `slatectl setup` target changes, and where its file lies."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from slatectl import Failure
+from slatectl.commands.setup import claude
+from slatectl.commands.setup.edits import Edit, block, whole_file
+from slatectl.installed import program
+from slated.base.bundled import bundled
+from slated.base.files import read_text
+from slated.workspace.settings import user_file
+
+NEXT_STEPS = {
+    "skills": "They call `slatectl`, so it must be on the agent's PATH. Try /slated-audit, or $slated-audit in Codex.",
+    "tmux": "Load it with `tmux source-file` on that file. Then prefix g shows the list, and prefix G jumps.",
+    "starship": "If your prompt has a `format` of its own, add ${custom.slated} to it.",
+    **dict.fromkeys(("bash", "zsh", "fish"), "Completion works from your next shell."),
+}
+
+
+def edits_for(target: str) -> list[Edit]:
+    home, environment = Path.home(), os.environ
+    config = Path(environment.get("XDG_CONFIG_HOME") or home / ".config")
+    match target:
+        case "claude":
+            return [claude.statusline()]
+        case "skills":
+            return [
+                whole_file(folder / skill.parent.name / skill.name, skill.read_text())
+                for folder in (claude.folder() / "skills", home / ".agents/skills")
+                for skill in sorted(bundled("clients/skills").glob("*/SKILL.md"))
+            ]
+        case "flow":
+            return [block(Path(user_file()), 'default_flow = "overview plan edit check land"', at_top=True)]
+        case "tmux":
+            files = (home / ".tmux.conf", config / "tmux/tmux.conf")
+            return [block(next(filter(Path.exists, files), files[0]), _shipped("tmux/slated.conf"))]
+        case "starship":
+            file = Path(environment.get("STARSHIP_CONFIG") or config / "starship.toml")
+            return [block(file, _shipped("starship/slated.toml"))]
+    shells = {
+        "bash": home / ".bashrc",
+        "zsh": Path(environment.get("ZDOTDIR") or home) / ".zshrc",
+        "fish": config / "fish/completions/slatectl.fish",
+    }
+    return [block(shells[target], bundled(f"clients/completion/slatectl.{target}").read_text())]
+
+
+def has_default_flow() -> bool:
+    return bool(re.search(r"^\s*default[_-]flow\b", read_text(user_file()) or "", re.M | re.I))
+
+
+def _shipped(name: str) -> str:
+    """A shipped file's text with this program's full path, since tmux and prompts may not have it on theirs."""
+    words = program("slatectl")
+    if not re.fullmatch(r"[\w /.+@=:-]+", " ".join(words)):
+        raise Failure(f"{words[0]!r} cannot be quoted there; add the lines of {bundled(f'clients/{name}')} by hand")
+    return re.sub(r"(?<=[(\"])slatectl(?= )", shlex.join(words), bundled(f"clients/{name}").read_text())

@@ -1,0 +1,60 @@
+"""`slatectl wait`: return when a session reaches a state, or no longer can."""
+
+import contextlib
+import json
+import math
+import time
+from argparse import ArgumentParser, Namespace
+
+from slatectl import HostDown, note
+from slatectl.arguments import add_id, add_json, add_words, seconds, session_request
+from slatectl.session import Session, holds
+from slatectl.transport import Client
+
+TIMED_OUT = 124  # as with timeout(1)
+_CONDITIONS = ("needs-you", "finished", "landed", "ended")
+_PAUSE, _REMOTE_PAUSE = 0.25, 3.0
+_TIME_TO_APPEAR = 5.0  # seconds, for a session that a script has only just started
+
+
+def _ruled_out(condition: str, session: Session) -> str | None:
+    if session["status"] != "ended":
+        return None
+    if condition != "landed":
+        return f"it has ended ({session['outcome'] or 'nothing was asked'})"
+    if session["flow"]["landed"] is None:
+        return f"it has ended, and landing cannot be told: {session['details']['landing']}"
+    return None if session["flow"]["has_work"] else "it has ended with nothing to land"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_json(parser)
+    add_id(parser)
+    add_words(parser, "--until", _CONDITIONS, "any of", required=True)
+    parser.add_argument("--timeout", type=seconds, help="give up after this long, such as 90s or 10m")
+
+
+def run(options: Namespace, client: Client) -> int:
+    request, conditions = session_request(client, options.id), options.until
+    deadline = time.monotonic() + (math.inf if options.timeout is None else options.timeout)
+    session = _first_sight(client, request, min(deadline, time.monotonic() + _TIME_TO_APPEAR))
+    while True:
+        reasons = [_ruled_out(condition, session) for condition in conditions]
+        reached = [condition for condition in conditions if holds(condition, session)]
+        if reached or all(reasons) or time.monotonic() >= deadline:
+            break
+        time.sleep(_REMOTE_PAUSE if client.is_remote else _PAUSE)
+        with contextlib.suppress(HostDown):  # the link may come back
+            session = client.ask(f"/v1/sessions/{session['id']}", {}, hint=False).json()
+    if options.json or reached:
+        print(json.dumps(session) if options.json else reached[0])
+    if reached:
+        return 0
+    note(reasons[0] or "" if all(reasons) else f"timed out at {session['header']}")
+    return 1 if all(reasons) else TIMED_OUT
+
+
+def _first_sight(client: Client, request: tuple[str, dict[str, str]], deadline: float) -> Session:
+    while (reply := client.ask(*request, hint=False)).status == 404 and time.monotonic() < deadline:
+        time.sleep(_PAUSE)
+    return reply.json()

@@ -1,0 +1,253 @@
+"""The live list and Details."""
+
+import threading
+import time
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on, work
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from slatectl import Failure, NoDaemon
+from slatectl.commands.watch import rows
+from slatectl.panes import panes_of, select, where, whereabouts
+from slatectl.session import Session, label
+from slatectl.transport import Client
+from slatectl.transport.feed import State, follow
+
+_BREATH = 1.0  # seconds; it also keeps the ages current
+_SIDE_BY_SIDE = 140  # columns
+_KEYS = "↑↓ move  enter details  g jump  / filter  e ended  q quit     • unseen"
+_DETAIL_KEYS = "↑↓ move  w why  a audit  m map  c crumb  g jump  pgdn scroll  esc back"
+
+
+class Watch(App[str]):
+    """The live view. Its result is a problem to report, if it ended on one."""
+
+    CSS_PATH = "watch.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = "#list"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("q", "quit"),
+        Binding("ctrl+c", "quit", priority=True),
+        ("j,down", "move(1)"),
+        ("k,up", "move(-1)"),
+        ("g", "jump"),
+        ("slash", "filter"),
+        ("e", "toggle_ended"),
+        ("w", "view('why')"),
+        ("a", "view('audit')"),
+        ("m", "view('map')"),
+        ("c", "view('crumb')"),
+        ("escape", "close"),
+        Binding("pagedown", "page(1)", priority=True),
+        Binding("pageup", "page(-1)", priority=True),
+    ]
+
+    def __init__(self, clients: list[Client], filters: dict[str, str], *, named: bool, popup: bool) -> None:
+        super().__init__(ansi_color=True)
+        self.theme = "ansi-dark"  # only the terminal's own colours are used, so it suits a light one too
+        self._clients, self._list_filters, self._popup = clients, filters, popup
+        self._hosts_are_named = named
+        self._state = State()
+        self._rows: dict[str, Text] = {}  # as last drawn
+        self._seen: dict[str, object] = {}
+        self._view: str | None = None  # what Details show; None while they are closed
+        self._show_ended = self._exhaling = False
+        self._message = ""
+        self._list, self._search = OptionList(id="list"), Input(placeholder="filter", id="search", compact=True)
+        self._summary, self._details, self._keys = Static(id="summary"), Static(), Static(id="keys")
+        self._pane = VerticalScroll(self._details, id="details", can_focus=False)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._summary, Horizontal(self._list, self._pane), self._search, self._keys)
+
+    def on_mount(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        self.set_interval(_BREATH, self._breathe)
+
+    def _listen(self) -> None:
+        try:
+            for state in follow(self._clients, self._list_filters):
+                if state is not self._state:
+                    self.call_from_thread(self._take, state)
+        except Failure as failure:
+            self.call_from_thread(self.exit, str(failure))
+        except RuntimeError:
+            return  # the app has ended
+
+    def _take(self, state: State) -> None:
+        before, self._state = self._chosen(), state
+        self._draw()
+        if self._chosen() != before:
+            self._load_details()
+
+    def _breathe(self) -> None:
+        self._exhaling = not self._exhaling and self._state.connected
+        self._draw()
+
+    def _chosen(self) -> Session | None:
+        option = self._list.highlighted_option
+        return self._state.sessions.get(option.id or "") if option else None
+
+    def _client_of(self, session: Session) -> Client:
+        return Client(session["host"]) if "host" in session else self._clients[0]
+
+    def _listed(self) -> list[Session]:
+        words = self._search.value.lower().split()
+
+        def matches(session: Session) -> bool:
+            text = " ".join((label(session), rows.goal(session), session["header"], session["agent"], session["now"]))
+            return all(word in text.lower() or session["id"].startswith(word) for word in words)
+
+        return [
+            one for one in self._state.sessions.values() if (self._show_ended or not one["folded"]) and matches(one)
+        ]
+
+    def _draw(self) -> None:
+        listed, chosen, is_open = self._listed(), self._chosen(), self._view is not None
+        chosen = next((one for one in listed if one is chosen), listed[0] if listed else None)
+        if chosen and is_open:
+            self._seen[_key(chosen)] = _news(chosen)
+        beside = is_open and self.size.width >= _SIDE_BY_SIDE
+        self.screen.set_class(is_open, "open").set_class(beside, "beside").set_class(not self._state.connected, "stale")
+        width, now = (self.size.width // 2 if beside else self.size.width) - 2, time.time()
+        drawn = {
+            _key(one): rows.row(
+                one,
+                width=width,
+                now=now,
+                chosen=one is chosen,
+                unseen=_news(one) not in (None, self._seen.get(_key(one))),
+                exhaling=self._exhaling,
+            )
+            for one in listed
+        }
+        if list(drawn) != list(self._rows):
+            self._list.set_options(Option(text, key) for key, text in drawn.items())
+            self._list.highlighted = listed.index(chosen) if chosen else None
+        else:
+            for key, text in drawn.items():
+                if text != self._rows[key]:
+                    self._list.replace_option_prompt(key, text)
+        self._rows = drawn
+        self._summary.update(_summary(self._state, len(listed), self._hosts_are_named))
+        self._keys.update(Text(self._message) if self._message else Text(_DETAIL_KEYS if is_open else _KEYS, "dim"))
+
+    @on(OptionList.OptionHighlighted)
+    @on(Input.Changed)
+    def on_resize(self) -> None:
+        self._draw()
+        self._load_details()
+
+    @on(OptionList.OptionSelected)
+    def _open(self) -> None:
+        self.action_view("")
+
+    @on(Input.Submitted)
+    def _leave_filter(self) -> None:
+        self._search.display = bool(self._search.value)
+        self._list.focus()
+
+    def _load_details(self) -> None:
+        if self._view is not None and (session := self._chosen()):
+            self._fetch(session, self._view, self.size.width // (2 if self.size.width >= _SIDE_BY_SIDE else 1) - 4)
+
+    @work(thread=True)
+    def _fetch(self, session: Session, view: str, width: int) -> None:
+        route = f"/v1/sessions/{session['id']}" + ("" if view in ("", "why") else f"/{view}")
+        parameters = {"format": "text", "color": "1", "width": str(width), "why": str(int(view == "why"))}
+        try:
+            text = self._client_of(session).ask_daemon(route, parameters, 10).body.decode(errors="replace")
+        except (NoDaemon, Failure):
+            return  # the summary says that what shows is stale
+
+        def show() -> None:
+            if session == self._chosen() and view == self._view:
+                self._details.update(Text.from_ansi(text))
+
+        self.call_from_thread(show)
+
+    def on_key(self) -> None:
+        self._message = ""
+
+    def action_move(self, step: int) -> None:
+        self._list.action_cursor_down() if step > 0 else self._list.action_cursor_up()
+
+    def action_page(self, step: int) -> None:
+        if self._view is None:
+            self.call_later(self._list.action_page_down if step > 0 else self._list.action_page_up)
+        else:
+            self._pane.scroll_relative(y=step * (self._pane.size.height - 1), animate=False)
+
+    def action_view(self, view: str) -> None:
+        self._view = "" if view == self._view else view
+        self.on_resize()
+
+    def action_filter(self) -> None:
+        self._search.display = True
+        self._search.focus()
+
+    def action_toggle_ended(self) -> None:
+        self._show_ended = not self._show_ended
+        self._draw()
+
+    def action_close(self) -> None:
+        if self._view is None or self._search.has_focus:
+            self._search.value, self._search.display = "", False
+        self._view = None
+        self._draw()
+        self._list.focus()
+
+    def action_jump(self) -> None:
+        if (session := self._chosen()) is None or not self._state.connected:
+            return
+        self._seen[_key(session)] = _news(session)
+        if (client := self._client_of(session)).is_remote:
+            self._message = f"It runs on {client.host}."
+            self._draw()
+            return
+        try:
+            found = whereabouts(client, f"/v1/sessions/{session['id']}", {})
+        except Failure as failure:
+            self._message = str(failure)
+            return
+        if len(panes := panes_of(found)) == 1:
+            ((pane, name),) = panes.items()
+            select(pane)
+            self._message = f"It runs in the tmux pane {name}."
+            if self._popup:
+                self.exit()
+        else:
+            self._message = where(found, panes)
+        self._draw()
+
+
+def _key(session: Session) -> str:
+    return f"{session['host']}/{session['id']}" if "host" in session else str(session["id"])
+
+
+def _news(session: Session) -> object:
+    """What the person would want to have looked at."""
+    return (session["status"], session["since"]) if session["status"] in ("needs_you", "finished") else None
+
+
+def _summary(state: State, listed: int, hosts_are_named: bool) -> Text:
+    if not state.connected:
+        why = "; ".join(state.problems) or "connecting" if hosts_are_named else "`slatectl service start` starts it"
+        return Text(
+            f"{'Disconnected, so this is stale' if state.sessions else 'Waiting for the daemon'}; {why}", "bold red"
+        )
+    waiting, hidden = sum(bool(one["needs"]) for one in state.sessions.values()), len(state.sessions) - listed
+    parts = [
+        Text(f"{waiting} {'needs' if waiting == 1 else 'need'} you", "bold yellow") if waiting else None,
+        Text("Nothing needs you" if state.sessions else "No sessions yet") if not waiting else None,
+        *(Text(problem, "bold red") for problem in state.problems),
+        Text(f"{hidden} not shown", "dim") if hidden else None,
+        Text("see `slatectl doctor` for warnings", "dim") if state.warnings else None,
+    ]
+    return Text.assemble(("slated  ", "bold"), Text(" · ").join(filter(None, parts)))

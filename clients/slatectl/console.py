@@ -1,0 +1,27 @@
+"""Standard output: how the daemon should render text for it, and printing an answer there."""
+
+import os
+import sys
+
+from slatectl.transport import Reply
+
+
+def terminal_parameters() -> dict[str, str]:
+    """How the daemon should render text for standard output."""
+    environment, is_terminal = os.environ, sys.stdout.isatty()
+    width = environment.get("COLUMNS", "")
+    if not (width.isascii() and width.isdecimal()):
+        width = str(os.get_terminal_size(1).columns or 80) if is_terminal else ""
+    wanted = (is_terminal and environment.get("TERM") != "dumb") or environment.get("FORCE_COLOR", "0") not in ("", "0")
+    return {"format": "text", "width": width, "color": "1" if wanted and not environment.get("NO_COLOR") else "0"}
+
+
+def show(reply: Reply) -> int:
+    body = reply.checked()
+    sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
+    sys.stdout.buffer.flush()
+    return 0
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else ascii(text)

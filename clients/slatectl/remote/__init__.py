@@ -1,1 +1,0 @@
-"""`--host`: ask another machine's slated through the person's own ssh. Only its answers travel."""

@@ -8,6 +8,7 @@ import sys
 import pytest
 from wcwidth import wcswidth
 
+from slatectl.parser import DESCRIPTIONS
 from slated.agents.processes import start_of
 from tests.support.codex import Codex
 from tests.support.product import PROGRAMS
@@ -151,6 +152,17 @@ def test_demo_shows_every_state_and_leaves_nothing(product):
     assert {row["flow"]["word"] for row in answer["sessions"]} >= {"Check failed", "Land", "Waiting", "Published"}
     assert answer["warnings"] == []
     assert [path.name for path in product.home.iterdir()] == ["run"]
+
+
+@pytest.mark.parametrize("name", DESCRIPTIONS)
+def test_help_loads_no_other_command_and_no_library(product, name):
+    code = "import sys, atexit, slatectl.main as m; atexit.register(lambda: print(*sys.modules)); m.main()"
+    done = subprocess.run([sys.executable, "-c", code, name, "--help"], env=product.env, capture_output=True, text=True)
+    assert done.stdout.startswith(f"usage: slatectl {name}")
+    loaded = set(done.stdout.splitlines()[-1].split())
+    built_on = {"service": {"notify"}, "doctor": {"service", "notify"}}.get(name, set())
+    assert {other for other in DESCRIPTIONS if f"slatectl.commands.{other}" in loaded} == {name, *built_on}
+    assert not {"aiohttp", "pygit2", "msgspec", "asyncio", "tree_sitter", "psutil", "textual"} & loaded
 
 
 def test_client_imports_none_of_the_daemons_libraries(product):

@@ -9,6 +9,7 @@ from typing import NoReturn
 from slatectl import Failure
 from slatectl.console import terminal_parameters
 from slatectl.transport import LOCAL, Client
+from slated.agents.catalogue import CATALOGUE, SESSION_VARIABLES
 
 _UNITS = {"s": 1, "m": 60, "h": 3600}
 
@@ -36,8 +37,9 @@ def add_id(parser: ArgumentParser, otherwise: str = "the calling agent's, else t
 
 
 def add_filters(parser: ArgumentParser) -> None:
+    examples = " or ".join(agent.name for agent in CATALOGUE[:2])
     parser.add_argument("--here", action="store_true", help="only sessions in this checkout or below it")
-    parser.add_argument("--agent", action="append", default=[], help="only this agent, such as claude or codex")
+    parser.add_argument("--agent", action="append", default=[], help=f"only this agent, such as {examples}")
     parser.add_argument(
         "--status", action="append", default=[], help="only needs-you, working, finished, idle or ended"
     )
@@ -80,7 +82,7 @@ def here() -> str:
 
 def session_request(client: Client, session_id: str | None) -> tuple[str, dict[str, str]]:
     """The route of the session that an optional id means."""
-    hints = filter(None, map(os.environ.get, ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID")))
+    hints = filter(None, map(os.environ.get, SESSION_VARIABLES))
     asker = {"pid": str(os.getpid()), "hint": ",".join(hints)}
     if session_id is not None:
         if not session_id or "/" in session_id:

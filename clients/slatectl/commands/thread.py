@@ -14,6 +14,7 @@ from typing import Any
 from slatectl import Failure, note
 from slatectl.arguments import session_request
 from slatectl.transport import Client
+from slated.agents.catalogue import CATALOGUE
 from slated.workspace.thread_names import next_number
 
 _LOCK = ".thread-done.lock"  # a folder, as other tools for this layout make it
@@ -93,7 +94,12 @@ def _debrief(thread: Path, slug: str, audit: dict[str, Any]) -> None:
         note(f"debrief.md was not written ({error.strerror}); closing the thread anyway")
 
 
+def _agent_name() -> str:
+    names = (os.environ.get(variable) for agent in CATALOGUE for variable in agent.name_variables)
+    return next(filter(None, names), "unknown")
+
+
 def _log(log: Path, detail: str) -> None:
     if log.is_file() and not log.is_symlink():
         with contextlib.suppress(OSError), log.open("a") as file:
-            print(_now(), os.environ.get("CLAUDE_AGENT_NAME", "unknown"), "thread.done", detail, sep="\t", file=file)
+            print(_now(), _agent_name(), "thread.done", detail, sep="\t", file=file)

@@ -9,9 +9,9 @@ from slatectl import Failure, note
 from slatectl.commands.demo.stories import tell_stories
 from slatectl.console import show
 from slatectl.transport import ask_in_process
-from slated.agents import AGENTS
+from slated.agents.catalogue import FOLDER_VARIABLES
 
-_VARIABLES = (*(agent.variable for agent in AGENTS), "XDG_CONFIG_HOME", "SLATED_SOCKET")
+_VARIABLES = tuple(dict.fromkeys((*FOLDER_VARIABLES, "XDG_CONFIG_HOME", "SLATED_SOCKET")))
 
 
 def show_demo(session_id: str | None, keep: str | None, parameters: dict[str, str]) -> int:

@@ -72,8 +72,9 @@ def run(options: Namespace, client: Client) -> int:
 
 def _check_notifier(arguments: list[str], dry_run: bool) -> None:
     """Refuse what `slatectl notify` would refuse, so that a mistake shows now and not in a log."""
-    notify.add_arguments(parser := Parser(prog="slatectl notify"))
-    options = parser.parse_args(arguments)
+    parser = Parser(prog="slatectl")
+    notify.add_arguments(parser.add_subparsers().add_parser("notify"))
+    options = parser.parse_args(["notify", *arguments])
     if not dry_run:
         has_no_way = not options.via and options.run is None  # and a service has no terminal to fall back on
         channels(["desktop"] if has_no_way else options.via, options.run)

@@ -6,10 +6,11 @@ import re
 from pathlib import Path
 
 from slatectl import Failure
+from slated.agents.catalogue import FOLDER_VARIABLES
 from slated.base.bundled import bundled
 from slated.base.locations import socket_path
 
-_FOLDERS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "SLATED_SOCKET")
+_FOLDERS = (*FOLDER_VARIABLES, "XDG_CONFIG_HOME", "SLATED_SOCKET")
 
 
 def environment() -> dict[str, str]:

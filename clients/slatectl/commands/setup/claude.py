@@ -7,21 +7,22 @@ from pathlib import Path
 
 from slatectl.commands.setup.edits import Edit, Json, Unreadable, in_json
 from slatectl.installed import program
+from slated.agents.catalogue import BY_NAME
 
 _GUARD_TIMEOUT = 15
 _REFRESH = 5  # seconds. Without it, the line is not drawn again when another session starts to need you.
 
 
-def folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+def _settings_file() -> Path:
+    return Path(BY_NAME["claude"].default_root(), "settings.json")
 
 
 def statusline() -> Edit:
-    return in_json(folder() / "settings.json", _put_line, _take_line)
+    return in_json(_settings_file(), _put_line, _take_line)
 
 
 def guard() -> Edit:
-    return in_json(folder() / "settings.json", _put_guard, _take_guard)
+    return in_json(_settings_file(), _put_guard, _take_guard)
 
 
 def _our_options(command: object, name: str) -> list[str] | None:

@@ -9,12 +9,17 @@ from slatectl import Failure
 from slatectl.commands.setup import claude
 from slatectl.commands.setup.edits import Edit, block, whole_file
 from slatectl.installed import program
+from slated.agents.catalogue import CATALOGUE
 from slated.base.bundled import bundled
 from slated.base.files import read_text
 from slated.workspace.settings import user_file
 
+_SKILL_CALLS = [
+    "/slated-audit",
+    *(f"{agent.skill_sign}slated-audit in {agent.title}" for agent in CATALOGUE if agent.skill_sign != "/"),
+]
 NEXT_STEPS = {
-    "skills": "They call `slatectl`, so it must be on the agent's PATH. Try /slated-audit, or $slated-audit in Codex.",
+    "skills": f"They call `slatectl`, so it must be on the agent's PATH. Try {', or '.join(_SKILL_CALLS)}.",
     "tmux": "Load it with `tmux source-file` on that file. Then prefix g shows the list, and prefix G jumps.",
     "starship": "If your prompt has a `format` of its own, add ${custom.slated} to it.",
     **dict.fromkeys(("bash", "zsh", "fish"), "Completion works from your next shell."),
@@ -28,9 +33,10 @@ def edits_for(target: str) -> list[Edit]:
         case "claude":
             return [claude.statusline()]
         case "skills":
+            folders = [Path(agent.skill_folder(agent.installs_skills)) for agent in CATALOGUE if agent.installs_skills]
             return [
                 whole_file(folder / skill.parent.name / skill.name, skill.read_text())
-                for folder in (claude.folder() / "skills", home / ".agents/skills")
+                for folder in dict.fromkeys(folders)
                 for skill in sorted(bundled("clients/skills").glob("*/SKILL.md"))
             ]
         case "flow":

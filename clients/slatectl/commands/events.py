@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from slatectl import Failure
 from slatectl.arguments import add_filters, filters
+from slatectl.feed import State, follow, has_stream
 from slatectl.transport import Client
-from slatectl.transport.feed import State, follow, has_stream
 
 
 def add_arguments(parser: ArgumentParser) -> None:

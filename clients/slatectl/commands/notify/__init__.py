@@ -7,8 +7,8 @@ from slatectl import note
 from slatectl.arguments import add_filters, add_words, clients, filters, seconds
 from slatectl.commands.notify.delivery import channels
 from slatectl.commands.notify.notices import Noticer
+from slatectl.feed import follow
 from slatectl.transport import Client
-from slatectl.transport.feed import follow
 
 _EXTRA_NOTICES = ("question", "check-failed", "finished", "landed")
 

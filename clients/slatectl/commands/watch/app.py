@@ -14,10 +14,10 @@ from textual.widgets.option_list import Option
 
 from slatectl import Failure, NoDaemon
 from slatectl.commands.watch import rows
+from slatectl.feed import State, follow
 from slatectl.panes import panes_of, select, where, whereabouts
 from slatectl.session import Session, label
 from slatectl.transport import Client
-from slatectl.transport.feed import State, follow
 
 _BREATH = 1.0  # seconds; it also keeps the ages current
 _SIDE_BY_SIDE = 140  # columns

@@ -1,10 +1,12 @@
 """What the project and git say, as values for the rules."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
 
+from slated.base.paths import basename, folder_of, relative
 from slated.shell.runners import Kind
 
 StepId = Literal["overview", "plan", "build", "check", "land", "asked", "published", "decided"]
@@ -36,6 +38,50 @@ class Settings:
             self.takt | project.takt,
             project.ci or self.ci,
         )
+
+
+class Tree(Struct, frozen=True):
+    """A work tree, or outside git a plain folder."""
+
+    path: str
+    git_dir: str | None = None  # None once it has been removed
+    common: str | None = None  # the git folder that a repository's worktrees share
+
+    @property
+    def main(self) -> str | None:
+        """The repository's main checkout."""
+        if self.common and self.git_dir == self.common:
+            return self.path
+        return os.path.dirname(self.common) if self.common and basename(self.common) == ".git" else None
+
+    @property
+    def repository(self) -> str:
+        """What is the same for all the trees of one repository."""
+        return self.common or self.path
+
+
+class Checkout(Struct, frozen=True):
+    """The trees that a session has worked in, and which of its edits lie there."""
+
+    tree: Tree  # where the session works now
+    trees: tuple[Tree, ...]  # all of this repository's that it has touched
+    real_paths: tuple[str, ...]  # of those trees, with links resolved; the first is `tree`'s
+    by_folder: dict[str, Tree | None]  # for each folder where it has been, edited or run git
+    indirect: dict[str, tuple[Tree, str]]  # edited paths that their folder does not locate: links, and trees themselves
+    outside: frozenset[str]  # edited paths that lie in none of the trees, or in a git folder
+    foreign: frozenset[str]  # folders where it ran git that belong to something else
+    head: str | None  # the branch that is checked out
+    left_its_folder: bool  # the transcript's branch is another tree's
+    missing: bool
+    neighbours: tuple[str, ...] = ()  # repositories beside a missing folder
+
+    def locate(self, path: str) -> tuple[Tree, str]:
+        """The tree of an edited path that is not `outside`, and its path there."""
+        if found := self.indirect.get(path):
+            return found
+        tree = self.by_folder[folder_of(path)]
+        assert tree
+        return tree, relative(path, tree.path)
 
 
 class CheckClass(Struct, frozen=True):

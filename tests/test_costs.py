@@ -8,7 +8,7 @@ from unittest import mock
 import pygit2
 
 from slated.agents import tail
-from slated.engine import git_worker
+from slated.git import inquiry
 from tests.bench.history import Size, live, write_history
 from tests.support.claude import Claude
 from tests.support.codex import Codex
@@ -43,7 +43,7 @@ def test_no_child_process_and_no_git_work_unless_something_changed(s):
     s.prompt("Fix the total")
     s.edit()
     s.commit()
-    with spy(subprocess.Popen, "__init__") as children, spy(git_worker, "ask_git") as inquiries:
+    with spy(subprocess.Popen, "__init__") as children, spy(inquiry, "opened") as inquiries:
         settle(s.product)
         s.read("tax.py")
         s.check()

@@ -13,7 +13,7 @@ from slated.base.paths import inside
 from slated.events import Event
 from slated.log import Conversation
 
-Spawn = Callable[[Coroutine[Any, Any, None]], "asyncio.Task[None]"]
+Spawn = Callable[[Coroutine[Any, Any, Any]], "asyncio.Task[Any]"]
 
 _PRIVATE = [(f"/{folder}/", agent.worktree_folder) for agent in CATALOGUE for folder in agent.private_folders]
 

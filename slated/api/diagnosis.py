@@ -4,11 +4,12 @@ import os
 
 from slated.agents import AGENTS
 from slated.agents.source import version_tuple
+from slated.base.memo import Files
 from slated.engine.board import Board
-from slated.facts import TAKT
+from slated.facts import TAKT, Settings, Tree
 from slated.text import shown, visible
 from slated.views import wire
-from slated.workspace.checkout import Tree, tree_at
+from slated.workspace.checkout import tree_at
 from slated.workspace.gather import settings_file, settings_for
 from slated.workspace.settings import user_file
 
@@ -30,7 +31,7 @@ _FIXES = {  # by the words of a warning
 async def diagnose(board: Board, watcher: str, watcher_problem: str | None) -> wire.Diagnosis:
     listing, folders = await board.listing(everything=True), []
     for source in board.sources:
-        conversations = [row.conversation for row in listing.rows if row.source is source]
+        conversations = [row.story.conversation for row in listing.sessions if row.source is source]
         logs = [log for conversation in conversations for log in conversation.logs]
         versions = sorted({shown(log.version, 40) for log in logs if log.version}, key=version_tuple)
         folders.append(
@@ -45,7 +46,7 @@ async def diagnose(board: Board, watcher: str, watcher_problem: str | None) -> w
                 liveness=visible(source.liveness_note()),
             )
         )
-    warnings = [*listing.warnings, *filter(None, [watcher_problem])]
+    warnings = [*[*map(visible, listing.warnings)], *filter(None, [watcher_problem])]
     problems = [wire.Finding(warning, _fix(warning)) for warning in warnings]
     listed = [folder for folders in board.settings.agent_dirs.values() for folder in folders]
     for missing in (folder for folder in listed if not os.path.isdir(folder)):
@@ -68,9 +69,8 @@ async def configuration(board: Board, folder: str | None) -> wire.Configuration:
     await board.refresh()
     settings, files, problems = board.settings, [user_file()], board.settings_problems
     if folder:
-        tree = board.files.cached(tree_at, folder) or Tree(folder)
-        settings = settings_for(board.files, tree, settings)
-        files, problems = [*files, settings_file(board.files, tree)], problems + settings.problems
+        settings, file = await board.look(folder, _project_settings, folder, settings)
+        files, problems = [*files, file], problems + settings.problems
     values: dict[str, list[str | float] | str | None] = {
         f"{agent.agent}_dirs": [visible(source.root) for source in board.sources if isinstance(source, agent)]
         for agent in AGENTS
@@ -81,3 +81,8 @@ async def configuration(board: Board, folder: str | None) -> wire.Configuration:
     values["ci"] = settings.ci or "required"
     values |= {f"takt.{phase}": list(limits) for phase, limits in (TAKT | settings.takt).items()}
     return wire.Configuration([*map(visible, files)], values, [*map(visible, problems)])
+
+
+def _project_settings(files: Files, folder: str, user: Settings) -> tuple[Settings, str]:
+    tree = files.cached(tree_at, folder) or Tree(folder)
+    return settings_for(files, tree, user), settings_file(files, tree)

@@ -5,13 +5,13 @@ import shlex
 
 from slated.base.memo import Files
 from slated.base.paths import absolute
-from slated.facts import CheckClass, Settings
+from slated.facts import CheckClass, Settings, Tree
 from slated.shell import effects
 from slated.shell.links import Echo, Link, split_links
 from slated.shell.script import parse
 from slated.text import shown
 from slated.views import wire
-from slated.workspace.checkout import Tree, tree_at
+from slated.workspace.checkout import tree_at
 from slated.workspace.checks import classify, push_hook
 from slated.workspace.gather import settings_for
 from slated.workspace.settings import PROJECT_FILE

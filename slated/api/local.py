@@ -17,7 +17,7 @@ _GIT_DEADLINE = 10.0  # longer than the daemon's, as nothing can be pushed later
 def _own() -> tuple[asyncio.Runner, Api]:
     """Kept, so that a client that asks again reads only what is new."""
     gc.set_threshold(100_000)
-    runner, board = asyncio.Runner(), Board(git_deadline=_GIT_DEADLINE)
+    runner, board = asyncio.Runner(), Board(deadline=_GIT_DEADLINE)
     atexit.register(lambda: runner.run(board.close()))
     return runner, Api(board)
 

@@ -20,8 +20,8 @@ from slated.api.statusline import statusline
 from slated.api.whereabouts import whereabouts
 from slated.base.faults import describe_fault
 from slated.base.paths import absolute
-from slated.engine.board import Board
-from slated.engine.row import Row
+from slated.engine.board import Board, Unresponsive
+from slated.engine.snapshot import Snapshot
 from slated.terminal.details import details
 from slated.terminal.explanation import explanation
 from slated.terminal.style import Terminal
@@ -55,10 +55,13 @@ class Api:
                 return await routes[path](query)
             session_id, _, view = path.removeprefix("/v1/sessions/").partition("/")
             if session_id and view in _VIEWS:
-                return await _VIEWS[view](await lookup.one(self.board, session_id, query), query)
+                return await _VIEWS[view](self.board, await lookup.one(self.board, session_id, query), query)
             raise ApiError(404, "not_found", f"no route {visible(path)[:200]}")
         except ApiError as error:
             return failure(error, as_text=parameters.get("format") == "text")
+        except Unresponsive as error:
+            problem = ApiError(504, "unresponsive", visible(str(error)))
+            return failure(problem, as_text=parameters.get("format") == "text")
         except Exception as error:
             logger.error("%s", fault := describe_fault(error))
             return failure(ApiError(500, "fault", fault), as_text=parameters.get("format") == "text")
@@ -77,16 +80,16 @@ class Api:
     async def _sessions(self, query: Query) -> Answer:
         everything = query.flag("all")
         listing = await self.board.listing(everything=everything)
-        sessions = [row.view for row in lookup.filtered(self.board, listing.rows, query)]
+        sessions = [present.session(row) for row in filter(await lookup.filter_of(self.board, query), listing.sessions)]
 
         def lines(terminal: Terminal) -> list[str]:
             if sessions:
                 body = table(sessions, terminal, fold=not everything and not query.text("status"))
             else:
-                body = self._nothing_found(everything, filtered=bool(listing.rows))
-            return [*body, *warning_lines(listing.warnings, terminal)]
+                body = self._nothing_found(everything, filtered=bool(listing.sessions))
+            return [*body, *warning_lines([*map(visible, listing.warnings)], terminal)]
 
-        return query.answer(wire.SessionList(sessions, listing.warnings), lines)
+        return query.answer(wire.SessionList(sessions, [*map(visible, listing.warnings)]), lines)
 
     def _nothing_found(self, everything: bool, filtered: bool) -> list[str]:
         older = not everything and any(source.ids() for source in self.board.sources)
@@ -103,7 +106,9 @@ class Api:
         if not query.text("command").strip():
             raise ApiError(400, "bad_parameter", "command is needed")
         await self.board.refresh()
-        answer = explain(self.board.files, query.text("command"), absolute(query.text("cwd")), self.board.settings)
+        answer = await self.board.look(
+            folder := absolute(query.text("cwd")), explain, query.text("command"), folder, self.board.settings
+        )
         return query.answer(
             answer, lambda terminal: [*explanation(answer, terminal), *warning_lines(answer.warnings, terminal)]
         )
@@ -113,21 +118,21 @@ async def _openapi(_query: Query) -> Answer:
     return Answer(msgspec.json.encode(openapi.document()))
 
 
-async def _session(row: Row, query: Query) -> Answer:
-    session = present.session(row.reading, detailed=True)
-    warnings = [visible(warning) for warning in (*row.conversation.warnings, *row.reading.work.warnings)]
+async def _session(_board: Board, row: Snapshot, query: Query) -> Answer:
+    session = present.session(row, detailed=True)
+    warnings = [visible(warning) for warning in row.warnings]
     return query.answer(
         session,
         lambda terminal: [*details(session, terminal, why=query.flag("why")), *warning_lines(warnings, terminal)],
     )
 
 
-async def _whereabouts(row: Row, _query: Query) -> Answer:
+async def _whereabouts(_board: Board, row: Snapshot, _query: Query) -> Answer:
     return Answer(msgspec.json.encode(await whereabouts(row)))
 
 
 # What follows `/v1/sessions/{id}`.
-_VIEWS: dict[str, Callable[[Row, Query], Awaitable[Answer]]] = {
+_VIEWS: dict[str, Callable[[Board, Snapshot, Query], Awaitable[Answer]]] = {
     "": _session,
     "whereabouts": _whereabouts,
     "audit": audit,

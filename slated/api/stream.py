@@ -10,7 +10,8 @@ from aiohttp import web
 from slated.api import lookup
 from slated.api.query import ApiError, Query
 from slated.engine.publisher import Publisher
-from slated.views import wire
+from slated.text import visible
+from slated.views import present, wire
 
 MAX_SUBSCRIBERS = 256
 HEARTBEAT = 15.0  # seconds
@@ -19,7 +20,7 @@ STALL = 30.0  # seconds for which a subscriber may stop reading
 
 async def stream(request: web.BaseRequest, publisher: Publisher, headers: dict[str, str]) -> web.StreamResponse:
     query = Query(request.query, 0)
-    lookup.filtered(publisher.board, [], query)  # a bad filter is refused before the stream begins
+    wanted = await lookup.filter_of(publisher.board, query)  # a bad one is refused before the stream begins
     if len(publisher.subscribers) >= MAX_SUBSCRIBERS:
         raise ApiError(503, "too_many_subscribers", f"the limit of {MAX_SUBSCRIBERS} subscribers is reached")
     response = web.StreamResponse(headers={**headers, "Content-Type": "text/event-stream"})
@@ -36,8 +37,10 @@ async def stream(request: web.BaseRequest, publisher: Publisher, headers: dict[s
             message = None
             if news.is_set():
                 news.clear()
-                rows = lookup.filtered(publisher.board, publisher.latest.rows, query)
-                current = wire.SessionList([row.view for row in rows], publisher.latest.warnings)
+                rows = filter(wanted, publisher.latest.sessions)
+                current = wire.SessionList(
+                    [present.session(row) for row in rows], [*map(visible, publisher.latest.warnings)]
+                )
                 message, sent = _news(sent, current), current
             if message or time.monotonic() - spoke >= HEARTBEAT:
                 try:

@@ -1,7 +1,7 @@
 """Fold a growing sequence into a state, taking up again where the sequence last differed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 _LAG = 32  # items from one checkpoint to the next; calls are mostly settled by then
@@ -51,6 +51,20 @@ def fold(kind: type[S], items: Sequence[object], settings: tuple[object, ...], e
             if stop < len(items):
                 checkpoints.append((stop, state))
     return Folded(items, settings, (*checkpoints[-2:], (done, state)))
+
+
+@dataclass(slots=True)
+class Matching:
+    """A fold that filters: the items for which `wanted(item, *arguments)` is true."""
+
+    items: list[Any] = field(default_factory=list)
+
+    def step(self, item: object, wanted: Callable[..., bool], *arguments: object) -> None:
+        if wanted(item, *arguments):
+            self.items.append(item)
+
+    def copy(self) -> "Matching":
+        return Matching(self.items.copy())
 
 
 def _still_agrees(old: object, new: object) -> bool:

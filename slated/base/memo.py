@@ -72,7 +72,7 @@ class Files:
             if key[-1:] != _KIND_ONLY:
                 seen[key] = stamp(key)
             elif key[-2:] == _RESOLVED:
-                seen[key] = os.path.realpath(key.replace("\0", ""))
+                seen[key] = _destination(key.replace("\0", ""))
             else:
                 seen[key] = kind_of(key[:-1])
         return seen[key]
@@ -91,8 +91,12 @@ class Files:
 
     def real(self, path: str) -> str:
         """A path with its links resolved."""
-        found: str = self._note(path + _RESOLVED)
-        return found
+        self._note(path + _RESOLVED)
+        return os.path.realpath(path.replace("\0", ""))
+
+    def distrust(self) -> None:
+        """The memo being computed now rests on something that no look would show, so it is never used again."""
+        self._current.seen[""] = "changed"
 
     def data(self, path: str, limit: int = 1 << 20) -> bytes | None:
         """A file that a program wrote."""
@@ -150,7 +154,19 @@ class EmptyDisk(Files):
     """A disk with nothing on it, which stands in for one that does not answer."""
 
     def _look(self, key: str) -> Seen:
-        return key.replace("\0", "") if key[-2:] == _RESOLVED else None
+        return None
+
+    def real(self, path: str) -> str:
+        return path
+
+
+def _destination(path: str) -> Seen:
+    """What a path leads to. One `stat` tells that for less than resolving it."""
+    try:
+        info = os.stat(path)
+    except OSError:
+        return os.path.realpath(path)
+    return (info.st_dev, info.st_ino)
 
 
 class Memos:
@@ -169,11 +185,15 @@ class Memos:
         self._latest[function] = (arguments, value)
         return value
 
+    def holding(self, files: Files, function: Callable[..., object], *arguments: object) -> Memo | None:
+        """What `reading` would use, if it would have nothing to compute."""
+        memo: Memo | None = self._latest.get(function)
+        return memo if memo and memo.arguments == arguments and files.holds(memo) else None
+
     def reading(self, files: Files, function: Callable[..., T], *arguments: object) -> T:
         """`function(files, *arguments)`."""
-        memo: Memo | None = self._latest.get(function)
-        if memo is None or memo.arguments != arguments or not files.holds(memo):
-            earlier, memo = memo, files.compute(function, *arguments)
+        if (memo := self.holding(files, function, *arguments)) is None:
+            earlier, memo = self._latest.get(function), files.compute(function, *arguments)
             if earlier and earlier.value == memo.value:
                 memo.value = earlier.value  # so that what is made from it compares at once
             self._latest[function] = memo

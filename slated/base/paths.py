@@ -37,3 +37,7 @@ def relative(path: str, folder: str) -> str:
 
 def basename(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or "/"

@@ -37,7 +37,6 @@ def stop_if_abandoned() -> None:
 class Job(Generic[T]):
     lane: Hashable
     function: Callable[[], T] | None  # let go once it has run
-    submitted: float = field(default_factory=time.monotonic)
     is_done: bool = False  # it returned or raised
     is_dropped: bool = False  # it was abandoned, and will never be done
     is_late: bool = False  # a wait for it ran out
@@ -108,13 +107,13 @@ class Worker:
             raise TimeoutError
         return job.result()
 
-    async def wait(self, jobs: Sequence[Job[Any]], *, patience: float | None = None, linger: bool = False) -> None:
-        """Until each job is done or its lane is overdue, and for at most `patience` seconds.
+    async def wait(self, jobs: Sequence[Job[Any]], *, linger: bool = False) -> None:
+        """Until each job is done, or its lane is overdue.
 
         A job that nobody else waits for is then abandoned, unless it may `linger`. So is one whose wait is cancelled.
         """
         self._loop = loop = asyncio.get_running_loop()
-        wait, until = _Wait(loop, {}, loop.create_future()), None if patience is None else time.monotonic() + patience
+        wait = _Wait(loop, {}, loop.create_future())
         with self._lock:
             jobs = [job for job in jobs if not (job.is_done or job.is_dropped)]
             for job in jobs:
@@ -122,7 +121,7 @@ class Worker:
                 wait.left[job.lane] = wait.left.get(job.lane, 0) + 1
         ran_out = False
         try:
-            while self._is_worth_waiting(wait) and (until is None or time.monotonic() < until):
+            while self._is_worth_waiting(wait):
                 timer = loop.call_later(_TURN, wait.wake)
                 try:
                     await wait.woken

@@ -18,6 +18,7 @@ from slated.api.http import Handler, Server
 from slated.api.routes import Api
 from slated.base.faults import describe_fault
 from slated.base.locations import socket_path
+from slated.base.warnings import TypedWarning
 from slated.daemon import runtime, systemd
 from slated.engine.board import Board
 from slated.engine.publisher import Publisher
@@ -58,7 +59,7 @@ def main() -> None:
     sys.setswitchinterval(0.001)  # or a git thread keeps each step of a request waiting for 5 ms
     code = 0
     try:
-        asyncio.new_event_loop().run_until_complete(_serve(listener, port, token))
+        asyncio.new_event_loop().run_until_complete(_run(listener, port, token))
     except Exception as error:
         logger.error("stopped by %s", describe_fault(error))
         code = 2
@@ -75,8 +76,15 @@ def _port(text: str) -> int:
     return int(text)
 
 
-async def _serve(listener: socket.socket, port: int, token: str) -> None:
-    board = Board()
+async def _run(listener: socket.socket, port: int, token: str) -> None:
+    """One group owns every task. If one dies the daemon dies with it, rather than serve a stale list."""
+    with contextlib.suppress(asyncio.CancelledError):
+        async with asyncio.TaskGroup() as tasks:
+            await _serve(Board(spawn=tasks.create_task), listener, port, token)
+            raise asyncio.CancelledError  # ends the group, and whatever is left in it
+
+
+async def _serve(board: Board, listener: socket.socket, port: int, token: str) -> None:
     publisher, stop = Publisher(board), asyncio.Event()
     api = Api(board, watcher=publisher.watcher.state)
     loop = asyncio.get_running_loop()
@@ -89,8 +97,9 @@ async def _serve(listener: socket.socket, port: int, token: str) -> None:
         api.port = listeners[-1].getsockname()[1]
     except OSError as error:
         reason = os.strerror(error.errno or 0)
-        board.notices.append(f"cannot listen on port {port} ({reason}), so only the socket is served; see --port")
-        logger.warning("%s", board.notices[-1])
+        problem = f"cannot listen on port {port} ({reason}), so only the socket is served; see --port"
+        board.notices.append(TypedWarning("port", problem))
+        logger.warning("%s", problem)
     server = Server(Handler(api, publisher, token))
     runner = web.ServerRunner(server, shutdown_timeout=_GOODBYE)
     await runner.setup()
@@ -98,11 +107,9 @@ async def _serve(listener: socket.socket, port: int, token: str) -> None:
         await web.SockSite(runner, one, backlog=1024).start()
     logger.info("listening on %s%s", listener.getsockname(), f" and http://127.0.0.1:{api.port}" * bool(api.port))
     systemd.notify("READY=1")
-    # If the publisher dies the daemon dies with it, rather than leave its subscribers with a stale list.
-    async with asyncio.TaskGroup() as tasks:
-        publishing = tasks.create_task(publisher.run())
-        await stop.wait()
-        systemd.notify("STOPPING=1")
-        publisher.close()
-        publishing.cancel()
+    publishing = board.spawn(publisher.run())
+    await stop.wait()
+    systemd.notify("STOPPING=1")
+    publisher.close()
+    publishing.cancel()
     await runner.cleanup()

@@ -1,1 +1,1 @@
-"""Every session, worked out on request and kept current for subscribers."""
+"""Keeps each session's answer until its inputs change, and hands out snapshots that never do."""

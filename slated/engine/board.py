@@ -1,255 +1,255 @@
 """All sessions, worked out on request. The daemon and a client with no daemon both answer from here."""
 
 import asyncio
-import gc
-import os
+import math
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
-from slated.agents import AGENTS
-from slated.agents.source import Source
+from slated.agents.source import Source, Spawn
 from slated.base.faults import describe_fault
-from slated.base.memo import Files
-from slated.engine.git_worker import GitWorker
-from slated.engine.row import Row
-from slated.facts import Settings
-from slated.log import Child, Conversation
-from slated.rules.status import LISTED_FOR, has_ended, is_listed, situation_of, urgency
-from slated.text import visible
-from slated.workspace.settings import PROJECT_KEYS, read_settings, user_file
+from slated.base.memo import EmptyDisk, Files, Memos
+from slated.base.warnings import TypedWarning
+from slated.base.worker import Worker
+from slated.engine.pipeline import Draft, Survey, question_of, snapshot_of, survey
+from slated.engine.reader import Key, Reader, tops
+from slated.engine.snapshot import Listing, Snapshot, listing_of
+from slated.engine.sources import Sources, unresponsive
+from slated.facts import Delivery, Settings
+from slated.git.worker import GitWorker
+from slated.log import Conversation
+from slated.rules.across.population import (
+    Population,
+    depends_on_others,
+    has_lost_its_folder,
+    population_of,
+    shares_a_plan,
+)
+from slated.rules.status import LISTED_FOR, is_listed, situation_of
 
-SWEEP_EVERY = 30.0  # seconds: the longest that a dormant transcript can wake unseen
-USER_KEYS = (*(f"{agent.agent}_dirs" for agent in AGENTS), *PROJECT_KEYS)
+T = TypeVar("T")
+
 _FORGET_EVERY = 900.0
-_SLICE = 0.001
+_MANY_EVENTS = 1000  # a session that has gained more is folded off the event loop
+
+
+class Unresponsive(Exception):
+    """A file system did not answer in time. The message is for the person."""
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
-    rows: list[Row]
-    warnings: list[str]
+class Surveyed:
+    """A request's sessions, short of the git work that some still need."""
+
+    surveys: list[Survey]
+    population: Population
+    warnings: list[str]  # of the sessions that were left out
 
 
 class Board:
-    def __init__(self, clock: Callable[[], float] = time.time, git_deadline: float = 2.0) -> None:
-        self.clock, self.git_deadline = clock, git_deadline
+    def __init__(
+        self, clock: Callable[[], float] = time.time, deadline: float = 2.0, spawn: Spawn = asyncio.create_task
+    ) -> None:
+        """A request waits `deadline` seconds for a repository or a file system. Every task is started by `spawn`."""
+        self.clock, self.spawn = clock, spawn
         self.on_change: Callable[[], None] = lambda: None
-        self.files = Files()
-        self.settings = Settings()
-        self.settings_problems: tuple[str, ...] = ()
-        self.sources: list[Source] = []
         self.notices: list[str] = []  # warnings about the daemon itself
+        self._files = Files()
+        self._disk, self._rules = Worker("disk", deadline, self._changed), Worker("rules", math.inf)
+        self._git = GitWorker(deadline, self._changed)
+        self._sources = Sources(self._files, self._disk, self._changed, clock, spawn)
+        self._reader = Reader(self._sources, clock)
         self._under_way: dict[object, list[int]] = {}
-        self._has_settings = False
-        self._rows: dict[tuple[Source, str], Row] = {}
-        self._held: dict[tuple[Source, str], tuple[Child, ...]] = {}  # every session that has been read
-        self._unasked: set[tuple[Source, str]] = set()
-        self._git = GitWorker(self._changed)
-        self._swept, self._forgot = -float("inf"), time.monotonic()
-        self._pause_at = 0.0
+        self._forgot = time.monotonic()
 
     def _changed(self) -> None:
         self.on_change()
 
-    def reload(self) -> None:
-        """Look at everything again. Settings need no more than this, as each request reads them."""
-        self._swept = -float("inf")
-        self._changed()
+    @property
+    def sources(self) -> list[Source]:
+        return self._sources.all
 
-    async def refresh(self, *, sweep: bool = False, only: str | None = None) -> None:
-        """Begin a request: from here on, everything written before it is seen, or all that bears on `only` one id."""
-        self.files.next_round()
-        self._pause_at = time.monotonic() + _SLICE
-        await self._configure()
-        now = time.monotonic()
-        if sweep := sweep or now > self._swept + SWEEP_EVERY:
-            self._swept = now
-        # Another agent cannot have the same id, but another root of the same agent can.
-        agents = {source.agent for source in self.sources if only and not sweep and source.knows(only)}
-        for source in self.sources:
-            if source.agent in agents or not agents:
-                await source.refresh(sweep=sweep)
-        if sweep:
-            present = {source: set(source.ids()) for source in self.sources}
-            self._rows = {key: row for key, row in self._rows.items() if key[1] in present.get(key[0], ())}
-        if now > self._forgot + _FORGET_EVERY:
-            self._forgot = now
-            self._forget_unasked()
+    @property
+    def settings(self) -> Settings:
+        """The user's, as of the last `refresh`."""
+        return self._sources.settings
 
-    def _forget_unasked(self) -> None:
-        """Let go of the old sessions that nothing has asked for since the last call, or memory would only grow."""
-        since = self.clock() - LISTED_FOR
-        recent = {_top((source, key)) for source in self.sources for key in source.ids(since)}
-        for source, session_id in self._unasked - recent:
-            self._rows.pop((source, session_id), None)
-            for key in (session_id, *(child.id for child in self._held.pop((source, session_id)))):
-                source.forget(key)
-        self._unasked = set(self._held)
-        self.files.forget_unused()
-        gc.collect()  # the daemon makes full collections rare, and closed connections wait for one
-
-    async def _read(self, source: Source, session_id: str) -> Conversation | None:
-        self._unasked.discard((source, session_id))
-        conversation = await source.read(session_id)
-        self._held[source, session_id] = conversation.children if conversation else ()
-        return conversation
-
-    async def _configure(self) -> None:
-        found = self.files.cached(read_settings, user_file(), USER_KEYS)
-        self.settings_problems = found.problems
-        if not found.problems or not self._has_settings:  # a bad edit keeps the last good settings in force
-            self.settings, self._has_settings = found, True
-        wanted = [
-            (agent, self.files.cached(_real_folder, folder))
-            for agent in AGENTS
-            for folder in (agent.default_root(), *self.settings.agent_dirs.get(f"{agent.agent}_dirs", ()))
-        ]
-        held = {(type(source), source.root): source for source in self.sources}
-        if list(held) != (wanted := list(dict.fromkeys(wanted))):
-            self.sources = [
-                held.pop(key) if key in held else key[0](key[1], self.files, self._changed, self.clock)
-                for key in wanted
-            ]
-            self._swept = -float("inf")
-            for source in held.values():
-                await source.close()
-
-    async def listing(self, *, everything: bool = False) -> Listing:
-        await self.refresh(sweep=everything)
-        now = self.clock()
-        since = 0 if everything else now - LISTED_FOR
-        wanted = [(source, session_id) for source in self.sources for session_id in source.ids(since)]
-        found = await self.answer(wanted, everything=everything)
-        problems = [*self.notices, *self.settings_problems]
-        problems += [warning for source in self.sources for warning in source.warnings()]
-        return Listing(found.rows, [*map(visible, problems), *found.warnings])
-
-    async def needing(self) -> set[str]:
-        """The listed sessions that need the person. It leaves their projects and git alone. Call `refresh` first."""
-        now = self.clock()
-        tops = dict.fromkeys(_top((source, key)) for source in self.sources for key in source.ids(now - LISTED_FOR))
-        found = [conversation for source, key in tops if (conversation := await self._read(source, key))]
-        plans = _plans_taken(found)
-        return {one.id for one in found if situation_of(one, now, lambda _: False, plans).status.needs}
-
-    def matching(self, prefix: str) -> list[tuple[Source, str]]:
-        """The sessions that an id or its start names. Call `refresh` first."""
-        if exact := [(source, prefix) for source in self.sources if source.knows(prefix)]:
-            return exact
-        found = [(source, one) for source in self.sources for one in source.ids() if one.startswith(prefix)]
-        return [match for match in found if match[1] == prefix] or found
-
-    async def answer(self, wanted: Iterable[tuple[Source, str]], *, everything: bool = True) -> Listing:
-        """The rows for these sessions, most urgent first. A subagent stands for its parent."""
-        key = object()
-        try:
-            return await self._answer(wanted, everything, self._under_way.setdefault(key, [0, 0]))
-        finally:
-            del self._under_way[key]
+    @property
+    def settings_problems(self) -> tuple[str, ...]:
+        return self._sources.settings_problems
 
     @property
     def loading(self) -> list[int] | None:
         """How many sessions the largest request under way has read, and of how many."""
         return max(list(self._under_way.values()), key=lambda progress: progress[1], default=None)
 
-    async def _answer(self, wanted: Iterable[tuple[Source, str]], everything: bool, progress: list[int]) -> Listing:
-        warnings: list[str] = []
-        rows: dict[str, Row] = {}
-        tops = dict.fromkeys(map(_top, wanted))
-        for done, (source, session_id) in enumerate(tops, 1):
-            progress[:] = done, len(tops)
-            try:
-                row = await self._load(source, session_id, warnings, everything)
-            except Exception as error:
-                warnings.append(_fault(session_id, error))
-                continue
-            if row and (session_id not in rows or _carries_on(row) > _carries_on(rows[session_id])):
-                rows[session_id] = row
-            await self._breathe()
-        await self._ask_git(list(rows.values()))
-        now, answered = self.clock(), []
-        plans_taken = _plans_taken([row.conversation for row in rows.values()])
-        for session_id, row in rows.items():
-            try:
-                row.answer(self.files, now, plans_taken)
-            except Exception as error:
-                warnings.append(_fault(session_id, error))
-                continue
-            if everything or is_listed(row.reading.situation.status, row.conversation.last_active, now):
-                answered.append(row)
-                warnings += row.reading.work.warnings
-            await self._breathe()
-        answered.sort(
-            key=lambda row: (urgency(row.reading.situation.status, row.conversation.last_active), row.view.id)
-        )
-        return Listing(answered, sorted(set(map(visible, warnings))))
+    def reload(self) -> None:
+        """Look at everything again. Settings need no more than this, as each request reads them."""
+        self._reader.sweep_soon()
+        self._changed()
 
-    async def _load(self, source: Source, session_id: str, warnings: list[str], everything: bool) -> Row | None:
-        conversation = await self._read(source, session_id)
-        if conversation is None:
-            return None
-        warnings += conversation.warnings
-        now = self.clock()
-        long_over = now - conversation.last_active > LISTED_FOR and has_ended(conversation, now)
-        if not (conversation.log.started or conversation.liveness.alive) or (long_over and not everything):
-            return None
-        row = self._rows.get((source, session_id)) or Row(source, conversation)
-        row.conversation = conversation
-        row.gather(self.files, self.settings)
-        self._rows[source, session_id] = row
-        return row
-
-    async def _ask_git(self, rows: list[Row]) -> None:
-        known: tuple[str, ...] = ()
-        if any(row.workspace.checkout.missing for row in rows):
-            trees = (row.workspace.checkout.tree for row in self._rows.values())
-            known = tuple(sorted({tree.common for tree in trees if tree.common and tree.git_dir}))
-        asked = time.monotonic()
-        for _ in range(2):  # a job that was already under way may have seen older refs
-            jobs = {}
-            for row in rows:
-                if job := row.ask_git(self.files, self._git, known):
-                    jobs[row] = job
-                await self._breathe()
-            await self._git.wait(jobs.values(), self.git_deadline)
-            if not (rows := [row for row, job in jobs.items() if job.memo and job.started < asked]):
-                return
-
-    async def _breathe(self) -> None:
-        """Let other requests in during a long load."""
-        if time.monotonic() > self._pause_at:
-            await asyncio.sleep(0)
-            self._pause_at = time.monotonic() + _SLICE
+    async def refresh(self, *, sweep: bool = False, only: str | None = None) -> None:
+        """Begin a request: from here on, everything written before it is seen, or all that bears on `only` one id."""
+        self._files.next_round()
+        await self._sources.refresh()
+        await self._reader.refresh(sweep=sweep, only=only)
+        if (now := time.monotonic()) > self._forgot + _FORGET_EVERY:
+            self._forgot = now
+            self._files.forget_unused()
+            self._git.forget_unused()
+            self._reader.forget_unasked()
 
     async def close(self) -> None:
-        for source in self.sources:
-            await source.close()
+        await self._sources.close()
+
+    # Requests. All but the two lists need a `refresh` first.
+
+    async def listing(self, *, everything: bool = False) -> Listing:
+        if everything:
+            await self.refresh(sweep=True)
+            found = await self.answer(self._reader.written_since(0))
+        else:
+            found = await self.conclude(await self.survey_default_list())
+        return Listing(found.sessions, (*self.own_warnings(), *found.warnings))
+
+    async def survey_default_list(self) -> Surveyed:
+        """The first half of the default list, for a caller that would not have one repository hold up the rest."""
+        await self.refresh()
+        surveys, warnings = await self._survey(self._listed(), only_listed=True)
+        return Surveyed(surveys, population_of((one.draft.conversation, one.checkout) for one in surveys), warnings)
+
+    def own_warnings(self) -> list[str]:
+        """Those that belong to no one session."""
+        theirs = [warning for source in self.sources for warning in source.warnings()]
+        return [*self.notices, *self.settings_problems, *self._sources.problems, *theirs]
+
+    def matching(self, prefix: str) -> list[Key]:
+        """The sessions that an id or its start names."""
+        return self._reader.matching(prefix)
+
+    async def answer(self, wanted: Iterable[Key]) -> Listing:
+        """These sessions, each as any other request would give it. A subagent stands for its parent."""
+        surveys, warnings = await self._survey(tops(wanted), only_listed=False)
+        population = Population()
+        if any(depends_on_others(one.draft.conversation, one.checkout) for one in surveys):
+            population = (await self.survey_default_list()).population
+        return await self.conclude(Surveyed(surveys, population, warnings))
+
+    async def needing(self) -> set[str]:
+        """The listed sessions that need the person. It leaves git alone, and mostly their projects too."""
+        found, _ = await self._read(self._listed(), only_listed=True)
+        plans = {}
+        if shares_a_plan([conversation for _, conversation in found]):
+            surveyed = await self.survey_default_list()
+            plans = {
+                one.draft.conversation.id: surveyed.population.plans_taken(one.checkout) for one in surveyed.surveys
+            }
+        needing, now = set(), self.clock()
+        for _, one in found:
+            with _spoiling_only(one.id, []):
+                if situation_of(one, now, lambda _: False, plans.get(one.id, {})).status.needs:
+                    needing.add(one.id)
+        return needing
+
+    async def deliveries(self, snapshots: Sequence[Snapshot]) -> list[Delivery]:
+        """Whether each one's work is committed and pushed."""
+        asked = [one for one in snapshots if one.is_reachable]
+        found = await self._git.deliveries([(one.workspace.checkout, one.story) for one in asked])
+        by_snapshot = dict(zip(asked, found, strict=True))
+        return [by_snapshot.get(one, Delivery()) for one in snapshots]
+
+    async def look(self, folder: str, function: Callable[..., T], *arguments: object) -> T:
+        """`function(files, *arguments)`, for work that reads in or near `folder`. Raises Unresponsive."""
+        try:
+            return await self._disk.run(folder, partial(function, self._files.view(), *arguments))
+        except TimeoutError:
+            raise Unresponsive(unresponsive(folder, "it cannot be read")) from None
+
+    async def compute(self, function: Callable[..., T], *arguments: object) -> T:
+        """`function(*arguments)`, for a rule over whole snapshots that could hold up the event loop."""
+        return await self._rules.run(object(), partial(function, *arguments))
+
+    # The steps of a request.
+
+    def _listed(self) -> list[Key]:
+        return self._reader.written_since(self.clock() - LISTED_FOR)
+
+    async def _read(self, keys: list[Key], *, only_listed: bool) -> tuple[list[tuple[Key, Conversation]], list[str]]:
+        found: dict[str, tuple[Key, Conversation]] = {}
+        left_out: list[str] = []
+        progress = self._under_way[request := object()] = [0, len(keys)]
+        try:
+            for key in keys:
+                progress[0] += 1
+                with _spoiling_only(key[1], left_out):
+                    if one := await self._reader.read(key):
+                        is_wanted = one.log.started or one.liveness.alive
+                        if not is_wanted or (only_listed and not is_listed(one, self.clock())):
+                            left_out += one.warnings
+                        elif one.id not in found or _carries_on(one) > _carries_on(found[one.id][1]):
+                            found[one.id] = key, one
+                await self._reader.breathe()
+        finally:
+            del self._under_way[request]
+        return list(found.values()), left_out
+
+    async def _survey(self, keys: list[Key], *, only_listed: bool) -> tuple[list[Survey], list[str]]:
+        found, warnings = await self._read(keys, only_listed=only_listed)
+        lanes = []
+        for key, conversation in found:
+            with _spoiling_only(key[1], warnings):
+                draft = self._reader.draft(key, conversation)
+                lanes.append((draft, await self.compute(draft.lane) if draft.gained > _MANY_EVENTS else draft.lane()))
+            await self._reader.breathe()
+        jobs = [self._disk.submit(lane, partial(self._surveyed, self._files.view(), draft)) for draft, lane in lanes]
+        await self._disk.wait(jobs)
+        surveys = []
+        for (draft, _), job in zip(lanes, jobs, strict=True):
+            with _spoiling_only(draft.conversation.id, warnings):
+                surveys.append(job.result() if job.is_done else self._unreachable(draft))
+        return surveys, warnings
+
+    def _surveyed(self, files: Files, draft: Draft) -> Survey:
+        found = survey(files, draft, self.settings)
+        if has_lost_its_folder(found.checkout):
+            return found  # what git is asked depends on the other sessions
+        return found.answered(self._git.known(files, question_of(found)))
+
+    def _unreachable(self, draft: Draft) -> Survey:
+        """What the transcript alone shows. It keeps its own memos, as the job that hangs has the session's."""
+        found = survey(EmptyDisk(), replace(draft, memos=Memos()), self.settings)
+        problem = unresponsive(found.checkout.tree.path, "its project and git are not read")
+        git = question_of(found).inquiry.without_git("A folder that it works in does not answer.", problem)
+        return replace(found, git=git, is_reachable=False)
+
+    async def conclude(self, surveyed: Surveyed) -> Listing:
+        """Ask git what is still to be asked, and apply the rules."""
+        population, warnings, snapshots = surveyed.population, [*surveyed.warnings], []
+        open_ones = [one for one in surveyed.surveys if one.git is None]
+        questions = [question_of(one, population.repositories) for one in open_ones]
+        answers = iter(await self._git.facts(self._files, questions) if questions else ())
+        for one in surveyed.surveys:
+            git = one.git or next(answers)
+            with _spoiling_only(one.draft.conversation.id, warnings):
+                if git.branch and not one.branch:
+                    one = await self.look(one.checkout.tree.path, survey, one.draft, self.settings, git.branch)
+                rules = partial(snapshot_of, one, git, population.plans_taken(one.checkout))
+                snapshots.append(await self.compute(rules) if one.draft.gained > _MANY_EVENTS else rules())
+            await self._reader.breathe()
+        return listing_of(snapshots, warnings)
 
 
-def _plans_taken(conversations: list[Conversation]) -> dict[str, float]:
-    prompts = (conversation.log.first_prompt for conversation in conversations)
-    return {prompt.plan_title: prompt.at for prompt in prompts if prompt and prompt.plan_title}
-
-
-def _real_folder(files: Files, folder: str) -> str:
-    files.stamp(folder)
-    return os.path.realpath(folder)
-
-
-def _top(session: tuple[Source, str]) -> tuple[Source, str]:
-    source, session_id = session
-    for _ in range(32):
-        if (parent := source.parent_of(session_id)) is None:
-            break
-        session_id = parent
-    return source, session_id
-
-
-def _carries_on(row: Row) -> tuple[bool, float]:
+def _carries_on(conversation: Conversation) -> tuple[bool, float]:
     """Picks between copies of one session under two roots."""
-    return bool(row.conversation.liveness.alive), row.conversation.last_active
+    return bool(conversation.liveness.alive), conversation.last_active
 
 
-def _fault(session_id: str, error: Exception) -> str:
-    return f"session {session_id}: left out by {describe_fault(error)}"
+@contextmanager
+def _spoiling_only(session_id: str, warnings: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        warnings.append(TypedWarning("fault", f"session {session_id}: left out by {describe_fault(error)}"))

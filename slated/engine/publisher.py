@@ -4,27 +4,33 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
-from slated.engine.board import Board, Listing
+from slated.engine.board import Board, Surveyed
+from slated.engine.pipeline import Survey
+from slated.engine.snapshot import Listing, Snapshot, listing_of
 from slated.engine.watcher import Watcher
 
 POLL_EVERY = 1.0  # seconds. Processes die and time passes with no file event, and events get lost.
 _POLL_WITHOUT_EVENTS = 0.5
 _LEAST_PAUSE = 0.02
+_GIT_PATIENCE = 0.05  # seconds after which a repository's rows follow in a push of their own
 _MISSES_TO_GIVE_UP = 3
 
 
 class Publisher:
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.watcher = Watcher(self._noticed)
-        self.latest = Listing([], [])
+        self.watcher = Watcher(self._noticed, board.spawn)
+        self.latest = Listing()
         self.subscribers: set[asyncio.Event] = set()
         self.closing = False
         self._wake = asyncio.Event()
         self._heard = False
         self._misses = 0
         self._lines: dict[str, int] = {}
+        self._asking: dict[str, asyncio.Task[Listing]] = {}  # by repository
+        self._served: set[asyncio.Event] = set()
         board.on_change = self._wake.set
 
     @contextlib.contextmanager
@@ -55,7 +61,9 @@ class Publisher:
         while not self.closing:
             if not self.subscribers:
                 self.watcher.stop()
-                self.latest, self._lines = Listing([], []), {}
+                for task in self._asking.values():
+                    task.cancel()
+                self.latest, self._lines, self._asking = Listing(), {}, {}
                 await self._wake.wait()
             self._wake.clear()
             if not self.subscribers:
@@ -70,20 +78,53 @@ class Publisher:
 
     async def _publish(self, waiting: set[asyncio.Event]) -> None:
         """`waiting` subscribed before this round began, so it is fresh for them."""
-        listing = await self.board.listing()
+        listing = await self._listing(whole=not waiting <= self._served)
+        self._served = waiting
         self._note_missed_events(listing)
-        repositories = {row.workspace.checkout.tree.common for row in listing.rows} - {None}
+        repositories = {one.workspace.checkout.tree.common for one in listing.sessions} - {None}
         folders = [folder for source in self.board.sources for folder in source.watched()]
         folders += [f"{common}/{refs}" for common in repositories for refs in ("refs", "reftable")]
         if not self.closing:
             self.watcher.watch(folders)
-        self.latest = Listing(listing.rows, [*listing.warnings, *filter(None, [self.watcher.problem])])
+        own = [*self.board.own_warnings(), *listing.warnings, *filter(None, [self.watcher.problem])]
+        self.latest = Listing(listing.sessions, tuple(own))
         for news in waiting:
             news.set()
 
+    async def _listing(self, *, whole: bool) -> Listing:
+        """The default list. Unless it must be `whole`, a repository that is slow to answer keeps its last rows."""
+        surveyed, asking = await self.board.survey_default_list(), self._asking
+        earlier = {one.id: one for one in self.latest.sessions}
+        for repository, task in list(asking.items()):
+            if whole or task.done():
+                earlier |= {one.id: one for one in (await asking.pop(repository)).sessions}
+        open_ones: dict[str, list[Survey]] = {}
+        for one in surveyed.surveys:
+            if one.git is None:
+                open_ones.setdefault(one.checkout.tree.repository, []).append(one)
+        started = {
+            repository: self.board.spawn(self.board.conclude(Surveyed(surveys, surveyed.population, [])))
+            for repository, surveys in open_ones.items()
+            if repository not in asking
+        }
+        parts = [await self.board.conclude(replace(surveyed, surveys=[one for one in surveyed.surveys if one.git]))]
+        if started:
+            await asyncio.wait(started.values(), timeout=None if whole else _GIT_PATIENCE)
+        held: list[Snapshot] = []
+        for repository, surveys in open_ones.items():
+            if repository in started and started[repository].done():
+                parts.append(started[repository].result())
+                continue
+            held += filter(None, (earlier.get(one.draft.conversation.id) for one in surveys))
+            if repository in started:
+                asking[repository] = started[repository]
+                asking[repository].add_done_callback(lambda _: self._wake.set())
+        sessions = [*held, *(one for part in parts for one in part.sessions)]
+        return listing_of(sessions, (warning for part in parts for warning in part.warnings))
+
     def _note_missed_events(self, listing: Listing) -> None:
         """Some file systems never report a change."""
-        lines = {row.conversation.id: row.conversation.log.line for row in listing.rows}
+        lines = {one.id: one.story.conversation.log.line for one in listing.sessions}
         grew = any(lines.get(session_id, count) != count for session_id, count in self._lines.items())
         self._misses = 0 if self._heard else self._misses + grew
         self._lines, self._heard = lines, False

@@ -1,11 +1,15 @@
 """File events, as hints that something may have changed. No answer depends on them."""
 
 import asyncio
+import contextlib
 import logging
 import os
 from collections.abc import Callable, Iterable
 
 from watchfiles import awatch
+
+from slated.agents.source import Spawn
+from slated.base.warnings import TypedWarning, WarningKind
 
 _STEP_MS = 25
 _RETRY = 60.0
@@ -14,10 +18,9 @@ logger = logging.getLogger(__name__)
 
 
 class Watcher:
-    def __init__(self, on_paths: Callable[[list[str]], None]) -> None:
-        self._on_paths = on_paths
+    def __init__(self, on_paths: Callable[[list[str]], None], spawn: Spawn) -> None:
+        self._on_paths, self._spawn = on_paths, spawn
         self._watched: frozenset[tuple[str, int]] = frozenset()
-        self._tasks: set[asyncio.Task[None]] = set()  # one, and those that are winding down
         self._stop = asyncio.Event()
         self._has_warned = False
         self.problem: str | None = None
@@ -34,17 +37,16 @@ class Watcher:
         if wanted != self._watched:
             self.stop()
             self._watched, self._stop = wanted, asyncio.Event()
-            self._tasks = {task for task in self._tasks if not task.done()}
-            self._tasks.add(asyncio.create_task(self._run([folder for folder, _ in wanted], self._stop)))
+            self._spawn(self._run([folder for folder, _ in wanted], self._stop))
 
     def stop(self) -> None:
         self._stop.set()
         self._watched = frozenset()
 
-    def give_up(self, reason: str) -> None:
+    def give_up(self, reason: str, kind: WarningKind = "no_file_events") -> None:
         """Say once that changes are now found by polling."""
         if self.problem is None:
-            self.problem = f"file events are not working ({reason}); polling instead"
+            self.problem = TypedWarning(kind, f"file events are not working ({reason}); polling instead")
         if not self._has_warned:
             self._has_warned = True
             logger.warning("%s", self.problem)
@@ -63,11 +65,13 @@ class Watcher:
                     self._watched = frozenset()  # the next round starts afresh
                 return
             except (OSError, RuntimeError) as error:
-                self.give_up("the limit of watches is reached" if "limit" in str(error) else type(error).__name__)
-                try:
-                    await asyncio.wait_for(stop.wait(), _RETRY)
-                except TimeoutError:
-                    continue
+                if "limit" in str(error):
+                    self.give_up("the limit of watches is reached", "watch_limit")
+                else:
+                    self.give_up(type(error).__name__)
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_RETRY):
+                        await stop.wait()
 
 
 def _identity(folder: str) -> tuple[str, int] | None:

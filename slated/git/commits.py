@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from slated.base.paths import inside
+from slated.facts import Tree
 from slated.git.repository import CommitInfo, ReflogEntry, Repository
 from slated.rules.acts import GitAct
-from slated.workspace.checkout import Tree
 
 _SLACK = 1  # seconds, as git's times are whole ones
 _MAKES_COMMITS = ("commit", "cherry-pick", "revert")

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from slated.base.changes import count_lines
 from slated.base.files import read_text
 from slated.base.memo import Files
-from slated.facts import Delivery, Landing
+from slated.facts import Checkout, Delivery, Landing, Tree
 from slated.git.content import Written
 from slated.git.inquiry import opened
 from slated.git.landing import is_as_committed
 from slated.git.repository import CannotTell, Repository
 from slated.rules.acts import EditAct
-from slated.workspace.checkout import Checkout, Tree, head_of
+from slated.workspace.checkout import head_of
 
 
 def delivery_of(checkout: Checkout, edits: Sequence[EditAct], landing: Landing, branch: str | None) -> Delivery:
@@ -36,7 +36,7 @@ def _head(repository: Repository, tree: Tree) -> str | None:
 def _uncommitted(repository: Repository, checkout: Checkout, edits: Sequence[EditAct]) -> tuple[str, ...]:
     by_file: dict[tuple[Tree, str], list[EditAct]] = {}
     for edit in edits:
-        by_file.setdefault(checkout.located[edit.change.path], []).append(edit)
+        by_file.setdefault(checkout.locate(edit.change.path), []).append(edit)
     heads = {tree: _head(repository, tree) for tree in checkout.trees if tree.git_dir}
     found = []
     for (tree, path), own in by_file.items():

@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from slated.base.files import read_text
 from slated.base.memo import Files
-from slated.facts import GitFacts, Landing
+from slated.facts import Checkout, GitFacts, Landing, Tree
 from slated.git.landing import NO_WORK, LandingJudge
 from slated.git.program import GitProgram
 from slated.git.repository import CannotTell, Repository
-from slated.rules.acts import EditAct, GitAct
-from slated.workspace.checkout import Checkout
+from slated.rules.acts import Edits, GitAct
 
 _CACHES = {"__pycache__", ".pytest_cache", ".ruff_cache", ".mypy_cache", "node_modules", ".DS_Store"}
 _OPENED = ("HEAD", "config", "packed-refs", "shallow", "info/grafts", "info/exclude", "objects/info/alternates")
@@ -21,14 +20,14 @@ _OPENED = ("HEAD", "config", "packed-refs", "shallow", "info/grafts", "info/excl
 
 class Inquiry(Struct, frozen=True):
     checkout: Checkout
-    edits: list[EditAct]  # those that lie in the checkout
+    edits: Edits  # those that lie in the checkout
     acts: list[GitAct]  # those that ran in it
     default_branch: str | None
     known: tuple[str, ...] = ()  # other repositories that may hold the commits of a missing folder
 
     @property
     def has_work(self) -> bool:
-        return bool(self.edits) or any(act.action.verb in ("commit", "merge", "push") for act in self.acts)
+        return bool(self.edits.all) or any(act.action.verb in ("commit", "merge", "push") for act in self.acts)
 
     @property
     def needs_git(self) -> bool:
@@ -48,8 +47,11 @@ class Inquiry(Struct, frozen=True):
         landing = Landing(None, why) if self.has_work else NO_WORK
         return GitFacts(landing, self.caches(), any(act.surely_committed for act in self.acts), problem=problem)
 
+    def located(self) -> dict[str, tuple[Tree, str]]:
+        return {path: self.checkout.locate(path) for path in self.edits.latest}
+
     def caches(self) -> frozenset[str]:
-        return frozenset(path for path, (_, name) in self.checkout.located.items() if _CACHES & set(name.split("/")))
+        return frozenset(path for path, (_, name) in self.located().items() if _CACHES & set(name.split("/")))
 
 
 @contextlib.contextmanager
@@ -84,19 +86,22 @@ def _could_block(common: str) -> bool:
 
 def ask_git(files: Files, inquiry: Inquiry) -> GitFacts:
     """`files` notes what was looked at, so that the answer is kept for as long as that stays the same."""
+    if not inquiry.needs_git:
+        return inquiry.without_git("No repository was found for its folder.")
     common = _repository_of(inquiry)
     if common is None:
         return inquiry.without_git("Its folder is gone, and no repository that holds its commits was found.")
     try:
         with opened(common) as repository:
-            ignored = inquiry.caches() | _ignored(repository, files, inquiry.checkout)
+            ignored = inquiry.caches() | _ignored(repository, files, inquiry)
             judge = LandingJudge(repository, files, inquiry.checkout, inquiry.default_branch)
-            landing = judge.judge([edit for edit in inquiry.edits if edit.change.path not in ignored], inquiry.acts)
+            landing = judge.judge([edit for edit in inquiry.edits.all if edit.change.path not in ignored], inquiry.acts)
             git_dir = inquiry.checkout.tree.git_dir
             files.stamp(f"{git_dir}/reftable/tables.list")
             head = repository.symbolic("HEAD", git_dir) if git_dir and not inquiry.checkout.head else None
             return GitFacts(landing, ignored, judge.committed, head and head.removeprefix("refs/heads/"))
     except CannotTell as error:
+        files.distrust()
         return inquiry.without_git(f"Git cannot tell: {error}.", f"{common}: git cannot tell what has landed: {error}")
 
 
@@ -111,11 +116,11 @@ def _repository_of(inquiry: Inquiry) -> str | None:
     return checkout.tree.common
 
 
-def _ignored(repository: Repository, files: Files, checkout: Checkout) -> frozenset[str]:
+def _ignored(repository: Repository, files: Files, inquiry: Inquiry) -> frozenset[str]:
     ignored = set()
-    for tree in checkout.trees:
+    for tree in inquiry.checkout.trees:
         root = tree.path if tree.git_dir else os.path.dirname(repository.common)
-        names = {name: path for path, (owner, name) in checkout.located.items() if owner == tree and name}
+        names = {name: path for path, (owner, name) in inquiry.located().items() if owner == tree and name}
         if not names or not os.path.exists(f"{root}/.git"):
             continue
         files.stamp(f"{repository.common}/info/exclude")

@@ -11,12 +11,11 @@ from msgspec.structs import replace
 from slated.base.files import read_bytes
 from slated.base.memo import Files
 from slated.base.paths import relative
-from slated.facts import Landing
+from slated.facts import Checkout, Landing, Tree
 from slated.git.commits import Made, OwnCommits
 from slated.git.content import Branch, Written
 from slated.git.repository import MAX_BLOB, CommitInfo, Repository
 from slated.rules.acts import EditAct, GitAct
-from slated.workspace.checkout import Checkout, Tree
 
 Side = Literal["origin", "local"]
 
@@ -55,7 +54,7 @@ class LandingJudge:
         self.committed = False
 
     def judge(self, edits: Sequence[EditAct], acts: Sequence[GitAct]) -> Landing:
-        edited = {self._checkout.located[edit.change.path][1] for edit in edits}
+        edited = {self._checkout.locate(edit.change.path)[1] for edit in edits}
         own = OwnCommits(self._repository, self._checkout.trees, edited, self._name)
         made, pushes = own.made_by(acts), own.pushed_by(acts)
         self.committed = bool(made)
@@ -130,7 +129,7 @@ class LandingJudge:
     def _written(self, edits: Sequence[EditAct]) -> dict[tuple[Tree, str], list[EditAct]]:
         written: dict[tuple[Tree, str], list[EditAct]] = {}
         for edit in edits:
-            tree, path = self._checkout.located[edit.change.path]
+            tree, path = self._checkout.locate(edit.change.path)
             pattern = "*" in path and edit.change.how != "delete"
             matches = islice(glob.iglob(f"{glob.escape(tree.path)}/{path}"), _GLOB_MATCHES) if pattern else ()
             for name in [relative(match, tree.path) for match in matches] or [path]:

@@ -1,15 +1,18 @@
 """What a session and its subagents did, in one order, with each command line taken apart."""
 
-import heapq
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from operator import attrgetter
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
 from slated.base.changes import Change
-from slated.base.paths import absolute
+from slated.base.memo import Memos
+from slated.base.paths import absolute, folder_of
 from slated.events import (
+    Call,
     Command,
     Edit,
     Event,
@@ -22,7 +25,6 @@ from slated.events import (
     Todos,
     ToolUse,
 )
-from slated.log import Conversation
 from slated.shell.git import GitAction
 from slated.shell.links import MAX_LINKS
 from slated.shell.outcome import SKIPPED, UNKNOWN, Outcome, Verdict
@@ -31,8 +33,12 @@ from slated.shell.runs import Run
 _STRIDE = MAX_LINKS + 2  # positions that one event takes, so that the links of a command keep their order
 _GIT_CHANGES_FILES = ("checkout", "merge", "rewrite")
 
+position_of = attrgetter("position")
+
 
 class Act(Struct, frozen=True, gc=False):
+    """An event, or one link of a command, with its position in the order of the whole conversation."""
+
     position: int
     event: Event
 
@@ -71,12 +77,36 @@ class GitAct(Act, frozen=True):
         return bool(self.outcome.git.pushed) or self.verdict.result == "passed"
 
 
-@dataclass(eq=False)
+@dataclass(slots=True)
+class Edits:
+    """A fold of edits, without those to the `excluded` paths."""
+
+    all: list[EditAct] = field(default_factory=list)
+    latest: dict[str, EditAct] = field(default_factory=dict, compare=False)  # by path, the most recent last
+
+    def step(self, edit: EditAct, excluded: Collection[str] = ()) -> None:
+        if (path := edit.change.path) not in excluded:
+            self.all.append(edit)
+            self.latest.pop(path, None)
+            self.latest[path] = edit
+
+    def copy(self) -> "Edits":
+        return Edits(self.all.copy(), self.latest.copy())
+
+    def without(self, excluded: frozenset[str], memos: Memos, name: str) -> "Edits":
+        return memos.folded(Edits, self.all, excluded, name=name) if excluded else self
+
+
+@dataclass(eq=False, slots=True)
 class Acts:
-    edits: list[EditAct] = field(default_factory=list)
-    runs: list[RunAct] = field(default_factory=list)
+    """A fold of a conversation's events. Each list is in the order of positions."""
+
+    edited: Edits = field(default_factory=Edits)
+    attempts: list[RunAct | GitAct] = field(default_factory=list)  # runs and pushes: whatever may be a check
+    unsettled: list[RunAct | GitAct] = field(default_factory=list)  # those of them whose call has not ended
     git: list[GitAct] = field(default_factory=list)
     plans: list[Act] = field(default_factory=list)  # approvals, todo lists and hand-offs
+    hand_offs: list[Act] = field(default_factory=list)
     todos: list[Act] = field(default_factory=list)  # every change to the list
     modes: list[Act] = field(default_factory=list)
     tools: list[Act] = field(default_factory=list)
@@ -84,53 +114,118 @@ class Acts:
     skills: list[Act] = field(default_factory=list)
     moves: list[Act] = field(default_factory=list)
 
+    # What the workspace is asked about. These change only when something is named for the first time.
+    folders: dict[str, None] = field(default_factory=dict)  # where it has been, edited or run git
+    git_folders: dict[str, None] = field(default_factory=dict)
+    paths_in: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the edited paths, by folder
+    worktrees: dict[str, str | None] = field(default_factory=dict)  # that it made by hand, with their branches
+    runs: dict[tuple[Run, str], None] = field(default_factory=dict)  # each with its folder
 
-def acts_of(conversation: Conversation) -> Acts:
-    acts = Acts()
-    events: Iterable[Event] = conversation.log.events
-    if conversation.children:
-        theirs = ([e for e in child.log.events if isinstance(e, Edit | Command)] for child in conversation.children)
-        events = heapq.merge(events, *theirs, key=attrgetter("at"))
-    for number, event in enumerate(events):
-        position = number * _STRIDE
+    events: int = 0
+    has_pushed: bool = False  # or tried to
+
+    @property
+    def edits(self) -> list[EditAct]:
+        return self.edited.all
+
+    def change_at(self, position: int | None) -> GitAct | EditAct | None:
+        """The git command or the edit at a position."""
+        if position is not None:
+            for acts in (self.git, self.edits):
+                index = bisect_left(acts, position, key=position_of)
+                if index < len(acts) and acts[index].position == position:
+                    return acts[index]
+        return None
+
+    def copy(self) -> "Acts":
+        values = (getattr(self, name) for name in self.__slots__)
+        return Acts(*[value if isinstance(value, int) else value.copy() for value in values])  # type: ignore[arg-type]
+
+    def step(self, event: Event) -> None:
+        position = self.events * _STRIDE
+        self.events += 1
         if isinstance(event, Command):
-            _add_command(acts, position, event)
+            if event.state != "refused":
+                self._command(position, event)
         elif isinstance(event, Edit):
-            if event.state == "ok":
-                acts.edits += [EditAct(position, event, change) for change in event.changes]
-        elif isinstance(event, Prompt):
-            acts.prompts.append(Act(position, event))
-        elif isinstance(event, SkillUse):
-            acts.skills.append(Act(position, event))
-        elif isinstance(event, Moved):
-            acts.moves.append(Act(position, event))
-        elif isinstance(event, PlanMode):
-            acts.modes.append(Act(position, event))
-        elif isinstance(event, Todos) and event.state == "ok":
-            acts.todos.append(Act(position, event))
-            acts.plans += acts.todos[-1:] * event.plans
-        elif isinstance(event, PlanApproved) or (isinstance(event, HandOff) and event.state == "ok"):
-            acts.plans.append(Act(position, event))
-        elif isinstance(event, ToolUse) and event.state == "ok":
-            acts.tools.append(Act(position, event))
-    return acts
+            for change in event.changes if event.state == "ok" else ():
+                self._edit(EditAct(position, event, change))
+        elif not isinstance(event, Call) or event.state == "ok":
+            self._other(Act(position, event))
+
+    def _other(self, act: Act) -> None:
+        match event := act.event:
+            case Prompt():
+                self.prompts.append(act)
+            case SkillUse():
+                self.skills.append(act)
+            case Moved():
+                self.moves.append(act)
+                self.folders[event.folder] = None
+            case PlanMode():
+                self.modes.append(act)
+            case Todos():
+                self.todos.append(act)
+                if event.plans:
+                    self.plans.append(act)
+            case PlanApproved():
+                self.plans.append(act)
+            case HandOff():
+                self.plans.append(act)
+                self.hand_offs.append(act)
+            case ToolUse():
+                self.tools.append(act)
+
+    def _edit(self, edit: EditAct) -> None:
+        if (path := edit.change.path) not in self.edited.latest:
+            folder = folder_of(path)
+            self.folders[folder] = None
+            self.paths_in[folder] = (*self.paths_in.get(folder, ()), path)
+        self.edited.step(edit)
+
+    def _command(self, position: int, command: Command) -> None:
+        script, outcome = command.script, command.outcome
+        attempts: list[RunAct | GitAct] = []
+        for action in script.git:
+            if outcome is None or outcome.verdicts[action.link] is not SKIPPED:
+                folder = None if action.folder is None else absolute(action.folder, command.folder)
+                self._git(act := GitAct(position + action.link + 1, command, action, folder, outcome))
+                if action.verb == "push":
+                    attempts.append(act)
+        if command.undone:
+            return
+        for run in script.runs:
+            folder = absolute(run.folder, command.folder) if run.folder else command.folder
+            attempts.append(RunAct(position + run.link + 1, command, run, folder))
+            self.runs[run, folder] = None
+        attempts.sort(key=position_of)
+        self.attempts += attempts
+        if command.state in ("open", "background"):
+            self.unsettled += attempts
+        if outcome and (script.changes or command.listed):
+            for edit in _shell_edits(position, command, outcome):
+                self._edit(edit)
+
+    def _git(self, act: GitAct) -> None:
+        self.git.append(act)
+        self.has_pushed |= act.action.verb == "push"
+        if act.folder:
+            self.folders[act.folder] = self.git_folders[act.folder] = None
+            if act.action.verb == "worktree" and act.action.subject:
+                self.worktrees[absolute(act.action.subject, act.folder)] = act.action.branch
 
 
-def _add_command(acts: Acts, position: int, command: Command) -> None:
-    if command.state == "refused":
-        return
-    script, outcome = command.script, command.outcome
-    for action in script.git:
-        if outcome is None or outcome.verdicts[action.link] is not SKIPPED:
-            folder = None if action.folder is None else absolute(action.folder, command.folder)
-            acts.git.append(GitAct(position + action.link + 1, command, action, folder, outcome))
-    if command.undone:
-        return
-    for run in script.runs:
-        folder = absolute(run.folder, command.folder) if run.folder else command.folder
-        acts.runs.append(RunAct(position + run.link + 1, command, run, folder))
-    if outcome and (script.changes or command.listed):
-        acts.edits += _shell_edits(position, command, outcome)
+class Positioned(Protocol):
+    @property
+    def position(self) -> int: ...
+
+
+P = TypeVar("P", bound=Positioned)
+
+
+def after(ordered: list[P], position: int | None) -> list[P]:
+    """Those that came after a position; all, where there is none."""
+    return ordered if position is None else ordered[bisect_right(ordered, position, key=position_of) :]
 
 
 def _shell_edits(position: int, command: Command, outcome: Outcome) -> list[EditAct]:

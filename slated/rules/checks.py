@@ -1,25 +1,31 @@
 """Which checks ran, how they went, and which failures still stand."""
 
-from collections.abc import Collection, Mapping
+from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from slated.base.changes import unpack_lines
+from slated.base.memo import Memos
 from slated.base.paths import absolute, basename, inside, relative
 from slated.events import Call, Command
 from slated.facts import CheckClass, Hook
-from slated.rules.acts import Acts, GitAct, RunAct
+from slated.rules.acts import Acts, GitAct, RunAct, position_of
 from slated.shell.outcome import UNKNOWN, Verdict
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
-Classes = Mapping[tuple[Run, str], CheckClass]  # by run and folder
+Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
 
 
-@dataclass(slots=True)
-class Check:
+class Check(Struct, frozen=True, gc=False):
+    """One run of a test runner, a linter, a type checker or a gate."""
+
     position: int
     event: Command
     label: str
@@ -43,12 +49,31 @@ class Check:
         return self.event.outcome is not None and not self.event.outcome.cut_short
 
 
-@dataclass(slots=True)
+class _Running(Struct, frozen=True):
+    """An attempt that really runs now."""
+
+    act: RunAct | GitAct
+
+
+class _Debt(Struct, frozen=True):
+    """What it takes to clear a failure. Failures with one debt are cleared together."""
+
+    tool: str
+    folder: str
+    targets: tuple[str, ...]
+    owed: frozenset[Kind]  # the kinds that must pass
+
+
+@dataclass(eq=False, slots=True)
 class Checks:
+    """A fold of a session's attempts."""
+
     all: list[Check] = field(default_factory=list)
     standing: list[Check] = field(default_factory=list)
     running: Check | None = None
     partly: bool = False  # the last failure was cleared by a narrower run
+    _debts: dict[tuple[str, frozenset[Kind]], dict[_Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
+    _unfiled: tuple[Check, ...] = ()  # the failures of the latest command, which its own other links do not clear
 
     @property
     def result(self) -> CheckResult | None:
@@ -56,8 +81,65 @@ class Checks:
             return "running"
         return "failed" if self.standing else self.all[-1].result if self.all else None
 
+    def copy(self) -> "Checks":
+        debts = {key: {debt: alike.copy() for debt, alike in group.items()} for key, group in self._debts.items()}
+        return Checks(self.all.copy(), self.standing.copy(), self.running, self.partly, debts, self._unfiled)
+
+    def step(
+        self, item: RunAct | GitAct | _Running, classes: Classes, hook: Hook | None, trees: tuple[str, ...]
+    ) -> None:
+        act, runs = (item.act, True) if isinstance(item, _Running) else (item, False)
+        if isinstance(act, GitAct):
+            check = _push_check(act, hook, runs) if hook else None
+        else:
+            check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
+        if check:
+            self._take(check)
+
+    def _take(self, check: Check) -> None:
+        if self._unfiled and self._unfiled[0].event is not check.event:
+            for failure in self._unfiled:
+                self._file(_debt_of(failure), [failure])
+            self._unfiled = ()
+        self.all.append(check)
+        if check.result == "running":
+            self.running = check
+        elif check.result == "failed":
+            self.standing.append(check)
+            self._unfiled += (check,)
+        elif check.result == "passed" or check.ran_to_its_end:
+            if cleared := self._pay(check):
+                self._clear(cleared, check)
+            elif check.result == "passed" and not (check.targets or check.selector) and check.kind.kind != "lint":
+                self.partly = False
+
+    def _file(self, debt: _Debt, failures: list[Check]) -> None:
+        self._debts.setdefault((debt.tool, debt.owed), {}).setdefault(debt, []).extend(failures)
+
+    def _pay(self, check: Check) -> list[Check]:
+        """Take what a check proves out of the debts. Gives the failures that owe nothing more."""
+        cleared, covers = list[Check](), check.kind.covers
+        for (tool, owed), group in list(self._debts.items()):
+            left = frozenset[Kind]() if covers is None or check.tool == tool else owed - covers
+            for debt in [debt for debt in group if _overlaps(check, debt)] if left != owed else ():
+                if left:
+                    self._file(replace(debt, owed=left), group.pop(debt))
+                else:
+                    cleared += group.pop(debt)
+            if not group:
+                del self._debts[tool, owed]
+        return cleared
+
+    def _clear(self, failures: list[Check], check: Check) -> None:
+        for failure in failures:
+            index = bisect_left(self.all, failure.position, key=position_of)
+            self.all[index] = replace(failure, cleared=check.position)
+            del self.standing[bisect_left(self.standing, failure.position, key=position_of)]
+        self.partly = check.result == "passed" and any(_is_narrower(check, failure) for failure in failures)
+
 
 def checks_of(
+    memos: Memos,
     acts: Acts,
     classes: Classes,
     hook: Hook | None,
@@ -66,35 +148,21 @@ def checks_of(
     held: Collection[Call],
 ) -> Checks:
     """`running` are the calls that really run now; `held` are those that wait for permission."""
-    found = [
-        check
-        for act in acts.runs
-        if (kind := classes.get((act.run, act.folder))) and act.event not in held
-        if (check := _run_check(act, kind, trees, act.event in running))
-    ]
-    if hook:
-        pushes = [_push_check(act, hook, act.event in running) for act in acts.git if act.event not in held]
-        found = sorted([*found, *filter(None, pushes)], key=lambda check: check.position)
-    checks = Checks(found)
-    owed: dict[int, set[Kind]] = {}  # by position: the kinds that must pass
-    for check in found:
-        if check.result == "running":
-            checks.running = check
-        elif check.result == "failed":
-            failed_kinds = check.verdict.summary.failed_kinds if check.verdict.summary else ()
-            own = check.kind.kind
-            owed[check.position] = set(failed_kinds or (own,)) if own in ("gate", "other") else {own}
-            checks.standing.append(check)
-        elif check.result == "passed" or check.ran_to_its_end:
-            cleared = [failure for failure in checks.standing if _clears(check, failure, owed[failure.position])]
-            for failure in cleared:
-                failure.cleared = check.position
-            if cleared:
-                checks.standing = [failure for failure in checks.standing if failure.cleared is None]
-                checks.partly = check.result == "passed" and any(_is_narrower(check, old) for old in cleared)
-            elif check.result == "passed" and not (check.targets or check.selector) and check.kind.kind != "lint":
-                checks.partly = False
-    return checks
+    items: list[RunAct | GitAct | _Running] = [*acts.attempts]
+    for act in reversed(acts.unsettled):
+        index = acts.attempts.index(act, bisect_left(acts.attempts, act.position, key=position_of))
+        if act.event in held:
+            del items[index]
+        elif act.event in running:
+            items[index] = _Running(act)
+    return memos.folded(Checks, items, classes, hook, trees)
+
+
+def _debt_of(failure: Check) -> _Debt:
+    summary, own = failure.verdict.summary, failure.kind.kind
+    owed = summary.failed_kinds if summary and own in ("gate", "other") else ()
+    blamed = summary.blamed if summary else ()
+    return _Debt(failure.tool, failure.folder, tuple(blamed or failure.targets), frozenset(owed or (own,)))
 
 
 def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool) -> Check | None:
@@ -118,7 +186,7 @@ def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str
 
 
 def _push_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
-    if act.action.verb != "push" or act.action.skips_hook or act.event.undone:
+    if act.action.skips_hook:
         return None
     report, verdict = act.outcome.git if act.outcome else None, act.verdict
     result: CheckResult
@@ -139,21 +207,10 @@ def _plain_target(target: str) -> str:
     return path.partition("*")[0].rpartition("/")[0] if "*" in path else path.partition(":")[0]
 
 
-def _clears(check: Check, failure: Check, owed: set[Kind]) -> bool:
-    """Takes what `check` proves out of `owed`."""
-    if check.event is failure.event or not _overlaps(check, failure):
+def _overlaps(check: Check, debt: _Debt) -> bool:
+    if not _nested(check.folder, debt.folder):
         return False
-    if check.kind.covers is None or check.tool == failure.tool:
-        return True
-    owed -= check.kind.covers
-    return not owed
-
-
-def _overlaps(check: Check, failure: Check) -> bool:
-    if not _nested(check.folder, failure.folder):
-        return False
-    blamed = failure.verdict.summary.blamed if failure.verdict.summary else ()
-    theirs = blamed or failure.targets
+    theirs = debt.targets
     return not (check.targets and theirs) or any(_related(mine, other) for mine in check.targets for other in theirs)
 
 

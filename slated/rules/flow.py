@@ -1,14 +1,14 @@
 """The bar and its word: which steps show, which is current, and their tones."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from slated.events import PlanApproved
+from slated.base.memo import Memos
 from slated.facts import BUILD_STEPS, Document, GitFacts, Settings, StepId
 from slated.log import Conversation
 from slated.rules import lights
-from slated.rules.acts import Acts, EditAct
+from slated.rules.acts import Acts, Edits, after, position_of
 from slated.rules.checks import Check, Checks
 from slated.rules.lights import Light
 from slated.rules.skills import SkillInUse
@@ -20,7 +20,7 @@ Tone = Literal["accent", "red", "amber", "green"]
 CHECK_FAILED, WAITING = "Check failed", "Waiting"
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Progress:
     """How far the work has got, whatever the session is doing now."""
 
@@ -43,46 +43,50 @@ class Step:
 
 
 def progress_of(
+    memos: Memos,
     conversation: Conversation,
     acts: Acts,
-    edits: Sequence[EditAct],
+    built: Edits,
     checks: Checks,
     git: GitFacts,
     skill: SkillInUse | None,
     brief: Document | None,
     settings: Settings,
+    is_private: Callable[[str], bool],
 ) -> Progress:
-    """`edits` are those that count as Build."""
-    landing = git.landing
-    # Landing overtakes the failures before it.
-    failures = [check for check in checks.standing if landing.position is None or check.position > landing.position]
+    """`built` are the edits that count as Build."""
+    landing, edits = git.landing, built.all
+    failures = after(checks.standing, landing.position)  # landing overtakes those before it
     stale = bool(checks.all and edits and edits[-1].position > checks.all[-1].position)
-    first_work = min(
-        (*(edit.position for edit in edits[:1]), *(check.position for check in checks.all[:1])), default=None
-    )
-    first_step = min((*edits[:1], *acts.plans[:1]), key=lambda act: act.position, default=None)
+    first_work = min(map(position_of, (*edits[:1], *checks.all[:1])), default=None)
+    first_step = min((*edits[:1], *acts.plans[:1]), key=position_of, default=None)
+    planned = memos.folded(lights.Planned, acts.plans, first_work)
     every: dict[StepId, Light] = {
-        "overview": lights.overview(conversation.logs, first_step.event if first_step else None, brief),
-        "plan": lights.plan(acts, brief, first_work),
-        "build": lights.build(edits, git, len(failures)),
+        "overview": lights.overview(memos, conversation.logs, first_step.event if first_step else None, brief),
+        "plan": lights.plan(acts, planned, brief),
+        "build": lights.build(built, git, len(failures)),
         "check": lights.check(checks, stale),
-        "land": lights.land(acts, git),
+        "land": lights.land(memos, acts, git),
     }
     fixed = skill.skill.steps if skill else settings.default_flow
     if set(fixed) - set(BUILD_STEPS):
         every["asked"] = lights.asked(skill.act.event if skill else conversation.log.first_prompt)
         since = skill.act.position if skill else lights.START
-        every["published"], every["decided"] = lights.published(acts, since, settings.publish_tools)
-    shown = {step: every[step] for step in fixed or BUILD_STEPS if fixed or every[step].lit}
-    if "land" not in shown and not landing.landed:
-        every["build"].detail = ", ".join(filter(None, (every["build"].detail, every["land"].detail)))
-    current = _current(shown, acts, checks, failures, git)
+        every["published"], every["decided"] = lights.published(memos, acts, since, settings.publish_tools, is_private)
+    steps = [step for step in fixed or BUILD_STEPS if fixed or every[step].lit]
+    if "land" not in steps and not landing.landed:
+        detail = ", ".join(filter(None, (every["build"].detail, every["land"].detail)))
+        every["build"] = replace(every["build"], detail=detail)
+    shown = {step: every[step] for step in steps}
+    current = _current(shown, planned.approved, checks, failures, git)
     unanswered = bool(failures) and not checks.running and not (edits and edits[-1].position > failures[-1].position)
     has_work = bool(edits) or git.committed
     return Progress(shown, current, bool(fixed) or len(shown) > 1, landing.landed, stale, unanswered, has_work)
 
 
-def _current(shown: dict[StepId, Light], acts: Acts, checks: Checks, failures: list[Check], git: GitFacts) -> StepId:
+def _current(
+    shown: dict[StepId, Light], approved_at: int | None, checks: Checks, failures: list[Check], git: GitFacts
+) -> StepId:
     landed_at = git.landing.position
     if checks.running and failures and "check" in shown:
         return "check"
@@ -90,7 +94,7 @@ def _current(shown: dict[StepId, Light], acts: Acts, checks: Checks, failures: l
         return "build"
     if git.landing.landed and landed_at is not None and "land" in shown and not failures:
         checking = checks.running is not None and checks.running.position > landed_at
-        replanned = any(isinstance(act.event, PlanApproved) and act.position > landed_at for act in acts.plans)
+        replanned = approved_at is not None and approved_at > landed_at
         if not checking and not replanned:
             return "land"
     positions = {step: light.position for step, light in shown.items() if light.position is not None}

@@ -1,13 +1,17 @@
 """What lights each step, and the words and evidence that go with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice, takewhile
 
+from slated.base.fold import Matching
+from slated.base.memo import Memos
 from slated.base.paths import absolute, basename
 from slated.events import Command, Event, HandOff, PlanApproved, Read, Search, Todos, ToolUse
 from slated.facts import Document, GitFacts
 from slated.log import Log
-from slated.rules.acts import Act, Acts, EditAct
+from slated.rules.acts import Act, Acts, EditAct, Edits, GitAct, after, position_of
 from slated.rules.checks import Check, Checks
 from slated.text import counted
 
@@ -25,58 +29,96 @@ class Clue:
     file: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Light:
+    """Whether a step is lit, and why."""
+
     why: str
     lit: bool = False
     position: int | None = None  # where it last made its step current
     detail: str = ""
-    clues: list[Clue] = field(default_factory=list)
+    clues: Sequence[Clue] = ()
 
 
-def overview(logs: Sequence[Log], until: Event | None, brief: Document | None) -> Light:
-    files, searches = set(), 0
-    for log in logs:
-        for events in (log.looks, log.events):
-            for event in events:
-                if until and (event.line >= until.line if event.file == until.file else event.at >= until.at):
-                    break
-                if isinstance(event, Read) and event.state in ("open", "ok"):
-                    files.add(event.path)
-                elif isinstance(event, Search) and event.state in ("open", "ok"):
-                    searches += 1
-                elif isinstance(event, Command) and event.state != "refused":
-                    files.update(absolute(path, event.folder) for path in event.script.reads)
-                    searches += event.script.searches
+@dataclass(slots=True)
+class _Looked:
+    """A fold of the calls before the first plan or edit."""
+
+    files: set[str] = field(default_factory=set)
+    searches: int = 0
+
+    def step(self, event: Event) -> None:
+        if isinstance(event, Read) and event.state in ("open", "ok"):
+            self.files.add(event.path)
+        elif isinstance(event, Search) and event.state in ("open", "ok"):
+            self.searches += 1
+        elif isinstance(event, Command) and event.state != "refused":
+            self.files.update(absolute(path, event.folder) for path in event.script.reads)
+            self.searches += event.script.searches
+
+    def copy(self) -> "_Looked":
+        return _Looked(self.files.copy(), self.searches)
+
+
+def overview(memos: Memos, logs: Sequence[Log], until: Event | None, brief: Document | None) -> Light:
+    early: list[Event] = []
+    for log in reversed(logs):  # the session's own reads come last, as that is where the list grows
+        for events in (log.events, log.looks):
+            if until is None:
+                early += events
+            elif events:
+                early += takewhile(partial(_is_before, until), events)
+    looked = memos.folded(_Looked, early)
     words = ["read the brief"] if brief and brief.approved else []
-    words += [f"{'' if words else 'read '}{counted(len(files), 'file')}"] if files else []
-    words += [counted(searches, "search", "searches")] if searches else []
+    if looked.files:
+        words.append(f"{'' if words else 'read '}{counted(len(looked.files), 'file')}")
+    if looked.searches:
+        words.append(counted(looked.searches, "search", "searches"))
     prompt = logs[0].first_prompt
     clues = [Clue("the first prompt", prompt)] if prompt else []
     why = "The session started. It counts what was read and searched before the first plan or edit."
     return Light(why, True, START, ", ".join(words), clues)
 
 
-def plan(acts: Acts, brief: Document | None, work_began: int | None) -> Light:
-    light = Light("An approved plan or brief, a todo list or a hand-off lights it.")
-    words, hand_offs = {}, 0
-    if brief and brief.approved:
-        light.lit, light.position, words["brief"] = True, START + 1, "approved brief"
-        light.clues.append(Clue("an approved brief opened the session", file=brief.path))
-    for act in acts.plans:
-        event, light.lit = act.event, True
-        if isinstance(event, PlanApproved) or work_began is None or act.position < work_began:
-            light.position = act.position
-        if isinstance(event, PlanApproved):
-            words["approved"] = "plan approved"
-        elif isinstance(event, HandOff):
-            hand_offs += 1
-            words["hand-offs"] = counted(hand_offs, "hand-off")
+def _is_before(until: Event, event: Event) -> bool:
+    return event.line < until.line if event.file == until.file else event.at < until.at
+
+
+@dataclass(slots=True)
+class Planned:
+    """A fold of approvals, todo lists and hand-offs."""
+
+    position: int | None = None  # of the last that made Plan current
+    approved: int | None = None  # the position of the last approval
+    hand_offs: int = 0
+    words: dict[type[Event], str] = field(default_factory=dict)
+
+    def step(self, act: Act, work_began: int | None) -> None:
+        if isinstance(act.event, PlanApproved):
+            self.position = self.approved = act.position
+            self.words[PlanApproved] = "plan approved"
+            return
+        if work_began is None or act.position < work_began:
+            self.position = act.position
+        if isinstance(act.event, HandOff):
+            self.hand_offs += 1
+            self.words[HandOff] = counted(self.hand_offs, "hand-off")
         else:
-            words["todos"] = "todo list"
-    light.clues += [Clue(_plan_words(act.event), act.event) for act in acts.plans[-_EVIDENCE:]]
-    light.detail, light.clues = ", ".join(words.values()), light.clues[-_EVIDENCE:]
-    return light
+            self.words[Todos] = "todo list"
+
+    def copy(self) -> "Planned":
+        return Planned(self.position, self.approved, self.hand_offs, self.words.copy())
+
+
+def plan(acts: Acts, planned: Planned, brief: Document | None) -> Light:
+    position, words = planned.position, list(planned.words.values())
+    clues = [Clue(_plan_words(act.event), act.event) for act in acts.plans[-_EVIDENCE:]]
+    if brief and brief.approved:
+        position = START + 1 if position is None else position
+        words.insert(0, "approved brief")
+        clues.insert(0, Clue("an approved brief opened the session", file=brief.path))
+    why = "An approved plan or brief, a todo list or a hand-off lights it."
+    return Light(why, bool(words), position, ", ".join(words), clues[-_EVIDENCE:])
 
 
 def _plan_words(event: Event) -> str:
@@ -88,36 +130,38 @@ def _plan_words(event: Event) -> str:
     return "todo: " + "; ".join(item.text for item in event.items[:6])
 
 
-def build(edits: Sequence[EditAct], git: GitFacts, retries: int) -> Light:
-    light = Light("A successful change to a file in the session's own checkout lights it.")
-    latest = {edit.change.path: edit for edit in edits}
-    words = [counted(len(latest), "file")] if edits else []
-    words += ["committed"] * git.committed + [f"retry {retries}"] * bool(retries and edits)
-    light.detail = ", ".join(words)
-    if edits:
-        light.lit, light.position = True, edits[-1].position
-        for edit in sorted(latest.values(), key=lambda edit: edit.position)[-_EVIDENCE:]:
-            verb = "removed" if edit.change.how == "delete" else "edited"
-            light.clues.append(Clue(f"{verb} {basename(edit.change.path)}", edit.event))
-    if git.committed and git.landing.commit:
-        light.clues.append(Clue("committed", commit=git.landing.commit))
-    return light
+def build(edits: Edits, git: GitFacts, retries: int) -> Light:
+    words = [counted(len(edits.latest), "file")] if edits.all else []
+    clues = [
+        Clue(f"{'removed' if edit.change.how == 'delete' else 'edited'} {basename(edit.change.path)}", edit.event)
+        for edit in islice(reversed(edits.latest.values()), _EVIDENCE)
+    ][::-1]
+    if git.committed:
+        words.append("committed")
+        if git.landing.commit:
+            clues.append(Clue("committed", commit=git.landing.commit))
+    if retries and edits.all:
+        words.append(f"retry {retries}")
+    why = "A successful change to a file in the session's own checkout lights it."
+    return Light(why, bool(edits.all), edits.all[-1].position if edits.all else None, ", ".join(words), clues)
 
 
 def check(checks: Checks, stale: bool) -> Light:
-    light = Light(
+    why = (
         "A test, linter, type checker or gate lights it. Its own exit code or summary gives the result,"
         " and a failure stands until a check of its kind passes."
     )
-    if checks.all:
-        shown = checks.running or (checks.standing or checks.all)[-1]
-        words = [f"{shown.label} {'result unknown' if shown.result == 'unknown' else shown.result}"]
-        words += ["partly re-run"] * (checks.partly and shown.result == "passed")
-        words += ["edited since"] * (stale and not checks.running)
-        light.lit, light.position, light.detail = True, checks.all[-1].position, ", ".join(words)
-        recent = {one.position: one for one in (*checks.standing[-_EVIDENCE:], *checks.all[-_EVIDENCE:])}
-        light.clues = [Clue(check_words(recent[position]), recent[position].event) for position in sorted(recent)]
-    return light
+    if not checks.all:
+        return Light(why)
+    shown = checks.running or (checks.standing or checks.all)[-1]
+    words = [f"{shown.label} {'result unknown' if shown.result == 'unknown' else shown.result}"]
+    if checks.partly and shown.result == "passed":
+        words.append("partly re-run")
+    if stale and not checks.running:
+        words.append("edited since")
+    recent = {one.position: one for one in (*checks.standing[-_EVIDENCE:], *checks.all[-_EVIDENCE:])}
+    clues = [Clue(check_words(recent[position]), recent[position].event) for position in sorted(recent)]
+    return Light(why, True, checks.all[-1].position, ", ".join(words), clues)
 
 
 def check_words(check: Check) -> str:
@@ -128,74 +172,99 @@ def check_words(check: Check) -> str:
     return f"{check.label} {check.result}" + (f" ({basis})" if basis and check.result != "running" else "")
 
 
-def land(acts: Acts, git: GitFacts) -> Light:
+def land(memos: Memos, acts: Acts, git: GitFacts) -> Light:
     landing = git.landing
-    light = Light(landing.why, lit=landing.position is not None)
-    event = next((act.event for act in (*acts.git, *acts.edits) if act.position == landing.position), None)
+    event = act.event if (act := acts.change_at(landing.position)) else None
+    words, clues = [], []
     if landing.landed and landing.position is not None:
-        words = [f"on origin/{landing.branch}" if landing.on == "origin" else f"on {landing.branch}, local only"]
-        light.clues.append(Clue(words[0], event, landing.commit))
-        words += [f"{counted(landing.left_out, 'file')} left uncommitted"] if landing.left_out else []
-        if card := _card(acts, landing.position):
+        words.append(f"on origin/{landing.branch}" if landing.on == "origin" else f"on {landing.branch}, local only")
+        clues.append(Clue(words[0], event, landing.commit))
+        if landing.left_out:
+            words.append(f"{counted(landing.left_out, 'file')} left uncommitted")
+        if card := _card(memos, acts, landing.position):
             words.append("card sent")
-            light.clues.append(Clue("card sent", card.event))
-        light.detail = ", ".join(words)
+            clues.append(Clue("card sent", card.event))
     elif landing.merge_unseen:
-        light.detail = "pull request merged, not fetched yet"
+        words.append("pull request merged, not fetched yet")
     else:
-        earlier = ["earlier work landed"] * light.lit
-        light.detail = ", ".join([*earlier, *_pushed(acts, landing.position)])
-        light.clues = [Clue(words, event) for words in earlier]
-    return light
+        if landing.position is not None:
+            words.append("earlier work landed")
+            clues.append(Clue(words[0], event))
+        words += memos.folded(_Pushed, after(acts.git, landing.position)).words()
+    return Light(landing.why, landing.position is not None, None, ", ".join(words), clues)
 
 
-def _card(acts: Acts, landed_at: int) -> Act | None:
-    messages = [act for act in acts.plans if isinstance(act.event, HandOff) and not act.event.scheduled]
-    cards = [act for act in acts.tools if isinstance(act.event, ToolUse) and act.event.name.endswith("_card")]
-    return next((act for act in (*messages, *cards) if act.position > landed_at), None)
+def _card(memos: Memos, acts: Acts, landed_at: int) -> Act | None:
+    for name, calls in (("messages", acts.hand_offs), ("cards", acts.tools)):
+        if found := after(memos.folded(Matching, calls, _is_card, name=name).items, landed_at):
+            card: Act = found[0]
+            return card
+    return None
 
 
-def _pushed(acts: Acts, after: int | None) -> list[str]:
-    """A push since the last commit, with its pull request."""
-    pushed, request = "", None
-    for act in acts.git:
-        if act.outcome is None or (after is not None and act.position <= after):
-            continue
+def _is_card(act: Act) -> bool:
+    if isinstance(act.event, HandOff):
+        return not act.event.scheduled
+    return isinstance(act.event, ToolUse) and act.event.name.endswith("_card")
+
+
+@dataclass(slots=True)
+class _Pushed:
+    """A fold of git commands: a push since the last commit, with its pull request."""
+
+    pushed: str = ""
+    request: int | None = None
+
+    def step(self, act: GitAct) -> None:
+        if act.outcome is None:
+            return
         report = act.outcome.git
         if act.action.verb == "commit" and act.verdict.result != "failed":
-            pushed = ""
+            self.pushed = ""
         elif act.surely_pushed:
             branch = report.pushed[-1].branch if report.pushed else act.action.subject
-            pushed = f"pushed {branch}" if branch else "pushed"
-        request = report.pull_request or request
-    return [pushed] * bool(pushed) + [f"pull request #{request}"] * bool(request)
+            self.pushed = f"pushed {branch}" if branch else "pushed"
+        self.request = report.pull_request or self.request
+
+    def copy(self) -> "_Pushed":
+        return _Pushed(self.pushed, self.request)
+
+    def words(self) -> list[str]:
+        return [*filter(None, (self.pushed, f"pull request #{self.request}" if self.request else ""))]
 
 
 def asked(prompt: Event | None) -> Light:
     return Light("Research was asked for.", True, START, "", [Clue("research was asked for", prompt)])
 
 
-def published(acts: Acts, since: int, tools: Sequence[str]) -> tuple[Light, Light]:
-    """Published, and Decided."""
-    endings = (*PUBLISH_TOOLS, *tools)
-    docs: list[tuple[Act, str]] = [
-        (act, act.event.detail or act.event.name)
-        for act in acts.tools
-        if isinstance(act.event, ToolUse) and (act.event.publishes or act.event.name.endswith(endings))
-    ]
-    docs += [
-        (edit, basename(edit.change.path))
-        for edit in acts.edits
-        if edit.change.how != "delete" and edit.change.path.lower().endswith(_REPORTS)
-        if "/.claude/" not in edit.change.path.replace("/.claude/worktrees/", "/")  # plans and memory are no reports
-    ]
-    docs = sorted((doc for doc in docs if doc[0].position > since), key=lambda doc: doc[0].position)
-    light = Light("A doc tool that succeeded, or a Markdown or HTML file written, lights it.")
+def published(
+    memos: Memos, acts: Acts, since: int, tools: Sequence[str], is_private: Callable[[str], bool]
+) -> tuple[Light, Light]:
+    """Published, and Decided. `is_private` tells the agent's own plans and memory, which are no reports."""
+    calls = after(memos.folded(Matching, acts.tools, _publishes, (*PUBLISH_TOOLS, *tools), name="docs").items, since)
+    files = after(memos.folded(Matching, acts.edits, _is_report, is_private, name="reports").items, since)
+    why = "A doc tool that succeeded, or a Markdown or HTML file written, lights it."
     decided = Light("A prompt from the person after it published lights it.")
-    if docs:
-        light.lit, light.position, light.detail = True, docs[-1][0].position, docs[-1][1]
-        light.clues = [Clue(f"published {name}", act.event) for act, name in docs[-_EVIDENCE:]]
-        if replies := [act for act in acts.prompts if act.position > docs[0][0].position]:
-            decided.lit, decided.position, decided.detail = True, replies[-1].position, "you replied"
-            decided.clues = [Clue("you replied", replies[0].event)]
-    return light, decided
+    if not (calls or files):
+        return Light(why), decided
+    docs = sorted([*calls[-_EVIDENCE:], *files[-_EVIDENCE:]], key=position_of)[-_EVIDENCE:]
+    clues = [Clue(f"published {_name_of(act)}", act.event) for act in docs]
+    if replies := after(acts.prompts, min(map(position_of, [*calls[:1], *files[:1]]))):
+        decided = Light(decided.why, True, replies[-1].position, "you replied", [Clue("you replied", replies[0].event)])
+    return Light(why, True, docs[-1].position, _name_of(docs[-1]), clues), decided
+
+
+def _publishes(act: Act, endings: tuple[str, ...]) -> bool:
+    return isinstance(act.event, ToolUse) and (act.event.publishes or act.event.name.endswith(endings))
+
+
+def _is_report(edit: EditAct, is_private: Callable[[str], bool]) -> bool:
+    path = edit.change.path
+    return edit.change.how != "delete" and path.lower().endswith(_REPORTS) and not is_private(path)
+
+
+def _name_of(doc: Act) -> str:
+    if isinstance(doc, EditAct):
+        return basename(doc.change.path)
+    assert isinstance(doc.event, ToolUse)
+    return doc.event.detail or doc.event.name

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from slated.events import Prompt, SkillUse
 from slated.facts import Skill
-from slated.rules.acts import Act, Acts
+from slated.rules.acts import Act
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +15,11 @@ class SkillInUse:
 
 
 def skill_of(
-    acts: Acts, catalog: Mapping[str, Skill], by_path: Mapping[str, Skill]
+    uses: list[Act], prompts: list[Act], catalog: Mapping[str, Skill], by_path: Mapping[str, Skill]
 ) -> tuple[SkillInUse | None, list[str]]:
     """The latest skill that has steps, and the problems of all that were used."""
     used: list[SkillInUse] = []
-    for act in acts.skills:
+    for act in uses:
         assert isinstance(act.event, SkillUse)
         name = act.event.name.lower()
         copies = [by_path.get(act.event.path or ""), catalog.get(name), catalog.get(name.rpartition(":")[2])]
@@ -27,7 +27,7 @@ def skill_of(
         if found:
             used.append(SkillInUse(next((skill for skill in found if skill.steps), found[0]), act))
     phrases = [(phrase, skill) for skill in catalog.values() for phrase in skill.phrases]
-    for act in acts.prompts if phrases else ():
+    for act in prompts if phrases else ():
         assert isinstance(act.event, Prompt)
         opening = " ".join(act.event.text[:200].lower().split()) if act.event.command is None else ""
         if matches := [(phrase, skill) for phrase, skill in phrases if _opens_with(opening, phrase)]:

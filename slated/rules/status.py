@@ -63,6 +63,8 @@ class Status(Struct, frozen=True):
 
 
 class Situation(Struct, frozen=True):
+    """What a session is doing now."""
+
     status: Status
     live: bool | None
     running: tuple[Call, ...] = ()
@@ -81,8 +83,8 @@ def has_ended(conversation: Conversation, now: float) -> bool:
     return now - conversation.last_active > SILENCE and not wakes
 
 
-def is_listed(status: Status, last_active: float, now: float) -> bool:
-    return status.name != "ended" or now - last_active <= LISTED_FOR
+def is_listed(conversation: Conversation, now: float) -> bool:
+    return now - conversation.last_active <= LISTED_FOR or not has_ended(conversation, now)
 
 
 def urgency(status: Status, last_active: float) -> tuple[int, bool, float]:

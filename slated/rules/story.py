@@ -1,4 +1,4 @@
-"""All that is known of one session, as the audit, the map, the breadcrumb and the day read it."""
+"""All that the rules know of one session. The list, the audit, the map, the breadcrumb and the day read it."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,9 @@ from slated.facts import Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct
 from slated.rules.checks import Checks
+from slated.rules.flow import Progress
 from slated.rules.goal import Goal
+from slated.rules.skills import SkillInUse
 from slated.rules.status import Situation
 from slated.text import shown
 
@@ -21,7 +23,7 @@ _NOT_CODE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Story:
     conversation: Conversation
     situation: Situation
@@ -29,6 +31,8 @@ class Story:
     edits: list[EditAct]  # those that count as Build
     checks: Checks
     git: GitFacts
+    skill: SkillInUse | None
+    progress: Progress
     goal: Goal | None
     branch: str | None
     documents: tuple[Document, ...]  # its brief and its plan doc

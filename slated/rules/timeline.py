@@ -1,13 +1,13 @@
 """A session's steps and checks, in the order in which they happened."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from slated.base.paths import basename
 from slated.events import Event, HandOff, PlanApproved, Prompt
 from slated.facts import Landing, StepId
-from slated.rules.acts import Acts, EditAct
+from slated.rules.acts import Acts, EditAct, after, position_of
 from slated.rules.checks import CheckResult, Checks
 from slated.rules.lights import check_words
 
@@ -15,8 +15,7 @@ LONGEST = 60  # moments, from the end
 _NAMED_FILES = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(Struct, frozen=True, gc=False):
     position: int
     event: Event
     step: StepId
@@ -25,22 +24,27 @@ class Moment:
     file: str | None = None
 
 
-def timeline_of(acts: Acts, edits: Sequence[EditAct], checks: Checks, landing: Landing) -> list[Moment]:
-    moments = [Moment(e.position, e.event, "build", "", file=basename(e.change.path)) for e in edits[-LONGEST * 10 :]]
-    moments += [Moment(c.position, c.event, "check", check_words(c), c.result) for c in checks.all[-LONGEST:]]
-    for act in acts.prompts[-LONGEST:]:
+def timeline_of(acts: Acts, edits: list[EditAct], checks: Checks, landing: Landing) -> list[Moment]:
+    # Checks and prompts are never joined, so nothing before the last of them that fit can show.
+    alone = sorted(map(position_of, (*checks.all[-LONGEST:], *acts.prompts[-LONGEST:])))
+    start = alone[-LONGEST] - 1 if len(alone) >= LONGEST else None
+    moments = [
+        Moment(edit.position, edit.event, "build", "", file=basename(edit.change.path))
+        for edit in after(edits[-LONGEST * 10 :], start)
+    ]
+    for check in after(checks.all[-LONGEST:], start):
+        moments.append(Moment(check.position, check.event, "check", check_words(check), check.result))
+    for act in after(acts.prompts[-LONGEST:], start):
         assert isinstance(act.event, Prompt)
         moments.append(Moment(act.position, act.event, "asked", f"{act.event.command or ''} {act.event.text[:400]}"))
-    for act in acts.plans[-LONGEST:]:
-        event = act.event
-        words = "handed work out" if isinstance(event, HandOff) else "wrote a todo list"
-        moments.append(
-            Moment(act.position, event, "plan", "plan approved" if isinstance(event, PlanApproved) else words)
-        )
-    for git in acts.git[-LONGEST:]:
+    for act in after(acts.plans[-LONGEST:], start):
+        words = "handed work out" if isinstance(act.event, HandOff) else "wrote a todo list"
+        words = "plan approved" if isinstance(act.event, PlanApproved) else words
+        moments.append(Moment(act.position, act.event, "plan", words))
+    for git in after(acts.git[-LONGEST:], start):
         if git.surely_committed:
             moments.append(Moment(git.position, git.event, "build", f"committed {git.action.subject or ''}"))
-    if landed := next((act for act in (*acts.git, *edits) if act.position == landing.position), None):
+    if landed := acts.change_at(landing.position):
         moments.append(Moment(landed.position, landed.event, "land", f"this work is on {landing.branch}"))
     moments.sort(key=lambda moment: moment.position)
     runs = groupby(moments, key=lambda moment: "" if moment.file or moment.step == "plan" else id(moment))

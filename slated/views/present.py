@@ -1,27 +1,23 @@
 """The rules' answers as wire types. All transcript text passes through `shown` here."""
 
 import time
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from msgspec import UNSET
 
 from slated.base.paths import basename
+from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event, HandOff
-from slated.facts import Document, GitFacts
-from slated.log import Conversation
 from slated.rules import flow
-from slated.rules.acts import Acts, EditAct
-from slated.rules.checks import Checks
 from slated.rules.goal import Goal
 from slated.rules.lights import Clue
-from slated.rules.skills import SkillInUse
-from slated.rules.status import NeedKind, Situation, StatusName, describe
+from slated.rules.status import NeedKind, StatusName, describe
+from slated.rules.story import Story
 from slated.rules.subagents import Subagent
 from slated.rules.timeline import timeline_of
 from slated.text import shown, visible
 from slated.views import wire
-from slated.workspace.gather import Workspace
 
 STATUS_LABELS: dict[StatusName, str] = {
     "needs_you": "◆ Needs you",
@@ -38,33 +34,7 @@ _NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with n
 }
 
 
-@dataclass(frozen=True)
-class Work:
-    """All that the rules have worked out from what a session did."""
-
-    acts: Acts
-    workspace: Workspace
-    git: GitFacts
-    edits: list[EditAct]
-    checks: Checks
-    skill: SkillInUse | None
-    progress: flow.Progress
-    warnings: list[str]
-
-    @cached_property
-    def timeline(self) -> list[wire.Moment]:
-        moments = timeline_of(self.acts, self.edits, self.checks, self.git.landing)
-        return [wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments]
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    conversation: Conversation
-    situation: Situation
-    work: Work
-    branch: str | None
-    goal: Goal | None
-    plan: Document | None
+_rows: WeakKeyDictionary[Snapshot, wire.Session] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=1024)
@@ -76,10 +46,17 @@ def segment(step: wire.Step) -> str:
     return "▬" if step.state in ("done", "current") else "▭"
 
 
-def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
-    conversation, status, work = reading.conversation, reading.situation.status, reading.work
-    log, tree, progress = conversation.log, work.workspace.checkout.tree, work.progress
-    view = _flow(reading, detailed)
+def session(snapshot: Snapshot, *, detailed: bool = False) -> wire.Session:
+    if detailed:
+        return _session(snapshot, detailed=True)
+    return _rows.get(snapshot) or _rows.setdefault(snapshot, _session(snapshot, detailed=False))
+
+
+def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
+    story, tree = snapshot.story, snapshot.workspace.checkout.tree
+    conversation, status, progress = story.conversation, story.situation.status, story.progress
+    log = conversation.log
+    view = _flow(story, detailed)
     bar = "".join(map(segment, view.steps)) + " " if view.bar else ""
     text = shown(status.text)
     now = text
@@ -87,7 +64,7 @@ def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
         label, alone = _NEED_LABELS[status.needs]
         now = label + text if text else alone
     elif view.word == flow.CHECK_FAILED:
-        now = shown(f"{work.checks.standing[-1].label} failed")
+        now = shown(f"{story.checks.standing[-1].label} failed")
     elif status.name == "ended" and progress.has_work and view.landed is False:
         now = f"{text}, not landed"
     failed = view.word == flow.CHECK_FAILED or status.outcome == "error" or (view.retries and not view.landed)
@@ -97,10 +74,10 @@ def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
         agent=conversation.agent,
         project=visible(basename(tree.main or tree.path)),
         checkout=visible(tree.path) if log.folder else None,
-        branch=reading.branch and visible(reading.branch),
+        branch=story.branch and visible(story.branch),
         title=conversation.title and shown(conversation.title),
         status=status.name,
-        live=reading.situation.live,
+        live=story.situation.live,
         pid=conversation.liveness.pid,
         outcome=status.outcome,
         needs=wire.Needs(status.needs, text, status.closing) if status.needs else None,
@@ -108,14 +85,14 @@ def session(reading: Reading, *, detailed: bool = False) -> wire.Session:
         since=timestamp(status.since),
         last_active=timestamp(conversation.last_active),
         folded=status.name == "ended" and not failed and not (progress.has_work and view.landed is False),
-        goal=_goal(reading.goal) if reading.goal else None,
+        goal=_goal(story.goal) if story.goal else None,
         latest_prompt=shown(f"{latest.command or ''} {latest.text}") if latest else None,
         flow=view,
         row=bar + view.word,
         header=f"{STATUS_LABELS[status.name]} · {view.word.lower() if view.word == flow.CHECK_FAILED else view.word}",
-        subagents=list(map(_subagent, reading.situation.subagents)),
+        subagents=list(map(_subagent, story.situation.subagents)),
         context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
-        details=_details(reading) if detailed else UNSET,
+        details=_details(story) if detailed else UNSET,
     )
 
 
@@ -129,9 +106,9 @@ def _goal(goal: Goal) -> wire.Goal:
     return wire.Goal(shown(goal.text), goal.source, goal.issue, items, goal.path and visible(goal.path))
 
 
-def _flow(reading: Reading, detailed: bool) -> wire.Flow:
-    status, work = reading.situation.status, reading.work
-    word = flow.word_of(work.progress, status, asked=reading.conversation.log.first_prompt is not None)
+def _flow(story: Story, detailed: bool) -> wire.Flow:
+    status = story.situation.status
+    word = flow.word_of(story.progress, status, asked=story.conversation.log.first_prompt is not None)
     steps = [
         wire.Step(
             step.id,
@@ -141,20 +118,20 @@ def _flow(reading: Reading, detailed: bool) -> wire.Flow:
             shown(step.light.why) if detailed else UNSET,
             [evidence(clue) for clue in step.light.clues] if detailed else UNSET,
         )
-        for step in flow.steps_of(work.progress, status, word)
+        for step in flow.steps_of(story.progress, status, word)
     ]
     return wire.Flow(
-        skill=visible(work.skill.skill.name) if work.skill else None,
-        current=work.progress.current,
+        skill=visible(story.skill.skill.name) if story.skill else None,
+        current=story.progress.current,
         word=word,
-        bar=work.progress.bar,
+        bar=story.progress.bar,
         waiting_on=shown(status.text) if status.waits else None,
-        retries=len(work.checks.standing),
-        check=work.checks.result,
-        stale=work.progress.stale,
-        has_work=work.progress.has_work,
-        landed=work.git.landing.landed,
-        landed_on=work.git.landing.on,
+        retries=len(story.checks.standing),
+        check=story.checks.result,
+        stale=story.progress.stale,
+        has_work=story.progress.has_work,
+        landed=story.git.landing.landed,
+        landed_on=story.git.landing.on,
         steps=steps,
     )
 
@@ -165,21 +142,20 @@ def evidence(clue: Clue) -> wire.Evidence:
     return wire.Evidence(shown(clue.text), timestamp(event.at), visible(file) or None, event.line or None, clue.commit)
 
 
-def _details(reading: Reading) -> wire.Details:
-    conversation, status, work = reading.conversation, reading.situation.status, reading.work
+def _details(story: Story) -> wire.Details:
+    conversation, status = story.conversation, story.situation.status
+    moments = timeline_of(story.acts, story.edits, story.checks, story.git.landing)
     clues = [Clue(status.text or "the last turn", status.event)] if status.event and status.event.line else []
     if conversation.liveness.pid:
         report = conversation.liveness.report
         clues.append(Clue(f"process {conversation.liveness.pid} is alive" + (f" and reports {report}" * bool(report))))
-    background = [
-        call for call in reading.situation.running if isinstance(call, Command) and call.state == "background"
-    ]
-    scheduled = [act.event for act in work.acts.plans if isinstance(act.event, HandOff) and act.event.scheduled]
+    background = [call for call in story.situation.running if isinstance(call, Command) and call.state == "background"]
+    scheduled = [act.event for act in story.acts.hand_offs if isinstance(act.event, HandOff) and act.event.scheduled]
     return wire.Details(
         why=status.why,
         evidence=[evidence(clue) for clue in clues],
-        landing=shown(work.git.landing.why),
+        landing=shown(story.git.landing.why),
         background=[shown(describe(call)) for call in (*background, *(scheduled if status.name != "ended" else ()))],
-        timeline=work.timeline,
+        timeline=[wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments],
         transcript=visible(conversation.log.file) or None,
     )

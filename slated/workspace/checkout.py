@@ -2,44 +2,25 @@
 
 import os
 import re
-import sys
+from dataclasses import dataclass
 
-from msgspec import Struct
-
-from slated.base.memo import Files
-from slated.base.paths import absolute, basename, inside, relative
+from slated.base.memo import Files, Memos
+from slated.base.paths import absolute, folder_of, inside, relative
 from slated.events import Moved
-from slated.log import Log
+from slated.facts import Checkout, Tree
 from slated.rules.acts import Acts
 
 _WORKTREE = re.compile(r"(.*/[^/]*worktrees/[^/]+)(?:/|$)")
 _MAX_NEIGHBOURS = 200
 
 
-class Tree(Struct, frozen=True):
-    """A work tree, or outside git a plain folder."""
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a transcript says that its session began."""
 
-    path: str
-    git_dir: str | None = None  # None once it has been removed
-    common: str | None = None  # the git folder that a repository's worktrees share
-
-    @property
-    def main(self) -> str | None:
-        """The repository's main checkout."""
-        if self.common and self.git_dir == self.common:
-            return self.path
-        return os.path.dirname(self.common) if self.common and basename(self.common) == ".git" else None
-
-
-class Checkout(Struct, frozen=True):
-    tree: Tree  # where the session works now
-    trees: tuple[Tree, ...]  # all of this repository's that it has touched
-    located: dict[str, tuple[Tree, str]]  # each edited path that lies in one, with its path there
-    foreign: frozenset[str]  # folders where it ran git that belong to something else
-    head: str | None  # the branch that is checked out
-    left_its_folder: bool  # the transcript's branch is another tree's
-    missing: bool
-    neighbours: tuple[str, ...] = ()  # repositories beside a missing folder
+    folder: str
+    original: str | None  # the checkout that a worktree was made from
+    branch: str | None
 
 
 def tree_at(files: Files, folder: str) -> Tree | None:
@@ -47,68 +28,116 @@ def tree_at(files: Files, folder: str) -> Tree | None:
     marker = os.path.join(folder, ".git")
     if files.is_folder(marker):
         if files.exists(f"{marker}/HEAD"):
-            git_dir = os.path.realpath(marker)
+            git_dir = files.real(marker)
             return Tree(folder, git_dir, git_dir)
-    elif files.exists(marker) and (link := (files.text(marker, 4096) or "").strip()).startswith("gitdir:"):
-        git_dir = os.path.realpath(absolute(link[7:].strip(), folder))
-        common = (files.text(f"{git_dir}/commondir", 4096) or ".").strip()
+    elif files.exists(marker) and (link := _git_line(files, marker)).startswith("gitdir:"):
+        git_dir = files.real(absolute(link[7:].strip(), folder))
+        common = _git_line(files, f"{git_dir}/commondir") or "."
         return Tree(folder, git_dir, absolute(common, git_dir))
     parent = os.path.dirname(folder)
     return files.cached(tree_at, parent) if parent != folder and folder.count("/") < 100 else None
 
 
 def head_of(files: Files, tree: Tree) -> str | None:
-    head = (files.text(f"{tree.git_dir}/HEAD", 4096) or "").strip() if tree.git_dir else ""
+    head = _git_line(files, f"{tree.git_dir}/HEAD") if tree.git_dir else ""
     return head[16:] if head.startswith("ref: refs/heads/") and not head.endswith("/.invalid") else None
 
 
-def locate(files: Files, log: Log, acts: Acts) -> Checkout:
-    finder = _Finder(files, log, acts)
-    start = tree = finder.start
-    trail: list[tuple[int, Tree]] = []
-    for act in acts.moves:
-        assert isinstance(act.event, Moved)
-        if (moved := finder.own_tree(act.event.folder)) and moved != tree:
-            trail.append((act.position, tree := moved))
-    located: dict[str, tuple[Tree, str]] = {}
-    for edit in reversed(acts.edits):
+def _git_line(files: Files, path: str) -> str:
+    """One of git's one-line files, which hold bytes as file names do."""
+    return os.fsdecode((files.data(path, 4096) or b"").strip())
+
+
+def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Checkout:
+    start, by_folder = memos.reading(files, _trees_by_folder, origin, acts.worktrees, acts.folders)
+    indirect, outside = memos.reading(files, _strays, origin, acts.worktrees, by_folder, acts.paths_in)
+    moved_at, moved_to = _last_move(acts, start, by_folder)
+    current = moved_to
+    edit = next((edit for edit in reversed(acts.edited.latest.values()) if edit.change.path not in outside), None)
+    if edit and edit.position > moved_at:
         path = edit.change.path
-        if path not in located and (found := finder.own_file(path)):
-            if not located:
-                trail.append((edit.position, found[0]))
-            located[path] = found
-    current = max(trail, key=lambda stop: stop[0])[1] if trail else start
-    ran_git = {act.folder: finder.own_tree(act.folder) for act in acts.git if act.folder}
-    trees = dict.fromkeys([current, start, *(tree for tree, _ in located.values()), *filter(None, ran_git.values())])
+        current = indirect[path][0] if path in indirect else by_folder[folder_of(path)] or start
+    edited = [by_folder[folder] for folder, paths in acts.paths_in.items() if not outside.issuperset(paths)]
+    ran_git = [by_folder[folder] for folder in acts.git_folders]
+    touched = (current, start, *edited, *(tree for tree, _ in indirect.values()), *ran_git)
+    trees = tuple(dict.fromkeys(filter(None, touched)))
     missing = not files.is_folder(current.path)
     return Checkout(
         tree=current,
-        trees=tuple(trees),
-        located=located,
-        foreign=frozenset(folder for folder, found in ran_git.items() if found is None),
-        head=head_of(files, current) or finder.added.get(current.path),
-        left_its_folder=current != tree,
+        trees=trees,
+        real_paths=tuple(real_path(files, tree.path) for tree in trees),
+        by_folder=by_folder,
+        indirect=indirect,
+        outside=outside,
+        foreign=frozenset(folder for folder in acts.git_folders if by_folder[folder] is None),
+        head=files.cached(head_of, current) or acts.worktrees.get(current.path),
+        left_its_folder=current != moved_to,
         missing=missing,
-        neighbours=files.cached(_neighbours, os.path.dirname(start.path)) if missing and not start.git_dir else (),
+        neighbours=files.cached(_neighbours, folder_of(start.path)) if missing and not start.git_dir else (),
     )
 
 
+def _trees_by_folder(
+    files: Files, origin: Origin, worktrees: dict[str, str | None], folders: dict[str, None]
+) -> tuple[Tree, dict[str, Tree | None]]:
+    """The tree where it began, and the tree of each folder."""
+    finder = _Finder(files, origin, worktrees)
+    return finder.start, {folder: finder.own_tree(folder) for folder in folders}
+
+
+def _strays(
+    files: Files,
+    origin: Origin,
+    worktrees: dict[str, str | None],
+    by_folder: dict[str, Tree | None],
+    paths_in: dict[str, tuple[str, ...]],
+) -> tuple[dict[str, tuple[Tree, str]], frozenset[str]]:
+    """Of the edited paths that their folder does not locate: those that lie in a tree all the same, and the rest."""
+    strays: list[tuple[str, Tree | None]] = []
+    for folder, paths in paths_in.items():
+        if (tree := by_folder[folder]) is None or _is_in_git_folder(folder, tree):
+            strays += [(path, None) for path in paths]
+        elif f"{folder}/.git" in paths:
+            strays.append((f"{folder}/.git", None))
+    roots = {tree.path: tree for tree in by_folder.values() if tree}
+    strays += [(root, tree) for root, tree in roots.items() if root in paths_in.get(folder_of(root), ())]
+    finder = _Finder(files, origin, worktrees) if strays else None
+    indirect = {path: (tree, "") for path, tree in strays if tree}
+    for path in {path for path, _ in strays} - indirect.keys():
+        real = real_path(files, path)
+        tree = finder.own_tree(folder_of(real)) if finder and real != path and not by_folder[folder_of(path)] else None
+        if tree and not _is_in_git_folder(real, tree):
+            indirect[path] = (tree, relative(real, tree.path))
+    return dict(sorted(indirect.items())), frozenset(path for path, _ in strays if path not in indirect)
+
+
+def _is_in_git_folder(path: str, tree: Tree) -> bool:
+    return ".git" in relative(path, tree.path).split("/") or inside(path, tree.common or "\0")
+
+
+def _last_move(acts: Acts, start: Tree, by_folder: dict[str, Tree | None]) -> tuple[int, Tree]:
+    """The position at which its working folder last went to another tree, and that tree."""
+    if {start, None}.issuperset(by_folder.values()):
+        return -1, start
+    position, tree = -1, None
+    for act in reversed(acts.moves):
+        assert isinstance(act.event, Moved)
+        if moved := by_folder[act.event.folder]:
+            if tree not in (None, moved):
+                return position, tree or moved
+            position, tree = act.position, moved
+    return (position, tree) if tree and tree != start else (-1, start)
+
+
 class _Finder:
-    def __init__(self, files: Files, log: Log, acts: Acts) -> None:
-        self._files = files
-        self._trees: dict[str, Tree | None] = {}
-        # The worktrees that the session made by hand, with their branches.
-        self.added = {
-            absolute(act.action.subject, act.folder): act.action.branch
-            for act in acts.git
-            if act.action.verb == "worktree" and act.action.subject and act.folder
-        }
-        self.start = self._start(log.start_folder or "/", log.original_folder, log.branch)
+    def __init__(self, files: Files, origin: Origin, worktrees: dict[str, str | None]) -> None:
+        self._files, self._worktrees = files, worktrees
+        self.start = self._start(origin.folder or "/", origin.original, origin.branch)
 
     def _start(self, folder: str, original: str | None, branch: str | None) -> Tree:
         around = self._files.cached(tree_at, folder)
         if self._files.is_folder(folder):
-            return around or self._files.cached(tree_at, os.path.realpath(folder)) or Tree(folder)
+            return around or self._files.cached(tree_at, self._files.real(folder)) or Tree(folder)
         home = (self._files.cached(tree_at, original) if original else None) or around
         if home is None or (home.path == os.path.expanduser("~") and not original):  # dotfiles, not the project
             return Tree(folder)
@@ -118,29 +147,16 @@ class _Finder:
 
     def own_tree(self, folder: str) -> Tree | None:
         """The tree of the session's repository that holds a folder, removed ones included."""
-        if folder not in self._trees:
-            self._trees[folder] = self._own_tree(folder)
-        return self._trees[folder]
-
-    def _own_tree(self, folder: str) -> Tree | None:
         start, files = self.start, self._files
         if start.git_dir is None and inside(folder, start.path):
             return start
         around = files.cached(tree_at, folder) if start.common else None
         ours = around is not None and around.common == start.common
         nested = _WORKTREE.match(folder)
-        for root in (*self.added, *([nested[1]] if nested and ours else ())):
+        for root in (*self._worktrees, *([nested[1]] if nested and ours else ())):
             if inside(folder, root) and not files.is_folder(root):
                 return Tree(root, None, start.common)
         return around if ours else start if inside(folder, start.path) else None
-
-    def own_file(self, path: str) -> tuple[Tree, str] | None:
-        tree = self.own_tree(path if path in self._trees else os.path.dirname(path))
-        if tree is None and (real := os.path.realpath(path)) != path:
-            path, tree = real, self.own_tree(os.path.dirname(real))
-        if tree is None or ".git" in relative(path, tree.path).split("/") or inside(path, tree.common or "\0"):
-            return None
-        return tree, sys.intern(relative(path, tree.path))
 
 
 def _neighbours(files: Files, folder: str) -> tuple[str, ...]:
@@ -149,7 +165,11 @@ def _neighbours(files: Files, folder: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tree.common for tree in trees if tree and tree.common))
 
 
-def contained(path: str, folders: tuple[str | None, ...]) -> str | None:
+def real_path(files: Files, path: str) -> str:
+    return files.cached(type(files).real, path)
+
+
+def contained(files: Files, path: str, folders: tuple[str | None, ...]) -> str | None:
     """`path` with its links resolved, if that lies in one of `folders`."""
-    real = os.path.realpath(path)
-    return real if any(folder and inside(real, os.path.realpath(folder)) for folder in folders) else None
+    real = files.real(path)
+    return real if any(folder and inside(real, real_path(files, folder)) for folder in folders) else None

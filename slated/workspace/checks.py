@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from slated.base.memo import Files
 from slated.base.paths import absolute, inside
-from slated.facts import CheckClass, Hook
+from slated.facts import CheckClass, Hook, Tree
 from slated.shell.runners import Kind
 from slated.shell.runs import Run, combined, is_chore
 from slated.shell.script import parse
 from slated.shell.wrappers import program
-from slated.workspace.checkout import Tree, contained
+from slated.workspace.checkout import contained
 from slated.workspace.hooks import pre_push
 from slated.workspace.tasks import tasks_in
 
@@ -134,7 +134,7 @@ class _Reader:
         if tree.git_dir is None and tree.main and inside(folder, tree.path):  # removed: the main checkout stands in
             folder = tree.main + folder[len(tree.path) :]
         roots = (tree.path, tree.main)
-        if run.script and (path := contained(absolute(run.script, folder), roots)):
+        if run.script and (path := contained(self._files, absolute(run.script, folder), roots)):
             text = self._files.text(path, _LARGEST_SCRIPT) or ""
             if path.endswith(".sh") or (text.startswith("#!") and text.partition("\n")[0].endswith("sh")):
                 yield text, folder

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from slated.base.memo import Files
 from slated.base.paths import absolute, basename, inside, relative
-from slated.facts import Document, Item
-from slated.workspace.checkout import Tree, contained
+from slated.facts import Document, Item, Tree
+from slated.workspace.checkout import contained
 from slated.workspace.frontmatter import split_frontmatter
 
 LARGEST = 64 << 10
@@ -63,7 +63,7 @@ def brief_at(files: Files, named: str, folder: str, trees: tuple[Tree, ...]) -> 
     roots, common = [tree.path for tree in trees], trees[0].common
     for base in dict.fromkeys(filter(None, (folder, *roots, trees[0].main if named.startswith(".git/") else None))):
         path = absolute(named, base)
-        real = contained(path, (*roots, common)) if files.stamp(path) else None
+        real = contained(files, path, (*roots, common)) if files.stamp(path) else None
         if real and (text := files.text(real, LARGEST)) and (found := outline(text)).title:
             within = min((relative(path, root) for root in roots), key=len)
             if found.items or "brief" in within.lower() or (common and inside(real, common)):
@@ -76,7 +76,7 @@ def brief_at(files: Files, named: str, folder: str, trees: tuple[Tree, ...]) -> 
 def plan_doc(files: Files, tree: Tree, branch: str) -> Document | None:
     for root, folder in ((tree.common, "slate"), (tree.path, ".slate")):
         path = f"{root}/{folder}/plans/{branch}.md"
-        if root and files.stamp(path) and contained(path, (root,)) and (text := files.text(path, LARGEST)):
+        if root and files.stamp(path) and contained(files, path, (root,)) and (text := files.text(path, LARGEST)):
             found = outline(text)
             if found.goal or found.title:
                 return Document(path, found.goal or found.title, (*(found.done_when or found.items),))

@@ -1,18 +1,18 @@
-"""Gather all that the rules need to know of a session's project, other than from git."""
+"""Gather all that the rules need to know of a session's project from disk, other than from git."""
 
 from dataclasses import dataclass
 
 from slated.agents.source import Source
-from slated.base.memo import Files
+from slated.base.memo import Files, Memos
 from slated.base.paths import inside
-from slated.events import SkillUse
-from slated.facts import CheckClass, Document, Hook, Settings, Skill
-from slated.log import Log
+from slated.events import Prompt, SkillUse
+from slated.facts import Checkout, Document, Hook, Settings, Skill, Tree
 from slated.rules.acts import Acts
+from slated.rules.checks import Classes
 from slated.rules.goal import named_markdown
 from slated.shell.runs import Run
 from slated.workspace import skills
-from slated.workspace.checkout import Checkout, Tree, locate
+from slated.workspace.checkout import Origin, checkout_of
 from slated.workspace.checks import classify, push_hook
 from slated.workspace.documents import brief_at
 from slated.workspace.settings import PROJECT_FILE, PROJECT_KEYS, read_settings
@@ -20,9 +20,11 @@ from slated.workspace.settings import PROJECT_FILE, PROJECT_KEYS, read_settings
 
 @dataclass(frozen=True, slots=True)
 class Workspace:
+    """The facts from disk that bear on one session."""
+
     checkout: Checkout
     settings: Settings
-    checks: dict[tuple[Run, str], CheckClass]
+    checks: Classes
     hook: Hook | None
     skills: dict[str, Skill]
     skills_by_path: dict[str, Skill]
@@ -38,28 +40,34 @@ def settings_for(files: Files, tree: Tree, user: Settings) -> Settings:
     return user.overlaid(files.cached(read_settings, settings_file(files, tree), PROJECT_KEYS))
 
 
-def gather(files: Files, log: Log, acts: Acts, source: Source, user: Settings) -> Workspace:
-    checkout = locate(files, log, acts)
+def gather(
+    files: Files, memos: Memos, origin: Origin, first_prompt: Prompt | None, acts: Acts, source: Source, user: Settings
+) -> Workspace:
+    checkout = checkout_of(files, memos, origin, acts)
     tree = checkout.tree
     settings = settings_for(files, tree, user)
-    checks = {}
-    for run, folder in {(act.run, act.folder) for act in acts.runs}:
-        if run.runner or run.tasks or run.script or settings.checks:
-            there = max(
-                (one for one in checkout.trees if inside(folder, one.path)), key=lambda t: len(t.path), default=tree
-            )
-            if found := files.cached(classify, run, folder, there, settings.checks):
-                checks[run, folder] = found
     paths = {act.event.path for act in acts.skills if isinstance(act.event, SkillUse) and act.event.path}
     by_path = {path: skill for path in paths if (skill := files.cached(skills.skill_at, path, source, tree))}
-    named = named_markdown(log.first_prompt.text) if log.first_prompt else []
-    briefs = (files.cached(brief_at, name, log.start_folder, checkout.trees) for name in named)
+    named = memos.pure(named_markdown, first_prompt.text) if first_prompt else []
+    briefs = (files.cached(brief_at, name, origin.folder, checkout.trees) for name in named)
     return Workspace(
         checkout=checkout,
         settings=settings,
-        checks=checks,
-        hook=files.cached(push_hook, tree) if any(act.action.verb == "push" for act in acts.git) else None,
-        skills=files.cached(skills.catalog, source, tree, log.start_folder),
+        checks=memos.reading(files, _classes, acts.runs, checkout.trees, settings.checks),
+        hook=files.cached(push_hook, tree) if acts.has_pushed else None,
+        skills=files.cached(skills.catalog, source, tree, origin.folder),
         skills_by_path=by_path,
         brief=next(filter(None, briefs), None),
     )
+
+
+def _classes(
+    files: Files, runs: dict[tuple[Run, str], None], trees: tuple[Tree, ...], prefixes: tuple[str, ...]
+) -> Classes:
+    classes: Classes = dict(runs)
+    for run, folder in runs:
+        if run.runner or run.tasks or run.script or prefixes:
+            around = [tree for tree in trees if inside(folder, tree.path)]
+            tree = max(around, key=lambda tree: len(tree.path), default=trees[0])
+            classes[run, folder] = files.cached(classify, run, folder, tree, prefixes)
+    return classes

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from slated.base.memo import Files
 from slated.base.paths import absolute
-from slated.workspace.checkout import Tree
+from slated.facts import Tree
 
 _HOOKS_PATH = re.compile(r"""^\s*hookspath\s*=\s*"?([^"\n#;]+)""", re.I | re.M)
 _LEFTHOOK_FILES = ("lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml")

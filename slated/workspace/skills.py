@@ -5,8 +5,8 @@ import os
 from slated.agents.source import Source
 from slated.base.memo import Files
 from slated.base.paths import basename
-from slated.facts import Skill
-from slated.workspace.checkout import Tree, contained
+from slated.facts import Skill, Tree
+from slated.workspace.checkout import contained
 from slated.workspace.flow_line import parse_flow
 from slated.workspace.frontmatter import split_frontmatter
 
@@ -33,7 +33,7 @@ def _in_folder(files: Files, folder: str, within: str | None) -> dict[str, tuple
     for name in files.names(folder):
         paths = (f"{folder}/{name}/{file}" for file in ("SKILL.md", "skill.md", "Skill.md"))
         path = next(filter(files.exists, paths), None)
-        if path and (within is None or contained(path, (within,))) and (skill := files.cached(_read, path)):
+        if path and (within is None or contained(files, path, (within,))) and (skill := files.cached(_read, path)):
             found[name.lower()] = skill
     return found
 
@@ -57,6 +57,6 @@ def catalog(files: Files, source: Source, tree: Tree, start_folder: str) -> dict
 
 def skill_at(files: Files, path: str, source: Source, tree: Tree) -> Skill | None:
     """A skill that a transcript names by its path, if that is a place where skills may lie."""
-    allowed = contained(path, (tree.path, tree.main, source.root, *source.user_skills(files)))
+    allowed = contained(files, path, (tree.path, tree.main, source.root, *source.user_skills(files)))
     found = files.cached(_read, path) if allowed and basename(path).lower() == "skill.md" else None
     return found[0] if found else None

@@ -1,12 +1,11 @@
 """The threads under a checkout's `.session/`, and which of them are a session's."""
 
-import os
 import re
 from collections.abc import Iterable
 
 from slated.base.memo import Files
-from slated.facts import Document, Thread
-from slated.workspace.checkout import Tree, contained
+from slated.facts import Document, Thread, Tree
+from slated.workspace.checkout import contained
 from slated.workspace.documents import outline
 from slated.workspace.thread_names import next_number
 
@@ -15,19 +14,19 @@ _NAMED = re.compile(r"(?<!done\.)\bthread\.([a-z0-9][\w-]*)")
 _LIST = re.compile(r"tasks\.md|plan\.md|done\.plan(\.\d+)?\.md", re.I)
 
 
-def session_folder(tree: Tree) -> str | None:
+def session_folder(files: Files, tree: Tree) -> str | None:
     """It is usually a link into the main checkout, and may lead nowhere else."""
     folder = f"{tree.path}/.session"
-    return folder if os.path.isdir(folder) and contained(folder, (tree.path, tree.main)) else None
+    return folder if files.is_folder(folder) and contained(files, folder, (tree.path, tree.main)) else None
 
 
 def read_within(files: Files, path: str, tree: Tree) -> str | None:
-    return files.text(path, _LARGEST) if contained(path, (tree.path, tree.main, tree.common)) else None
+    return files.text(path, _LARGEST) if contained(files, path, (tree.path, tree.main, tree.common)) else None
 
 
 def threads_of(files: Files, tree: Tree, mentions: Iterable[str], wanted: str) -> tuple[list[Thread], list[str]]:
     """The `wanted` one, else those that its paths and prompts name, else the current one; and the others' slugs."""
-    if (folder := session_folder(tree)) is None:
+    if (folder := session_folder(files, tree)) is None:
         return [], []
     names = files.names(folder)
     slugs = [name[7:] for name in names if name.startswith("thread.") and files.is_folder(f"{folder}/{name}")]

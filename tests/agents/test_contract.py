@@ -112,7 +112,8 @@ def test_old_session_leaves_memory_until_it_is_asked_for_again(s):
             s.product.get("/v1/sessions")
             s.product.get("/v1/sessions")
         gc.collect()
-        return sum(isinstance(one, Log) and one.file.startswith(str(s.product.home)) for one in gc.get_objects())
+        logs = [one for one in gc.get_objects() if isinstance(one, Log) and one.file.startswith(str(s.product.home))]
+        return len({id(log.first_prompt) for log in logs})  # a log and its frozen copy share their events
 
     s.prompt("Fix the total")
     child = s.subagent("Mend the cart")

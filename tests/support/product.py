@@ -66,7 +66,7 @@ class Product:
         self.board = self._new_board()
 
     def _new_board(self):
-        return Board(clock=lambda: time.time() + self.ahead, git_deadline=PATIENCE)
+        return Board(clock=lambda: time.time() + self.ahead, deadline=PATIENCE)
 
     def restart(self):
         self._loop.run(self.board.close())

@@ -1,23 +1,22 @@
 """`/v1/sessions/{id}/audit`."""
 
-import asyncio
 from collections.abc import Iterator
 
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.story import story_of
 from slated.base.memo import Files
 from slated.base.paths import basename
-from slated.engine.row import Row
+from slated.engine.board import Board
+from slated.engine.snapshot import Snapshot
 from slated.events import Command, Read
-from slated.facts import Document
-from slated.git.delivery import delivery_of
+from slated.facts import Delivery, Document
 from slated.rules.goal import named_markdown
 from slated.rules.reports.audit import audit_of
 from slated.rules.reports.audit.report import Context
 from slated.rules.story import Point, Story
 from slated.terminal.style import Terminal
 from slated.text import shown, visible
-from slated.views import wire
+from slated.views import present, wire
 from slated.views.present import timestamp
 from slated.workspace.documents import brief_at
 from slated.workspace.gather import Workspace
@@ -26,12 +25,13 @@ from slated.workspace.threads import read_within, threads_of
 _NOTE_FILES = 40
 
 
-async def audit(row: Row, query: Query) -> Answer:
+async def audit(board: Board, row: Snapshot, query: Query) -> Answer:
     story = story_of(row, query)
-    context = await asyncio.to_thread(_context, story, row.workspace, query)
+    (delivery,) = await board.deliveries([row])
+    context = await board.look(row.workspace.checkout.tree.path, _context, story, row.workspace, delivery, query)
     found = audit_of(story, context)
     answer = wire.Audit(
-        id=row.view.id,
+        id=row.id,
         verdict="no" if found.open else "yes",
         request_judged=found.request_judged,
         claims_done=found.claims_done,
@@ -42,13 +42,13 @@ async def audit(row: Row, query: Query) -> Answer:
         next=shown(found.next),
         commits=[commit.sha for act in story.commits if act.outcome for commit in act.outcome.git.commits],
         last_commit=story.git.landing.commit,
-        checkout=row.view.checkout,
+        checkout=present.session(row).checkout,
     )
     return query.answer(answer, lambda terminal: _lines(answer, terminal))
 
 
-def _context(story: Story, project: Workspace, query: Query) -> Context:
-    files, checkout, turn = Files(), project.checkout, story.conversation.log.turn
+def _context(files: Files, story: Story, project: Workspace, delivery: Delivery, query: Query) -> Context:
+    checkout, turn = project.checkout, story.conversation.log.turn
     threads, others = threads_of(files, checkout.tree, _mentions(story), query.text("thread"))
     if query.text("thread") and not threads:
         raise ApiError(
@@ -67,7 +67,7 @@ def _context(story: Story, project: Workspace, query: Query) -> Context:
         threads=tuple(threads),
         other_threads=tuple(others),
         notes=notes,
-        delivery=delivery_of(checkout, story.edits, story.git.landing, story.branch),
+        delivery=delivery,
         land=query.flag("land"),
         ci="".join(query.choices("ci", ["passed", "failed", "pending", "none"])[:1]),
         has_ci=project.settings.ci != "none",

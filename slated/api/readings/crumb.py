@@ -2,7 +2,8 @@
 
 from slated.api.query import Answer, Query
 from slated.api.readings.story import story_of
-from slated.engine.row import Row
+from slated.engine.board import Board
+from slated.engine.snapshot import Snapshot
 from slated.facts import TAKT
 from slated.rules.reports.crumb import crumb_of
 from slated.terminal.style import Terminal
@@ -11,11 +12,11 @@ from slated.views import wire
 TONES = {"G": "green", "Y": "amber", "R": "red"}
 
 
-def crumb_for(row: Row, query: Query) -> wire.Crumb:
+def crumb_for(row: Snapshot, query: Query) -> wire.Crumb:
     found = crumb_of(story_of(row, query), TAKT | row.workspace.settings.takt, query.now)
     waste = wire.Waste(found.duration, found.loops, found.rework, found.waiting, found.red, found.escalations)
     return wire.Crumb(
-        row.view.id,
+        row.id,
         found.light,
         found.phase,
         found.header,
@@ -27,7 +28,7 @@ def crumb_for(row: Row, query: Query) -> wire.Crumb:
     )
 
 
-async def crumb(row: Row, query: Query) -> Answer:
+async def crumb(_board: Board, row: Snapshot, query: Query) -> Answer:
     answer = crumb_for(row, query)
     return query.answer(answer, lambda terminal: _lines(answer, terminal))
 

@@ -4,7 +4,8 @@ import msgspec
 
 from slated.api.query import Answer, Query
 from slated.api.readings.story import story_of
-from slated.engine.row import Row
+from slated.engine.board import Board
+from slated.engine.snapshot import Snapshot
 from slated.rules.lights import Clue
 from slated.rules.reports.session_map import map_of, task_changes
 from slated.rules.reports.stages import Stage
@@ -16,13 +17,13 @@ from slated.views.present import evidence
 _SIGNS = {"completed": "✅", "current": "▶", "planned": "○", "dropped": "✂", "pivoted": "↪"}
 
 
-async def session_map(row: Row, query: Query) -> Answer:
+async def session_map(_board: Board, row: Snapshot, query: Query) -> Answer:
     story = story_of(row, query)
     found = map_of(story)
     mode = "".join(query.choices("mode", ["full", "short", "tasks", "reset"])[:1])
     changes = task_changes(story, [] if mode == "reset" else found.stages) if mode in ("tasks", "reset") else []
     answer = wire.SessionMap(
-        id=row.view.id,
+        id=row.id,
         goal=found.goal,
         goal_change=found.goal_change,
         stages=[] if mode == "reset" else list(map(_stage, found.stages)),

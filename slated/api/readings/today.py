@@ -1,6 +1,5 @@
 """`/v1/today`."""
 
-import asyncio
 import shlex
 from collections.abc import Iterator
 
@@ -9,16 +8,15 @@ from slated.api.readings.story import story_of
 from slated.base.local_time import Zone, by_day, moment, zone_named
 from slated.base.sittings import Span, clipped, is_over, length
 from slated.engine.board import Board
-from slated.engine.row import Row
+from slated.engine.snapshot import Snapshot
 from slated.facts import Delivery
-from slated.git.delivery import delivery_of
 from slated.rules.reports.day import Day, day_of
 from slated.rules.reports.pending import pending_of
 from slated.rules.story import Story
 from slated.terminal.day import day_lines, stand_up_note
 from slated.terminal.table import goal_words, short_ids, warning_lines
 from slated.text import shown, visible
-from slated.views import wire
+from slated.views import present, wire
 from slated.views.present import timestamp
 
 PENDING_FOR = 7 * 86400  # so that Monday still shows what Friday left
@@ -30,23 +28,23 @@ async def today(board: Board, query: Query) -> Answer:
     oldest = max(1, min(since, query.now - PENDING_FOR))
     listing = await board.answer((source, key) for source in board.sources for key in source.ids(oldest))
     ids = short_ids(
-        list({key for source in board.sources for key in source.ids()} | {row.view.id for row in listing.rows})
+        list({key for source in board.sources for key in source.ids()} | {row.id for row in listing.sessions})
     )
-    projects: dict[str, list[tuple[Row, Story]]] = {}
-    for row in listing.rows:
-        if row.conversation.last_active >= oldest or row.view.live:
+    projects: dict[str, list[tuple[Snapshot, Story]]] = {}
+    for row in listing.sessions:
+        if row.story.conversation.last_active >= oldest or present.session(row).live:
             tree = row.workspace.checkout.tree
             # Of removed worktrees whose repository is not known, only the name is left to go by.
-            key = tree.main or (row.view.project if row.workspace.checkout.missing else tree.path)
+            key = tree.main or (present.session(row).project if row.workspace.checkout.missing else tree.path)
             projects.setdefault(key, []).append((row, story_of(row)))
     days = {path: day_of([story for _, story in rows], since, query.now) for path, rows in projects.items()}
-    found = [await _project(path, rows, days[path], ids, zone, query.now) for path, rows in projects.items()]
+    found = [await _project(board, path, rows, days[path], ids, zone, query.now) for path, rows in projects.items()]
     answer = wire.Today(
         since=_time(since),
         until=_time(query.now),
         active=int(length(span for day in days.values() for span in day.active)),
         projects=[one for one in found if one.sittings or one.landed or one.pending],
-        warnings=listing.warnings,
+        warnings=[*map(visible, listing.warnings)],
     )
     if query.flag("markdown"):
         return query.answer(answer, lambda _: stand_up_note(answer, zone))
@@ -75,17 +73,21 @@ def _time(at: float) -> wire.Time:
 
 
 async def _project(
-    path: str, rows: list[tuple[Row, Story]], day: Day, ids: dict[str, str], zone: Zone, now: float
+    board: Board, path: str, rows: list[tuple[Snapshot, Story]], day: Day, ids: dict[str, str], zone: Zone, now: float
 ) -> wire.ProjectDay:
-    names = {path: name for row, _ in rows for path, (_, name) in row.workspace.checkout.located.items()}
+    names = {
+        edit.change.path: row.workspace.checkout.locate(edit.change.path)[1]
+        for row, story in rows
+        for edit in story.edits
+    }
     landed = [
-        wire.Landed(row.view.id, shown(goal_words(row.view), 120), _destination(story))
+        wire.Landed(row.id, shown(goal_words(present.session(row)), 120), _destination(story))
         for row, story in rows
         if any(story is one for one in day.landed)
     ]
-    pending = [await _pending(row, story, ids.get(row.view.id, row.view.id)) for row, story in rows]
+    pending = [await _pending(board, row, story, ids.get(row.id, row.id)) for row, story in rows]
     return wire.ProjectDay(
-        project=rows[0][0].view.project,
+        project=present.session(rows[0][0]).project,
         path=visible(path) if path.startswith("/") else None,
         sittings=list(_sittings(day, zone, now)),
         active=int(length(day.active)),
@@ -112,12 +114,10 @@ def _sittings(day: Day, zone: Zone, now: float) -> Iterator[wire.Sitting]:
             yield wire.Sitting(_time(start), _time(end), is_open, stretches((start, end)))
 
 
-async def _pending(row: Row, story: Story, short_id: str) -> wire.Pending:
-    delivery, view = Delivery(), row.view
+async def _pending(board: Board, row: Snapshot, story: Story, short_id: str) -> wire.Pending:
+    delivery, view = Delivery(), present.session(row)
     if story.edits and not story.git.landing.landed and view.status != "working":
-        delivery = await asyncio.to_thread(
-            delivery_of, row.workspace.checkout, story.edits, story.git.landing, story.branch
-        )
+        (delivery,) = await board.deliveries([row])
     reasons, steps = pending_of(story, delivery)
     first = next((step for step, done in steps.items() if not done), None)
     return wire.Pending(

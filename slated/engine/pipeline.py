@@ -1,0 +1,175 @@
+"""One session's way from its logs to its snapshot: conversation, acts, workspace, git's facts, story."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from slated.agents.source import Source
+from slated.base.fold import Matching
+from slated.base.memo import Files, Memos
+from slated.base.paths import inside
+from slated.engine.frozen import Freezer
+from slated.engine.merged import Merged
+from slated.engine.snapshot import Snapshot
+from slated.events import Command, Event
+from slated.facts import Checkout, Document, GitFacts, Settings
+from slated.git.inquiry import Inquiry
+from slated.git.worker import Question
+from slated.log import Child, Conversation, Log
+from slated.rules.across.population import has_lost_its_folder
+from slated.rules.acts import Acts, GitAct, RunAct
+from slated.rules.checks import Classes, checks_of
+from slated.rules.flow import progress_of
+from slated.rules.goal import goal_of
+from slated.rules.skills import skill_of
+from slated.rules.status import Situation, has_ended, situation_of
+from slated.rules.story import Story
+from slated.workspace.checkout import Origin
+from slated.workspace.documents import plan_doc
+from slated.workspace.gather import Workspace, gather
+
+_NO_EVENTS = Merged()
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A session as its transcripts give it, at one moment."""
+
+    source: Source
+    memos: Memos
+    now: float
+    conversation: Conversation
+    events: list[Event]  # its own and its subagents', in one order
+    gained: int  # events, since the last draft
+
+    def acts(self) -> Acts:
+        return self.memos.folded(Acts, self.events)
+
+    def lane(self) -> Hashable:
+        """The same for sessions that need the same folders, so that a dead mount holds up no others."""
+        return self.memos.pure(_lane, self.conversation.log.start_folder, self.acts().folders)
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """A draft, with what the disk says of it."""
+
+    draft: Draft
+    acts: Acts
+    workspace: Workspace
+    branch: str | None
+    plan: Document | None
+    git: GitFacts | None = None  # None until git has answered
+    is_reachable: bool = True  # False where the disk did not answer
+
+    @property
+    def checkout(self) -> Checkout:
+        return self.workspace.checkout
+
+    def answered(self, git: GitFacts | None) -> "Survey":
+        return Survey(self.draft, self.acts, self.workspace, self.branch, self.plan, git)
+
+
+class Pipeline:
+    """All that is kept of one session between requests. None of it changes an answer."""
+
+    __slots__ = ("_freezers", "_memos", "_merged", "_size", "_source")
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._memos, self._merged = source, Memos(), _NO_EVENTS
+        self._freezers: dict[Log, Freezer] = {}
+        self._size = 0
+
+    def draft(self, live: Conversation, now: float) -> Draft:
+        self._freezers = freezers = {log: self._freezers.get(log) or Freezer(log) for log in live.logs}
+        log, *theirs = logs = [freezers[log].freeze() for log in live.logs]
+        if any(freezer.is_unsure for freezer in freezers.values()):
+            self._memos, self._merged, self._size = Memos(), _NO_EVENTS, 0
+        memos = self._memos
+        children = memos.pure(_with_logs, live.children, theirs)
+        conversation = memos.pure(
+            Conversation, live.id, live.agent, log, live.liveness, children, live.title, live.warnings
+        )
+        self._merged = self._merged.following([log.events for log in logs]) if theirs else _NO_EVENTS
+        events = self._merged.events if theirs else log.events
+        gained, self._size = len(events) - self._size, len(events)
+        return Draft(self._source, memos, now, conversation, events, gained)
+
+
+def _with_logs(children: tuple[Child, ...], logs: list[Log]) -> tuple[Child, ...]:
+    return tuple(replace(child, log=log) for child, log in zip(children, logs, strict=True))
+
+
+def _lane(start: str, folders: dict[str, None]) -> Hashable:
+    return start, frozenset(folder for folder in folders if not inside(folder, start))
+
+
+def survey(files: Files, draft: Draft, user: Settings, head: str | None = None) -> Survey:
+    """This blocks on the disk. `head` is the branch checked out, where only git could tell it."""
+    memos, log, acts = draft.memos, draft.conversation.log, draft.acts()
+    origin = Origin(log.start_folder, log.original_folder, log.branch)
+    workspace = memos.reading(files, gather, memos, origin, log.first_prompt, acts, draft.source, user)
+    checkout = workspace.checkout
+    # Once it has ended, the checkout may move on to other branches without it.
+    at_work = not has_ended(draft.conversation, draft.now) and checkout.tree.git_dir is not None
+    branch = checkout.head or head if at_work or checkout.left_its_folder else log.branch
+    return Survey(draft, acts, workspace, branch, files.cached(plan_doc, checkout.tree, branch) if branch else None)
+
+
+def question_of(surveyed: Survey, repositories: tuple[str, ...] = ()) -> Question:
+    """What git is asked. `repositories` are those of the default list."""
+    memos, checkout, acts = surveyed.draft.memos, surveyed.checkout, surveyed.acts
+    edits = acts.edited.without(checkout.outside, memos, "in the checkout")
+    git = memos.folded(Matching, acts.git, _ran_at_home, checkout.foreign).items if checkout.foreign else acts.git
+    known = repositories if has_lost_its_folder(checkout) else ()
+    return Question(memos, Inquiry(checkout, edits, git, surveyed.workspace.settings.default_branch, known))
+
+
+def _ran_at_home(act: GitAct, foreign: frozenset[str]) -> bool:
+    return act.folder not in foreign
+
+
+def snapshot_of(surveyed: Survey, git: GitFacts, plans_taken: Mapping[str, float]) -> Snapshot:
+    draft, acts, workspace = surveyed.draft, surveyed.acts, surveyed.workspace
+    situation = situation_of(draft.conversation, draft.now, partial(_is_check, acts, workspace.checks), plans_taken)
+    inputs = (
+        draft.conversation,
+        situation,
+        acts,
+        workspace,
+        git,
+        surveyed.branch,
+        surveyed.plan,
+        surveyed.is_reachable,
+    )
+    return draft.memos.pure(_snapshot, draft.memos, draft.source, *inputs)
+
+
+def _is_check(acts: Acts, classes: Classes, command: Command) -> bool:
+    runs = (act for act in acts.unsettled if isinstance(act, RunAct) and act.event is command)
+    return any(classes[act.run, act.folder] for act in runs)
+
+
+def _snapshot(
+    memos: Memos,
+    source: Source,
+    conversation: Conversation,
+    situation: Situation,
+    acts: Acts,
+    workspace: Workspace,
+    git: GitFacts,
+    branch: str | None,
+    plan: Document | None,
+    is_reachable: bool,
+) -> Snapshot:
+    checkout, brief, settings = workspace.checkout, workspace.brief, workspace.settings
+    built = acts.edited.without(checkout.outside, memos, "in the checkout").without(git.ignored, memos, "built")
+    trees = tuple(sorted(tree.path for tree in checkout.trees))
+    checks = checks_of(memos, acts, workspace.checks, workspace.hook, trees, situation.running, situation.status.held)
+    skill, problems = memos.pure(skill_of, acts.skills, acts.prompts, workspace.skills, workspace.skills_by_path)
+    progress = progress_of(memos, conversation, acts, built, checks, git, skill, brief, settings, source.is_private)
+    goal = memos.pure(goal_of, conversation.log.first_prompt, branch, brief, plan)
+    documents = tuple(filter(None, (brief, plan)))
+    story = Story(conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents)
+    warnings = (*conversation.warnings, *problems, *settings.problems, *filter(None, [git.problem]))
+    return Snapshot(source, workspace, story, warnings, is_reachable)

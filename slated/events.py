@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from slated.base.changes import Change
+from slated.base.references import Reference, offset_of
 from slated.shell.outcome import Outcome
 from slated.shell.script import Script
 
@@ -23,6 +24,12 @@ class Event(Struct, kw_only=True, gc=False, eq=False):
     at: float = 0
     file: str = ""
     line: int = 0
+    record: Reference = 0  # the one in `file` that holds its text, which `Source.text_of` reads again
+
+    @property
+    def offset(self) -> int:
+        """The byte at which that record begins, or its row in a database."""
+        return offset_of(self.record)
 
 
 class Turn(Event, eq=False):
@@ -62,6 +69,7 @@ class Call(Event, kw_only=True, eq=False):
     state: CallState = "open"
     ended: float = 0
     started: bool = True  # False: no sign yet that it got past the permission step
+    results: tuple[Reference, ...] = ()  # the records that hold a command's output or an edit's diff
 
 
 class Read(Call, eq=False):

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from slated.base.paths import absolute
+from slated.base.references import Reference, reference_to, with_part
 from slated.base.sittings import Span, add_activity
 from slated.base.wording import gist, opening
 from slated.events import (
@@ -46,6 +47,16 @@ class Mark:
     turn: Turn
 
 
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """A log as it was, for an agent whose latest records still change."""
+
+    lengths: tuple[int, int, int]  # of its events, looks and delegations
+    running: tuple[Call, ...]
+    sittings: tuple[Span, ...]
+    fields: dict[str, Any]
+
+
 @dataclass(eq=False)
 class Log:
     events: list[Event] = field(default_factory=list)  # what can light a step
@@ -83,6 +94,19 @@ class Log:
     _calls_since_prompt: int = 0
     _last_end: Turn | None = None  # until a prompt or more work follows it
     _planning: bool = False
+    _offset: int = 0
+    _data: bytes = field(default=b"", repr=False)  # summed only if an event refers to it
+    _record: Reference = 0
+
+    def enter(self, offset: int, data: bytes) -> None:
+        """Begin to read the record that lies there. With no data, let go of the last one."""
+        self._offset, self._data, self._record = offset, data, 0
+
+    def reference(self, part: int = 0) -> Reference:
+        """To the record being read, or to one of several calls or results in it."""
+        if self._data:
+            self._record, self._data = reference_to(self._offset, self._data), b""
+        return with_part(self._record, part) if part else self._record
 
     def touch(self, event: Event | None = None) -> None:
         """Say that an event which no longer runs was changed in place. With none named, any may have been."""
@@ -90,7 +114,7 @@ class Log:
         self.revision = next(_revisions)
 
     def stamp(self, event: E) -> E:
-        event.at, event.file, event.line = self.at, self.file, self.line
+        event.at, event.file, event.line, event.record = self.at, self.file, self.line, self.reference()
         return event
 
     def add(self, event: E) -> E:
@@ -120,7 +144,7 @@ class Log:
         kept = text.strip()[: _LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
         add_activity(self.sittings, self.at)
         end, self._last_end = self._last_end, None
-        follows = end and Turn(end.state, gist(end.text), at=end.at, file=end.file, line=end.line)
+        follows = end and Turn(end.state, gist(end.text), at=end.at, file=end.file, line=end.line, record=end.record)
         self.last_prompt = self.add(Prompt(kept, command, plan_title, follows))
         self.first_prompt = self.first_prompt or self.last_prompt
         self.question, self._calls_since_prompt = None, 0
@@ -162,6 +186,18 @@ class Log:
         self.first_prompt, self.last_prompt = (prompts[0], prompts[-1]) if prompts else (None, None)
         self.turn, self.question, self._last_end, self._planning = mark.turn, None, mark.turn, False
         self.touch()
+
+    def checkpoint(self) -> Checkpoint:
+        lengths = (len(self.events), len(self.looks), len(self.delegations))
+        fields = {name: value for name, value in vars(self).items() if name != "revision"}
+        return Checkpoint(lengths, tuple(self.running), tuple(self.sittings), fields)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        """Take back all that was read since, but for changes to the events from before."""
+        events, looks, delegations = checkpoint.lengths
+        self.revision = next(_revisions)
+        del self.events[events:], self.looks[looks:], self.delegations[delegations:]
+        vars(self).update(checkpoint.fields, running=list(checkpoint.running), sittings=list(checkpoint.sittings))
 
     # Calls.
 

@@ -2,10 +2,12 @@
 
 import os
 import time
+from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from slated.base.files import Stamp, stamp
+from slated.base.warnings import TypedWarning
 
 _DORMANT_AFTER = 2 * 86400
 
@@ -16,21 +18,30 @@ class _Folder:
     dormant: bool = False
     folders: list[str] = field(default_factory=list)
     entries: dict[str, str] = field(default_factory=dict)  # path to session id
+    opened: dict[str, Stamp] = field(default_factory=dict)  # the files whose content names their session, or will
+    unnamed: list[str] = field(default_factory=list)  # those of them that name none yet
 
 
 class FolderIndex:
     def __init__(
-        self, tops: dict[str, int], session_of: Callable[[str, bool], str | None], *, by_date: bool = False
+        self,
+        tops: dict[str, int],
+        session_of: Callable[[str, bool], str | None],
+        *,
+        by_date: bool = False,
+        by_content: bool = False,
     ) -> None:
         """`tops` gives how deep to go under each folder; `session_of(path, is_folder)` picks the entries.
 
         Where the deepest folders go `by_date`, old ones get no new sessions, and are left to sweeps and events.
+        Where ids go `by_content`, a file is asked again once it has changed. So is any whose id is "": not known yet.
         """
         self._tops, self._session_of, self._by_date = tops, session_of, by_date
+        self._by_content = by_content
         self._folders: dict[str, _Folder] = {}
         self._recent: set[str] = set()
         self._recent_since: float | None = None
-        self.paths: dict[str, list[str]] = {}  # by session id
+        self.paths: dict[str, list[str]] = {}  # by session id, sorted
         self.written: dict[str, float] = {}
         self.problems: dict[str, str] = {}
 
@@ -57,14 +68,27 @@ class FolderIndex:
         folder = self._folders.get(os.path.dirname(path))
         if folder:
             folder.dormant = False
+        if folder and path in folder.opened:
+            self._ask_again(folder, path)
         if folder and path in folder.entries:
             self._stat(folder.entries[path])
 
     def revisit(self, session_id: str) -> None:
-        """Look at the dormant folders that hold a session's files."""
+        """Look at the dormant folders that hold a session's files, and see that those files are still its own."""
         for path in list(self.paths.get(session_id, ())):
-            if self._folders[folder := os.path.dirname(path)].dormant:
-                self._visit(folder, 0, sweep=False)
+            folder = self._folders[parent := os.path.dirname(path)]
+            if folder.dormant:
+                self._visit(parent, 0, sweep=False)
+            if path in folder.opened:
+                self._ask_again(folder, path)
+
+    def _ask_again(self, folder: _Folder, path: str) -> None:
+        if (now := stamp(path)) == folder.opened[path]:
+            return
+        folder.opened[path] = now
+        if (session_id := self._session_of(path, False) or "") != folder.entries.get(path, ""):
+            others = {other: key for other, key in folder.entries.items() if other != path}
+            self._replace(folder, folder.folders, others | {path: session_id} if session_id else others)
 
     def _stat(self, session_id: str) -> None:
         written = max(map(last_written, self.paths[session_id]))
@@ -79,12 +103,14 @@ class FolderIndex:
             folder.stamp = now
             self._list(path, folder, depth)
             folder.dormant = self._by_date and not depth and 0 < last_written(path) < time.time() - _DORMANT_AFTER
+        for file in folder.opened if sweep else folder.unnamed:
+            self._ask_again(folder, file)
         for child in folder.folders:
             if sweep or child not in self._folders or not self._folders[child].dormant:
                 self._visit(child, depth - 1, sweep)
 
     def _list(self, path: str, folder: _Folder, depth: int) -> None:
-        folders, entries = [], {}
+        folders, entries, opened = [], {}, {}
         self.problems.pop(path, None)
         try:
             with os.scandir(path) as listing:
@@ -92,28 +118,38 @@ class FolderIndex:
                     is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
                     if is_folder and depth:
                         folders.append(entry.path)
-                    elif session_id := folder.entries.get(entry.path) or self._session_of(entry.path, is_folder):
+                        continue
+                    seen = stamp(entry.path) if self._by_content else None
+                    known = folder.entries.get(entry.path) if seen == folder.opened.get(entry.path) else None
+                    if session_id := known or self._session_of(entry.path, is_folder):
                         entries[entry.path] = session_id
+                    if not is_folder and (session_id == "" or (session_id and self._by_content)):
+                        opened[entry.path] = seen
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
-            self.problems[path] = f"{path}: cannot be listed: {error.strerror}"
+            self.problems[path] = TypedWarning("unlistable", f"{path}: cannot be listed: {error.strerror}")
+        folder.opened = opened
         self._replace(folder, folders, entries)
 
     def _replace(self, folder: _Folder, folders: list[str], entries: dict[str, str]) -> None:
         for gone in set(folder.folders) - set(folders):
             self._replace(self._folders.pop(gone, _Folder()), [], {})
             self.problems.pop(gone, None)
-        for path in folder.entries.keys() - entries.keys():
-            session_id = folder.entries[path]
+        for path, session_id in folder.entries.items() - entries.items():
             self.paths[session_id].remove(path)
             if not self.paths[session_id]:
                 del self.paths[session_id], self.written[session_id]
                 self._recent.discard(session_id)
-        for path in entries.keys() - folder.entries.keys():
-            self.paths.setdefault(entries[path], []).append(path)
-            self._stat(entries[path])
+        for path, session_id in entries.items() - folder.entries.items():
+            insort(self.paths.setdefault(session_id, []), path)
+            self._stat(session_id)
         folder.folders, folder.entries = folders, entries
+        folder.unnamed = [path for path in folder.opened if path not in entries]
+
+
+def newest_first(paths: list[str]) -> list[str]:
+    return paths if len(paths) < 2 else sorted(paths, key=last_written, reverse=True)
 
 
 def last_written(path: str) -> float:

@@ -1,6 +1,7 @@
 """Decode lines of JSON as agents really write them."""
 
 import re
+from codecs import BOM_UTF8
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
@@ -29,7 +30,7 @@ class LineDecoder(Generic[T]):
 
     def _repaired(self, line: bytes) -> T:
         """Half an emoji, a BOM or a stray byte must not cost a record: its call would stay open for ever."""
-        line = line.removeprefix(b"\xef\xbb\xbf").lstrip(b"\0").decode(errors="replace").encode()
+        line = line.removeprefix(BOM_UTF8).lstrip(b"\0").decode(errors="replace").encode()
         line = _SURROGATE.sub(lambda match: rb"\ufffd" if match[1] else match[0], line)
         try:
             return self._decode(line)
@@ -46,7 +47,7 @@ class LineDecoder(Generic[T]):
 def loose(data: str | bytes | msgspec.Raw) -> Json:
     """An object of any shape; empty where the data is something else."""
     try:
-        return object_of(msgspec.json.decode(data))
+        return object_of(msgspec.json.decode(data.removeprefix(BOM_UTF8) if isinstance(data, bytes) else data))
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return {}
 

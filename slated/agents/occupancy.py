@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from slated.agents import processes
+from slated.agents.blocking import look_at, off_loop
 from slated.agents.processes import Running
 from slated.log import Liveness
 
@@ -50,29 +51,57 @@ class Occupancy:
 
     async def _search(self) -> None:
         began = time.time()
-        found = await asyncio.to_thread(processes.find, self._is_agent)
+        try:
+            found = await off_loop(self, processes.find, self._is_agent)
+        except TimeoutError:
+            found = None
         self._found = None if found is None else {one.pid: (one, processes.start_of(one.pid)) for one in found}
         self._searched_at = began
 
     def owners(self, visit: Visit) -> list[Running]:
-        """The processes that may have written it."""
-        folder = os.path.realpath(visit.folder)
-        named = [one for one in self.running if visit.id in one.words]
-        return named or [one for one in self.running if one.folder == folder and one.started <= visit.written + _SLACK]
+        """The processes that may have written it. May block."""
+        return self._named(visit) or self._working_in(os.path.realpath(visit.folder), visit)
+
+    def _named(self, visit: Visit) -> list[Running]:
+        return [one for one in self.running if visit.id in one.words]
+
+    def _working_in(self, folder: str, visit: Visit) -> list[Running]:
+        return [one for one in self.running if one.folder == folder and one.started <= visit.written + _SLACK]
+
+    async def _owners(self, visit: Visit) -> list[Running]:
+        if (named := self._named(visit)) or all(one.started > visit.written + _SLACK for one in self.running):
+            return named
+        # A process's folder has its links resolved already.
+        return self._working_in(visit.folder, visit) or self._working_in(
+            await look_at(visit.folder, os.path.realpath), visit
+        )
+
+    async def _search_for(self, visit: Visit) -> list[Running]:
+        if visit.written >= self._searched_at:
+            if time.time() < self._searched_at + _TRUSTED_FOR and (owners := await self._owners(visit)):
+                return owners
+            asked = time.time()
+            async with self._lock:
+                if not asked < self._searched_at <= time.time():  # or a search that began later has answered
+                    await self._search()
+        return await self._owners(visit)
 
     async def liveness(
-        self, visit: Visit, neighbours: Collection[Visit], may_own: Callable[[Running], bool]
+        self,
+        visit: Visit,
+        neighbours: Collection[Visit] | Callable[[], Collection[Visit]],
+        may_own: Callable[[Running], bool],
     ) -> Liveness:
         """`neighbours` are the folder's sessions, this one too. Where they outnumber its processes, it is not known."""
-        async with self._lock:
-            if visit.written >= self._searched_at and not (
-                self.owners(visit) and time.time() < self._searched_at + _TRUSTED_FOR
-            ):
-                await self._search()
+        try:
+            owners = [one for one in await self._search_for(visit) if may_own(one)]
+        except TimeoutError:
+            return Liveness()
         if self._found is None:
             return Liveness()
-        if not (owners := [one for one in self.owners(visit) if may_own(one)]):
+        if not owners:
             return Liveness(False, only_absent=True)
+        neighbours = neighbours() if callable(neighbours) else neighbours
         since = min(one.started for one in owners) - _SLACK
         is_named = visit.id in owners[0].words and all(other.written <= visit.written for other in neighbours)
         if not is_named and sum(other.written >= since for other in neighbours) > len(owners):

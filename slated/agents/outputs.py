@@ -1,6 +1,7 @@
 """A check that wrote to a file is judged again when the agent looks at that file."""
 
 import re
+from collections.abc import Callable
 
 from slated.base.paths import basename
 from slated.events import Call, Command, Read
@@ -16,6 +17,20 @@ class OutputFiles:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._writers: dict[str, tuple[Command, int | None]] = {}  # by file name: the command, and its link
+
+    def checkpoint(self) -> Callable[[], None]:
+        """Gives the function that takes back all that is noted and judged from now on."""
+        writers = dict(self._writers)
+        outcomes = [(command, command.outcome) for command, _ in writers.values()]
+
+        def restore() -> None:
+            self._writers = dict(writers)
+            for command, outcome in outcomes:
+                if command.outcome is not outcome:
+                    command.outcome = outcome
+                    self._log.touch(command)
+
+        return restore
 
     def expect(self, command: Command, whole_output: str = "") -> None:
         """Note where a command's links write, and the file that takes all it prints."""

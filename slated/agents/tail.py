@@ -4,23 +4,21 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import Callable, Sequence
-from io import BufferedIOBase
-from typing import BinaryIO, Protocol
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import NamedTuple
+from zlib import crc32
 
-import msgspec
-
-from slated.agents.jsonl import BadLine
+from slated.agents.folders import newest_first
+from slated.agents.lines import MAX_LINE, UNREADABLE, Decoder, Lines, Stream, decompressed, first_line
 from slated.base.files import open_regular
+from slated.base.warnings import TypedWarning
 from slated.log import Log
 from slated.text import counted
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+__all__ = ["MAX_LINE", "Base", "Decoder", "Lines", "Tail", "first_line", "follow_newest"]
 
-MAX_LINE = 64 << 20
 _CHUNK = 128 << 10
 _SLICE = 0.001  # seconds of work between turns of the event loop
 _SEAM = 128  # bytes before the offset that must still be there for an append to be an append
@@ -28,68 +26,60 @@ _SEAM = 128  # bytes before the offset that must still be there for an append to
 Base = tuple[str, int]  # another file, and how many of its bytes come before this one
 
 
-class Decoder(Protocol):
-    log: Log
+class _Version(NamedTuple):
+    inode: int
+    size: int
+    changed: int
 
-    def feed(self, line: bytes) -> None: ...
+
+def _version(file: str | int) -> _Version:
+    info = os.stat(file)
+    return _Version(info.st_ino, info.st_size, info.st_ctime_ns)
 
 
-class Lines:
-    """Bytes in chunks of any size, to lines. Only a newline byte ends one."""
+async def _chunks(stream: Stream, size: int) -> AsyncIterator[bytes]:
+    pause = time.monotonic() + _SLICE
+    while size > 0 and (chunk := stream.read(min(_CHUNK, size))):
+        size -= len(chunk)
+        yield chunk
+        if time.monotonic() > pause:
+            await asyncio.sleep(0)
+            pause = time.monotonic() + _SLICE
 
-    def __init__(self, decoder: Decoder, limit: int = MAX_LINE) -> None:
-        self._decoder, self._limit = decoder, limit
-        self._held: list[bytes] = []
-        self._held_size = 0
-        self._taken = False  # the held line was whole, and has been fed already
 
-    def feed(self, chunk: bytes) -> None:
-        *lines, rest = chunk.split(b"\n")
-        if lines:
-            self._hold(lines[0])
-            self._release()
-            self._taken = False
-            for line in lines[1:]:
-                self._line(line)
-        self._hold(rest)
+@dataclass(slots=True)
+class _Progress:
+    """How far one file has been fed. It is true at every turn of the event loop, so a cancelled read loses nothing."""
 
-    def finish(self) -> None:
-        """At the end of the file. A last line that is a whole object needs no newline; half of one waits."""
-        if self._held and self._held[-1].endswith(b"}"):
-            try:
-                msgspec.json.decode(b"".join(self._held), type=msgspec.Raw)
-            except (msgspec.DecodeError, RecursionError):
-                return
-            self._release()
-            self._taken = True
+    path: str
+    limit: int
+    lines: Lines
+    version: _Version | None = None  # None until it is begun
+    offset: int = 0
+    checksum: int = 0
+    seam: bytes = b""
 
-    def _hold(self, part: bytes) -> None:
-        if part and not self._taken:
-            self._held_size += len(part)
-            self._held.append(part)
-            if self._held_size > self._limit:
-                self._held.clear()
+    async def resume(self, stream: Stream, version: _Version) -> bool:
+        """Move the stream to the offset. False where what was fed is no longer what lies before it."""
+        if self.version is None:
+            return True
+        has_grown = version.inode == self.version.inode and version.size > self.version.size
+        if version == self.version or (has_grown and self.offset > _CHUNK and not self.path.endswith(".zst")):
+            stream.seek(self.offset - len(self.seam))
+            return stream.read(len(self.seam)) == self.seam
+        checksum = size = 0  # a `touch` looks just like a rewrite, and summing is far cheaper than decoding
+        async for chunk in _chunks(stream, self.offset):
+            checksum, size = crc32(chunk, checksum), size + len(chunk)
+        return (checksum, size) == (self.checksum, self.offset)
 
-    def _release(self) -> None:
-        line, size = b"".join(self._held), self._held_size
-        self._held, self._held_size = [], 0
-        if size > self._limit:
-            self._decoder.log.line += 1
-            self._decoder.log.skip(f"longer than {self._limit >> 20} MB")
-        elif not self._taken:
-            self._line(line)
-
-    def _line(self, line: bytes) -> None:
-        log = self._decoder.log
-        log.line += 1
-        if not line or line.isspace():
-            return
-        try:
-            self._decoder.feed(line)
-        except BadLine as error:
-            log.skip(str(error))
-        except Exception as error:  # a fault in an adapter costs one line
-            log.skip(f"could not be understood ({type(error).__name__})")
+    async def feed(self, stream: Stream, version: _Version) -> None:
+        self.version = version
+        end = self.limit if self.path.endswith(".zst") else min(self.limit, version.size)
+        async for chunk in _chunks(stream, end - self.offset):
+            self.lines.feed(chunk)
+            self.offset += len(chunk)
+            self.checksum, self.seam = crc32(chunk, self.checksum), (self.seam + chunk[-_SEAM:])[-_SEAM:]
+        self.lines.finish()
 
 
 class Tail:
@@ -99,95 +89,94 @@ class Tail:
         self.problem = ""
         self._restart()
 
-    def _restart(self) -> None:
+    def _restart(self, files: Sequence[Base] = ()) -> None:
         self._decoder = self._new_decoder()
-        self._lines = Lines(self._decoder)
-        self._seen: tuple[object, ...] = ()
-        self._identity: tuple[object, ...] = ()
-        self.offset, self._seam = 0, b""
+        self._files = [_Progress(path, limit, Lines(self._decoder)) for path, limit in files]
+        self._seen: tuple[object, ...] = ()  # set only while nothing is being read
 
     @property
     def log(self) -> Log:
         return self._decoder.log
 
+    @property
+    def offset(self) -> int:
+        return self._files[-1].offset if self._files else 0
+
     def warnings(self, *, expects_conversation: bool = True) -> list[str]:
-        log = self.log
+        log, found = self.log, list[str]()
         if self.problem:
-            return [self.problem]
-        found = [f"{log.file}: skipped {counted(log.skipped, 'line')} ({log.first_skipped})"] if log.skipped else []
+            return [TypedWarning("unreadable", self.problem)]
+        if log.skipped:
+            skipped = f"{log.file}: skipped {counted(log.skipped, 'line')} ({log.first_skipped})"
+            found.append(TypedWarning("skipped_lines", skipped))
         if expects_conversation and not log.started and (log.line >= 40 or self.offset > 200_000):
-            found.append(f"{log.file}: no conversation found in {counted(log.line, 'line')}; is the format new?")
+            unknown = f"{log.file}: no conversation found in {counted(log.line, 'line')}; is the format new?"
+            found.append(TypedWarning("unknown_format", unknown))
         return found
 
-    def is_current(self, path: str) -> bool:
+    def is_current(self, path: str, bases: Sequence[Base] = ()) -> bool:
         """A quick way round `catch_up`, for the many files that have not changed."""
         try:
-            info = os.stat(path)
+            return bool(self._seen) and self._seen == _look(path, bases)
         except OSError:
             return False
-        return self._seen == (path, info.st_ino, info.st_size, info.st_ctime_ns)
 
     async def catch_up(self, path: str, bases: Sequence[Base] = ()) -> None:
         """Read what is new. A file that shrank, moved or was rewritten is read from its start."""
-        seen: tuple[object, ...] = ()
-        try:
-            info = os.stat(path)
-            seen = (path, info.st_ino, info.st_size, info.st_ctime_ns, *bases)
-            if seen == self._seen and not self._lock.locked():
-                return
-            async with self._lock:
-                if seen != self._seen:
+        if self.is_current(path, bases):
+            return
+        async with self._lock:
+            seen: tuple[object, ...] = ()
+            try:
+                if (seen := _look(path, bases)) != self._seen:
                     self._seen = ()
-                    await self._read(path, bases)
+                    await self._read([*bases, (path, sys.maxsize)])
                     self._seen, self.problem = seen, ""
-        except (OSError, EOFError, zstd.ZstdError) as error:
-            reason = getattr(error, "strerror", None) or "damaged compression"
-            self.problem = "" if isinstance(error, FileNotFoundError) else f"{path}: cannot be read: {reason}"
-            self._restart()
-            self._seen = () if isinstance(error, OSError) else seen  # damage stays until the file changes
+            except UNREADABLE as error:
+                reason = getattr(error, "strerror", None) or "damaged compression"
+                self.problem = "" if isinstance(error, FileNotFoundError) else f"{path}: cannot be read: {reason}"
+                self._restart()
+                self._seen = () if isinstance(error, OSError) else seen  # damage stays until the file changes
 
-    async def _read(self, path: str, bases: Sequence[Base]) -> None:
-        with open_regular(path) as file:
-            info = os.fstat(file.fileno())
-            identity = (path, info.st_ino, *bases)
-            grown = identity == self._identity and info.st_size > self.offset and not path.endswith(".zst")
-            if not grown or os.pread(file.fileno(), len(self._seam), self.offset - len(self._seam)) != self._seam:
-                if self.offset or self.log.line:
-                    self._restart()
-                self._identity = ()
-                for base, size in bases:
-                    with open_regular(base) as earlier:
-                        await self._feed(base, earlier, size)
-                    self._lines, self.log.line, self.offset = Lines(self._decoder), 0, 0
-                self._identity = identity
-            file.seek(self.offset)
-            await self._feed(path, file, sys.maxsize if path.endswith(".zst") else info.st_size)
+    async def _read(self, wanted: list[Base]) -> None:
+        with ExitStack() as stack:
+            files = [stack.enter_context(open_regular(path)) for path, _ in wanted]
+            versions = [_version(file.fileno()) for file in files]
+            streams = [decompressed(path, file) for (path, _), file in zip(wanted, files, strict=True)]
+            if wanted != [(one.path, one.limit) for one in self._files] or not await self._resume(streams, versions):
+                self._restart(wanted)
+                for stream in streams:
+                    stream.seek(0)
+            for progress, stream, version in zip(self._files, streams, versions, strict=True):
+                if progress.version is None:
+                    self.log.file, self.log.line = progress.path, 0
+                await progress.feed(stream, version)
 
-    async def _feed(self, path: str, file: BinaryIO, end: int) -> None:
-        self.log.file = path
-        stream = decompressed(path, file)
-        pause = time.monotonic() + _SLICE
-        while chunk := stream.read(min(_CHUNK, end - self.offset)):
-            self._lines.feed(chunk)
-            self.offset += len(chunk)
-            self._seam = (self._seam + chunk[-_SEAM:])[-_SEAM:]
-            if time.monotonic() > pause:
-                await asyncio.sleep(0)
-                pause = time.monotonic() + _SLICE
-        self._lines.finish()
+    async def _resume(self, streams: list[Stream], versions: list[_Version]) -> bool:
+        for progress, stream, version in zip(self._files, streams, versions, strict=True):
+            if not await progress.resume(stream, version):
+                return False
+            is_behind = progress.version and progress.path != self.log.file
+            if is_behind and progress.offset < progress.limit and stream.read(1):
+                return False  # a base that was cut short has gained what comes before lines already fed
+        return True
 
 
-def decompressed(path: str, file: BinaryIO) -> BinaryIO | BufferedIOBase:
-    return zstd.ZstdFile(file) if path.endswith(".zst") else file
+def _look(path: str, bases: Sequence[Base]) -> tuple[object, ...]:
+    return (path, _version(path), *[(base, _version(base[0])) for base in bases])
 
 
-def first_line(path: str, limit: int = 4 << 20) -> bytes | None:
-    """None while the file has no whole line."""
-    try:
-        with open_regular(path) as file:
-            stream, data = decompressed(path, file), b""
-            while b"\n" not in data and len(data) < limit and (chunk := stream.read(1 << 16)):
-                data += chunk
-    except (OSError, EOFError, zstd.ZstdError):
-        return None
-    return data.partition(b"\n")[0] if b"\n" in data else None
+async def follow_newest(
+    tails: dict[str, Tail], paths: list[str], new_decoder: Callable[[], Decoder]
+) -> tuple[str, Tail]:
+    """Of one session's files, the newest that holds a conversation, so that a stub hides nothing."""
+    for gone in tails.keys() - paths:
+        del tails[gone]
+    tried = []
+    for path in newest_first(paths):
+        tail = tails.get(path) or tails.setdefault(path, Tail(new_decoder))
+        await tail.catch_up(path)
+        if tail.log.started:
+            return path, tail
+        tried.append((path, tail))
+    return tried[0]

@@ -1,12 +1,15 @@
+import json
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from slated.agents import AGENTS
 from slated.agents.catalogue import CATALOGUE
 from slated.base.memo import Files
+from tests.support.product import compare
 
 
 def test_reading_it_loads_no_adapter():
@@ -40,3 +43,16 @@ def test_each_entry_names_its_source():
 def test_private_files(kind, path, private):
     source = kind("/moved", Files(), lambda: None, time.time)
     assert source.is_private(path.format(worktrees=kind.worktree_folder)) is private
+
+
+def test_adapter_written_against_the_release(s):
+    home = s.product.home
+    s.project.write(home / ".parrot/title", "Polly")
+    record = {"at": time.time(), "cwd": str(s.cwd), "asked": "Fix the total", "ran": "pytest"}
+    s.project.write(home / ".parrot/chats/one", json.dumps(record) + "\n")
+    s.spawn("parrot", cwd=s.cwd)
+    command = [sys.executable, "-P", Path(__file__).with_name("released_adapter.py"), "status", "--json"]
+    answer = json.loads(subprocess.check_output(command, env=s.product.env, cwd=home))
+    assert answer["warnings"] == []
+    (row,) = answer["sessions"]
+    compare(row, {"agent": "parrot", "title": "Polly", "live": True, "status": "finished", "check_result": "passed"})

@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from slated.agents import AGENTS
 from slated.api.routes import Api
+from slated.base.memo import Files
 from slated.engine.board import Board
 
 Json = dict[str, Any]
@@ -63,12 +65,14 @@ class Product:
         self.env = {"PATH": path, "LANG": "C.UTF-8", "HOME": str(home), "SLATED_SOCKET": str(self.socket)}
         self.ahead = 0.0  # seconds that the board's clock runs ahead
         self._loop = asyncio.Runner()
+        self._files, self._sources = Files(), []
         self.board = self._new_board()
 
     def _new_board(self):
         return Board(clock=lambda: time.time() + self.ahead, deadline=PATIENCE)
 
     def restart(self):
+        self._sources = []
         self._loop.run(self.board.close())
         self.board = self._new_board()
 
@@ -85,6 +89,23 @@ class Product:
 
     def text(self, path, **parameters):
         return self.answer(path, format="text", **parameters).body.decode()
+
+    def conversation(self, session_id):
+        """A session's source and what it has read, with no engine between."""
+
+        async def read():
+            self._files.next_round()
+            self._sources = self._sources or [
+                kind(kind.default_root(), self._files, lambda: None, time.time) for kind in AGENTS
+            ]
+            for source in self._sources:
+                await source.refresh(sweep=True)
+                if source.knows(session_id):
+                    return source, await source.read(session_id)
+            raise LookupError(session_id)
+
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            return self._loop.run(read())
 
     def sessions(self):
         """The whole list. A board that has followed every step must agree with one that reads it all anew."""

@@ -276,6 +276,11 @@ class Session(ABC):
     def expect(self, **expected: object) -> Json:
         return self.product.expect(self.id, **expected)
 
+    def log(self) -> tuple[Any, Any]:
+        """Its source, and its log as the adapter keeps it."""
+        source, conversation = self.product.conversation(self.id)
+        return source, conversation.log
+
     def view(self, name: str, **parameters: str) -> Json:
         """Its audit, map or crumb."""
         return self.product.get(f"/v1/sessions/{self.id}/{name}", **parameters)

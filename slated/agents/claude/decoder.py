@@ -6,6 +6,7 @@ from slated.agents.claude.records import Message, Row
 from slated.agents.claude.results import Calls, tag
 from slated.agents.jsonl import LineDecoder, object_of, objects_of, seconds, text_at
 from slated.base.paths import absolute, basename
+from slated.base.references import Reference
 from slated.events import PlanApproved, SkillUse, TurnState
 from slated.log import Log, Mark
 from slated.text import first_heading
@@ -19,6 +20,7 @@ _WRAPPERS = re.compile(
     r"|</?pasted_content[^>\n]{0,80}>|\[Image(?: #\d+|: [^\]\n]{0,300})\]|\[Pasted text #\d+[^\]\n]{0,40}\]",
     re.S,
 )
+_SLASH = re.compile(r"(/[\w:-]+)(?:\s+(.*))?", re.S)
 _LOCAL = ("<local-command-", "<bash-input>", "Caveat: The messages below", "<user-memory-input>")
 _FROM_MACHINES = ("<task-notification>", "<bash-stdout>", "<teammate-message", "<cross-session-message")
 _SUMMARY_OPENING = "This session is being continued from a previous conversation"
@@ -30,7 +32,7 @@ class ClaudeDecoder:
         self._subagent = subagent
         self._calls = Calls(self.log)
         self._before_prompt: dict[str | None, Mark] = {}  # by the parent of each prompt
-        self._command: tuple[str, str, int] | None = None  # typed at this line, and perhaps only a built-in
+        self._command: tuple[str, str, int, Reference] | None = None  # typed there, and perhaps only a built-in
         self._folder = self._branch = ""
         self._named = False
 
@@ -73,16 +75,16 @@ class ClaudeDecoder:
     def _assistant(self, row: Row, message: Message) -> None:
         log, own = self.log, self._subagent or not row.is_sidechain
         blocks = message.content if isinstance(message.content, list) else []
-        text = message.content if isinstance(message.content, str) else "".join([b.text or "" for b in blocks])
+        text = reply_text(message)
         if message.model == "<synthetic>" and not row.is_api_error_message:
             if own and log.turn.state == "open":  # a resume closes what a dead process left open
                 self._end("interrupted")
             return
         log.active()
         self._confirm_command()
-        calls = [block for block in blocks if block.type == "tool_use"]
-        for block in calls:
-            self._calls.begin(block)
+        calls = [part for part, block in enumerate(blocks) if block.type == "tool_use"]
+        for part in calls:
+            self._calls.begin(blocks[part], part)
         if not own:
             return
         if row.is_api_error_message:
@@ -94,7 +96,10 @@ class ClaudeDecoder:
         if calls:
             log.open_turn()
         elif message.stop_reason in ("end_turn", "stop_sequence", "refusal"):
-            log.end_turn("completed", text or log.turn.text)
+            if text:
+                log.end_turn("completed", text)
+            else:
+                self._end_on_last_reply("completed")
         elif message.stop_reason is None and text and not any(call.state == "open" for call in log.running):
             log.end_turn("replied", text)
         else:
@@ -104,12 +109,19 @@ class ClaudeDecoder:
         self.log.stop_open_calls()
         self.log.end_turn(state, text)
 
+    def _end_on_last_reply(self, state: TurnState) -> None:
+        last = self.log.turn
+        self.log.end_turn(state, last.text)
+        if last.text:
+            self.log.turn.record = last.record
+
     def _system(self, row: Row) -> None:
         log = self.log
         if row.subtype == "turn_duration" and log.turn.state in ("open", "replied"):
-            self._end("completed" if log.turn.state == "replied" else "interrupted", log.turn.text)
+            log.stop_open_calls()
+            self._end_on_last_reply("completed" if log.turn.state == "replied" else "interrupted")
         elif row.subtype == "stop_hook_summary" and log.turn.state == "replied":
-            log.end_turn("completed", log.turn.text)
+            self._end_on_last_reply("completed")
         elif row.subtype == "scheduled_task_fire":
             self._calls.wake(log.at)
         elif row.subtype == "compact_boundary":
@@ -124,8 +136,7 @@ class ClaudeDecoder:
     def _queued(self, row: Row) -> None:
         """Input that arrived during a turn."""
         assert row.attachment
-        prompt, origin = row.attachment.prompt, row.attachment.origin
-        text = prompt if isinstance(prompt, str) else "\n".join(text_at(part, "text") for part in objects_of(prompt))
+        text, origin = _queued_text(row.attachment.prompt), row.attachment.origin
         if text.startswith("<task-notification>"):
             self._calls.notice(text)
         elif row.attachment.command_mode == "prompt" and (origin is None or origin.kind == "human"):
@@ -133,18 +144,16 @@ class ClaudeDecoder:
             self.log.prompt(_WRAPPERS.sub("", text))
 
     def _user(self, row: Row, message: Message) -> None:
-        log, content = self.log, message.content or ""
-        if isinstance(content, list):
-            if results := [block for block in content if block.type == "tool_result"]:
-                if row.tool_call_ended != "end_unknown":
-                    log.active()
-                for block in results:
-                    self._calls.result(block, row)
-                return
-            content = "\n".join([block.text for block in content if block.text])
+        log, blocks = self.log, message.content if isinstance(message.content, list) else []
+        if results := [part for part, block in enumerate(blocks) if block.type == "tool_result"]:
+            if row.tool_call_ended != "end_unknown":
+                log.active()
+            for part in results:
+                self._calls.result(blocks[part], row, part)
+            return
         if row.is_sidechain and not self._subagent:
             return
-        text = content.lstrip()
+        text = _user_text(message)
         if row.is_compact_summary or text.startswith(_SUMMARY_OPENING):
             return
         if text.startswith(_LOCAL):
@@ -191,7 +200,12 @@ class ClaudeDecoder:
                 log.rewind(mark)
             self._before_prompt[row.parent_uuid] = log.mark()
         if text.startswith("<command-") and (name := tag(text, "command-name").strip()):
-            self._command = (f"/{name.lstrip('/')}", _WRAPPERS.sub("", tag(text, "command-args")), log.line)
+            self._command = (
+                f"/{name.lstrip('/')}",
+                _WRAPPERS.sub("", tag(text, "command-args")),
+                log.line,
+                log.reference(),
+            )
             if human:
                 self._confirm_command()
             return
@@ -201,8 +215,8 @@ class ClaudeDecoder:
             title = first_heading(row.plan_content or text[len(_PLAN_OPENING) :])
             log.prompt(title, plan_title=title)
             log.add(PlanApproved(title))
-        elif slash := re.fullmatch(r"(/[\w:-]+)(?:\s+(.*))?", text.strip(), re.S):
-            self._command = (slash[1], slash[2] or "", log.line)
+        elif slash := _SLASH.fullmatch(text.strip()):
+            self._command = (slash[1], slash[2] or "", log.line, log.reference())
             if human:
                 self._confirm_command()
         elif typed := _WRAPPERS.sub("", text).strip():
@@ -213,6 +227,35 @@ class ClaudeDecoder:
     def _confirm_command(self) -> None:
         """A built-in command prints its output next; a skill's text or a reply shows that this was none."""
         if self._command:
-            (name, arguments, line), self._command = self._command, None
-            self.log.prompt(arguments, command=name).line = line
+            (name, arguments, line, record), self._command = self._command, None
+            prompt = self.log.prompt(arguments, command=name)
+            prompt.line, prompt.record = line, record
             self.log.use_skill(name[1:])
+
+
+def reply_text(message: Message) -> str:
+    content = message.content
+    return content if isinstance(content, str) else "".join([block.text or "" for block in content or ()])
+
+
+def _user_text(message: Message) -> str:
+    content = message.content or ""
+    return (content if isinstance(content, str) else "\n".join([part.text for part in content if part.text])).lstrip()
+
+
+def _queued_text(prompt: object) -> str:
+    return prompt if isinstance(prompt, str) else "\n".join(text_at(part, "text") for part in objects_of(prompt))
+
+
+def prompt_text(row: Row) -> str:
+    """All that a row which made a prompt holds of it: the words, a command's arguments or the plan."""
+    if row.attachment:
+        return _WRAPPERS.sub("", _queued_text(row.attachment.prompt))
+    text = _user_text(row.message or Message())
+    if text.startswith("<command-") and tag(text, "command-name").strip():
+        return _WRAPPERS.sub("", tag(text, "command-args"))
+    if row.plan_content or text.startswith(_PLAN_OPENING):
+        return row.plan_content or text[len(_PLAN_OPENING) :]
+    if slash := _SLASH.fullmatch(text.strip()):
+        return slash[2] or ""
+    return _WRAPPERS.sub("", text)

@@ -2,10 +2,12 @@
 
 import os
 import re
+import time
 from dataclasses import dataclass
 from typing import Literal
 
 from slated.agents import processes
+from slated.agents.folders import last_written
 from slated.agents.jsonl import Json, loose, number_at, text_at
 from slated.agents.source import version_tuple
 from slated.base.memo import Files
@@ -13,6 +15,7 @@ from slated.log import Liveness, Log
 
 _KNOWN_VERSION = (2, 1, 358)  # the oldest release that was seen to keep the registry
 _KNOWN_HOSTS = ("cli", "sdk-cli")
+_REWRITE = 2.0  # seconds after which a torn entry is a broken one
 _DIALOGS: dict[str, Literal["permission", "question", "dialog"]] = {
     "input needed": "question",
     "dialog open": "dialog",
@@ -43,7 +46,9 @@ class Registry:
         listed = self._files.cached(_entries, self.folder)
         self.usable = listed is not None
         for name, parsed in (listed or {}).items():
-            entry = parsed or previous.get(name)  # it is rewritten in place, so a read can be torn
+            entry = parsed
+            if entry is None and abs(time.time() - last_written(f"{self.folder}/{name}")) < _REWRITE:
+                entry = previous.get(name)  # it is rewritten in place, so a read can be torn
             if entry is None:
                 # Whose it is cannot be told, so no session's absence proves anything while its process lives.
                 self.usable &= processes.start_of(int(name.removesuffix(".json"))) == ""
@@ -93,7 +98,7 @@ def _entries(files: Files, folder: str) -> dict[str, Entry | None] | None:
 
 
 def _read_entry(files: Files, path: str) -> Entry | None:
-    record = loose(files.text(path) or "")
+    record = loose(files.data(path) or b"")
     pid, session_id = number_at(record, "pid"), text_at(record, "sessionId")
     if not pid or pid < 0 or not session_id:
         return None

@@ -14,6 +14,7 @@ from slated.agents.outputs import OutputFiles
 from slated.base.changes import Change, patched
 from slated.base.files import read_end
 from slated.base.paths import absolute, basename
+from slated.base.references import Reference
 from slated.events import (
     Call,
     CallState,
@@ -54,7 +55,18 @@ def tag(text: str, name: str) -> str:
     return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0]
 
 
-def _text_of(block: Block) -> str:
+def polled_output(text: str) -> str:
+    return tag(text, "output") or f"{tag(text, 'stdout')}\n{tag(text, 'stderr')}"
+
+
+def saved_output(transcript: str, named: str, limit: int) -> str | None:
+    """The end of an oversized output. It is looked for beside the transcript, never where the row says."""
+    folder = transcript.partition("/subagents/")[0].removesuffix(".jsonl")
+    data = read_end(os.path.join(folder, "tool-results", basename(named)), limit)
+    return None if data is None else data.decode(errors="replace")
+
+
+def result_text(block: Block) -> str:
     try:
         content = _decode_content(block.content)
     except (msgspec.DecodeError, UnicodeError):
@@ -78,18 +90,21 @@ class Calls:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._open: dict[str, tuple[Call, str, str]] = {}  # by call id: the call, its tool and the task that it names
-        self._early: dict[str, tuple[Block, Row]] = {}  # results that came before their calls
+        self._early: dict[str, tuple[Block, Row, Reference]] = {}  # results that came before their calls
         self._allowed: dict[str, None] = {}
         self._tasks: dict[str, Call] = {}  # what runs in the background, by task id
         self._outputs = OutputFiles(log)
 
     def allowed(self, call_id: str) -> None:
         if call_id in self._open:
-            self._open[call_id][0].started = True
+            call = self._open[call_id][0]
+            call.started = True
+            if call.state != "open":
+                self._log.touch(call)
         else:
             _keep(self._allowed, call_id, None)
 
-    def begin(self, block: Block) -> None:
+    def begin(self, block: Block, part: int) -> None:
         arguments = object_of(block.input)
         if block.id in self._open:
             self._log.settle(self._open[block.id][0], "stopped")
@@ -100,17 +115,23 @@ class Calls:
         if isinstance(call, Poll) and isinstance(polled := self._tasks.get(task), Command):
             call.commands = (polled,)
         self._log.begin(call, counts=block.name != "ToolSearch")
+        call.record = self._log.reference(part)
         if block.name == "Skill":
             self._log.use_skill(text_at(arguments, "skill", "command"))
         self._open[block.id] = (call, block.name, task)
         if early := self._early.pop(block.id, None):
-            self.result(*early)
+            self._complete(*early)
 
-    def result(self, block: Block, row: Row) -> None:
-        if block.tool_use_id not in self._open:
-            _keep(self._early, block.tool_use_id, (block, row))
-            return
+    def result(self, block: Block, row: Row, part: int) -> None:
+        opened = self._open.get(block.tool_use_id)
+        if opened is None:
+            _keep(self._early, block.tool_use_id, (block, row, self._log.reference(part)))
+        else:
+            self._complete(block, row, self._log.reference(part) if isinstance(opened[0], Command | Edit | Poll) else 0)
+
+    def _complete(self, block: Block, row: Row, record: Reference) -> None:
         call, tool, task = self._open.pop(block.tool_use_id)
+        call.results = (record,) if record else ()
         if row.tool_call_ended in ("stopped_during_run", "end_unknown"):
             self._log.settle(call, "stopped")
         elif row.tool_denial_kind:
@@ -126,7 +147,7 @@ class Calls:
     def _tool_result(self, call: Call, tool: str, task: str, block: Block, row: Row) -> None:
         log = self._log
         if isinstance(call, Read) and self._outputs.awaits(call):
-            self._outputs.seen(call, _text_of(block))
+            self._outputs.seen(call, result_text(block))
         elif isinstance(call, Edit):
             if hunks := _details(row, EditResult).structured_patch:
                 call.changes = (patched(call.changes[0].path, _diff_lines(hunks)),)
@@ -139,14 +160,16 @@ class Calls:
             details = loose(row.tool_use_result)
             if details.get("success") is False:
                 log.settle(call, "failed")
-            elif made := text_at(object_of(details.get("task")), "id") or "".join(_TASK_MADE.findall(_text_of(block))):
+            elif made := text_at(object_of(details.get("task")), "id") or "".join(
+                _TASK_MADE.findall(result_text(block))
+            ):
                 call.items = (msgspec.structs.replace(call.items[0], id=made),)
         elif isinstance(call, Delegation):
             self._launched(call, loose(row.tool_use_result))
         elif isinstance(call, Wait):
             self._waits(call, loose(row.tool_use_result))
         elif isinstance(call, Poll):
-            self._polled(call, _text_of(block))
+            self._polled(call, result_text(block))
         elif tool in ("TaskStop", "KillShell", "KillBash") and (stopped := self._tasks.get(task)):
             if stopped.state == "background":
                 log.settle(stopped, "stopped")
@@ -184,14 +207,15 @@ class Calls:
     def _polled(self, poll: Poll, text: str) -> None:
         code = tag(text, "exit_code")
         if poll.commands and code.isdecimal() and len(code) < 9:
-            output = tag(text, "output") or f"{tag(text, 'stdout')}\n{tag(text, 'stderr')}"
-            self._log.finish(poll.commands[0], int(code), output, complete=bool(tag(text, "output")))
+            command = poll.commands[0]
+            command.results = command.results[:1] + poll.results
+            self._log.finish(command, int(code), polled_output(text), complete=bool(tag(text, "output")))
 
     def _command_result(self, command: Command, block: Block, row: Row) -> None:
         log = self._log
         details = BashResult() if block.is_error else _details(row, BashResult)
         acts = command.script.links or block.is_error or self._outputs.awaits(command)
-        text = _text_of(block) if acts or len(block.content) < 1000 else ""
+        text = result_text(block) if acts or len(block.content) < 1000 else ""
         launch = _IN_BACKGROUND.match(text)
         if task := details.background_task_id or (launch and launch[1]):
             self._tasks[task] = command
@@ -210,7 +234,7 @@ class Calls:
         code = int(exit_line[1]) if exit_line else int(bool(block.is_error or details.return_code_interpretation))
         text, complete = text[exit_line.end() :] if exit_line else text, True
         if details.persisted_output_path and command.script.links:
-            saved = self._saved_output(details.persisted_output_path)
+            saved = saved_output(log.file, details.persisted_output_path, MAX_OUTPUT + 1)
             text, complete = saved or text, saved is not None
         if diff := details.bash_edit_diff:
             known = {file.file_path: _diff_lines(file.hunks) for file in diff.files}
@@ -222,12 +246,6 @@ class Calls:
         log.finish(command, code, text, complete=complete, hint=bool(details.hidden_run_failure))
         self._outputs.seen(command, text)
         self._outputs.expect(command)
-
-    def _saved_output(self, path: str) -> str | None:
-        """The end of an oversized output. It is looked for beside the transcript, never where the row says."""
-        folder = self._log.file.partition("/subagents/")[0].removesuffix(".jsonl")
-        data = read_end(os.path.join(folder, "tool-results", basename(path)), MAX_OUTPUT + 1)
-        return None if data is None else data.decode(errors="replace")
 
     def notice(self, text: str) -> None:
         """A `<task-notification>`. Each comes twice, and one with no status is only a monitor's event."""

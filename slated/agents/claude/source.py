@@ -6,16 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from slated.agents.claude import texts
 from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.claude.registry import Registry
-from slated.agents.folders import FolderIndex, last_written
+from slated.agents.folders import FolderIndex
 from slated.agents.jsonl import loose, object_of, objects_of, text_at
 from slated.agents.source import CataloguedSource, version_tuple
-from slated.agents.tail import Tail, first_line
-from slated.base.files import read_text
+from slated.agents.tail import Tail, first_line, follow_newest
+from slated.base.files import read_bytes
 from slated.base.memo import Files
 from slated.base.paths import basename, inside
-from slated.events import Moved
+from slated.events import Event, Moved
 from slated.log import Child, Conversation, Log
 
 _SUBAGENTS_MOVED = (2, 1, 10)  # older releases keep `agent-*.jsonl` beside the session
@@ -31,7 +32,7 @@ class _ChildFile:
 
 @dataclass
 class _Session:
-    tail: Tail = field(default_factory=lambda: Tail(ClaudeDecoder))
+    tails: dict[str, Tail] = field(default_factory=dict)  # by path, as are the children
     children: dict[str, Tail] = field(default_factory=dict)
     found: tuple[object, tuple[Child, ...], list[str]] = (
         None,
@@ -73,9 +74,7 @@ class ClaudeSource(CataloguedSource, name="claude"):
         found = [file for path in paths if path not in transcripts for file in self.files.cached(_subagents, path)]
         session = self._sessions.get(session_id) or self._sessions.setdefault(session_id, _Session())
         if transcripts:
-            path = transcripts[0] if len(transcripts) == 1 else max(transcripts, key=last_written)
-            tail = session.tail
-            await tail.catch_up(path)
+            path, tail = await follow_newest(session.tails, transcripts, ClaudeDecoder)
             if tail.log.version and version_tuple(tail.log.version) < _SUBAGENTS_MOVED:
                 found += self.files.cached(_subagents_beside, os.path.dirname(path)).get(session_id, [])
         elif found:  # the parent is missing, so its first subagent stands in
@@ -95,24 +94,27 @@ class ClaudeSource(CataloguedSource, name="claude"):
         self, session: _Session, files: list[_ChildFile], parent: Log
     ) -> tuple[tuple[Child, ...], list[str]]:
         tails = session.children
-        if session.found[0] != (files, parent.revision) or not all(tails[one.id].is_current(one.path) for one in files):
-            children, warnings = [], []
+        is_same = session.found[0] == (files, parent.revision)
+        if not (is_same and all(tails[one.path].is_current(one.path) for one in files)):
+            children, warnings = dict[str, Child](), []
+            revision = parent.revision  # another request may move it on meanwhile
             session.found = (None, (), [])  # in case this request is cancelled half way
             for file in files:
                 child = await self._child_tail(session, file)
                 warnings += child.warnings()
                 if child.log.last_call or file.label or any(d.agent_id == file.id for d in parent.delegations):
                     label = file.label or (child.log.first_prompt.text if child.log.first_prompt else "")
-                    children.append(Child(file.id, label, child.log, launched_by=file.workflow))
-            session.found = ((files, parent.revision), tuple(children), warnings)
+                    if file.id not in children or child.log.last_active > children[file.id].log.last_active:
+                        children[file.id] = Child(file.id, label, child.log, launched_by=file.workflow)
+            session.found = ((files, revision), tuple(children.values()), warnings)
         return session.found[1:]
 
     @staticmethod
     async def _child_tail(session: _Session, file: _ChildFile) -> Tail:
-        if file.id not in session.children:
-            session.children[file.id] = Tail(partial(ClaudeDecoder, subagent=True))
-        await session.children[file.id].catch_up(file.path)
-        return session.children[file.id]
+        if file.path not in session.children:
+            session.children[file.path] = Tail(partial(ClaudeDecoder, subagent=True))
+        await session.children[file.path].catch_up(file.path)
+        return session.children[file.path]
 
     def resume_folders(self, conversation: Conversation) -> list[str]:
         """It looks for a session under the name of the current folder, and transcripts move between those."""
@@ -120,6 +122,9 @@ class ClaudeSource(CataloguedSource, name="claude"):
         been = [log.start_folder, log.original_folder or "", *(e.folder for e in log.events if isinstance(e, Moved))]
         filed_under = basename(os.path.dirname(log.file))[:200]
         return sorted(been, key=lambda folder: re.sub("[^A-Za-z0-9]", "-", folder)[:200] != filed_under)
+
+    def text_of(self, event: Event) -> str | None:
+        return texts.text_of(event)
 
     def forget(self, session_id: str) -> None:
         self._sessions.pop(session_id, None)
@@ -131,7 +136,7 @@ class ClaudeSource(CataloguedSource, name="claude"):
         return [f"{self.root}/projects", self._registry.folder]
 
     def user_skills(self, files: Files) -> list[str]:
-        plugins = object_of(loose(files.text(f"{self.root}/plugins/installed_plugins.json") or "").get("plugins"))
+        plugins = object_of(loose(files.data(f"{self.root}/plugins/installed_plugins.json") or b"").get("plugins"))
         installs = [one for entry in plugins.values() for one in objects_of(entry) or [object_of(entry)]]
         folders = [text_at(install, "installPath") for install in installs]
         ours = [folder for folder in folders if "\0" not in folder and inside(os.path.realpath(folder), self.root)]
@@ -168,9 +173,9 @@ def _subagents(files: Files, session_folder: str) -> list[_ChildFile]:
 def _label(files: Files, path: str) -> str:
     """It is written once. Its coming changes the folder, so only a half-written file needs another look."""
     meta = path.removesuffix(".jsonl") + ".meta.json"
-    if (text := read_text(meta)) is not None and not loose(text):
-        text = files.text(meta)
-    return text_at(loose(text or ""), "description")[:200]
+    if (data := read_bytes(meta, 1 << 20)) is not None and not loose(data):
+        data = files.data(meta)
+    return text_at(loose(data or b""), "description")[:200]
 
 
 def _subagents_beside(files: Files, project_folder: str) -> dict[str, list[_ChildFile]]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from slated import __version__
 from slated.agents.jsonl import Json, loose, object_of, text_at
+from slated.agents.source import Spawn
 
 if TYPE_CHECKING:
     from aiohttp import ClientWebSocketResponse
@@ -25,8 +26,8 @@ class ThreadStatus:
 
 
 class AppServer:
-    def __init__(self, socket: str, on_change: Callable[[], None]) -> None:
-        self._socket, self._on_change = socket, on_change
+    def __init__(self, socket: str, on_change: Callable[[], None], spawn: Spawn) -> None:
+        self._socket, self._on_change, self._spawn = socket, on_change, spawn
         self.statuses: dict[str, ThreadStatus] = {}
         self.connected = False
         self._task: asyncio.Task[None] | None = None
@@ -51,7 +52,8 @@ class AppServer:
     async def _settle(self) -> None:
         if self._task and not self._settled.is_set():
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._settled.wait(), _PATIENCE)
+                async with asyncio.timeout(_PATIENCE):
+                    await self._settled.wait()
             self._settled.set()  # a daemon that hangs is waited for once
 
     def _connect(self) -> None:
@@ -65,7 +67,7 @@ class AppServer:
             import aiohttp  # noqa: F401 - slow, so not against the clock of the first request
 
             self._settled.clear()
-            self._task = asyncio.create_task(self._follow())
+            self._task = self._spawn(self._follow())
 
     async def _follow(self) -> None:
         import aiohttp

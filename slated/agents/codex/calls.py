@@ -9,11 +9,20 @@ from dataclasses import dataclass, field
 
 from slated.agents.asking import question_from, todos_from
 from slated.agents.codex.javascript import nested_calls
-from slated.agents.codex.outputs import Chunk, direct_chunk, parts_of, script_chunks, script_output
+from slated.agents.codex.outputs import (
+    YIELDED,
+    Chunk,
+    direct_chunk,
+    parts_of,
+    script_chunks,
+    script_output,
+    script_part,
+)
 from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
 from slated.agents.outputs import OutputFiles
 from slated.base.changes import Change, patched, written
 from slated.base.paths import absolute, basename
+from slated.base.references import Reference, with_part
 from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, ToolUse, Wait
 from slated.log import Log
 from slated.shell.patches import edit_by_patch
@@ -30,6 +39,7 @@ _REFUSALS = (
     "failed for `",
 )
 _REMEMBERED = 64
+_MOST_RESULTS = 1000  # records of one command's output that can be read again
 
 
 @dataclass(eq=False)
@@ -51,6 +61,7 @@ class _Cell:
     calls: list[Call] = field(default_factory=list)
     printers: list[_Process | None] = field(default_factory=list)  # in order; None where it cannot be told
     parts: list[str] = field(default_factory=list)
+    yields: list[Reference] = field(default_factory=list)  # the records of the parts that came while it ran
 
 
 def command_text(command: object) -> str:
@@ -80,13 +91,13 @@ class Calls:
             return
         cell = _Cell(is_script=name == "exec" and isinstance(argument, str))
         if cell.is_script:
-            for nested in nested_calls(str(argument)):
-                self._add(cell, "", nested.name, nested.argument)
+            for part, nested in enumerate(nested_calls(str(argument))):
+                self._add(cell, "", nested.name, nested.argument, part)
         else:
             self._add(cell, call_id, name, argument)
         self._open[call_id] = (cell, None)
 
-    def _add(self, cell: _Cell, call_id: str, name: str, argument: object) -> None:
+    def _add(self, cell: _Cell, call_id: str, name: str, argument: object, part: int = 0) -> None:
         arguments = object_of(argument)
         call: Call
         if name in _SHELL_TOOLS:
@@ -108,6 +119,7 @@ class Calls:
             call = self._other_call(name, argument)
         cell.calls.append(call)
         self._log.begin(call, counts=not isinstance(call, Poll))
+        call.record = self._log.reference(part)
 
     def _other_call(self, name: str, argument: object) -> Call:
         arguments = object_of(argument)
@@ -160,11 +172,13 @@ class Calls:
         if isinstance(call, Command) and unanswered and call.state == "open":
             self._log.settle(call, "refused" if any(words in text[:300] for words in _REFUSALS) else "stopped")
         elif cell.printers and cell.printers[0] and not unanswered:
-            self._take(cell.printers[0], chunk)
+            self._take(cell.printers[0], chunk, [self._log.reference()])
         elif isinstance(call, Delegation):
             call.agent_id = call.agent_id or text_at(loose(text), "agent_id")
             if call.state == "open":
                 self._log.settle(call, "background" if text.startswith("{") else "failed")
+            else:
+                self._log.touch(call)
         applied = not isinstance(call, Edit) or chunk.code == 0 or text.startswith("Success")
         understood = not text.startswith(("unsupported", "failed", "update_plan is"))
         self._settle_rest(cell, "ok" if applied and understood else "failed")
@@ -174,6 +188,8 @@ class Calls:
         cell.parts += result.parts if result else []
         if result and result.cell:
             self._cells[result.cell] = cell
+            if result.parts:
+                cell.yields.append(with_part(self._log.reference(), YIELDED))
             for call in cell.calls:
                 if call.state == "open" and not isinstance(call, Question):
                     self._log.settle(call, "background")
@@ -184,13 +200,14 @@ class Calls:
             if process is None or process not in self._processes:
                 continue
             chunk = chunks[number] if chunks else Chunk("")
+            records = [*cell.yields, self._log.reference(script_part(number, len(cell.printers)))] if chunks else []
             if chunk.code is not None or chunk.session:
-                self._take(process, chunk)
+                self._take(process, chunk, records)
             elif self.has_items:
                 if process.session is None:  # no item, so it was dead code, unless word comes that it runs
                     self._log.settle(process.command, "refused")
             elif succeeded:
-                self._take(process, chunk, seen=chunks is not None)
+                self._take(process, chunk, records, seen=chunks is not None)
             elif process.session is None:
                 self._log.settle(process.command, "stopped")
         for call in cell.calls:
@@ -198,10 +215,12 @@ class Calls:
                 # A patch that applies has an item of its own in every release that has scripts.
                 self._log.settle(call, "ok" if succeeded and not isinstance(call, Edit) else "failed")
 
-    def _take(self, process: _Process, chunk: Chunk, *, seen: bool = True) -> None:
+    def _take(self, process: _Process, chunk: Chunk, records: list[Reference], *, seen: bool = True) -> None:
         if process not in self._processes:
             return
         command = process.command
+        if chunk.output and len(command.results) < _MOST_RESULTS:
+            command.results += tuple(records)
         if command.script.links or self._outputs.awaits(command):
             process.output = (process.output + chunk.output)[-MAX_OUTPUT - 1 :]
         if chunk.session:
@@ -247,6 +266,7 @@ class Calls:
             self._log.begin(command := self._log.command(text))
         if folder := text_at(item, "cwd"):
             command.folder = absolute(folder)
+        command.results = (self._log.reference(),)
         code = number_at(item, "exit_code")
         if code is None or item.get("status") == "declined" or (code == -1 and not session):
             self._log.settle(command, "refused")
@@ -267,7 +287,7 @@ class Calls:
         edit = next((call for call in self._log.running if isinstance(call, Edit)), None)
         if edit is None:
             self._log.begin(edit := Edit(()), counts=False)
-        edit.changes = tuple(changes)
+        edit.changes, edit.results = tuple(changes), (self._log.reference(),)
         self._log.settle(edit, "ok" if applied else "failed")
 
     def tool_item(self, name: str, *, succeeded: bool) -> None:

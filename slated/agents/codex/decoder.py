@@ -7,6 +7,7 @@ from slated.agents.codex.calls import Calls
 from slated.agents.codex.records import decode_kind, decode_line, decode_object
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, text_at
 from slated.agents.source import version_tuple
+from slated.base.references import Reference
 from slated.events import CallState, Delegation, PlanApproved, PlanProposal, Question, SkillUse, Turn, TurnState
 from slated.log import Log, Mark
 from slated.text import first_heading
@@ -33,6 +34,7 @@ class CodexDecoder:
         self._before_turn = Turn()
         self._spoke = False  # the model did something in this turn; a compaction or a `!` command does not
         self._reply = self._error = self._goal = ""
+        self._reply_record: Reference = 0
         self._proposal: PlanProposal | None = None
 
     def feed(self, line: bytes) -> None:
@@ -140,6 +142,8 @@ class CodexDecoder:
             self._end_turn("error", _error_words(error or self._error))
         elif self._spoke or reply:
             self._end_turn("completed", reply or self._reply)
+            if self._reply and not reply:
+                self.log.turn.record = self._reply_record
             if self._proposal:
                 self.log.settle(self._proposal, "open")
         else:
@@ -159,11 +163,11 @@ class CodexDecoder:
             case "McpToolCall":
                 self._calls.tool_item(_tool_name(item), succeeded=succeeded)
             case "UserMessage":
-                self._prompt(_text_of(item))
+                self._prompt(content_text(item))
             case "AgentMessage" if questions := objects_of(item.get("questions")):
                 log.question = log.stamp(Question(" ".join(text_at(one, "title") for one in questions)[:600]))
             case "AgentMessage" if item.get("delivery") != "async":
-                self._message(_text_of(item))
+                self._message(content_text(item))
             case "Plan":
                 self._spoke, self._proposal = True, PlanProposal(first_heading(text_at(item, "text")))
                 log.begin(self._proposal, counts=False)
@@ -183,14 +187,14 @@ class CodexDecoder:
             self.log.settle(calls[0], state)
 
     def _message(self, text: str) -> None:
-        self._spoke, self._reply = True, text
+        self._spoke, self._reply, self._reply_record = True, text, self.log.reference()
         if not self._has_turn_events:
             self.log.end_turn("completed", text)
 
     def _prompt(self, text: str) -> None:
         log, proposal, self._proposal = self.log, self._proposal, None
         self._spoke = True
-        text = _WRAPPERS.sub("", text.rpartition("My request for Codex:")[2]).strip()
+        text = _unwrapped(text)
         if text.startswith("<send_user_message_question_reply>"):
             log.question = None
         elif opened := _APPROVED_PLAN.match(text):
@@ -212,12 +216,11 @@ class CodexDecoder:
             self._spoke = True
             if not self._has_turn_events:
                 self.log.open_turn()
-            argument = item.get("input") or item.get("action") or loose(text_at(item, "arguments"))
-            self._calls.begin(call_id, text_at(item, "name") or "local_shell", argument)
+            self._calls.begin(call_id, text_at(item, "name") or "local_shell", argument_of(item))
         elif kind in ("function_call_output", "custom_tool_call_output"):
             self._calls.output(call_id, item.get("output"))
         elif kind == "message":
-            self._model_message(text_at(item, "role"), _text_of(item))
+            self._model_message(text_at(item, "role"), content_text(item))
         else:
             return
         self.log.active()
@@ -239,8 +242,22 @@ class CodexDecoder:
             self._prompt(text)
 
 
-def _text_of(item: Json) -> str:
+def content_text(item: Json) -> str:
     return "\n".join(text_at(part, "text") for part in objects_of(item.get("content"))).strip()
+
+
+def _unwrapped(message: str) -> str:
+    return _WRAPPERS.sub("", message.rpartition("My request for Codex:")[2]).strip()
+
+
+def prompt_text(message: str) -> str:
+    """What the person typed, after the name of a skill if it opens with one."""
+    text = _unwrapped(message)
+    return text[skill.end() :] if (skill := _SKILL.match(text)) else text
+
+
+def argument_of(call: Json) -> object:
+    return call.get("input") or call.get("action") or loose(text_at(call, "arguments"))
 
 
 def _tool_name(call: Json) -> str:

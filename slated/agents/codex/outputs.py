@@ -5,6 +5,9 @@ import re
 from dataclasses import dataclass
 
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, text_at
+from slated.base.references import LAST_PART
+
+YIELDED = 1  # the part of a reference that means all that a script which still runs has printed
 
 _SCRIPT_HEADER = re.compile(
     r"Script (completed|failed|running with cell ID (\w+)|\w+)[^\n]*\n(?:Wall time.*\nOutput:\n)?"
@@ -64,6 +67,16 @@ def script_chunks(parts: list[str], expected: int) -> list[Chunk] | None:
     if expected == 1:
         return [_printed("\n".join(parts))]
     return [_printed(part) for part in parts] if len(parts) == expected else None
+
+
+def script_part(number: int, expected: int) -> int:
+    """The part of a reference that means one of `script_chunks`."""
+    return expected << 8 | number if expected < 255 else LAST_PART
+
+
+def script_chunk(parts: list[str], part: int) -> Chunk:
+    chunks = script_chunks(parts, part >> 8)
+    return chunks[part & 0xFF] if chunks else Chunk("")
 
 
 def _result_objects(text: str) -> list[Json]:

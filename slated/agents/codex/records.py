@@ -48,3 +48,8 @@ def header_of(line: bytes) -> Header:
     label = text_at(spawn, "agent_path").rpartition("/")[2] or text_at(spawn, "agent_role", "agent_nickname")
     inherits = "" if origin else text_at(base, "thread_id")  # what a subagent inherits is not its work
     return Header(parent, label, inherits, number_at(base, "end_byte_offset") or 0)
+
+
+def has_conversation(rollout: bytes) -> bool:
+    """Whether anyone speaks in it. Quotes inside a text are escaped, so these can only be a record's own words."""
+    return any(word in rollout for word in (b'"role"', b'"user_message"', b'"UserMessage"'))

@@ -2,21 +2,24 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from slated.agents import processes
+from slated.agents.codex import texts
 from slated.agents.codex.app_server import AppServer
 from slated.agents.codex.decoder import CodexDecoder
-from slated.agents.codex.records import Header, header_of
+from slated.agents.codex.records import Header, has_conversation, header_of
 from slated.agents.codex.writers import Writers
 from slated.agents.folders import FolderIndex
 from slated.agents.jsonl import loose, text_at
+from slated.agents.lines import first_bytes
 from slated.agents.source import CataloguedSource, version_tuple
 from slated.agents.tail import Base, Tail, first_line
 from slated.base.files import read_text
 from slated.base.memo import Files
 from slated.base.paths import absolute, basename
+from slated.events import Event
 from slated.log import Child, Conversation, Liveness
 from slated.shell.wrappers import option
 from slated.text import first_heading
@@ -26,6 +29,7 @@ _ROLLOUT = re.compile(rf"rollout-.*?({_UUID})(?:_({_UUID}))?\.jsonl(?:\.zst)?")
 _KNOWN_VERSION = (0, 177)  # the oldest release that was seen to take the lock
 _KNOWN_HOSTS = ("codex-tui", "codex_exec")
 _MAX_CHAIN = 64
+_LARGEST_STUB = 1 << 20
 
 
 def _thread_of(path: str, is_folder: bool = False) -> str | None:
@@ -45,9 +49,10 @@ class CodexSource(CataloguedSource, name="codex"):
         super().__init__(root, files, on_change, clock)
         self._index = FolderIndex({f"{root}/sessions": 3, f"{root}/archived_sessions": 0}, _thread_of, by_date=True)
         self._writers = Writers(root, files, _thread_of)
-        self._daemon = AppServer(f"{root}/app-server-control/app-server-control.sock", on_change)
+        self._daemon = AppServer(
+            f"{root}/app-server-control/app-server-control.sock", on_change, lambda task: self.spawn(task)
+        )
         self._tails: dict[str, Tail] = {}
-        self._headers: dict[str, Header] = {}  # by path: line 1 never changes
 
     async def refresh(self, *, sweep: bool) -> None:
         self._index.refresh(sweep=sweep)
@@ -57,8 +62,6 @@ class CodexSource(CataloguedSource, name="codex"):
         if sweep:
             for gone in self._tails.keys() - self._index.paths.keys():
                 del self._tails[gone]
-            present = {path for paths in self._index.paths.values() for path in paths}
-            self._headers = {path: header for path, header in self._headers.items() if path in present}
 
     def ids(self, active_since: float = 0) -> set[str]:
         return self._index.ids(active_since) | (self._writers.pids.keys() & self._index.paths.keys())
@@ -99,10 +102,11 @@ class CodexSource(CataloguedSource, name="codex"):
         return tail
 
     def _newest(self, thread: str) -> str | None:
-        """The file that carries a thread on: one that is no other's base, and plain rather than compressed."""
-        paths = self._index.paths.get(thread, ())
+        """The file that carries a thread on: no stub, no other's base, and plain rather than compressed."""
+        paths: Sequence[str] = self._index.paths.get(thread, ())
         if len(paths) < 2:
             return paths[0] if paths else None
+        paths = self._without_stubs(paths)
         bases = {self._header(path).base for path in paths}
 
         def rank(path: str) -> tuple[bool, str, bool]:
@@ -111,11 +115,13 @@ class CodexSource(CataloguedSource, name="codex"):
         return max(paths, key=rank)
 
     def _header(self, path: str) -> Header:
-        if path not in self._headers:
-            if (line := first_line(path)) is None:
-                return Header()
-            self._headers[path] = header_of(line)
-        return self._headers[path]
+        return self.files.cached(_header, path)
+
+    def _without_stubs(self, paths: Sequence[str]) -> Sequence[str]:
+        """All of them, where there is nothing else."""
+        if len(paths) < 2:
+            return paths
+        return [path for path in paths if not self.files.cached(_is_stub, path)] or paths
 
     def _bases(self, path: str) -> list[Base]:
         """The files that a fork or a rewind has its history in, oldest first."""
@@ -125,7 +131,7 @@ class CodexSource(CataloguedSource, name="codex"):
             found = sorted(other for other in candidates if _rollout_id(other) == header.base)
             if not found:
                 break
-            path = found[0]
+            path = self._without_stubs(found)[0]
             bases.insert(0, (path, max(0, header.base_size)))
         return bases
 
@@ -152,6 +158,9 @@ class CodexSource(CataloguedSource, name="codex"):
         starts = {one.pid: absolute(option(one.words, ("--cd", "-C")) or ".", one.folder) for one in clients}
         return named or [pid for pid, start in starts.items() if os.path.realpath(start) == folder]
 
+    def text_of(self, event: Event) -> str | None:
+        return texts.text_of(event)
+
     def forget(self, session_id: str) -> None:
         self._tails.pop(session_id, None)
 
@@ -174,6 +183,19 @@ class CodexSource(CataloguedSource, name="codex"):
         await self._daemon.close()
 
 
+def _header(files: Files, path: str) -> Header:
+    line = first_line(path) if files.stamp(path) else None
+    return Header() if line is None else header_of(line)
+
+
+def _is_stub(files: Files, path: str) -> bool:
+    """It holds no conversation, and carries none on."""
+    if files.cached(_header, path).base:
+        return False
+    data = first_bytes(path, _LARGEST_STUB)
+    return len(data) < _LARGEST_STUB and not has_conversation(data)
+
+
 def _names(files: Files, path: str) -> dict[str, str]:
-    entries = map(loose, (files.text(path, 32 << 20) or "").split("\n"))
+    entries = map(loose, (files.data(path, 32 << 20) or b"").split(b"\n"))
     return {text_at(entry, "id"): text_at(entry, "thread_name")[:300] for entry in entries}

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from slated.agents import processes
+from slated.agents.blocking import off_loop
 from slated.agents.processes import Holder
 from slated.base.files import Stamp
 from slated.base.memo import Files
@@ -55,7 +56,10 @@ class Writers:
             began = time.time()
             locks = {f"{self.lock_folder}/{name}" for name in self._files.names(self.lock_folder)}
             exists = os.path.isdir(self._root)
-            found = await asyncio.to_thread(processes.find_holders, self._root, locks) if exists else {}
+            try:
+                found = await off_loop(self, processes.find_holders, self._root, locks) if exists else {}
+            except TimeoutError:
+                found = None
             threads = {path: self._thread_of(basename(path)) for path in found or {}}
             self._holders = {path: holder for path, holder in (found or {}).items() if threads[path] and holder.start}
             self.pids = {threads[path] or "": holder.pid for path, holder in self._holders.items()}

@@ -5,10 +5,11 @@ import re
 from slated.agents.gemini import tools
 from slated.agents.jsonl import Json, LineDecoder, loose, number_at, object_of, objects_of, seconds, text_at
 from slated.agents.outputs import OutputFiles
-from slated.events import Call, Command, Turn, TurnState
+from slated.base.references import Reference
+from slated.events import Call, Command, Edit, Turn, TurnState
 from slated.log import Log, Mark
 
-_decode: LineDecoder[Json] = LineDecoder(dict)
+decode_record: LineDecoder[Json] = LineDecoder(dict)
 _NOT_TYPED = ("<session_context>", "I ran the following shell command:", "<hook_context>")
 _ATTACHED = "\n--- Content from referenced files ---"
 _OVER = ("success", "error", "cancelled")
@@ -23,10 +24,10 @@ class GeminiDecoder:
         self._outputs = OutputFiles(self.log)
         self._marks: dict[str, Mark] = {}  # before each prompt
         self._before_reload: Turn | None = None  # while it writes its history out again
-        self._doubted: Json | None = None
+        self._doubted: tuple[Json, Reference] | None = None
 
     def feed(self, line: bytes) -> None:
-        record, log = _decode(line), self.log
+        record, log = decode_record(line), self.log
         doubted, self._doubted = self._doubted, None
         if update := object_of(record.get("$set")):
             self._update(update, doubted)
@@ -40,7 +41,7 @@ class GeminiDecoder:
             log.at = max(log.at, seconds(record.get("timestamp"), log.at))
             self._message(record)
 
-    def _update(self, update: Json, doubted: Json | None) -> None:
+    def _update(self, update: Json, doubted: tuple[Json, Reference] | None) -> None:
         log = self.log
         log.title = text_at(update, "summary")[:300] or log.title
         if "sessionId" in update:  # it was resumed, or is being compressed
@@ -50,17 +51,17 @@ class GeminiDecoder:
         elif "lastUpdated" in update and self._before_reload:
             self._before_reload = None
             if doubted:  # only a new message is followed at once by this
-                self._message(doubted)
+                self._prompt(*doubted)
 
     def _message(self, record: Json) -> None:
         log, content = self.log, record.get("content")
         match record.get("type"):
             case "user" if self._before_reload:
-                self._doubted = record
+                self._doubted = (record, log.reference())
                 if not log.running and text_at(next(iter(objects_of(content)), {}), "text"):
                     log.turn = self._before_reload
-            case "user":
-                self._prompt(record)
+            case "user" if _user_text(record):  # most hold only a tool's response
+                self._prompt(record, log.reference())
             case "gemini" if isinstance(content, str):  # with a list of parts, it is a copy or a filler
                 self._model(record, content)
             case "error" if log.turn.state == "open":
@@ -68,14 +69,13 @@ class GeminiDecoder:
             case "info" if content == "Request cancelled." and log.turn.state == "open":
                 self._end("interrupted")
 
-    def _prompt(self, record: Json) -> None:
-        log, content = self.log, record.get("displayContent") or record.get("content")
-        text = content if isinstance(content, str) else "".join(text_at(part, "text") for part in objects_of(content))
+    def _prompt(self, record: Json, reference: Reference) -> None:
+        log, text = self.log, _user_text(record)
         if text.strip() and not text.startswith(_NOT_TYPED) and text_at(record, "id") not in self._marks:
             self._marks[text_at(record, "id")] = log.mark()
             log.active()
             log.stop_open_calls()
-            log.prompt(text.partition(_ATTACHED)[0])
+            log.prompt(prompt_text(record)).record = reference
 
     def _model(self, record: Json, text: str) -> None:
         log, calls = self.log, objects_of(record.get("toolCalls"))
@@ -83,17 +83,20 @@ class GeminiDecoder:
         log.context_tokens = number_at(object_of(record.get("tokens")), "input") or log.context_tokens
         if not calls:
             log.end_turn("completed", text) if text.strip() else log.open_turn()
-        for one in calls:
-            call = self._calls.get(text_at(one, "id")) or self._begin(one)
+        for part, one in enumerate(calls):
+            call = self._calls.get(text_at(one, "id")) or self._begin(one, part)
             if call.state == "open" and one.get("status") in _OVER:
                 log.at = max(log.at, seconds(one.get("timestamp"), log.at))
                 log.active()
+                if isinstance(call, Command | Edit):
+                    call.results = (log.reference(part),)
                 self._settle(call, one)
 
-    def _begin(self, record: Json) -> Call:
+    def _begin(self, record: Json, part: int) -> Call:
         log, name, arguments = self.log, text_at(record, "name"), object_of(record.get("args"))
         log.open_turn()
         log.begin(call := tools.call_for(name, arguments, log))
+        call.record = log.reference(part)
         if name == "activate_skill":
             log.use_skill(text_at(arguments, "name"))
         self._calls[text_at(record, "id")] = call
@@ -113,6 +116,15 @@ class GeminiDecoder:
     def _end(self, state: TurnState, text: str = "") -> None:
         self.log.stop_open_calls()
         self.log.end_turn(state, text)
+
+
+def _user_text(record: Json) -> str:
+    content = record.get("displayContent") or record.get("content")
+    return content if isinstance(content, str) else "".join(text_at(part, "text") for part in objects_of(content))
+
+
+def prompt_text(record: Json) -> str:
+    return _user_text(record).partition(_ATTACHED)[0]
 
 
 def _error_words(text: str) -> str:

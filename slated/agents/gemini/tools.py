@@ -49,6 +49,14 @@ def response_of(record: Json) -> str:
     return _FRAME.sub("", "\n".join(text_at(response, "output", "error") for response in responses))
 
 
+def output_of(record: Json) -> str:
+    """What a command printed, without the words around it."""
+    said = response_of(record)
+    trailer = _TRAILER.search(said, max(0, len(said) - 600))
+    output = said[: trailer.start() if trailer else None].removeprefix("Output: ")
+    return "" if output == "(empty)" else output
+
+
 def settle(call: Call, record: Json, log: Log) -> None:
     status, said = record.get("status"), response_of(record)
     if status != "success":

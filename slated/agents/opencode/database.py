@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from slated.agents.jsonl import Json, loose, text_at
-from slated.agents.tail import MAX_LINE
+from slated.agents.lines import MAX_LINE
 
 BATCH = 200  # messages; a transaction stays short, so that the writer can always fold its log back in
 _BUSY = 0.2
@@ -34,6 +34,8 @@ class Message:
     written: float
     data: Json
     parts: list[tuple[int, Json]]  # with their row numbers; empty where one cannot be read
+    keys: dict[int, str]  # each part's id by its row number, which a later part may be given again
+    fingerprint: int  # differs once it has changed
 
 
 @contextmanager
@@ -81,7 +83,17 @@ def messages(path: str, session_id: str, after: Cursor) -> tuple[int, list[Messa
 
 
 def _message(database: sqlite3.Connection, cursor: Cursor, written: int, data: str) -> Message:
-    query = "SELECT rowid, time_updated, iif(length(data) > ?, '', data) FROM part WHERE message_id = ? ORDER BY id"
+    query = "SELECT rowid, id, time_updated, iif(length(data) > ?, '', data) FROM part WHERE message_id = ? ORDER BY id"
     parts = database.execute(query, (MAX_LINE, cursor[1])).fetchall()
-    written = max([written, *(at for _, at, _ in parts)])
-    return Message(cursor, written / 1000, loose(data), [(number, loose(text)) for number, _, text in parts])
+    written = max([written, *(at for _, _, at, _ in parts)])
+    decoded = [(number, loose(text)) for number, _, _, text in parts]
+    keys = {number: str(key) for number, key, _, _ in parts}
+    return Message(cursor, written / 1000, loose(data), decoded, keys, hash((cursor, written, data, *parts)))
+
+
+def message_with(path: str, part: int) -> Message | None:
+    """The message that has the part of this row number."""
+    query = "SELECT m.time_created, m.id, m.time_updated, m.data FROM part JOIN message m ON m.id = part.message_id"
+    with _opened(path) as database:
+        row = database.execute(f"{query} WHERE part.rowid = ?", (part,)).fetchone()
+        return None if row is None else _message(database, row[:2], *row[2:])

@@ -1,29 +1,40 @@
-"""OpenCode's messages to events. One that is under way is fed again each time that it changes."""
+"""OpenCode's messages to events. One that is under way is taken back and fed again each time that it changes."""
+
+from collections.abc import Callable
 
 from slated.agents.jsonl import Json, number_at, object_of, text_at
 from slated.agents.opencode import tools
 from slated.agents.opencode.database import Message, SessionRow
 from slated.agents.outputs import OutputFiles
+from slated.base.references import reference_to
 from slated.events import Call, Command, Delegation, TurnState
 from slated.log import Log
 
 
 class OpenCodeDecoder:
-    """An event's `line` is its row in the table `part`."""
+    """An event's `line` and `offset` are its row in the table `part`."""
 
     def __init__(self, path: str, session: SessionRow) -> None:
         self.log = Log(file=path, version=session.version)
         self.log.move(session.folder)
         self._is_headless = session.is_headless
-        self._calls: dict[int, Call] = {}
-        self._taken: set[str] = set()  # messages that have had their effect on the turn
+        self._calls: list[Call] = []  # of the message fed last
         self._aside = ""  # the message that stands for a `!` command of the person's
         self._outputs = OutputFiles(self.log)
 
+    def checkpoint(self) -> Callable[[], None]:
+        """Gives the function that takes back the messages fed from now on."""
+        checkpoint, aside, restore_outputs = self.log.checkpoint(), self._aside, self._outputs.checkpoint()
+
+        def restore() -> None:
+            self.log.restore(checkpoint)
+            self._aside = aside
+            restore_outputs()
+
+        return restore
+
     def feed(self, message: Message) -> None:
-        log, key = self.log, message.cursor[1]
-        if key in self._taken:
-            return
+        log, self._calls = self.log, []
         log.at = max(log.at, message.cursor[0] / 1000)
         if message.data.get("role") == "user":
             self._user(message)
@@ -31,21 +42,21 @@ class OpenCodeDecoder:
             self._assistant(message)
 
     def passed(self, message: Message) -> None:
-        """It will not be fed again."""
-        self._taken.discard(message.cursor[1])
-        for number, part in message.parts:
-            if (call := self._calls.pop(number, None)) and call.state == "open":
+        """The message fed last will not change again."""
+        for call in self._calls:
+            if call.state == "open":
                 self.log.settle(call, "stopped")
+        for number, part in message.parts:
             if not part:
                 self.log.line = number
                 self.log.skip("not JSON, or too long")
 
     def _user(self, message: Message) -> None:
         log, texts = self.log, [(number, part) for number, part in message.parts if part.get("type") == "text"]
-        typed = [(number, text_at(part, "text")) for number, part in texts if not part.get("synthetic")]
+        typed = [number for number, part in texts if not part.get("synthetic")]
         if typed:
-            self._taken.add(message.cursor[1])
-            log.line, text = typed[0][0], "\n".join(text for _, text in typed)
+            log.line, text = typed[0], words_of(message)
+            log.enter(log.line, identity(message, log.line, text))
             log.active()
             log.prompt(text.strip('"') if self._is_headless else text)
             log.plan_mode(message.data.get("agent") == "plan")
@@ -62,12 +73,12 @@ class OpenCodeDecoder:
             *(number_at(object_of(tokens.get("cache")), key) for key in ("read", "write")),
         ]
         log.context_tokens = sum(filter(None, used)) or log.context_tokens
-        states = [self._tool(number, part) for number, part in message.parts if part.get("type") == "tool"]
+        states = [self._tool(message, number, part) for number, part in message.parts if part.get("type") == "tool"]
         if (completed := number_at(object_of(data.get("time")), "completed")) is None:
             return
-        self._taken.add(message.cursor[1])
         log.at, log.line = max(log.at, completed / 1000), max([log.line, *(number for number, _ in message.parts)])
         log.active()
+        log.enter(0, b"")  # the end of a turn is in no part, unless it has a reply
         if error := object_of(data.get("error")):
             words = text_at(object_of(error.get("data")), "message") or text_at(error, "name")
             self._end("interrupted" if error.get("name") == "MessageAbortedError" else "error", words)
@@ -76,24 +87,27 @@ class OpenCodeDecoder:
         ):
             self._end("interrupted")
         elif not states and data.get("finish") not in ("tool-calls", "unknown"):
-            replies = [text_at(part, "text") for _, part in message.parts if part.get("type") == "text"]
-            self._end("completed" if data.get("finish") else "interrupted", "\n".join(replies))
+            self._end("completed" if data.get("finish") else "interrupted", reply := words_of(message))
+            if reply:
+                row = message.parts[-1][0]
+                log.turn.record = reference_to(row, identity(message, row, reply))
 
-    def _tool(self, number: int, part: Json) -> Json:
+    def _tool(self, message: Message, number: int, part: Json) -> Json:
         log, name, state = self.log, text_at(part, "tool"), object_of(part.get("state"))
         if state.get("status") == "pending":  # its arguments are still coming
             return state
         times, details = object_of(state.get("time")), object_of(state.get("metadata"))
         log.line = number
-        if (call := self._calls.get(number)) is None:
-            log.at = max(log.at, (number_at(times, "start") or 0) / 1000)
-            log.begin(call := self._calls.setdefault(number, tools.call_for(name, object_of(state.get("input")), log)))
-            if name == "skill":
-                log.use_skill(text_at(object_of(state.get("input")), "name"))
+        log.enter(number, identity(message, number))
+        log.at = max(log.at, (number_at(times, "start") or 0) / 1000)
+        log.begin(call := tools.call_for(name, object_of(state.get("input")), log))
+        self._calls.append(call)
+        if name == "skill":
+            log.use_skill(text_at(object_of(state.get("input")), "name"))
         call.started |= "metadata" in state  # a command has none until it is allowed
         if isinstance(call, Delegation):
             call.agent_id = text_at(details, "sessionId") or call.agent_id
-        if call.state == "open" and state.get("status") in ("completed", "error"):
+        if state.get("status") in ("completed", "error"):
             log.at = max(log.at, (number_at(times, "end") or 0) / 1000)
             tools.settle(call, name, state, log)
             self._outputs.seen(call, text_at(state, "output"))
@@ -105,3 +119,15 @@ class OpenCodeDecoder:
     def _end(self, state: TurnState, text: str = "") -> None:
         self.log.stop_open_calls()
         self.log.end_turn(state, text)
+
+
+def words_of(message: Message) -> str:
+    """What the person typed, or the model said."""
+    is_typed = message.data.get("role") == "user"
+    texts = (part for _, part in message.parts if part.get("type") == "text")
+    return "\n".join(text_at(part, "text") for part in texts if not (is_typed and part.get("synthetic")))
+
+
+def identity(message: Message, row: int, words: str = "") -> bytes:
+    """What a reference's checksum is taken of. A tool's part changes as it runs, so only its id counts."""
+    return f"{message.keys[row]}\n{words}".encode(errors="replace")

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from slated.agents.blocking import off_loop
 from slated.agents.jsonl import object_of
 from slated.agents.opencode import database
 from slated.agents.opencode.database import Cursor, Message, SessionRow
@@ -11,32 +12,39 @@ from slated.agents.opencode.decoder import OpenCodeDecoder
 class Follower:
     def __init__(self, path: str, session: SessionRow) -> None:
         self._path, self._lock = path, asyncio.Lock()
-        self._seen: object = None
         self._restart(session)
 
     def _restart(self, session: SessionRow) -> None:
-        self.decoder, self._reverted_from = OpenCodeDecoder(self._path, session), session.reverted_from
+        self.decoder, self._premises = OpenCodeDecoder(self._path, session), _premises(session)
+        self._seen: object = None
         self._cursor: Cursor = (-1, "")
         self._passed = 0
-        self.written = 0.0
+        self._back_to_cursor = self.decoder.checkpoint()
+        self._unsettled: list[int] = []  # the fingerprints of the messages fed after the cursor
+        self.written = self._written_at_cursor = 0.0
 
     async def catch_up(self, session: SessionRow, version: object) -> None:
         """`version` differs whenever the database has changed."""
         async with self._lock:
-            if session.reverted_from != self._reverted_from:
+            if _premises(session) != self._premises:
                 self._restart(session)
             while version != self._seen:
-                before, batch = await asyncio.to_thread(database.messages, self._path, session.id, self._cursor)
+                before, batch = await off_loop(self._path, database.messages, self._path, session.id, self._cursor)
                 if before != self._passed:  # some were deleted
                     self._restart(session)
                     continue
-                kept = [one for one in batch if not self._reverted_from or one.cursor[1] < self._reverted_from]
+                kept = [one for one in batch if not session.reverted_from or one.cursor[1] < session.reverted_from]
                 self._feed(kept)
                 if len(kept) < database.BATCH or before == self._passed:
                     self._seen = version
 
     def _feed(self, batch: list[Message]) -> None:
         """A message can change until it completes, or until the model begins a later one."""
+        fingerprints = [message.fingerprint for message in batch]
+        if fingerprints == self._unsettled:
+            return
+        self._back_to_cursor()
+        self.written = self._written_at_cursor
         replies = [index for index, message in enumerate(batch) if message.data.get("role") == "assistant"]
         settled = replies[-1] + ("completed" in object_of(batch[replies[-1]].data.get("time"))) if replies else 0
         for index, message in enumerate(batch):
@@ -48,3 +56,11 @@ class Follower:
             if index < settled:
                 self.decoder.passed(message)
                 self._cursor, self._passed = message.cursor, self._passed + 1
+            if index == settled - 1:
+                self._back_to_cursor, self._written_at_cursor = self.decoder.checkpoint(), self.written
+        self._unsettled = fingerprints[settled:]
+
+
+def _premises(session: SessionRow) -> tuple[object, ...]:
+    """All of a session's own row that its events depend on."""
+    return (session.folder, session.version, session.is_headless, session.reverted_from)

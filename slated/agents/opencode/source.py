@@ -6,15 +6,17 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import replace
 
+from slated.agents.blocking import look_at, off_loop
 from slated.agents.occupancy import Occupancy, Visit
-from slated.agents.opencode import database
+from slated.agents.opencode import database, texts
 from slated.agents.opencode.database import SessionRow
 from slated.agents.opencode.follower import Follower
 from slated.agents.processes import Running
 from slated.agents.source import CataloguedSource
 from slated.base.memo import Files
 from slated.base.paths import basename
-from slated.events import Command
+from slated.base.warnings import TypedWarning
+from slated.events import Command, Event
 from slated.log import Child, Conversation, Liveness, Log
 from slated.text import counted
 
@@ -28,6 +30,17 @@ def _is_opencode(words: list[str]) -> bool:
 
 def _serves(process: Running) -> bool:
     return bool(_SERVERS & {word.partition("=")[0] for word in process.words})
+
+
+async def _reaches_elsewhere(process: Running) -> bool:
+    """Whether it may have sessions of another folder than the one that it runs in."""
+    if _serves(process):
+        return True
+    named = "".join(process.words[1:2])
+    try:
+        return bool(named) and await look_at(os.path.join(process.folder, named), os.path.isdir)
+    except TimeoutError:
+        return True
 
 
 class OpenCodeSource(CataloguedSource, name="opencode"):
@@ -52,12 +65,17 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
             if version == self._version and not self._problem:
                 return
             try:
-                rows = await asyncio.to_thread(database.sessions, self._path) if os.path.isfile(self._path) else {}
-            except (sqlite3.Error, TypeError) as error:
-                self._problem = f"{self._path}: cannot be read: {error}"
+                rows = await off_loop(self._path, database.sessions, self._path) if os.path.isfile(self._path) else {}
+            except (sqlite3.Error, TypeError, TimeoutError) as error:
+                self._problem = self._unreadable(error)
                 return
             self._sessions, self._version, self._problem = rows, version, ""
             self._followers = {key: follower for key, follower in self._followers.items() if key in rows}
+
+    def _unreadable(self, error: Exception) -> str:
+        if isinstance(error, TimeoutError):
+            return TypedWarning("unresponsive", f"{self._path}: does not answer")
+        return TypedWarning("unreadable", f"{self._path}: cannot be read: {error}")
 
     def ids(self, active_since: float = 0) -> list[str]:
         since = min([active_since, *(process.started for process in self._occupancy.running)])
@@ -79,12 +97,12 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
             follower = self._followers.get(row.id) or self._followers.setdefault(row.id, Follower(self._path, row))
             try:
                 await follower.catch_up(row, self._version)
-            except (sqlite3.Error, TypeError) as error:
-                warnings.append(f"{self._path}: cannot be read: {error}")
+            except (sqlite3.Error, TypeError, TimeoutError) as error:
+                warnings.append(self._unreadable(error))
             log = logs[row.id] = follower.decoder.log
-            warnings += [f"{self._path}: skipped {counted(log.skipped, 'row')} ({log.first_skipped})"] * bool(
-                log.skipped
-            )
+            if log.skipped:
+                skipped = f"{self._path}: skipped {counted(log.skipped, 'row')} ({log.first_skipped})"
+                warnings.append(TypedWarning("skipped_lines", skipped))
             launched = dict.fromkeys(call.agent_id for call in log.delegations if call.agent_id not in logs)
             pending += [self._sessions[key] for key in launched if self.parent_of(key) == row.id]
         children = tuple(Child(key, "", log) for key, log in logs.items() if key != session_id)
@@ -103,26 +121,29 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
                 {"-c", "--continue", "-s", "--session"} & {*process.words}
             )
 
-        alike = (session.folder, session.is_headless, None)
-        neighbours = [
-            self._visit(row) for row in self._sessions.values() if (row.folder, row.is_headless, row.parent) == alike
-        ]
-        liveness = await self._occupancy.liveness(self._visit(session), neighbours, may_own)
-        if liveness.alive is False and any(self._elsewhere(one, session) for one in self._occupancy.running):
-            liveness = Liveness()
+        def neighbours() -> list[Visit]:
+            """The others go by their own rows, as their messages may not have been read."""
+            alike = (session.folder, session.is_headless, None)
+            rows = (row for row in self._sessions.values() if (row.folder, row.is_headless, row.parent) == alike)
+            return [visit, *(Visit(row.id, row.folder, row.written) for row in rows if row.id != session.id)]
+
+        visit = self._visit(session)
+        liveness = await self._occupancy.liveness(visit, neighbours, may_own)
+        if liveness.alive is False:
+            earlier = [process for process in self._occupancy.running if process.started <= visit.written]
+            if any([await _reaches_elsewhere(process) for process in earlier]):
+                liveness = Liveness()
         held = [call for log in logs for call in log.running if isinstance(call, Command) and not call.started]
         if held and liveness.alive is not False and self.clock() > held[0].at + _COMMAND_BEGINS:
             return replace(liveness, report="permission", since=held[0].at)
         return liveness
 
-    def _elsewhere(self, process: Running, session: SessionRow) -> bool:
-        """Whether it may have the session though it runs in another folder."""
-        may_reach = _serves(process) or os.path.isdir(os.path.join(process.folder, "".join(process.words[1:2]) or "\n"))
-        return may_reach and process.started <= self._visit(session).written
-
     def terminal_pids(self, conversation: Conversation) -> list[int]:
         session = self._sessions.get(conversation.id)
         return [one.pid for one in self._occupancy.owners(self._visit(session))] if session else []
+
+    def text_of(self, event: Event) -> str | None:
+        return texts.text_of(event)
 
     def forget(self, session_id: str) -> None:
         self._followers.pop(session_id, None)
@@ -137,4 +158,4 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
         return self._occupancy.note()
 
     def warnings(self) -> list[str]:
-        return [self._problem] * bool(self._problem)
+        return [self._problem] if self._problem else []

@@ -1,0 +1,136 @@
+"""Cut a transcript's bytes into lines for a decoder, and find one line again."""
+
+import sys
+from io import BufferedIOBase, BufferedReader
+from typing import BinaryIO, Protocol
+
+import msgspec
+
+from slated.agents.jsonl import BadLine
+from slated.base.files import open_regular
+from slated.base.references import Reference, offset_of, refers_to
+from slated.log import Log
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+MAX_LINE = 64 << 20
+UNREADABLE = (OSError, EOFError, zstd.ZstdError)
+
+Stream = BinaryIO | BufferedIOBase
+
+
+class Decoder(Protocol):
+    log: Log
+
+    def feed(self, line: bytes) -> None: ...
+
+
+class Lines:
+    """Bytes in chunks of any size, to lines. Only a newline byte ends one."""
+
+    def __init__(self, decoder: Decoder, limit: int = MAX_LINE) -> None:
+        self._decoder, self._limit = decoder, limit
+        self._held: list[bytes] = []
+        self._held_size = 0
+        self._start = 0  # the offset of the held line
+        self._size = 0
+        self._taken = False  # the held line was whole, and has been fed already
+
+    def feed(self, chunk: bytes) -> None:
+        *lines, rest = chunk.split(b"\n")
+        if lines:
+            self._hold(lines[0])
+            self._release()
+            self._taken = False
+            self._start = self._size + len(lines[0]) + 1
+            for line in lines[1:]:
+                self._line(line)
+                self._start += len(line) + 1
+            self._decoder.log.enter(0, b"")
+        self._size += len(chunk)
+        self._hold(rest)
+
+    def finish(self) -> None:
+        """At the end of the file. A last line that is a whole object needs no newline; half of one waits."""
+        if self._held and self._held[-1].endswith(b"}"):
+            try:
+                msgspec.json.decode(b"".join(self._held), type=msgspec.Raw)
+            except (msgspec.DecodeError, RecursionError):
+                return
+            self._release()
+            self._decoder.log.enter(0, b"")
+            self._taken = True
+
+    def _hold(self, part: bytes) -> None:
+        if part and not self._taken:
+            self._held_size += len(part)
+            self._held.append(part)
+            if self._held_size > self._limit:
+                self._held.clear()
+
+    def _release(self) -> None:
+        line, size = b"".join(self._held), self._held_size
+        self._held, self._held_size = [], 0
+        if size > self._limit:
+            self._decoder.log.line += 1
+            self._decoder.log.skip(f"longer than {self._limit >> 20} MB")
+        elif not self._taken:
+            self._line(line)
+
+    def _line(self, line: bytes) -> None:
+        log = self._decoder.log
+        log.line += 1
+        if not line or line.isspace():
+            return
+        log.enter(self._start, line)
+        try:
+            self._decoder.feed(line)
+        except BadLine as error:
+            log.skip(str(error))
+        except Exception as error:  # a fault in an adapter costs one line
+            log.skip(f"could not be understood ({type(error).__name__})")
+
+
+def decompressed(path: str, file: BinaryIO) -> Stream:
+    return zstd.ZstdFile(file) if path.endswith(".zst") else file
+
+
+def _buffered(path: str, file: BinaryIO) -> Stream:
+    return decompressed(path, BufferedReader(file, 1 << 16))  # type: ignore[type-var]
+
+
+def first_line(path: str, limit: int = 4 << 20) -> bytes | None:
+    """None while the file has no whole line."""
+    try:
+        with open_regular(path) as file:
+            line = _buffered(path, file).readline(limit)
+    except UNREADABLE:
+        return None
+    return line[:-1] if line.endswith(b"\n") else None
+
+
+def first_bytes(path: str, limit: int) -> bytes:
+    try:
+        with open_regular(path) as file:
+            return _buffered(path, file).read(limit)
+    except UNREADABLE:
+        return b""
+
+
+def lines_at(path: str, references: list[Reference]) -> list[bytes] | None:
+    """None unless every one of them is still there, as it was."""
+    found = []
+    try:
+        with open_regular(path) as file:
+            stream = _buffered(path, file)
+            for reference in references:
+                stream.seek(offset_of(reference))
+                found.append(stream.readline(MAX_LINE + 1).removesuffix(b"\n"))
+                if not (found[-1] and refers_to(reference, found[-1])):
+                    return None
+    except UNREADABLE:
+        return None
+    return found

@@ -1,0 +1,43 @@
+"""The whole text behind an event, in the one form that every adapter gives."""
+
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from slated.agents.lines import lines_at
+from slated.base.references import LAST_PART, part_of
+from slated.events import Call, Command, Edit, Event, Prompt, Turn
+
+T = TypeVar("T")
+
+
+class Record(NamedTuple, Generic[T]):
+    value: T
+    part: int
+
+
+def has_text(event: Event) -> bool:
+    if isinstance(event, Turn):
+        return bool(event.record and event.text) and event.state != "error"
+    return isinstance(event, Prompt | Command | Edit) and bool(event.record)
+
+
+def records_of(event: Event, decode: Callable[[bytes], T]) -> list[Record[T]] | None:
+    """An event's own record, then those of its results. None where it has no text, or any of them has changed."""
+    references = [event.record, *(event.results if isinstance(event, Call) else ())]
+    parts = list(map(part_of, references))
+    if not has_text(event) or LAST_PART in parts or (lines := lines_at(event.file, references)) is None:
+        return None
+    return [Record(decode(line), part) for line, part in zip(lines, parts, strict=True)]
+
+
+def command_and_output(command: str, output: str) -> str:
+    return f"$ {command}\n{output}"
+
+
+def replacement(old: str, new: str) -> str:
+    """The diff of an edit whose result gives none."""
+    return "".join(f"{sign}{line}\n" for sign, text in (("-", old), ("+", new)) for line in _lines(text))
+
+
+def _lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []

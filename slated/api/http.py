@@ -82,7 +82,7 @@ class Handler:
 
 
 def _response(request: web.BaseRequest, answer: Answer) -> web.Response:
-    headers = {**_HEADERS, "Content-Type": f"{answer.content_type}; charset=utf-8"}
+    headers = {**_HEADERS, **answer.headers, "Content-Type": f"{answer.content_type}; charset=utf-8"}
     if answer.content_type in ("text/html", "image/svg+xml"):
         headers |= {"Content-Security-Policy": web_page.POLICY, "Referrer-Policy": "no-referrer"}
     if answer.status == 200:

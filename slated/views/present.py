@@ -12,6 +12,7 @@ from slated.events import Command, Event, HandOff
 from slated.rules import flow
 from slated.rules.goal import Goal
 from slated.rules.lights import Clue
+from slated.rules.reports.notices import NoticeKind, Occasion, occasions_of
 from slated.rules.status import NeedKind, StatusName, describe
 from slated.rules.story import Story
 from slated.rules.subagents import Subagent
@@ -32,7 +33,14 @@ _NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with n
     "plan": ("Approve plan: ", "Approve its plan"),
     "error": ("", "Stopped on an error"),
 }
-
+_HEADLINES: dict[NoticeKind, str] = {
+    "dialog": "needs you",
+    "error": "stopped on an error",
+    "question": "has a question",
+    "check-failed": "stopped on a failed check",
+    "finished": "finished",
+    "landed": "landed",
+}
 
 _rows: WeakKeyDictionary[Snapshot, wire.Session] = WeakKeyDictionary()
 
@@ -69,12 +77,16 @@ def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
         now = f"{text}, not landed"
     failed = view.word == flow.CHECK_FAILED or status.outcome == "error" or (view.retries and not view.landed)
     latest = log.last_prompt if log.last_prompt is not log.first_prompt else None
+    project, branch = visible(basename(tree.main or tree.path)), story.branch and visible(story.branch)
+    goal = _goal(story.goal) if story.goal else None
+    name = " ".join(filter(None, (project, branch)))
+    occasions = occasions_of(story, stopped_on_failure=view.stopped_on_failure)
     return wire.Session(
         id=visible(conversation.id),
         agent=conversation.agent,
-        project=visible(basename(tree.main or tree.path)),
+        project=project,
         checkout=visible(tree.path) if log.folder else None,
-        branch=story.branch and visible(story.branch),
+        branch=branch,
         title=conversation.title and shown(conversation.title),
         status=status.name,
         live=story.situation.live,
@@ -85,7 +97,7 @@ def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
         since=timestamp(status.since),
         last_active=timestamp(conversation.last_active),
         folded=status.name == "ended" and not failed and not (progress.has_work and view.landed is False),
-        goal=_goal(story.goal) if story.goal else None,
+        goal=goal,
         latest_prompt=shown(f"{latest.command or ''} {latest.text}") if latest else None,
         flow=view,
         row=bar + view.word,
@@ -93,7 +105,14 @@ def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
         subagents=list(map(_subagent, story.situation.subagents)),
         context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
         details=_details(story) if detailed else UNSET,
+        notices=[_notice(one, name, now, goal.text if goal else "") for one in occasions],
     )
+
+
+def _notice(occasion: Occasion, name: str, now: str, goal: str) -> wire.Notice:
+    body = goal if occasion.kind == "landed" else shown(occasion.text) or now or goal
+    title = f"{name} {_HEADLINES[occasion.kind]}"
+    return wire.Notice(occasion.kind, f"{occasion.at:.3f}", title, body, list(occasion.covered_by))
 
 
 @lru_cache(maxsize=1024)
@@ -133,6 +152,7 @@ def _flow(story: Story, detailed: bool) -> wire.Flow:
         landed=story.git.landing.landed,
         landed_on=story.git.landing.on,
         steps=steps,
+        stopped_on_failure=word == flow.CHECK_FAILED,
     )
 
 

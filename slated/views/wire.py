@@ -9,6 +9,7 @@ from slated.rules.checks import CheckResult
 from slated.rules.flow import StepState, Tone
 from slated.rules.goal import GoalSource
 from slated.rules.reports.crumb import Phase
+from slated.rules.reports.notices import NoticeKind
 from slated.rules.reports.pending import PendingKind
 from slated.rules.reports.stages import Mark
 from slated.rules.status import NeedKind, Outcome, StatusName
@@ -48,6 +49,7 @@ class Flow(Struct, frozen=True):
     landed: bool | None
     landed_on: Literal["origin", "local"] | None
     steps: list[Step]
+    stopped_on_failure: bool = False  # the word is "Check failed"
 
 
 class DoneWhen(Struct, frozen=True):
@@ -67,6 +69,14 @@ class Needs(Struct, frozen=True):
     kind: NeedKind
     text: str
     closing: bool  # asked at the end of a reply, so no dialog is up
+
+
+class Notice(Struct, frozen=True):
+    kind: NoticeKind
+    mark: str  # tells one occasion of its kind from the next
+    title: str
+    body: str
+    covered_by: list[NoticeKind]  # a client that tells one of these leaves this one out
 
 
 class Context(Struct, frozen=True):
@@ -116,6 +126,7 @@ class Session(Struct, frozen=True):
     subagents: list[Subagent]
     context: Context | None
     details: Details | UnsetType = UNSET
+    notices: list[Notice] = []
 
 
 class SessionList(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """`/v1/sessions/{id}/audit`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from slated.api.query import Answer, ApiError, Query
 from slated.api.readings.story import story_of
@@ -44,7 +45,8 @@ async def audit(board: Board, row: Snapshot, query: Query) -> Answer:
         last_commit=story.git.landing.commit,
         checkout=present.session(row).checkout,
     )
-    return query.answer(answer, lambda terminal: _lines(answer, terminal))
+    reply = query.answer(answer, lambda terminal: _lines(answer, terminal))
+    return replace(reply, headers={"Slated-Verdict": answer.verdict})
 
 
 def _context(files: Files, story: Story, project: Workspace, delivery: Delivery, query: Query) -> Context:

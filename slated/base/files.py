@@ -1,6 +1,5 @@
 """Reading files without blocking on a FIFO or swallowing a huge one, and telling whether one has changed."""
 
-import codecs
 import os
 import re
 import stat
@@ -61,16 +60,21 @@ def read_end(path: str, limit: int) -> bytes | None:
         return None
 
 
+def decode_saved(data: bytes, errors: str = "replace") -> tuple[str, str]:
+    """A document's text without its BOM, and the codec that it was saved in: UTF-8, UTF-16 or Windows-1252."""
+    try:
+        return data.decode("utf-8-sig"), "utf-8"
+    except UnicodeDecodeError:
+        import webencodings
+
+    # Libraries that guess from the content misread short files, such as "€5".
+    text, encoding = webencodings.decode(data, "windows-1252", errors)
+    return text, encoding.codec_info.name
+
+
 def decode_typed(data: bytes) -> str:
-    """Text as people's editors save it: with a BOM, as UTF-16 or Windows-1252, with any line ending."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return _PASTED.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    """Text as people's editors save it, with any line ending."""
+    return _PASTED.sub("", decode_saved(data)[0]).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: str, limit: int = 1 << 20) -> str | None:

@@ -1,6 +1,5 @@
 """Files that people type, read however they were saved and written back in the same way."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -9,12 +8,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from slated.base.files import open_regular
+from slated.base.files import decode_saved, open_regular
 from slated.base.writing import write_atomically
 
 Json = dict[str, Any]
 
-_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _PASTED = re.compile(r"\x1b\[[\d;]*m|[\0\ufeff\u200b]")
 
@@ -41,15 +39,15 @@ class TypedFile:
             return cls(path, [])
         except OSError as error:
             raise StudyError(f"{path}: cannot be read: {error.strerror}") from None
-        mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
-        if not mark and data[:40].count(0) > 10:
+        try:
+            text, encoding = decode_saved(data, "strict")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise StudyError(f"{path}: line {line}: not UTF-8 text") from None
+        mark = data[: len(data) - len(text.encode(encoding))]
+        if not mark and text[:40].count("\0") > 10:
             raise StudyError(f"{path}: line 1: not UTF-8 text")
-        for attempt in (encoding,) if mark else (encoding, "cp1252"):
-            try:
-                return cls(path, _LINE.findall(data[len(mark) :].decode(attempt)), mark, attempt)
-            except UnicodeDecodeError as error:
-                line = data.count(b"\n", 0, error.start) + 1
-        raise StudyError(f"{path}: line {line}: not UTF-8 text")
+        return cls(path, _LINE.findall(text), mark, encoding)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Those that are not blank, trimmed, with their numbers."""

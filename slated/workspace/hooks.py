@@ -4,13 +4,15 @@ import os
 import re
 from dataclasses import dataclass
 
+from slated.agents.jsonl import Json, object_of, objects_of, text_at
 from slated.base.memo import Files
 from slated.base.paths import absolute
 from slated.facts import Tree
+from slated.workspace.git_config import core_setting
 
-_HOOKS_PATH = re.compile(r"""^\s*hookspath\s*=\s*"?([^"\n#;]+)""", re.I | re.M)
 _LEFTHOOK_FILES = ("lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml")
 _LARGEST = 64 << 10
+_LARGEST_YAML = 256 << 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,51 +25,55 @@ def pre_push(files: Files, tree: Tree) -> PrePush:
     if tree.common is None:
         return PrePush("", None)
     root = tree.path if tree.git_dir else tree.main or tree.path
-    path = f"{_hooks_folder(files, tree.common, root)}/pre-push"
+    named = core_setting(files, "hooksPath", tree.common, tree.git_dir or tree.common)
+    path = f"{absolute(named, root)}/pre-push" if named else f"{tree.common}/hooks/pre-push"
     hook = files.text(path, _LARGEST) or ""
-    managed = {
-        "husky": files.text(f"{root}/.husky/pre-push", _LARGEST) or "",
-        "lefthook": _lefthook(next(filter(None, (files.text(f"{root}/{name}") for name in _LEFTHOOK_FILES)), "")),
-        "pre-commit": _pre_commit(files.text(f"{root}/.pre-commit-config.yaml") or ""),
-    }
     try:
         installed = os.stat(path).st_mtime if hook and os.access(path, os.X_OK) else None
     except OSError:
         installed = None
+    signs = {_husky: "/.husky/_/" in path, _lefthook: "call_lefthook" in hook, _pre_commit: "hook-impl" in hook}
     if installed is None:
-        return PrePush("\n".join(managed.values()), None)
-    signs = {"husky": "/.husky/_/" in path, "lefthook": "call_lefthook" in hook, "pre-commit": "hook-impl" in hook}
-    return PrePush(next((managed[name] for name, seen in signs.items() if seen), hook), installed)
+        return PrePush("\n".join(manager(files, root) for manager in signs), None)
+    return PrePush(next((manager(files, root) for manager, seen in signs.items() if seen), hook), installed)
 
 
-def _hooks_folder(files: Files, common: str, root: str) -> str:
-    for config in (f"{common}/config", "~/.gitconfig", "~/.config/git/config"):
-        if found := _HOOKS_PATH.findall(files.text(absolute(config)) or ""):
-            return absolute(found[-1].strip(), root)
-    return f"{common}/hooks"
+def _husky(files: Files, root: str) -> str:
+    return files.text(f"{root}/.husky/pre-push", _LARGEST) or ""
 
 
-def _commands(yaml: str, key: str) -> list[str]:
-    """The values of a key, on its own line or in a block below it."""
-    entries = re.findall(rf"^([ -]+){key}: *(.*)((?:\n\1 +.*)*)", yaml, re.M)
-    return [
-        block if value[:1] in ("|", ">") else re.sub(r"""^(["'])(.*)\1$""", r"\2", value) for _, value, block in entries
-    ]
+def _yaml(files: Files, path: str) -> Json:
+    """Empty where it is not valid, as its tool then runs nothing either."""
+    if not (text := files.text(path, _LARGEST_YAML)):
+        return {}
+    import yaml
+
+    try:
+        return object_of(yaml.safe_load(text))  # the C loader can overflow the stack
+    except (yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError):  # the last three: a bad `!!tag`
+        return {}
 
 
-def _lefthook(config: str) -> str:
-    section = re.search(r"^pre-push:.*((?:\n(?:[ #].*)?)*)", config, re.M)
-    return re.sub(r"\{\w+\}", "", "\n".join(_commands(section[1], "run"))) if section else ""
+def _lefthook(files: Files, root: str) -> str:
+    config = next(filter(None, (_yaml(files, f"{root}/{name}") for name in _LEFTHOOK_FILES)), {})
+    pending, seen, lines = [object_of(config.get("pre-push"))], set(), []
+    for job in pending:
+        if id(job) not in seen:  # an alias repeats a job, and may lie within it
+            seen.add(id(job))
+            lines.append(text_at(job, "run"))
+            pending += objects_of([*object_of(job.get("commands")).values(), job.get("group")])
+            pending += objects_of(job.get("jobs"))
+    return re.sub(r"\{\w+\}", "", "\n".join(dict.fromkeys(filter(None, lines))))
 
 
-def _pre_commit(config: str) -> str:
+def _pre_commit(files: Files, root: str) -> str:
     """Hooks with no `stages` run at every stage that is installed."""
-    preamble, *hooks = re.split(r"^ *- id: *", config, flags=re.M)
-    default = re.search(r"^default_stages:.*(?:\n *- .*)*", preamble, re.M)
+    config = _yaml(files, f"{root}/.pre-commit-config.yaml")
+    lists = {id(hooks := repo.get("hooks")): hooks for repo in objects_of(config.get("repos"))}
     lines = []
-    for hook in hooks:
-        stages = re.search(r"stages:.*(?:\n *- (?!repo:).*)*", hook) or default
-        if stages is None or "push" in stages[0]:
-            name = hook.partition("\n")[0].strip()
-            lines += _commands(hook, "entry") or ["ruff check" if name in ("ruff", "ruff-check") else name]
-    return "\n".join(lines)
+    for hook in (hook for hooks in lists.values() for hook in objects_of(hooks)):
+        stages = hook.get("stages") or config.get("default_stages")
+        if not isinstance(stages, list) or "pre-push" in stages or "push" in stages:
+            name = text_at(hook, "id")
+            lines.append(text_at(hook, "entry") or ("ruff check" if name in ("ruff", "ruff-check") else name))
+    return "\n".join(dict.fromkeys(lines))

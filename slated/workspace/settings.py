@@ -10,6 +10,7 @@ from typing import Any
 import platformdirs
 
 from slated.base.memo import Files
+from slated.base.warnings import TypedWarning
 from slated.facts import TAKT, Settings
 from slated.workspace.flow_line import parse_flow
 
@@ -26,11 +27,13 @@ def read_settings(files: Files, path: str, keys: tuple[str, ...]) -> Settings:
     """The good settings in a file, and a problem for each bad one."""
     text = files.text(path)
     if text is None:
-        return Settings(problems=(f"{path}: cannot be read as a file of at most 1 MB",) if files.stamp(path) else ())
+        return Settings(
+            problems=(_problem(path, "cannot be read as a file of at most 1 MB"),) if files.stamp(path) else ()
+        )
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        return Settings(problems=(f"{path}: {_syntax_problem(text, error)}",))
+        return Settings(problems=(_problem(path, _syntax_problem(text, error)),))
     settings, problems = Settings(), []
     for typed, value in table.items():
         try:
@@ -38,8 +41,12 @@ def read_settings(files: Files, path: str, keys: tuple[str, ...]) -> Settings:
         except ValueError as error:
             start = re.search(rf"^[ \t\[\"']*{re.escape(typed)}\b", text, re.M)
             line = text.count("\n", 0, start.start()) + 1 if start else 1
-            problems.append(f"{path}: line {line}: {typed}: {error}")
+            problems.append(_problem(path, f"line {line}: {typed}: {error}"))
     return replace(settings, problems=tuple(problems))
+
+
+def _problem(path: str, text: str) -> str:
+    return TypedWarning("settings", f"{path}: {text}")
 
 
 def _syntax_problem(text: str, error: Exception) -> str:

@@ -14,8 +14,8 @@ _MAKE_VARIABLE = re.compile(r"^(\w+)\s*[:?]?=[ \t]*(.*)$", re.M)
 _JUST_RULE = re.compile(r"@?([\w-]+)[^:\n]*:(?!=)([^#]*)()(?:#.*)?$")
 
 
-def _scripts(text: str) -> Tasks:
-    return {name: _lines(body) for name, body in object_of(loose(text).get("scripts")).items()}
+def _scripts(data: bytes) -> Tasks:
+    return {name: _lines(body) for name, body in object_of(loose(data).get("scripts")).items()}
 
 
 def _lines(body: object) -> str:
@@ -65,9 +65,8 @@ def _mise(text: str) -> Tasks:
     return tasks
 
 
-_FILES: dict[str, tuple[tuple[str, ...], Callable[[str], Tasks]]] = {
-    "npm": (("package.json",), _scripts),
-    "composer": (("composer.json",), _scripts),
+_JSON_FILES = {"npm": "package.json", "composer": "composer.json"}
+_TYPED_FILES: dict[str, tuple[tuple[str, ...], Callable[[str], Tasks]]] = {
     "make": (("GNUmakefile", "makefile", "Makefile"), _make),
     "just": (("justfile", "Justfile", ".justfile"), _just),
     "mise": (("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml"), _mise),
@@ -76,7 +75,12 @@ _FILES: dict[str, tuple[tuple[str, ...], Callable[[str], Tasks]]] = {
 
 def tasks_in(files: Files, family: str, folder: str) -> Tasks | None:
     """None where the folder has no file for this runner."""
-    names, read = _FILES.get(family, ((), _scripts))
+    if family in _JSON_FILES:
+        data = files.data(f"{folder}/{_JSON_FILES[family]}")
+        return None if data is None else _scripts(data)
+    if family not in _TYPED_FILES:
+        return None
+    names, read = _TYPED_FILES[family]
     texts = (files.text(f"{folder}/{name}") for name in names)
     text = next((text for text in texts if text is not None), None)
     return None if text is None else read(text)

@@ -27,11 +27,3 @@ def urgency(session: Session) -> tuple[int, bool, float]:
     time = session["since" if needs else "last_active"]
     at = datetime.fromisoformat(time).timestamp() if time else 0
     return list(STATUS_LABELS).index(session["status"]), bool(needs and needs["closing"]), at if needs else -at
-
-
-def holds(condition: str, session: Session) -> bool:
-    if condition == "finished":
-        return bool(session["status"] == "finished" or session["outcome"] == "completed")
-    return bool(
-        session["flow"]["landed"] if condition == "landed" else session["status"] == condition.replace("-", "_")
-    )

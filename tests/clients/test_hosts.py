@@ -147,6 +147,30 @@ def test_what_a_host_sends_is_checked(product, hosts):
             assert "\x1b" not in done.stdout + done.stderr + product.ctl("--host", "one").stdout
 
 
+def test_audit_exits_with_the_verdict_of_a_host_that_sends_no_header(product, hosts):
+    one, _ = hosts
+    older = f'env -i HOME={one.folder} PATH=/usr/bin:/bin sh -c "$SSH_ORIGINAL_COMMAND" | sed /^Slated-Verdict/d; exit'
+    one.greets(older)
+    with one.up():
+        done = product.ctl("--host", "one", "audit", one.s.id)
+        assert (done.returncode, done.stdout) == (1, Has("Done verdict: no"))
+        one.s.edit()
+        one.s.check()
+        one.s.reply()
+        done = product.ctl("--host", "one", "audit", one.s.id)
+        assert (done.returncode, done.stdout) == (0, Has("Done verdict: yes"))
+
+
+def test_notify_names_a_host_that_sends_no_notices(product, hosts):
+    one, _ = hosts
+    listed = one.product.get("/v1/sessions")
+    del listed["sessions"][0]["notices"]
+    (one.folder / "answer").write_text(f"HTTP/1.0 200 OK\r\n\r\nevent: snapshot\ndata: {json.dumps(listed)}\n\n")
+    one.greets(f"cat {one.folder}/answer; cat > /dev/null; exit")
+    with one.up(), running(product, "--host", "one", "notify", "--via", "bell") as notify:
+        assert notify.stderr.readline() == Has("one: its daemon is too old to give notices")
+
+
 @needs("tmux")
 def test_watch_and_notify_survive_a_cut_link_and_recover(product, hosts):
     one, two = hosts

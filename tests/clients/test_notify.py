@@ -64,6 +64,25 @@ def test_each_kind_once_even_when_the_agent_exits(s, told):
     assert told() == []
 
 
+def test_a_failed_check_is_a_finish_to_one_who_wants_only_finishes(s):
+    s.prompt("Fix the total")
+    noticer = Noticer({"finished"}, settle=0, started=s.now() - 1)
+    noticer.update(s.product.sessions(), 0)
+    s.edit()
+    s.check(ok=False)
+    s.reply()
+    assert [notice.title for notice in noticer.update(s.product.sessions(), 1)] == ["shop main finished"]
+
+
+def test_a_question_is_not_told_again_when_the_agent_exits(s, told):
+    told()
+    s.reply("Which rate?")
+    assert told() == ["question"]
+    s.exit()
+    s.product.ahead = 60
+    assert told() == []
+
+
 def test_desktop_bell_and_command_get_the_text_as_text(s):
     home, command = s.product.home, "<b>$(touch ran)</b>"
     s.project.write(home / "bin/notify-send", '#!/bin/sh\nprintf "%s\\n" "$@" > ~/part; mv ~/part ~/desktop\n').chmod(

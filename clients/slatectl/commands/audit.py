@@ -28,12 +28,10 @@ def run(options: Namespace, client: Client) -> int:
         parameters["ci"] = _look_at_ci(client.ask(path, parameters, hint=False).json())
     show(reply := client.ask(path, {**parameters, **output(options)}))
     # From the very answer that was shown, so that the exit code cannot disagree with it.
-    is_done = (
-        b"verdict: yes" in reply.body.partition(b"\n")[0]
-        if not options.json
-        else json.loads(reply.body)["verdict"] == "yes"
-    )
-    return 0 if is_done else 1
+    verdict = reply.headers.get("Slated-Verdict")
+    if verdict is None:  # an older daemon has it only in JSON
+        verdict = (reply if options.json else client.ask(path, parameters, hint=False)).json()["verdict"]
+    return 0 if verdict == "yes" else 1
 
 
 def _look_at_ci(found: dict[str, Any]) -> str:

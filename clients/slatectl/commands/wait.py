@@ -8,13 +8,21 @@ from argparse import ArgumentParser, Namespace
 
 from slatectl import HostDown, note
 from slatectl.arguments import add_id, add_json, add_words, seconds, session_request
-from slatectl.session import Session, holds
+from slatectl.session import Session
 from slatectl.transport import Client
 
 TIMED_OUT = 124  # as with timeout(1)
 _CONDITIONS = ("needs-you", "finished", "landed", "ended")
 _PAUSE, _REMOTE_PAUSE = 0.25, 3.0
 _TIME_TO_APPEAR = 5.0  # seconds, for a session that a script has only just started
+
+
+def _holds(condition: str, session: Session) -> bool:
+    if condition == "finished":
+        return bool(session["status"] == "finished" or session["outcome"] == "completed")
+    return bool(
+        session["flow"]["landed"] if condition == "landed" else session["status"] == condition.replace("-", "_")
+    )
 
 
 def _ruled_out(condition: str, session: Session) -> str | None:
@@ -40,7 +48,7 @@ def run(options: Namespace, client: Client) -> int:
     session = _first_sight(client, request, min(deadline, time.monotonic() + _TIME_TO_APPEAR))
     while True:
         reasons = [_ruled_out(condition, session) for condition in conditions]
-        reached = [condition for condition in conditions if holds(condition, session)]
+        reached = [condition for condition in conditions if _holds(condition, session)]
         if reached or all(reasons) or time.monotonic() >= deadline:
             break
         time.sleep(_REMOTE_PAUSE if client.is_remote else _PAUSE)

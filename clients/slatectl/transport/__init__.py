@@ -130,7 +130,7 @@ def ask_in_process(path: str, parameters: dict[str, str]) -> Reply:
     from slated.api import local
 
     answer = local.get(path, parameters)
-    return Reply(answer.status, answer.body, {"Slated-Version": __version__})
+    return Reply(answer.status, answer.body, {"Slated-Version": __version__, **answer.headers})
 
 
 def parse_reply(data: bytes) -> Reply:

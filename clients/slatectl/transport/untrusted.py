@@ -30,16 +30,17 @@ def checked_event(host: str, name: str, data: bytes) -> Any:
 
 def _checked(host: str, data: bytes, shape: type) -> Any:
     try:
-        return _inert(msgspec.to_builtins(msgspec.json.decode(data, type=shape)))
+        return _inert(msgspec.to_builtins(msgspec.json.decode(data, type=shape)), msgspec.json.decode(data))
     except (ValueError, OverflowError, RecursionError, msgspec.MsgspecError) as error:
         raise HostDown(f"{host}: its answer was not understood ({visible(str(error)[:100])})") from None
 
 
-def _inert(value: Any) -> Any:
+def _inert(value: Any, sent: Any) -> Any:
+    """A checked value with its text made safe. A field that an older host never `sent` gets no default."""
     if isinstance(value, dict):
         for time in filter(None, map(value.get, _TIMES)):
             datetime.fromisoformat(time).timestamp()
-        return {key: _inert(item) for key, item in value.items()}
+        return {key: _inert(item, sent[key]) for key, item in value.items() if key in sent}
     if isinstance(value, list | tuple):
-        return list(map(_inert, value))
+        return list(map(_inert, value, sent))
     return visible(value) if isinstance(value, str) else value

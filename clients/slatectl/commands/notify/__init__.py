@@ -7,7 +7,7 @@ from slatectl import note
 from slatectl.arguments import add_filters, add_words, clients, filters, seconds
 from slatectl.commands.notify.delivery import channels
 from slatectl.commands.notify.notices import Noticer
-from slatectl.feed import follow
+from slatectl.feed import State, follow
 from slatectl.transport import Client
 
 _EXTRA_NOTICES = ("question", "check-failed", "finished", "landed")
@@ -28,9 +28,18 @@ def run(options: Namespace, client: Client) -> int:
     noticer = Noticer({"dialog", "error", *options.on}, options.settle, time.time())
     told: list[str] | None = None
     for state in follow(clients(options), wanted):
-        if state.problems != told and (state.connected or state.problems):
-            note("; ".join(told := state.problems) or "listening")
-        for notice in noticer.update(state.sessions.values(), time.monotonic()) if state.connected else ():
+        problems = [*state.problems, *_too_old(state, client)]
+        if problems != told and (state.connected or problems):
+            note("; ".join(told := problems) or "listening")
+        sessions = [session for session in state.sessions.values() if "notices" in session]
+        for notice in noticer.update(sessions, time.monotonic()) if state.connected else ():
             for deliver in deliveries:
                 deliver(notice)
     return 0
+
+
+def _too_old(state: State, client: Client) -> list[str]:
+    """A problem for each host whose sessions come without `notices`."""
+    hosts = {session.get("host", client.host) for session in state.sessions.values() if "notices" not in session}
+    fix = "upgrade slated there, and run `slatectl service restart`"
+    return [f"{host}: its daemon is too old to give notices ({fix})" for host in sorted(hosts)]

@@ -1,10 +1,11 @@
-"""`python -m tests.compatibility` brings `docs/openapi.json` up to date, unless that would break a client."""
+"""`python -m tests.compatibility` rewrites `docs/openapi.json` and `clients/wire.d.ts`, unless a client would break."""
 
 import json
 import sys
 from pathlib import Path
 
 from slated.api.openapi import document
+from tests.typescript import DECLARATIONS, declarations
 
 COMMITTED = Path(__file__).parents[1] / "docs/openapi.json"
 
@@ -42,3 +43,4 @@ if __name__ == "__main__":
     if found := list(breaks(json.loads(COMMITTED.read_text()), document())):
         sys.exit("\n".join(found))
     COMMITTED.write_text(json.dumps(document(), indent=1) + "\n")
+    DECLARATIONS.write_text(declarations())

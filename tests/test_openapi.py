@@ -5,9 +5,13 @@ import subprocess
 import pytest
 
 from slatectl.commands.demo.stories import tell_stories
+from slated.api import handlers
+from slated.api.http import Handler
 from slated.api.openapi import document
+from slated.api.table import ROUTES
 from tests.compatibility import COMMITTED, breaks
 from tests.support.product import PROGRAMS, Has
+from tests.typescript import DECLARATIONS, declarations
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
@@ -16,6 +20,24 @@ def test_committed_document_is_current_and_nothing_breaks_a_client():
     committed = json.loads(COMMITTED.read_text())
     assert list(breaks(committed, document())) == []
     assert committed == document(), "run `python -m tests.compatibility`"
+
+
+def test_typescript_declarations_are_current():
+    assert DECLARATIONS.read_text() == declarations(), "run `python -m tests.compatibility`"
+
+
+def test_every_route_has_its_handler():
+    assert [one for one in ROUTES if not hasattr(handlers if one.served_by == "api" else Handler, one.handler)] == []
+
+
+@pytest.mark.parametrize(
+    "target",
+    ["sessions?width=wide&color=red", "sessions/{}/?why=so&pid=me", "health?format=xml", "sessions/{}/map?mode=SHORT,"],
+)
+def test_a_parameter_with_no_bearing_on_the_answer_refuses_none(s, target):
+    s.prompt("Fix the total")
+    path, _, query = target.format(s.id).partition("?")
+    assert s.product.answer(f"/v1/{path}", **dict(one.split("=") for one in query.split("&"))).status == 200
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 /** @import { Evidence, Session, Step } from "../wire" */
 import { get } from "./daemon.js";
 import { age, arrange, clock, el, section, terms } from "./dom.js";
-import { bar, capitalised, goalText, headerParts, nowText, segment, stepLabel, word } from "./flow.js";
+import { bar, capitalised, goalText, headerWord, nowText, segment, stepLabel, word } from "./flow.js";
 import { READINGS } from "./readings.js";
 
 const SOURCES = { brief: "from the brief", issue: "from the issue", plan: "from the plan doc", prompt: "as asked" };
@@ -16,11 +16,12 @@ function closer() {
 
 /** @param {Session} session */
 function header(session) {
-  const { mark, status, word } = headerParts(session);
+  const { status_mark: mark, status_label: status } = session;
+  const word = headerWord(session);
   const state = el("span.state", {}, el("span.mark", { "aria-hidden": "true" }, mark), status);
   const title = el("h2", { "data-status": session.status }, state, el("span.header-word", {}, ` · ${word}`));
-  const place = [session.project, session.branch, session.agent].filter(Boolean).join(" · ");
-  return el("header", {}, title, age(session.since), closer(), el("p", {}, place));
+  const origin = [session.project, session.branch, session.agent].filter(Boolean).join(" · ");
+  return el("header", {}, title, age(session.since), closer(), el("p", {}, origin));
 }
 
 /** @param {Session} session */

@@ -10,10 +10,9 @@ export function capitalised(word) {
   return word[0].toUpperCase() + word.slice(1);
 }
 
-/** The header's three parts: `●`, `Working` and `Check`. @param {Session} session */
-export function headerParts(session) {
-  const [status, word] = session.header.slice(2).split(" · ");
-  return { mark: session.header[0], status, word };
+/** The word as a header has it, after the status. @param {Session} session */
+export function headerWord({ flow }) {
+  return flow.stopped_on_failure ? flow.word.toLowerCase() : flow.word;
 }
 
 /** @param {Step} step */
@@ -35,7 +34,7 @@ export function bar({ flow, status }) {
 
 /** @param {Session} session */
 export function word({ flow }) {
-  return el(`span.word.${flow.steps.some((step) => step.tone === "red") ? "failed" : ""}`, {}, flow.word);
+  return el(`span.word.${flow.stopped_on_failure ? "failed" : ""}`, {}, flow.word);
 }
 
 /** @param {Session} session */

@@ -2,7 +2,7 @@
 
 /** @import { Session } from "../wire" */
 import { age, arrange, el, setText } from "./dom.js";
-import { bar, goalText, headerParts, nowText, word } from "./flow.js";
+import { bar, goalText, nowText, word } from "./flow.js";
 
 const GROUPS = {
   needs_you: "Needs you",
@@ -21,7 +21,7 @@ function groupOf(session) {
 
 /** @param {Session} session */
 function cells(session) {
-  const { mark, status } = headerParts(session);
+  const { status_mark: mark, status_label: status } = session;
   const branch = session.branch && el("span.branch", {}, session.branch);
   return [
     el("span.mark", { role: "img", "aria-label": status }, mark),
@@ -29,7 +29,7 @@ function cells(session) {
     el("span.flow", {}, bar(session), word(session)),
     el("span.since", {}, age(session.since)),
     el("span.now", {}, ...nowText(session)),
-    el("span.place", {}, el("span.project", {}, session.project), branch, el("span.agent", {}, session.agent)),
+    el("span.origin", {}, el("span.project", {}, session.project), branch, el("span.agent", {}, session.agent)),
   ];
 }
 

@@ -1,6 +1,6 @@
 // The day as a timeline, and what is pending.
 
-/** @import { Day, Pending, ProjectDay } from "../wire" */
+/** @import { Today, Pending, ProjectDay } from "../wire" */
 import { get } from "./daemon.js";
 import { arrange, el, section } from "./dom.js";
 
@@ -27,7 +27,7 @@ function wallClock(time) {
 
 /** Whole hours since the local midnight, from the first sitting to now. */
 class Scale {
-  /** @param {Day} day */
+  /** @param {Today} day */
   constructor({ since, until, projects }) {
     const midnight = Date.parse(since);
     const starts = projects.flatMap(({ sittings }) => sittings.map(({ start }) => Date.parse(start)));
@@ -36,7 +36,7 @@ class Scale {
   }
 
   /** @param {HTMLElement} element @param {number} from @param {number} to */
-  place(element, from, to) {
+  span(element, from, to) {
     element.style.left = `${(100 * (from - this.start)) / (this.hours * HOUR)}%`;
     element.style.width = `${(100 * (to - from)) / (this.hours * HOUR)}%`;
     return element;
@@ -45,7 +45,7 @@ class Scale {
   axis() {
     const step = Math.ceil(this.hours / 6);
     const times = Array.from({ length: Math.ceil(this.hours / step) }, (_, index) => this.start + index * step * HOUR);
-    const labels = times.map((time) => this.place(el("span", {}, wallClock(time)), time, time));
+    const labels = times.map((time) => this.span(el("span", {}, wallClock(time)), time, time));
     return el("div.axis", { "aria-hidden": "true" }, ...labels);
   }
 }
@@ -54,8 +54,8 @@ class Scale {
 function lane({ project, sittings, active, waiting, files, commits, landed }, scale) {
   const times = sittings.map(({ start, end, open }) => `${wallClock(start)}–${wallClock(end)}${open ? ", open" : ""}`);
   const spans = sittings.flatMap(({ start, end, active }, index) => [
-    scale.place(el("span.sitting", { title: times[index] }), Date.parse(start), Date.parse(end)),
-    ...active.map(([from, to]) => scale.place(el("span.active", {}), Date.parse(from), Date.parse(to))),
+    scale.span(el("span.sitting", { title: times[index] }), Date.parse(start), Date.parse(end)),
+    ...active.map(([from, to]) => scale.span(el("span.active", {}), Date.parse(from), Date.parse(to))),
   ]);
   const totals = [
     `${length(active)} active`,
@@ -93,7 +93,7 @@ function pendingItem(project, { id, goal, branch, reasons, checklist, command })
   );
 }
 
-/** @param {Day} day */
+/** @param {Today} day */
 function parts(day) {
   const worked = day.projects.filter(({ sittings, landed }) => sittings.length || landed.length);
   const pending = day.projects.flatMap(({ project, pending }) => pending.map((one) => pendingItem(project, one)));

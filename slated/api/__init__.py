@@ -1,1 +1,1 @@
-"""Routes, the event stream, access control, and text for terminals."""
+"""The route table, its parameters, access control, the event stream and HTTP."""

@@ -6,7 +6,7 @@ import secrets
 import time
 from collections.abc import Mapping
 
-from slated.api.query import ApiError
+from slated.api.errors import ApiError
 
 _LOOPBACK = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?")
 _TICKET_LIFE = 120.0

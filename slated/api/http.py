@@ -3,21 +3,26 @@
 import asyncio
 import hashlib
 import socket
+from collections.abc import Awaitable, Callable
 
-import msgspec
 from aiohttp import web
 
 from slated import __version__
 from slated.api import access, web_page
-from slated.api.query import Answer, ApiError, failure
+from slated.api.errors import ApiError
+from slated.api.query import Answer, Query, as_json, failure
 from slated.api.routes import Api
 from slated.api.stream import stream
+from slated.api.table import match
+from slated.engine.board import Unresponsive
 from slated.engine.publisher import Publisher
 from slated.views import wire
 
 MAX_REQUEST_LINE = 32 << 10
 MAX_TCP_CONNECTIONS = 512
 _HEADERS = {"Slated-Version": __version__, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+_Serve = Callable[[web.BaseRequest, Query], Awaitable[web.StreamResponse]]
 
 
 def _is_unix(transport: asyncio.BaseTransport | None) -> bool:
@@ -26,7 +31,7 @@ def _is_unix(transport: asyncio.BaseTransport | None) -> bool:
 
 
 class Server(web.Server):
-    """Any user of the machine can open TCP connections, so they must not use up the socket's descriptors."""
+    """A server with a limit on TCP connections: any user can open those, and must not use up the descriptors."""
 
     def __init__(self, handler: "Handler") -> None:
         super().__init__(handler, access_log=None, max_line_size=MAX_REQUEST_LINE, handler_cancellation=True)
@@ -52,33 +57,36 @@ class Handler:
         self._api, self._publisher, self._keys = api, publisher, access.Keys(token)
 
     async def __call__(self, request: web.BaseRequest) -> web.StreamResponse:
+        route, session_id = match(request.path)
         try:
             page = None if request.path.startswith("/v1/") else web_page.files().get(request.path)
             if not _is_unix(request.transport):
                 access.check_origin(request.headers)
                 if page is None:
-                    self._keys.check(request.headers, ticket_will_do=request.path == "/v1/token")
+                    self._keys.check(request.headers, ticket_will_do=route is not None and route.takes_a_ticket)
             if request.method not in ("GET", "HEAD"):
                 raise ApiError(405, "method_not_allowed", "slated only answers GET")
             if request.body_exists:
                 raise ApiError(413, "request_too_large", "a request has no body")
-            if request.path == "/v1/events":
-                return await stream(request, self._publisher, _HEADERS)
-            answer = page or self._sign_in(request.path) or await self._api.get(request.path, request.query)
-            return _response(request, answer)
-        except ApiError as error:
+            if route and route.served_by == "server":
+                serve: _Serve = getattr(self, route.handler)
+                return await serve(request, Query(route, session_id, request.query, self._api.board.clock()))
+            return _response(request, page or await self._api.get(request.path, request.query))
+        except (ApiError, Unresponsive) as error:
             response = _response(request, failure(error))
             response.force_close()
             return response
 
-    def _sign_in(self, path: str) -> Answer | None:
-        if path == "/v1/token":
-            return Answer(msgspec.json.encode(wire.Token(self._keys.token)))
-        if path != "/v1/ticket":
-            return None
+    async def events(self, request: web.BaseRequest, query: Query) -> web.StreamResponse:
+        return await stream(request, query, self._publisher, _HEADERS)
+
+    async def token(self, request: web.BaseRequest, _query: Query) -> web.StreamResponse:
+        return _response(request, as_json(wire.Token(self._keys.token)))
+
+    async def ticket(self, request: web.BaseRequest, _query: Query) -> web.StreamResponse:
         if self._api.port is None:
             raise ApiError(503, "no_port", "the daemon has no TCP port to serve the page on; see `slatectl doctor`")
-        return Answer(msgspec.json.encode(wire.Ticket(self._keys.issue_ticket(), self._api.port)))
+        return _response(request, as_json(wire.Ticket(self._keys.issue_ticket(), self._api.port)))
 
 
 def _response(request: web.BaseRequest, answer: Answer) -> web.Response:

@@ -15,7 +15,7 @@ _GIT_DEADLINE = 10.0  # longer than the daemon's, as nothing can be pushed later
 
 @cache
 def _own() -> tuple[asyncio.Runner, Api]:
-    """Kept, so that a client that asks again reads only what is new."""
+    """This process's loop and API. They are kept, so that a client that asks again reads only what is new."""
     gc.set_threshold(100_000)
     runner, board = asyncio.Runner(), Board(deadline=_GIT_DEADLINE)
     atexit.register(lambda: runner.run(board.close()))
@@ -28,5 +28,5 @@ def get(path: str, parameters: Mapping[str, str]) -> Answer:
 
 
 def loading() -> list[int] | None:
-    """May be called from another thread."""
+    """The progress of the request under way. Another thread may ask for it."""
     return _own()[1].board.loading if _own.cache_info().currsize else None

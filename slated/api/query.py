@@ -1,21 +1,28 @@
 """A request and its answer, free of any server, so that a client with no daemon takes the same path."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import msgspec
 
+from slated.api.errors import ApiError
+from slated.api.parameters import COLOR, FORMAT, WIDTH, Parameter
+from slated.api.table import Route
+from slated.base.faults import describe_fault
+from slated.engine.board import Board, Unresponsive
+from slated.engine.lookup import Ambiguous, NotFound
+from slated.terminal.misses import too_many
 from slated.terminal.style import Terminal
 from slated.text import visible
-from slated.views import wire
+from slated.views import present, wire
+
+T = TypeVar("T")
 
 JSON, TEXT = "application/json", "text/plain"
 
-
-class ApiError(Exception):
-    def __init__(self, status: int, code: str, message: str) -> None:
-        super().__init__(message)
-        self.status, self.code, self.message = status, code, message
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,41 +33,64 @@ class Answer:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass
+class Service:
+    """What answers requests."""
+
+    board: Board
+    port: int | None = None
+    watcher: Callable[[], tuple[str, str | None]] = lambda: ("off, as no daemon runs", None)  # its state and problem
+
+
 @dataclass(frozen=True, slots=True)
 class Query:
-    parameters: Mapping[str, str]
+    route: Route
+    session_id: str  # as the path has it
+    given: Mapping[str, str]  # its items may repeat a name
     now: float
 
-    def text(self, name: str) -> str:
-        return self.parameters.get(name, "").replace("\0", "")
+    def __getitem__(self, parameter: Parameter[T]) -> T:
+        """A parameter's value. It is checked as it is read, so one that has no bearing on the answer refuses none."""
+        if parameter not in self.route.parameters:
+            raise LookupError(f"the route table does not give {self.route.path} the parameter {parameter.name}")
+        return parameter.read([text.replace("\0", "") for name, text in self.given.items() if name == parameter.name])
 
-    def flag(self, name: str) -> bool:
-        value = self.parameters.get(name, "0").lower()
-        if value not in ("", "0", "1", "true", "false"):
-            raise ApiError(400, "bad_parameter", f"{name} must be 1 or 0")
-        return value not in ("0", "false")
+    def __contains__(self, parameter: Parameter[Any]) -> bool:
+        return parameter.name in self.given
 
-    def number(self, name: str, otherwise: int) -> int:
-        value = self.text(name)
-        if value and not (value.isascii() and value.isdecimal() and len(value) < 10):
-            raise ApiError(400, "bad_parameter", f"{name} must be a whole number")
-        return int(value) if value else otherwise
-
-    def choices(self, name: str, allowed: list[str]) -> list[str]:
-        chosen = [word.replace("-", "_") for word in self.text(name).lower().split(",") if word]
-        if wrong := [word for word in chosen if word not in allowed]:
-            raise ApiError(400, "bad_parameter", f'no {name} "{visible(wrong[0])}"; choose from {", ".join(allowed)}')
-        return chosen
+    @property
+    def wants_text(self) -> bool:
+        return self[FORMAT] == "text"
 
     def answer(self, value: object, lines: Callable[[Terminal], list[str]]) -> Answer:
-        """JSON, or with `format=text` the lines for a terminal."""
-        if self.choices("format", ["json", "text"]) != ["text"]:
-            return Answer(msgspec.json.encode(value))
-        terminal = Terminal.asked_for(self.number("width", 0), self.flag("color"), self.now)
+        """`value` as JSON, or with `format=text` the lines for a terminal."""
+        if not self.wants_text:
+            return as_json(value)
+        terminal = Terminal.asked_for(self[WIDTH] or 0, self[COLOR], self.now)
         return Answer("".join(f"{line}\n" for line in lines(terminal)).encode(errors="replace"), TEXT)
 
 
-def failure(error: ApiError, *, as_text: bool = False) -> Answer:
+def as_json(value: object) -> Answer:
+    return Answer(msgspec.json.encode(value))
+
+
+def failure(error: Exception, *, as_text: bool = False) -> Answer:
+    refusal = _refusal(error)
     if as_text:
-        return Answer(f"{error.message}\n".encode(errors="replace"), TEXT, error.status)
-    return Answer(msgspec.json.encode(wire.Error(wire.Problem(error.code, error.message))), JSON, error.status)
+        return Answer(f"{refusal.message}\n".encode(errors="replace"), TEXT, refusal.status)
+    return Answer(msgspec.json.encode(wire.Error(wire.Problem(refusal.code, refusal.message))), JSON, refusal.status)
+
+
+def _refusal(error: Exception) -> ApiError:
+    match error:
+        case ApiError():
+            return error
+        case NotFound():
+            return ApiError(404, "not_found", str(error))
+        case Ambiguous():
+            candidates = [*map(present.session, error.candidates)]
+            return ApiError(409, "ambiguous_id", too_many(error.prefix, error.count, candidates))
+        case Unresponsive():
+            return ApiError(504, "unresponsive", visible(str(error)))
+    logger.error("%s", fault := describe_fault(error))
+    return ApiError(500, "fault", fault)

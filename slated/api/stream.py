@@ -7,10 +7,10 @@ import time
 import msgspec
 from aiohttp import web
 
-from slated.api import lookup
-from slated.api.query import ApiError, Query
+from slated.api.errors import ApiError
+from slated.api.handlers import filter_of
+from slated.api.query import Query
 from slated.engine.publisher import Publisher
-from slated.text import visible
 from slated.views import present, wire
 
 MAX_SUBSCRIBERS = 256
@@ -18,9 +18,10 @@ HEARTBEAT = 15.0  # seconds
 STALL = 30.0  # seconds for which a subscriber may stop reading
 
 
-async def stream(request: web.BaseRequest, publisher: Publisher, headers: dict[str, str]) -> web.StreamResponse:
-    query = Query(request.query, 0)
-    wanted = await lookup.filter_of(publisher.board, query)  # a bad one is refused before the stream begins
+async def stream(
+    request: web.BaseRequest, query: Query, publisher: Publisher, headers: dict[str, str]
+) -> web.StreamResponse:
+    wanted = await filter_of(publisher.board, query)  # a bad one is refused before the stream begins
     if len(publisher.subscribers) >= MAX_SUBSCRIBERS:
         raise ApiError(503, "too_many_subscribers", f"the limit of {MAX_SUBSCRIBERS} subscribers is reached")
     response = web.StreamResponse(headers={**headers, "Content-Type": "text/event-stream"})
@@ -37,10 +38,7 @@ async def stream(request: web.BaseRequest, publisher: Publisher, headers: dict[s
             message = None
             if news.is_set():
                 news.clear()
-                rows = filter(wanted, publisher.latest.sessions)
-                current = wire.SessionList(
-                    [present.session(row) for row in rows], [*map(visible, publisher.latest.warnings)]
-                )
+                current = present.session_list(filter(wanted, publisher.latest.sessions), publisher.latest.warnings)
                 message, sent = _news(sent, current), current
             if message or time.monotonic() - spoke >= HEARTBEAT:
                 try:

@@ -14,7 +14,7 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".
 
 @cache
 def files() -> dict[str, Answer]:
-    """By route. A request only ever picks one of these, so it cannot name a path."""
+    """The page's files, by route. A request only ever picks one of these, so it cannot name a path."""
     paths = [path for path in bundled("clients/web").iterdir() if path.suffix in _TYPES]
     found = {f"/{path.name}": Answer(path.read_bytes(), _TYPES[path.suffix]) for path in paths}
     return {**found, "/": found["/index.html"]}

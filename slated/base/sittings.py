@@ -1,6 +1,9 @@
 """Sittings: activity opens one, more than 30 idle minutes close it, and its real end is its last evidence."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
+from operator import itemgetter
 
 IDLE = 30 * 60
 
@@ -20,7 +23,7 @@ def add_activity(sittings: list[Span], at: float) -> None:
 
 
 def merged(spans: Iterable[Span], gap: float = 0) -> list[Span]:
-    """In order, with those joined that overlap or lie at most `gap` apart."""
+    """The spans in order, with those joined that overlap or lie at most `gap` apart."""
     joined: list[Span] = []
     for start, end in sorted(spans):
         if joined and start - joined[-1][1] <= gap:
@@ -35,9 +38,9 @@ def clipped(spans: Iterable[Span], since: float, until: float) -> list[Span]:
 
 
 def without(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
-    left, cuts = [], merged(holes)
+    left, cuts = [], Cover(holes)
     for start, end in spans:
-        for begins, ends in clipped(cuts, start, end):
+        for begins, ends in cuts.clipped(start, end):
             left.append((start, begins))
             start = ends
         left.append((start, end))
@@ -45,5 +48,24 @@ def without(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
 
 
 def length(spans: Iterable[Span]) -> float:
-    """Time that several cover counts once."""
+    """The seconds that spans cover. Time that several cover counts once."""
     return sum(end - start for start, end in merged(spans))
+
+
+class Cover:
+    """The time that some spans cover, for many questions about parts of it."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._spans = merged(spans)
+        self._before = [0, *accumulate(end - start for start, end in self._spans)]
+
+    def clipped(self, since: float, until: float) -> list[Span]:
+        first = bisect_left(self._spans, since, key=itemgetter(1))
+        return clipped(self._spans[first : bisect_right(self._spans, until, key=itemgetter(0))], since, until)
+
+    def length(self, since: float, until: float) -> float:
+        return max(0, self._up_to(until) - self._up_to(since))
+
+    def _up_to(self, at: float) -> float:
+        begun = bisect_right(self._spans, at, key=itemgetter(0))
+        return self._before[begun] - max(0, self._spans[begun - 1][1] - at) if begun else 0

@@ -46,59 +46,14 @@ _DROP_IT = re.compile(
     r"\W*(?:\w+\W+)?(?:never ?mind|(?:forget|drop|scrap|revert|undo) (?:it|that|this))\W*(?:$|[.,!;])", re.I
 )
 _ASSENT = {
-    *(
-        "y",
-        "yes",
-        "yeah",
-        "yep",
-        "ok",
-        "okay",
-        "sure",
-        "go",
-        "on",
-        "ahead",
-        "continue",
-        "proceed",
-        "please",
-        "do",
-        "it",
-    ),
-    *("that", "this", "carry", "thanks", "thank", "you", "good", "great", "looks", "sounds", "lgtm", "try", "again"),
-    *(
-        "the",
-        "plan",
-        "implement",
-        "ko",
-        "dig",
-        "and",
-        "keep",
-        "going",
-        "for",
-        "next",
-        "done",
-        "both",
-        "all",
-        "a",
-        "b",
-        "c",
-    ),
+    *("y", "yes", "yeah", "yep", "ok", "okay", "sure", "go", "on", "ahead", "continue", "proceed", "please", "do"),
+    *("it", "that", "this", "carry", "thanks", "thank", "you", "good", "great", "looks", "sounds", "lgtm", "try"),
+    *("again", "the", "plan", "implement", "ko", "dig", "and", "keep", "going", "for", "next", "done", "both", "all"),
+    *("a", "b", "c"),
 }
 _COMMON = {
-    "the",
-    "and",
-    "for",
-    "with",
-    "that",
-    "this",
-    "from",
-    "into",
-    "are",
-    "was",
-    "but",
-    "not",
-    "now",
-    "also",
-    "add",
+    *("the", "and", "for", "with", "that", "this", "from", "into"),
+    *("are", "was", "but", "not", "now", "also", "add"),
 }
 _GIST_LINES, _GIST_WIDTH = 3, 240
 
@@ -110,7 +65,7 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def _stated(reply: str, pattern: re.Pattern[str]) -> str | None:
-    """The last sentence with a clause that says so outright."""
+    """The last sentence with a clause that states `pattern` outright."""
     for sentence in reversed(list(sentences(reply))):
         clauses = _CLAUSE_END.split(_NO_FAILURES.sub("", sentence))
         if any(pattern.search(clause) and not _DOUBT.search(clause) for clause in clauses):
@@ -160,7 +115,7 @@ def drops_the_last(prompt: str) -> bool:
 
 
 def is_assent(prompt: str) -> bool:
-    """It carries on what was asked before, and asks nothing new."""
+    """Whether a prompt carries on what was asked before, and asks nothing new."""
     if re.match(r"[/$]slated-(?:audit|map|status)\b", prompt):
         return True
     return len(prompt) < 200 and set(re.findall(r"[^\W\d]+", prompt.lower())) <= _ASSENT
@@ -170,16 +125,19 @@ def key_words(text: str) -> set[str]:
     return {word.removesuffix("s") for word in re.findall(r"\w{3,}", text.lower()) if word not in _COMMON}
 
 
-def share(words: set[str], within: set[str]) -> float:
-    return len(words & within) / len(words) if words else 0
-
-
-def drops(prompt: str, item: str) -> str | None:
-    """The person's words that call this item off."""
+def drop_clauses(prompt: str) -> Iterator[tuple[str, set[str]]]:
+    """The sentences that call something off, each with the key words that name it."""
     for sentence in sentences(prompt[:400]):
         for clause in re.split(r"[,;:]| but ", sentence):
             if (verb := _DROP.search(clause)) and not re.search(r"(n't|not|never)\s*$", clause[: verb.start()], re.I):
-                named = key_words(clause[verb.end() :]) - {"step", "item", "part", "task", "please"}
-                if share(named, key_words(item)) > 0.6:
-                    return sentence
-    return None
+                yield sentence, key_words(clause[verb.end() :]) - {"step", "item", "part", "task", "please"}
+
+
+def names_the_item(share: float) -> bool:
+    """Whether a clause calls off an item that has this share of its key words."""
+    return share > 0.6
+
+
+def says_the_same(share: float) -> bool:
+    """Whether a text is told again by one that has this share of its key words."""
+    return share >= 0.6

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
-from slated.base import wording
 from slated.base.sittings import Span, merged
 from slated.events import Event, PlanProposal, Prompt, Question
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct
 from slated.rules.checks import Checks
-from slated.rules.flow import Progress
+from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
 from slated.rules.skills import SkillInUse
 from slated.rules.status import Situation
@@ -39,29 +39,48 @@ class Story:
     asked_by_itself: bool = False  # so its open turn, and the call that asks, are not held against it
 
     @property
+    def word(self) -> str:
+        return word_of(self.progress, self.situation.status, asked=self.conversation.log.first_prompt is not None)
+
+    @property
+    def stopped_on_failure(self) -> bool:
+        return self.word == CHECK_FAILED
+
+    @property
+    def has_unlanded_work(self) -> bool:
+        return self.progress.has_work and self.git.landing.landed is False
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether the session ended with no failed or unlanded work, so that a list may just count it."""
+        status, retries = self.situation.status, self.checks.standing and not self.git.landing.landed
+        failed = self.stopped_on_failure or status.outcome == "error" or retries
+        return status.name == "ended" and not failed and not self.has_unlanded_work
+
+    @property
+    def closing_reply(self) -> str:
+        turn = self.conversation.log.turn
+        return turn.text if turn.state in ("completed", "replied") else ""
+
+    @cached_property
     def prompts(self) -> list[tuple[int, Prompt]]:
         return [(act.position, act.event) for act in self.acts.prompts if isinstance(act.event, Prompt)]
 
     @property
     def code_edits(self) -> list[EditAct]:
-        """Those that a passed check no longer vouches for."""
+        """The edits that a passed check no longer vouches for."""
         return [edit for edit in self.edits if not _NOT_CODE.search(edit.change.path)]
 
-    def called_off(self, item: str, since: int = 0) -> tuple[Prompt, str] | None:
-        """The later prompt, and its words, by which the person dropped an item."""
-        later = (prompt for position, prompt in self.prompts[1:] if position > since)
-        return next(((prompt, words) for prompt in later if (words := wording.drops(prompt.text, item))), None)
-
-    @property
+    @cached_property
     def commits(self) -> list[GitAct]:
         return [act for act in self.acts.git if act.surely_committed]
 
-    @property
+    @cached_property
     def pushes(self) -> list[GitAct]:
         return [act for act in self.acts.git if act.surely_pushed]
 
     def waits(self) -> list[Span]:
-        """The times in the past when it waited for the person, or lay dead until they came back."""
+        """The times in the past when the session waited for the person, or lay dead until they came back."""
         return merged(self._waits())
 
     def _waits(self) -> Iterator[Span]:

@@ -1,14 +1,14 @@
 """Follow each item of a todo list through its rewrites and updates."""
 
 from dataclasses import dataclass
+from heapq import merge
 
 from msgspec.structs import replace
 
 from slated.base import wording
+from slated.base.overlaps import Overlaps
 from slated.events import Todo, Todos
 from slated.rules.acts import Act, Acts
-
-_REWORDED = 0.6  # the share of its words that an item keeps
 
 
 @dataclass(eq=False, slots=True)
@@ -24,14 +24,14 @@ class Task:
 
     @property
     def dropped(self) -> str | None:
-        """The record that says so."""
+        """The record that says that the task was dropped."""
         if self.todo.status in ("deleted", "cancelled"):
             return f"task {self.todo.status}"
         return "left off a later todo list" if self.left_off and not self.is_done else None
 
 
 def tasks_of(acts: Acts) -> list[Task]:
-    """In the order in which they first appeared."""
+    """The tasks, in the order in which they first appeared."""
     tasks: list[Task] = []
     by_id: dict[str, Task] = {}
     listed: list[Task] = []
@@ -58,22 +58,38 @@ def _updated(old: Todo, new: Todo) -> Todo:
 def _rewritten(before: list[Task], act: Act, items: tuple[Todo, ...]) -> list[Task]:
     texts = {todo.text for todo in items}
     kept = {task.todo.text: task for task in before if task.todo.text in texts}
-    gone, listed = [task for task in before if kept.get(task.todo.text) is not task], []
+    gone, listed = _Gone([task for task in before if kept.get(task.todo.text) is not task], items), []
     for todo in items:
-        task = kept.pop(todo.text, None) or next((old for old in gone if _rewords(todo, old)), None)
+        task = kept.pop(todo.text, None) or gone.take_reworded(todo)
         if task is None:
             task = Task(todo, act, act)
         elif task.todo != todo:
             task.todo, task.changed = todo, act
-        gone = [old for old in gone if old is not task]
         listed.append(task)
-    for task in gone:
+    for task in gone.tasks.values():
         task.left_off, task.changed = True, task.changed if task.is_done else act
     return listed
 
 
-def _rewords(todo: Todo, old: Task) -> bool:
-    if old.is_done and todo.status != "completed":
-        return False
-    new_words, old_words = wording.key_words(todo.text), wording.key_words(old.todo.text)
-    return max(wording.share(new_words, old_words), wording.share(old_words, new_words)) >= _REWORDED
+class _Gone:
+    """The tasks whose text a new list lacks, though it may have them in other words."""
+
+    def __init__(self, tasks: list[Task], items: tuple[Todo, ...]) -> None:
+        self.tasks = dict(enumerate(tasks))
+        questions = [wording.key_words(todo.text) for todo in items] if tasks else []
+        self._open, self._done = (Overlaps(wording.says_the_same, questions) for _ in range(2))
+        for number, task in self.tasks.items():
+            (self._done if task.is_done else self._open).add(number, wording.key_words(task.todo.text))
+
+    def take_reworded(self, todo: Todo) -> Task | None:
+        """The first task that `todo` rewords. What was done is not reworded into something still to do."""
+        if not self.tasks:
+            return None
+        words = wording.key_words(todo.text)
+        groups = (self._open, self._done) if todo.status == "completed" else (self._open,)
+        searches = [search for group in groups for search in (group.holding(words), group.held_by(words))]
+        if (first := next(merge(*searches), None)) is None:
+            return None
+        for group in groups:
+            group.discard(first)
+        return self.tasks.pop(first)

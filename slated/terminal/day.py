@@ -19,19 +19,20 @@ def _local(time: wire.Time, zone: Zone) -> datetime:
 
 
 def _date(when: datetime, until: datetime) -> str:
-    return f"{when:%a} {when.day} {when:%b}" + f" {when.year}" * (when.year != until.year)
+    return f"{when:%a} {when.day} {when:%b}" + ("" if when.year == until.year else f" {when.year}")
 
 
 def _title(today: wire.Today, zone: Zone) -> str:
     since, until = _local(today.since, zone), _local(today.until, zone)
-    clock = f" {since:%H:%M}" * (f"{since:%H:%M}" != "00:00")
+    clock = f" {since:%H:%M}" if since.hour or since.minute else ""
     return f"{'Today,' if since.date() == until.date() and not clock else 'Since'} {_date(since, until)}{clock}"
 
 
 def _sittings(project: wire.ProjectDay, today: wire.Today, zone: Zone) -> list[str]:
     def words(sitting: wire.Sitting) -> str:
         start, end = (f"{_local(time, zone):%H:%M}" for time in (sitting.start, sitting.end))
-        return (start if start == end else f"{start}–{end.replace('00:00', '24:00')}") + " (open)" * sitting.open
+        times = start if start == end else f"{start}–{end.replace('00:00', '24:00')}"
+        return f"{times} (open)" if sitting.open else times
 
     until = _local(today.until, zone)
     one_day = _local(today.since, zone).date() == until.date()
@@ -40,14 +41,20 @@ def _sittings(project: wire.ProjectDay, today: wire.Today, zone: Zone) -> list[s
 
 
 def _totals(project: wire.ProjectDay) -> str:
-    parts = [f"{hours_and_minutes(project.active)} active"] * bool(project.sittings)
-    parts += [f"{hours_and_minutes(project.waiting)} waiting"] * (project.waiting >= 60)
-    parts += [f"{counted(len(project.files), 'file')} changed"] * bool(project.files)
-    return ", ".join(parts + [counted(len(project.commits), "commit")] * bool(project.commits))
+    parts = []
+    if project.sittings:
+        parts.append(f"{hours_and_minutes(project.active)} active")
+    if project.waiting >= 60:
+        parts.append(f"{hours_and_minutes(project.waiting)} waiting")
+    if project.files:
+        parts.append(f"{counted(len(project.files), 'file')} changed")
+    if project.commits:
+        parts.append(counted(len(project.commits), "commit"))
+    return ", ".join(parts)
 
 
 def _checklist(pending: wire.Pending) -> str:
-    return " → ".join(f"{_BOXES[item.done]} {item.step}{' (next)' * item.next}" for item in pending.checklist)
+    return " → ".join(f"{_BOXES[item.done]} {item.step}{' (next)' if item.next else ''}" for item in pending.checklist)
 
 
 def day_lines(today: wire.Today, zone: Zone, terminal: Terminal) -> list[str]:
@@ -65,11 +72,13 @@ def day_lines(today: wire.Today, zone: Zone, terminal: Terminal) -> list[str]:
     waiting = [(project, one) for project in today.projects for one in project.pending]
     rows += [[], [("Pending", "bold") if waiting else ("Nothing is pending.", "dim")]]
     for project, one in waiting:
-        place = [(project.project, "bold"), (f" {cut(one.branch, 30)}" if one.branch else "", "dim")]
-        rows += [[], [*place, (f"  {terminal.ago(one.last_active)} ago  ", "dim"), (one.goal, "")]]
+        name = [(project.project, "bold"), (f" {cut(one.branch, 30)}" if one.branch else "", "dim")]
+        rows += [[], [*name, (f"  {terminal.ago(one.last_active)} ago  ", "dim"), (one.goal, "")]]
         tones = {"waiting": "amber", "failed_check": "red"}
         rows += [[(f"  {reason.text}", tones.get(reason.kind, ""))] for reason in one.reasons]
-        rows += [[(f"  {_checklist(one)}", "")]] * bool(one.checklist) + [[(f"  {one.command}", "dim")]]
+        if one.checklist:
+            rows.append([(f"  {_checklist(one)}", "")])
+        rows.append([(f"  {one.command}", "dim")])
     return [terminal.line(row) for row in rows]
 
 
@@ -80,7 +89,8 @@ def stand_up_note(today: wire.Today, zone: Zone) -> list[str]:
     lines = [f"## {_title(today, zone)}"]
     for project in today.projects:
         lines += ["", f"### {plain(project.project)}", ""]
-        lines += [f"- {'; '.join(_sittings(project, today, zone))} · {_totals(project)}"] * bool(project.sittings)
+        if project.sittings:
+            lines.append(f"- {'; '.join(_sittings(project, today, zone))} · {_totals(project)}")
         lines += [f"- Landed on {plain(one.on)}: {plain(one.goal)}" for one in project.landed]
         lines += [f"- Committed: {plain(subject)}" for subject in project.commits]
         for one in project.pending:

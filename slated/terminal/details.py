@@ -3,7 +3,7 @@
 from slated.terminal import style
 from slated.terminal.style import STATUS_TONES, Span, Terminal, wrap
 from slated.views import wire
-from slated.views.present import segment
+from slated.views.present import STATUS_LABELS, header_word, segment
 
 _LABEL = 12
 _SOURCES = {"brief": "from the brief", "issue": "from the issue", "plan": "from the plan doc", "prompt": "as asked"}
@@ -12,7 +12,7 @@ _SOURCES = {"brief": "from the brief", "issue": "from the issue", "plan": "from 
 def details(session: wire.Session, terminal: Terminal, *, why: bool) -> list[str]:
     assert isinstance(session.details, wire.Details)
     page = _Page(terminal)
-    status, _, word = session.header.rpartition(" · ")
+    status, word = STATUS_LABELS[session.status], header_word(session.flow)
     age = f"  for {terminal.ago(session.since)}" if session.since else ""
     page.spans(
         [(status, STATUS_TONES[session.status]), (" · ", "dim"), (word, style.word(session.flow)[1]), (age, "dim")]
@@ -23,7 +23,8 @@ def details(session: wire.Session, terminal: Terminal, *, why: bool) -> list[str
     page.spans([(f"{session.agent} {session.id}", "dim")])
     page.blank()
     label = "Needs" if session.needs else "Waiting on" if session.flow.waiting_on else "Now"
-    page.field("Last" if session.status in ("finished", "ended") else label, session.now, "amber" * bool(session.needs))
+    tone = "amber" if session.needs else ""
+    page.field("Last" if session.status in ("finished", "ended") else label, session.now, tone)
     if why:
         page.field("Why", session.details.why)
         page.sources(session.details.evidence)
@@ -58,10 +59,11 @@ def _progress(page: "_Page", session: wire.Session, why: bool) -> None:
         evidence = step.evidence if isinstance(step.evidence, list) else []
         when = terminal.ago(next((one.at for one in reversed(evidence) if one.at), None))
         name = (f" {step.id.capitalize()}".ljust(_LABEL - 1), "bold" if step.state == "current" else "")
-        marker = "  ← now" * (step.state == "current")
-        tail = [(f"{'  ' * bool(step.detail)}{when} ago" if when else "", "dim"), (marker, "")]
+        marker = "  ← now" if step.state == "current" else ""
+        tail = [(f"{'  ' if step.detail else ''}{when} ago" if when else "", "dim"), (marker, "")]
         detail = style.cut(step.detail, terminal.width - _LABEL - style.span_cells(tail))
-        page.spans([(segment(step), style.step_styles(step)), name, (detail, "red" * (step.tone == "red")), *tail])
+        tone = "red" if step.tone == "red" else ""
+        page.spans([(segment(step), style.step_styles(step)), name, (detail, tone), *tail])
         if why:
             page.field("", str(step.why), "dim")
             page.sources(evidence)
@@ -90,9 +92,9 @@ class _Page:
             self.spans([(("" if number else label).ljust(_LABEL), "dim"), (line, styles)])
 
     def sources(self, evidence: list[wire.Evidence]) -> None:
-        """Paths are never cut, so that they can be opened."""
+        """Add the evidence. Its paths are never cut, so that they can be opened."""
         for one in evidence:
             self.field("", f"· {one.text}" + (f", commit {one.commit[:10]}" if one.commit else ""))
             if one.file:
-                place = one.file + (f":{one.line}" if one.line else "")
-                self.lines.append(" " * (_LABEL + 2) + self.terminal.paint(place, "dim"))
+                source = one.file + (f":{one.line}" if one.line else "")
+                self.lines.append(" " * (_LABEL + 2) + self.terminal.paint(source, "dim"))

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from slated.terminal import style
-from slated.terminal.style import STATUS_TONES, Span, Terminal, cells, cut, span_cells
-from slated.terminal.table import goal_words
+from slated.terminal.style import LIGHT_TONES, STATUS_TONES, Span, Terminal, cells, cut, span_cells
 from slated.text import visible
 from slated.views import wire
-from slated.views.present import STATUS_LABELS
+from slated.views.present import STATUS_LABELS, goal_words
 
 FIELDS = ("mark", "status", "bar", "word", "goal", "now", "project", "branch", "context", "crumb", "others")
 _ELASTIC = ("goal", "now")  # these give way, so that what follows them still shows
 _FIELD = re.compile(r"\{(\w+)\}")
 _SEPARATOR = " · "
+_WIDEST = 1000
 _TMUX = {"accent": "fg=blue", "red": "fg=red", "amber": "fg=yellow", "green": "fg=green", "dim": "dim", "bold": "bold"}
 # Look-alikes, since how to escape these depends on the shell and its options.
 _INERT = str.maketrans({"$": "＄", "`": "ˋ", "\\": "⧵", "%": "％", "!": "ǃ"})
 
 
 def _for_tmux(text: str, styles: str) -> str:
-    """Reversed, as the status line's own background is green and coloured text is lost on it."""
+    """Text in tmux's markup. Colour goes on black, as it is lost on the status line's own green."""
     text = text.replace("#", "##")
     loud = {"red", "amber"} & set(styles.split())
     return f"#[{_TMUX[loud.pop()]},bg=black,bold]{text}#[default]" if loud and text else text
@@ -35,19 +35,27 @@ class Style:
     inert: bool = False
 
 
-STYLES = {
-    "claude": Style("{bar} {word} · {goal} · {others}", 100, Terminal(0, True, 0).paint),
+_FOR_AN_AGENT = Style("{bar} {word} · {goal} · {others}", 100, Terminal(0, True, 0).paint)
+_STYLES = {
     "tmux": Style("{mark} {bar} {word} · {others}", 60, _for_tmux),
     "prompt": Style("{mark} {bar} {word} · {others}", 40, lambda text, _: text, inert=True),
 }
+
+
+def style_named(name: str | None) -> Style:
+    return _STYLES.get(name or "", _FOR_AN_AGENT)
 
 
 def unknown_fields(template: str) -> list[str]:
     return [name for name in _FIELD.findall(template) if name not in FIELDS]
 
 
-def line(values: dict[str, list[Span]], others: int, template: str, how: Style, width: int, *, color: bool) -> str:
-    values = {**values, "others": [(f"◆ {others} {'needs' if others == 1 else 'need'} you", "amber")] * bool(others)}
+def line(
+    values: dict[str, list[Span]], others: int, template: str, how: Style, width: int | None, *, color: bool
+) -> str:
+    width = how.width if width is None else min(width, _WIDEST)
+    if others:
+        values = {**values, "others": [(f"◆ {others} {'needs' if others == 1 else 'need'} you", "amber")]}
     if how.inert:
         values = {name: [(text.translate(_INERT), tone) for text, tone in spans] for name, spans in values.items()}
     template = visible(template)
@@ -81,8 +89,12 @@ def values_of(session: wire.Session) -> dict[str, list[Span]]:
     return {"bar": style.bar(session.flow)} | {name: [span] for name, span in texts.items() if span[0]}
 
 
+def crumb_value(crumb: wire.Crumb) -> list[Span]:
+    return [(crumb.light, LIGHT_TONES[crumb.light]), (crumb.header.removeprefix(crumb.light), "")]
+
+
 def _filled(template: str, values: dict[str, list[Span]]) -> list[Span]:
-    """An empty field takes the space after it along, and a part with only empty fields its separator."""
+    """A template's spans. An empty field takes the next space along, and an empty part its separator."""
     spans: list[Span] = []
     for part in template.split(_SEPARATOR):
         opening, *rest = _FIELD.split(part)
@@ -90,5 +102,7 @@ def _filled(template: str, values: dict[str, list[Span]]) -> list[Span]:
         for name, after in zip(rest[::2], rest[1::2], strict=True):
             filled += [*values.get(name, ()), (after if values.get(name) else after.removeprefix(" "), "")]
         if not rest or any(map(values.get, rest[::2])):
-            spans += [(_SEPARATOR, "dim")] * bool(spans) + [span for span in filled if span[0]]
+            if spans:
+                spans.append((_SEPARATOR, "dim"))
+            spans += [span for span in filled if span[0]]
     return spans

@@ -11,6 +11,7 @@ from slated.views.present import segment
 # The terminal's own palette, so that it suits light and dark themes alike.
 _CODES = {"accent": "34", "red": "31", "amber": "33", "green": "32", "dim": "2", "bold": "1"}
 STATUS_TONES = {"needs_you": "amber bold", "working": "accent", "finished": "", "idle": "dim", "ended": "dim"}
+LIGHT_TONES = {"G": "green", "Y": "amber", "R": "red"}
 _WIDEST, _UNKNOWN_WIDTH = 1000, 200
 
 Span = tuple[str, str]  # text, and the names of its styles

@@ -1,30 +1,17 @@
 """The list of sessions: one line each where the terminal is wide, two where it is not."""
 
-import re
 from collections import Counter
-from itertools import pairwise
 
 from slated.terminal import style
 from slated.terminal.style import STATUS_TONES, Span, Terminal, cells, cut, span_cells
 from slated.text import counted
 from slated.views import wire
-from slated.views.present import STATUS_LABELS
+from slated.views.present import STATUS_LABELS, goal_words, short_ids
 
-_LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
 _GAP = "  "
 _LEAST_TEXT = 64  # cells for the goal and the present moment, below which they get a line of their own
-_WIDEST_PLACE = 34
-_SHORTEST_ID = 8
+_WIDEST_PROJECT = 34
 _WARNINGS = 3
-
-
-def short_ids(ids: list[str]) -> dict[str, str]:
-    """Long enough to tell apart. Codex's ids open with the time, so neighbours share many characters."""
-    ordered, lengths = sorted(ids), {one: one.find("_") + 1 + _SHORTEST_ID for one in ids}  # `ses_` tells nothing
-    for one, other in pairwise(ordered):
-        needed = next((n for n in range(len(other)) if one[: n + 1] != other[: n + 1]), len(other)) + 1
-        lengths[one], lengths[other] = max(lengths[one], needed), max(lengths[other], needed)
-    return {session_id: session_id[:length] for session_id, length in lengths.items()}
 
 
 def table(sessions: list[wire.Session], terminal: Terminal, *, fold: bool) -> list[str]:
@@ -40,7 +27,8 @@ def table(sessions: list[wire.Session], terminal: Terminal, *, fold: bool) -> li
     ]
     if folded := len(sessions) - len(rows):
         words[-1] += f" (--all for {folded} more)" if folded < counts["ended"] else " (see --all)"
-    return [*lines, *[""] * bool(lines), terminal.line([(" · ".join(words), "dim")])]
+    totals = terminal.line([(" · ".join(words), "dim")])
+    return [*lines, "", totals] if lines else [totals]
 
 
 def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal) -> list[str]:
@@ -49,7 +37,7 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
     names = {session.id: f"{session.agent:<{agent_width}} {ids[session.id]}" for session in sessions}
     cells_of = [_fixed_cells(session, names[session.id], bar_width, terminal) for session in sessions]
     widths = [max(span_cells(row[column]) for row in cells_of) for column in range(5)]
-    widths[2] = min(widths[2], _WIDEST_PLACE)
+    widths[2] = min(widths[2], _WIDEST_PROJECT)
     room = terminal.width - sum(widths) - len(_GAP) * 6
     lines = []
     if room >= _LEAST_TEXT:
@@ -66,7 +54,7 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
     for session, row in zip(sessions, cells_of, strict=True):
         goal, now = goal_words(session), session.now
         goal_width, _ = _shared(terminal.width - 5, cells(goal), cells(now))
-        second = [(_GAP, ""), (cut(goal, goal_width), ""), (" › " * bool(goal and now), "dim")]
+        second = [(_GAP, ""), (cut(goal, goal_width), ""), (" › " if goal and now else "", "dim")]
         lines += [_joined(row, widths, terminal), terminal.line([*second, (now, _now_styles(session))])]
     return lines
 
@@ -80,13 +68,13 @@ def _fixed_cells(session: wire.Session, name: str, bar_width: int, terminal: Ter
             (session.project, "bold"),
             (f" {session.branch}" if session.branch not in (None, session.project) else "", "dim"),
         ],
-        [*bar, (" " * (bar_width - len(bar) + bool(bar_width)), ""), style.word(session.flow)],
+        [*bar, (" " * (bar_width - len(bar) + 1 if bar_width else 0), ""), style.word(session.flow)],
         [(name, "dim")],
     ]
 
 
 def _shared(room: int, goal: int, now: int) -> tuple[int, int]:
-    """Half each, unless one needs less."""
+    """The widths of the goal and of the present moment: half the room each, unless one needs less."""
     goal = min(goal, max(room // 2, room - now))
     return goal, min(now, room - goal)
 
@@ -94,10 +82,6 @@ def _shared(room: int, goal: int, now: int) -> tuple[int, int]:
 def _joined(row: list[list[Span]], widths: list[int], terminal: Terminal) -> str:
     shown = [terminal.line(cell, width, padded=True) for cell, width in zip(row, widths, strict=True) if width > 0]
     return _GAP.join(shown).rstrip()
-
-
-def goal_words(session: wire.Session) -> str:
-    return _LINK.sub(r"\1", session.goal.text) if session.goal else session.title or ""
 
 
 def _now_styles(session: wire.Session) -> str:

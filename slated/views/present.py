@@ -1,15 +1,19 @@
 """The rules' answers as wire types. All transcript text passes through `shown` here."""
 
+import re
 import time
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
-from slated.base.paths import basename
 from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event, HandOff
 from slated.rules import flow
+from slated.rules.across.projects import project_name
 from slated.rules.goal import Goal
 from slated.rules.lights import Clue
 from slated.rules.reports.notices import NoticeKind, Occasion, occasions_of
@@ -41,6 +45,8 @@ _HEADLINES: dict[NoticeKind, str] = {
     "finished": "finished",
     "landed": "landed",
 }
+_LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
+_SHORTEST_ID = 8
 
 _rows: WeakKeyDictionary[Snapshot, wire.Session] = WeakKeyDictionary()
 
@@ -54,6 +60,31 @@ def segment(step: wire.Step) -> str:
     return "▬" if step.state in ("done", "current") else "▭"
 
 
+def short_ids(ids: list[str]) -> dict[str, str]:
+    """The start of each id that tells it from the others. Ids that open with the time share many characters."""
+    ordered, lengths = sorted(ids), {one: one.find("_") + 1 + _SHORTEST_ID for one in ids}  # `ses_` tells nothing
+    for one, other in pairwise(ordered):
+        needed = next((n for n in range(len(other)) if one[: n + 1] != other[: n + 1]), len(other)) + 1
+        lengths[one], lengths[other] = max(lengths[one], needed), max(lengths[other], needed)
+    return {session_id: session_id[:length] for session_id, length in lengths.items()}
+
+
+def goal_words(session: wire.Session) -> str:
+    return _LINK.sub(r"\1", session.goal.text) if session.goal else session.title or ""
+
+
+def session_list(snapshots: Iterable[Snapshot], warnings: Iterable[str]) -> wire.SessionList:
+    return wire.SessionList([*map(session, snapshots)], [*map(visible, warnings)])
+
+
+def with_here(sessions: wire.SessionList, here: Snapshot | None) -> wire.SessionList:
+    return replace(sessions, here=session(here).id if here else None)
+
+
+def header_word(view: wire.Flow) -> str:
+    return view.word.lower() if view.stopped_on_failure else view.word
+
+
 def session(snapshot: Snapshot, *, detailed: bool = False) -> wire.Session:
     if detailed:
         return _session(snapshot, detailed=True)
@@ -62,7 +93,7 @@ def session(snapshot: Snapshot, *, detailed: bool = False) -> wire.Session:
 
 def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
     story, tree = snapshot.story, snapshot.workspace.checkout.tree
-    conversation, status, progress = story.conversation, story.situation.status, story.progress
+    conversation, status = story.conversation, story.situation.status
     log = conversation.log
     view = _flow(story, detailed)
     bar = "".join(map(segment, view.steps)) + " " if view.bar else ""
@@ -71,16 +102,15 @@ def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
     if status.needs:
         label, alone = _NEED_LABELS[status.needs]
         now = label + text if text else alone
-    elif view.word == flow.CHECK_FAILED:
+    elif view.stopped_on_failure:
         now = shown(f"{story.checks.standing[-1].label} failed")
-    elif status.name == "ended" and progress.has_work and view.landed is False:
+    elif status.name == "ended" and story.has_unlanded_work:
         now = f"{text}, not landed"
-    failed = view.word == flow.CHECK_FAILED or status.outcome == "error" or (view.retries and not view.landed)
     latest = log.last_prompt if log.last_prompt is not log.first_prompt else None
-    project, branch = visible(basename(tree.main or tree.path)), story.branch and visible(story.branch)
+    project, branch = visible(project_name(snapshot.workspace.checkout)), story.branch and visible(story.branch)
     goal = _goal(story.goal) if story.goal else None
     name = " ".join(filter(None, (project, branch)))
-    occasions = occasions_of(story, stopped_on_failure=view.stopped_on_failure)
+    mark, _, label = STATUS_LABELS[status.name].partition(" ")
     return wire.Session(
         id=visible(conversation.id),
         agent=conversation.agent,
@@ -96,16 +126,18 @@ def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
         now=now,
         since=timestamp(status.since),
         last_active=timestamp(conversation.last_active),
-        folded=status.name == "ended" and not failed and not (progress.has_work and view.landed is False),
+        folded=story.is_folded,
         goal=goal,
         latest_prompt=shown(f"{latest.command or ''} {latest.text}") if latest else None,
         flow=view,
         row=bar + view.word,
-        header=f"{STATUS_LABELS[status.name]} · {view.word.lower() if view.word == flow.CHECK_FAILED else view.word}",
+        header=f"{STATUS_LABELS[status.name]} · {header_word(view)}",
         subagents=list(map(_subagent, story.situation.subagents)),
         context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
         details=_details(story) if detailed else UNSET,
-        notices=[_notice(one, name, now, goal.text if goal else "") for one in occasions],
+        notices=[_notice(one, name, now, goal.text if goal else "") for one in occasions_of(story)],
+        status_mark=mark,
+        status_label=label,
     )
 
 
@@ -126,8 +158,7 @@ def _goal(goal: Goal) -> wire.Goal:
 
 
 def _flow(story: Story, detailed: bool) -> wire.Flow:
-    status = story.situation.status
-    word = flow.word_of(story.progress, status, asked=story.conversation.log.first_prompt is not None)
+    status, word = story.situation.status, story.word
     steps = [
         wire.Step(
             step.id,
@@ -152,7 +183,7 @@ def _flow(story: Story, detailed: bool) -> wire.Flow:
         landed=story.git.landing.landed,
         landed_on=story.git.landing.on,
         steps=steps,
-        stopped_on_failure=word == flow.CHECK_FAILED,
+        stopped_on_failure=story.stopped_on_failure,
     )
 
 
@@ -168,7 +199,9 @@ def _details(story: Story) -> wire.Details:
     clues = [Clue(status.text or "the last turn", status.event)] if status.event and status.event.line else []
     if conversation.liveness.pid:
         report = conversation.liveness.report
-        clues.append(Clue(f"process {conversation.liveness.pid} is alive" + (f" and reports {report}" * bool(report))))
+        clues.append(
+            Clue(f"process {conversation.liveness.pid} is alive" + (f" and reports {report}" if report else ""))
+        )
     background = [call for call in story.situation.running if isinstance(call, Command) and call.state == "background"]
     scheduled = [act.event for act in story.acts.hand_offs if isinstance(act.event, HandOff) and act.event.scheduled]
     return wire.Details(

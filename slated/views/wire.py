@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from slated.base.warnings import WarningKind
 from slated.facts import StepId
 from slated.rules.checks import CheckResult
 from slated.rules.flow import StepState, Tone
@@ -127,11 +128,14 @@ class Session(Struct, frozen=True):
     context: Context | None
     details: Details | UnsetType = UNSET
     notices: list[Notice] = []
+    status_mark: str = ""  # with `status_label`, how `header` shows the status
+    status_label: str = ""
 
 
 class SessionList(Struct, frozen=True):
     sessions: list[Session]
     warnings: list[str]
+    here: str | UnsetType | None = UNSET  # with `here=`: the id of the session to show for those folders
 
 
 class Changes(Struct, frozen=True):
@@ -321,6 +325,7 @@ class Folder(Struct, frozen=True):
 class Finding(Struct, frozen=True):
     problem: str
     fix: str
+    kind: WarningKind = "fault"
 
 
 class Diagnosis(Struct, frozen=True):

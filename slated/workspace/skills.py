@@ -5,6 +5,7 @@ import os
 from slated.agents.source import Source
 from slated.base.memo import Files
 from slated.base.paths import basename
+from slated.base.warnings import TypedWarning
 from slated.facts import Skill, Tree
 from slated.workspace.checkout import contained
 from slated.workspace.flow_line import parse_flow
@@ -18,7 +19,9 @@ def parse_skill(text: str, path: str) -> tuple[Skill, bool]:
     fields, _ = split_frontmatter(text)
     steps, unknown = parse_flow(" ".join(fields.get("flow", ())))
     phrases = tuple(" ".join(phrase.lower().split()) for phrase in fields.get("run", ()))
-    problems = tuple(f'{path}: unknown step "{word[:40]}" in the flow line' for word in unknown[:3])
+    problems = tuple(
+        TypedWarning("flow_line", f'{path}: unknown step "{word[:40]}" in the flow line') for word in unknown[:3]
+    )
     return Skill(basename(os.path.dirname(path)), path, steps, phrases, problems), "flow" in fields
 
 

@@ -1,26 +1,25 @@
 // Poll the daemon, and keep the status bar, the tree and the notices current.
 
 import * as vscode from "vscode";
-import type { Session, SessionList } from "../../wire";
+import type { Notice, Session, SessionList } from "../../wire";
 import { request } from "./daemon";
 import { revealTerminal } from "./terminal";
 import { plain } from "./text";
 import { type Node, SessionTree } from "./tree";
 
 const INTERVAL = 1000;
+const NEEDS_YOU: Notice["kind"][] = ["dialog", "error", "question"];
 
-/** The most urgent session of the innermost checkout that holds a workspace folder. */
-function sessionHere(sessions: Session[]): Session | undefined {
-  const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => `${folder.uri.fsPath}/`);
-  const here = sessions.filter(({ checkout, folded }) => !folded && folders.some((f) => f.startsWith(`${checkout}/`)));
-  return here.sort((one, other) => (other.checkout?.length ?? 0) - (one.checkout?.length ?? 0))[0];
+/** The list, with the daemon's choice of the session to show for this window's folders. */
+function listRoute(): string {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  return `/v1/sessions?${folders.map(({ uri }) => `here=${encodeURIComponent(uri.fsPath)}`).join("&")}`;
 }
 
-function showStatus(item: vscode.StatusBarItem, sessions: Session[]): void {
-  const here = sessionHere(sessions);
+function showStatus(item: vscode.StatusBarItem, sessions: Session[], here?: Session): void {
   const others = sessions.filter((session) => session.needs && session !== here).length;
   const parts = [
-    here && `${here.header[0]} ${here.row}`,
+    here && `${here.status_mark} ${here.row}`,
     others && `◆ ${others} ${others === 1 ? "needs" : "need"} you`,
   ];
   item.text = parts.filter(Boolean).join(" · ");
@@ -35,18 +34,20 @@ class Notices {
   private waiting?: Set<string>;
 
   update(sessions: Session[]): void {
-    const now = new Map(
-      sessions.filter((one) => one.needs).map((one) => [`${one.id} ${one.since} ${one.needs?.kind}`, one]),
-    );
+    const now = new Set<string>();
     const wanted = vscode.workspace.getConfiguration("slated").get<boolean>("notify");
-    for (const [key, session] of now) {
-      if (wanted && this.waiting && !this.waiting.has(key)) void this.announce(session);
+    for (const session of sessions) {
+      for (const notice of session.notices.filter(({ kind }) => session.needs && NEEDS_YOU.includes(kind))) {
+        const key = `${session.id} ${notice.kind} ${notice.mark}`;
+        now.add(key);
+        if (wanted && this.waiting && !this.waiting.has(key)) void this.announce(session, notice);
+      }
     }
-    this.waiting = new Set(now.keys());
+    this.waiting = now;
   }
 
-  private async announce(session: Session): Promise<void> {
-    const message = plain(`${session.project} needs you: ${session.now}`);
+  private async announce(session: Session, notice: Notice): Promise<void> {
+    const message = plain(`${session.project} needs you: ${notice.body}`);
     if (await vscode.window.showWarningMessage(message, "Reveal Terminal")) await revealTerminal(session);
   }
 }
@@ -59,27 +60,29 @@ export function activate(context: vscode.ExtensionContext): void {
   item.name = "slated";
   item.command = "slated.sessions.focus";
   let sessions: Session[] = [];
+  let here: Session | undefined;
   let etag: string | undefined;
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
 
   async function poll(): Promise<void> {
-    const reply = await request<SessionList>("/v1/sessions", etag).catch(() => undefined);
+    const reply = await request<SessionList>(listRoute(), etag).catch(() => undefined);
     if (stopped) return;
     timer = setTimeout(poll, INTERVAL);
     if (reply?.etag === etag) return;
     etag = reply?.etag;
     sessions = reply?.value?.sessions ?? [];
+    here = sessions.find(({ id }) => id === reply?.value?.here);
     if (reply) notices.update(sessions);
     const waiting = sessions.filter((session) => session.needs).length;
     view.badge = { value: waiting, tooltip: `${waiting} need you` };
     tree.show(sessions);
-    showStatus(item, sessions);
+    showStatus(item, sessions, here);
     void vscode.commands.executeCommand("setContext", "slated.connected", reply !== undefined);
   }
 
   async function reveal(node?: Node): Promise<void> {
-    const session = node?.session ?? sessions.find((one) => one.needs) ?? sessionHere(sessions) ?? sessions[0];
+    const session = node?.session ?? sessions.find((one) => one.needs) ?? here ?? sessions[0];
     if (session) await revealTerminal(session);
     else void vscode.window.showInformationMessage("slated knows of no session.");
   }
@@ -94,7 +97,6 @@ export function activate(context: vscode.ExtensionContext): void {
     item,
     new vscode.Disposable(stop),
     vscode.commands.registerCommand("slated.revealTerminal", reveal),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => showStatus(item, sessions)),
   );
   void poll();
 }

@@ -1,10 +1,10 @@
 // The sessions, each with its steps, and each step with its evidence.
 
 import * as vscode from "vscode";
-import type { Evidence, Session, Status, Step } from "../../wire";
+import type { Evidence, Session, Step } from "../../wire";
 import { aboutSession } from "./daemon";
 
-const STATUS_ICONS: Record<Status, [string, string?]> = {
+const STATUS_ICONS: Record<Session["status"], [string, string?]> = {
   needs_you: ["bell-dot", "charts.yellow"],
   finished: ["check"],
   working: ["circle-filled", "charts.blue"],
@@ -78,7 +78,7 @@ export class SessionTree implements vscode.TreeDataProvider<Node> {
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    // Without this, a screen reader says the tooltip in place of the label.
+    // Without this, a screen reader says the tooltip instead of the label.
     node.accessibilityInformation = { label: `${node.label} ${node.description ?? ""}` };
     return node;
   }

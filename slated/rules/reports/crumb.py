@@ -1,14 +1,16 @@
 """The breadcrumb: the phase, its takt, and five measures of waste."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
 from typing import Literal
 
-from slated.base.sittings import clipped, length
+from slated.base.sittings import Cover
 from slated.events import PlanApproved, PlanMode, Prompt, Question, Todos, stage_number
-from slated.rules.acts import Act, EditAct, GitAct
+from slated.rules.acts import Act, EditAct, GitAct, position_of
 from slated.rules.checks import Check
 from slated.rules.reports.verdicts import verdicts_in
 from slated.rules.story import Story
@@ -16,34 +18,53 @@ from slated.rules.todos import tasks_of
 from slated.text import shown
 
 Phase = Literal["DIVERGE", "CONVERGE", "DEFINE", "AGENT"]
+Light = Literal["G", "Y", "R"]
+Overrun = Literal["none", "warning", "stop"]
 
 SAME_FAILURE, ANY_FAILURES, REWORK = 3, 5, 3
-_CELLS = 10
 _TRUNKS = ("main", "master", "trunk", "develop")
 _JIDOKA_NEXT = "Reply with A (different approach), B (skip), C (pause), or D (abort)"
+_LEADS = {"permission": "Allow or deny", "question": "Answer", "plan": "Approve the plan", "error": "Retry after"}
+_BUSY_WITH = {"DIVERGE": "Exploring...", "CONVERGE": "Planning...", "DEFINE": "Preparing the first edit..."}
 
 
 @dataclass(frozen=True, slots=True)
-class Crumb:
-    light: Literal["G", "Y", "R"]
+class Trail:
+    """All of a breadcrumb that takes a pass over the session. It does not depend on the time or on who asks."""
+
+    feature: str
     phase: Phase
-    header: str
-    footer: str
-    takt: int  # minutes, as are `duration` and `waiting`
-    jidoka: bool
+    passed: tuple[Phase, ...]  # the phases that are over
+    began: float  # the loop, the phase or the commit that is timed
+    loop: int  # within the phase
+    verdicts: Mapping[int, str]
+    progress: tuple[int, int] | None  # items done, and in all
+    item: str  # the todo that is next
+    commits: int
+    waits: Cover
     inferred: bool  # its counts come from the wording of replies
-    duration: int
     loops: int
-    waiting: int
     rework: int
     red: int
     escalations: int
 
 
+@dataclass(frozen=True, slots=True)
+class Crumb:
+    trail: Trail
+    light: Light
+    next: str
+    jidoka: bool
+    overrun: Overrun
+    takt: int  # minutes, as are `duration` and `waiting`
+    duration: int
+    waiting: int
+
+
 @dataclass(slots=True)
 class _Position:
     phase: Phase = "DIVERGE"
-    began: float = 0  # the loop, the phase or the commit that is timed
+    began: float = 0
     loop: int = 0
     planned: bool = False
     verdicts: dict[int, str] = field(default_factory=dict)
@@ -71,56 +92,65 @@ class _Position:
             self.planned |= isinstance(event, PlanApproved)
             self.enter("DEFINE", event.at)
 
+    def passed(self) -> tuple[Phase, ...]:
+        if self.phase == "DEFINE" and self.planned:
+            return ("DIVERGE", "CONVERGE")
+        return () if self.phase == "DIVERGE" else ("DIVERGE",)
 
-def crumb_of(story: Story, limits: Mapping[str, Sequence[float]], now: float) -> Crumb:
-    acts, status, position = story.acts, story.situation.status, _Position(began=story.conversation.log.started)
-    for act in sorted(
-        [*acts.prompts, *acts.modes, *acts.plans, *story.edits, *story.commits], key=lambda act: act.position
-    ):
+
+def trail_of(story: Story) -> Trail:
+    acts, position = story.acts, _Position(began=story.conversation.log.started)
+    for act in sorted([*acts.prompts, *acts.modes, *acts.plans, *story.edits, *story.commits], key=position_of):
         position.take(act)
-    end = story.conversation.last_active if status.name == "ended" else now
-    for_person = status.name != "working" and not status.waits and not story.asked_by_itself
-    waits = [*story.waits(), *([(status.since, end)] if for_person and status.since else [])]
-    began, started = position.began or end, story.conversation.log.started or end
-    takt = max(0, end - began - length(clipped(waits, began, end))) / 60
-    _, warning, stop = limits["commit" if position.phase == "AGENT" else position.phase.lower()]
-    jidoka = _must_stop(story.checks.standing)
-    light: Literal["G", "Y", "R"] = (
-        "R" if jidoka or takt > stop else "Y" if for_person or status.waits or takt > warning else "G"
-    )
-    todos = [
-        task.todo
-        for task in tasks_of(acts)
-        if not task.dropped and not task.left_off and stage_number(task.todo) is None
-    ]
-    progress = (sum(todo.status == "completed" for todo in todos), len(todos)) if todos else None
+    tasks = [task for task in tasks_of(acts) if not task.dropped and not task.left_off]
+    todos = [task.todo for task in tasks if stage_number(task.todo) is None]
+    left = [todo for todo in todos if todo.status != "completed"]
+    progress = (len(todos) - len(left), len(todos)) if todos else None
     judged = bool(position.verdicts) and position.phase != "AGENT"
     if judged:
         progress = (list(position.verdicts.values()).count("OK"), max(position.verdicts))
-    clock = f"{int(takt)}m" + ("!!" if takt > stop else "!" if takt > warning else "")
-    fields = [position.phase, "JIDOKA STOP"] if jidoka else [*_phase_fields(position, progress), clock]
-    item = next(
-        (
-            todo.text
-            for todo in sorted(todos, key=lambda todo: todo.status != "in_progress")
-            if todo.status != "completed"
-        ),
-        "",
-    )
-    return Crumb(
-        light=light,
+    return Trail(
+        feature=_feature(story),
         phase=position.phase,
-        header=" | ".join([light, _feature(story), *fields]),
-        footer=_JIDOKA_NEXT if jidoka else _footer(story, position, progress, item, for_person),
-        takt=int(takt),
-        jidoka=jidoka,
+        passed=position.passed(),
+        began=position.began,
+        loop=position.loop,
+        verdicts=position.verdicts,
+        progress=progress,
+        item=min(left, key=lambda todo: todo.status != "in_progress").text if left else "",
+        commits=len(story.commits),
+        waits=Cover(story.waits()),
         inferred=judged or bool(position.digs),
-        duration=int(max(0, end - started) / 60),
         loops=len(acts.prompts),
-        waiting=int(length(clipped(waits, started, end)) / 60),
         rework=sum(count >= REWORK for count in position.digs.values()),
         red=sum(check.result == "failed" for check in story.checks.all),
         escalations=_escalations(story.checks.all),
+    )
+
+
+def crumb_of(story: Story, trail: Trail, limits: Mapping[str, Sequence[float]], now: float) -> Crumb:
+    """The breadcrumb at one time. Its cost does not grow with the session."""
+    status = story.situation.status
+    end = story.conversation.last_active if status.name == "ended" else now
+    for_person = status.name != "working" and not status.waits and not story.asked_by_itself
+    waits_from = min(status.since, end) if for_person and status.since else end
+
+    def waited(since: float) -> float:
+        return trail.waits.length(since, waits_from) + max(0, end - max(since, waits_from))
+
+    began, started = trail.began or end, story.conversation.log.started or end
+    takt = max(0, end - began - waited(began)) / 60
+    _, warning, stop = limits["commit" if trail.phase == "AGENT" else trail.phase.lower()]
+    jidoka = _must_stop(story.checks.standing)
+    return Crumb(
+        trail=trail,
+        light="R" if jidoka or takt > stop else "Y" if for_person or status.waits or takt > warning else "G",
+        next=_JIDOKA_NEXT if jidoka else _next(story, trail, for_person),
+        jidoka=jidoka,
+        overrun="stop" if takt > stop else "warning" if takt > warning else "none",
+        takt=int(takt),
+        duration=int(max(0, end - started) / 60),
+        waiting=int(waited(started) / 60),
     )
 
 
@@ -131,54 +161,41 @@ def _must_stop(standing: Sequence[Check]) -> bool:
 
 
 def _escalations(checks: Sequence[Check]) -> int:
-    """How often it came to a stop."""
-    count, standing = 0, list[Check]()
-    for check in (check for check in checks if check.result == "failed"):
-        standing = [old for old in standing if old.cleared is None or old.cleared > check.position]
-        count += _must_stop([*standing, check]) and not _must_stop(standing)
-        standing.append(check)
+    """How often the failures that stood came to call for a stop."""
+    count = 0
+    standing: list[tuple[float, int]] = []  # a heap: when each was cleared, and its index
+    for index, check in enumerate(checks):
+        if check.result == "failed":
+            while standing and standing[0][0] <= check.position:
+                heappop(standing)
+            before = [checks[earlier] for _, earlier in standing[:ANY_FAILURES]]
+            count += _must_stop([*before, check]) and not _must_stop(before)
+            heappush(standing, (math.inf if check.cleared is None else check.cleared, index))
     return count
 
 
 def _feature(story: Story) -> str:
     branch = story.branch if story.branch not in (*_TRUNKS, story.git.landing.branch) else None
     name = re.sub(r"^(?:feature|feat|fix|chore|docs)/", "", branch or "") or story.conversation.title
-    return shown((name or (story.goal.text if story.goal else "") or "session").replace("|", "/"), 32)
+    return name or (story.goal.text if story.goal else "") or "session"
 
 
-def _phase_fields(position: _Position, progress: tuple[int, int] | None) -> list[str]:
-    if position.phase == "AGENT":
-        return ["AGENT", *([f"C{min(progress[0] + 1, progress[1])}/{progress[1]}"] if progress else [])]
-    passed = ["DIVERGE OK"] * (position.phase != "DIVERGE") + ["CONVERGE OK"] * (
-        position.phase == "DEFINE" and position.planned
-    )
-    if progress is None:
-        return [*passed, position.phase, f"L{max(1, position.loop)}"]
-    bar = ("#" * (_CELLS * progress[0] // progress[1])).ljust(_CELLS, ".")
-    return [*passed, f"{position.phase} {bar}", f"L{position.loop}", f"{progress[0]}/{progress[1]}"]
-
-
-def _footer(story: Story, position: _Position, progress: tuple[int, int] | None, item: str, for_person: bool) -> str:
-    status = story.situation.status
-    if status.needs and not story.asked_by_itself and not (status.closing and position.verdicts):
+def _next(story: Story, trail: Trail, for_person: bool) -> str:
+    status, progress = story.situation.status, trail.progress
+    if status.needs and not story.asked_by_itself and not (status.closing and trail.verdicts):
         if isinstance(status.event, Question) and status.event.options:
             return f"Choose option: {shown(' / '.join(status.event.options))}"
-        lead = {"permission": "Allow or deny", "question": "Answer", "plan": "Approve the plan", "error": "Retry after"}
-        return f"{lead[status.needs]}: {shown(status.text, 120)}"
-    if position.verdicts and position.phase == "DIVERGE":
-        if open_items := [f"#{number}" for number, word in sorted(position.verdicts.items()) if word == "DIG"]:
+        return f"{_LEADS[status.needs]}: {shown(status.text, 120)}"
+    if trail.verdicts and trail.phase == "DIVERGE":
+        if open_items := [f"#{number}" for number, word in sorted(trail.verdicts.items()) if word == "DIG"]:
             return f"Provide OK/KO/DIG for: {', '.join(open_items)}"
-        return (
-            'All validated. Say "converge" to proceed.'
-            if progress and progress[0]
-            else "Nothing is validated. Rethink the problem."
-        )
+        if progress and progress[0]:
+            return 'All validated. Say "converge" to proceed.'
+        return "Nothing is validated. Rethink the problem."
     if for_person:
         return "Resume the session, or leave it" if status.name == "ended" else "Review the result, and reply"
-    if position.phase == "AGENT":
-        if progress and item:
-            return f"Commit {progress[0] + 1}/{progress[1]} in progress: {shown(item, 80)}..."
-        return f"Commit {len(story.commits) + 1} in progress..."
-    return {"DIVERGE": "Exploring...", "CONVERGE": "Planning...", "DEFINE": "Preparing the first edit..."}[
-        position.phase
-    ]
+    if trail.phase != "AGENT":
+        return _BUSY_WITH[trail.phase]
+    if progress and trail.item:
+        return f"Commit {progress[0] + 1}/{progress[1]} in progress: {shown(trail.item, 80)}..."
+    return f"Commit {trail.commits + 1} in progress..."

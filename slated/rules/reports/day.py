@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from slated.base.sittings import IDLE, Span, clipped, merged, without
+from slated.base.sittings import IDLE, Cover, Span, clipped, merged, without
 from slated.rules.story import Story
 
 
@@ -28,7 +28,8 @@ def day_of(stories: Sequence[Story], since: float, now: float) -> Day:
         active += [*without(own, waited), *helpers]
         waits += waited
     sittings = clipped(merged(every, IDLE), since, now)
-    within = [span for sitting in sittings for span in clipped(waits, *sitting)]
+    waited_for = Cover(waits)
+    within = [span for sitting in sittings for span in waited_for.clipped(*sitting)]
     # A fork repeats its parent's history, to the second.
     commits = {(act.event.at, act.action.link, act.action.subject): act for story in stories for act in story.commits}
     made = sorted((act for act in commits.values() if act.event.at >= since), key=lambda act: act.event.at)

@@ -17,7 +17,7 @@ class Occasion:
     text: str = ""  # where the status no longer has it
 
 
-def occasions_of(story: Story, *, stopped_on_failure: bool) -> list[Occasion]:
+def occasions_of(story: Story) -> list[Occasion]:
     """The occasions that hold now."""
     status, log = story.situation.status, story.conversation.log
     asked_at = log.last_prompt.at if log.last_prompt else 0
@@ -27,7 +27,7 @@ def occasions_of(story: Story, *, stopped_on_failure: bool) -> list[Occasion]:
         found.append(Occasion(kind, status.since))
     elif status.outcome == "completed" and (question := closing_question(log.turn.text)):
         found.append(Occasion("question", log.turn.at, text=question))
-    if stopped_on_failure:
+    if story.stopped_on_failure:
         found.append(Occasion("check-failed", asked_at))
     if status.name == "finished" or status.outcome == "completed":
         found.append(Occasion("finished", asked_at, tuple(one.kind for one in found)))

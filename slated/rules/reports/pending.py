@@ -4,6 +4,7 @@ from typing import Literal
 
 from slated.events import stage_number
 from slated.facts import Delivery
+from slated.rules.reports.called_off import called_off
 from slated.rules.status import closing_question
 from slated.rules.story import Story
 from slated.rules.todos import tasks_of
@@ -71,4 +72,4 @@ def _unticked(story: Story) -> int:
     tasks = [task for task in tasks_of(story.acts) if stage_number(task.todo) is None]
     items = {task.todo.text: task.made.position for task in tasks if not task.is_done and not task.dropped}
     items |= {item.text: 0 for document in story.documents for item in document.items if not item.done}
-    return sum(not story.called_off(text, position) for text, position in items.items())
+    return len(items) - len(called_off(story, items.items()))

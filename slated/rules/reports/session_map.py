@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
 from typing import Literal
 
 from slated.base import wording
@@ -12,17 +13,10 @@ from slated.rules.story import Story, quote, typed
 from slated.rules.todos import tasks_of
 from slated.text import shown
 
+MapMode = Literal["full", "short", "tasks", "reset"]
+
 MOST_STAGES = 8
 _STATUSES: dict[Mark, str] = {"current": "in_progress", "planned": "pending"}  # the other marks are completed
-
-
-@dataclass(frozen=True, slots=True)
-class SessionMap:
-    goal: str
-    goal_change: str | None
-    stages: list[Stage]
-    needs: str | None
-    next: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +28,18 @@ class TaskChange:
     status: str | None = None
 
 
-def map_of(story: Story) -> SessionMap:
+@dataclass(frozen=True, slots=True)
+class SessionMap:
+    goal: str
+    goal_change: str | None
+    stages: list[Stage]
+    needs: str | None
+    next: str | None
+    tasks: list[TaskChange]
+
+
+def map_of(story: Story, mode: MapMode) -> SessionMap:
+    """A session's map. `tasks` adds the changes that mirror it in Tasks, and `reset` those that remove the mirror."""
     stages, status = stages_of(story), story.situation.status
     pivots = [typed(prompt) for _, prompt in story.prompts[1:] if wording.is_pivot(typed(prompt))]
     needs = status.text or status.needs if status.needs and not story.asked_by_itself else None
@@ -44,7 +49,9 @@ def map_of(story: Story) -> SessionMap:
         needs = f"{'allow' if status.needs == 'permission' else 'approve the plan'} {quote(needs)}"
     goal = story.goal.text if story.goal else "nothing has been asked yet"
     change = quote(pivots[-1], 80) if pivots else None
-    return SessionMap(shown(goal, 120), change, _folded(stages), needs and shown(needs, 160), _next(story, stages))
+    lines = [] if mode == "reset" else _folded(stages)
+    tasks = _task_changes(story, lines) if mode in ("tasks", "reset") else []
+    return SessionMap(shown(goal, 120), change, lines, needs and shown(needs, 160), _next(story, stages), tasks)
 
 
 def _next(story: Story, stages: list[Stage]) -> str | None:
@@ -60,19 +67,34 @@ def _next(story: Story, stages: list[Stage]) -> str | None:
 
 
 def _folded(stages: list[Stage]) -> list[Stage]:
-    """Runs of the oldest settled stages share a line, and then the furthest planned ones. Numbers stay."""
-    groups = [[stage] for stage in stages]
+    """At most `MOST_STAGES` lines. Runs of the oldest settled stages share one, and then the furthest planned."""
+    end = len(stages)
+    # A group goes by the index of its first stage.
+    marks = {first: {stage.mark} for first, stage in enumerate(stages)}
+    following = [*range(1, end + 1), end]
 
-    def cost(index: int) -> tuple[int, int]:
-        marks = {stage.mark for group in groups[index : index + 2] for stage in group}
-        if marks == {"planned"}:
-            return (1, -index)
-        recent = index >= len(groups) - 3
-        return (3 + len(marks) if marks & {"current", "planned"} else 2 * (recent or marks != {"completed"}), index)
+    def cost(first: int) -> tuple[int, int]:
+        """The cost of joining a group to the next. No other join makes it fall."""
+        both = marks[first] | marks[following[first]]
+        if both == {"planned"}:
+            return (1, -first)
+        if both & {"current", "planned"}:
+            return (3 + len(both), first)
+        is_recent = following[following[following[first]]] == end
+        return (2 if is_recent or both != {"completed"} else 0, first)
 
-    while len(groups) > MOST_STAGES:
-        cheapest = min(range(len(groups) - 1), key=cost)
-        groups[cheapest : cheapest + 2] = [groups[cheapest] + groups[cheapest + 1]]
+    joins = [(cost(first), first) for first in range(end - 1)]
+    heapify(joins)
+    while len(marks) > MOST_STAGES:
+        noted, first = heappop(joins)
+        if first not in marks or following[first] == end:
+            continue
+        if noted == cost(first):
+            marks[first] |= marks.pop(following[first])
+            following[first] = following[following[first]]
+        if following[first] != end:
+            heappush(joins, (cost(first), first))
+    groups = [stages[first : following[first]] for first in marks]
     return [group[0] if len(group) == 1 else _joined(group) for group in groups]
 
 
@@ -86,18 +108,19 @@ def _joined(group: list[Stage]) -> Stage:
     return Stage(first.number, title, mark, last.evidence, last.event, last.file, outcome, inferred, last.number)
 
 
-def task_changes(story: Story, stages: list[Stage]) -> list[TaskChange]:
+def _task_changes(story: Story, stages: list[Stage]) -> list[TaskChange]:
     """What makes the map's own Tasks match these stages. A Task without both marks is never named."""
     owned = [task.todo for task in tasks_of(story.acts) if task.todo.id and not task.dropped]
     owned = [todo for todo in owned if stage_number(todo) is not None]
-    changes = []
+    by_number = {stage_number(todo): todo for todo in reversed(owned)}
+    changes, mirrors = [], set[str]()
     for stage in stages:
         subject, status = f"[S{stage.number}] {stage.title}", _STATUSES.get(stage.mark, "completed")
         description = f"{STAGE_MARK}\n{stage.mark}: {stage.outcome or stage.title}\nevidence: {stage.evidence}"
-        if (todo := next((todo for todo in owned if stage_number(todo) == stage.number), None)) is None:
+        if (todo := by_number.get(stage.number)) is None:
             changes.append(TaskChange("create", None, subject, description, status))
             continue
-        owned.remove(todo)
+        mirrors.add(todo.id)
         if (todo.text, todo.description, todo.status) != (subject, description, status):
             changes.append(TaskChange("update", todo.id, subject, description, status))
-    return changes + [TaskChange("delete", todo.id, todo.text) for todo in owned]
+    return changes + [TaskChange("delete", todo.id, todo.text) for todo in owned if todo.id not in mirrors]

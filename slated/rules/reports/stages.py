@@ -1,9 +1,12 @@
 """A session's stages, numbered as they first appeared, so that a number never moves as the session grows."""
 
+from bisect import insort
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
 from slated.base import wording
+from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
 from slated.events import Event, PlanApproved, Prompt, claimed_number, stage_number
 from slated.facts import Document
@@ -17,6 +20,8 @@ Mark = Literal["completed", "current", "planned", "dropped", "pivoted"]
 
 _ENOUGH = 4  # below this many stages, checks and commits stand as stages of their own
 _TITLE = 70
+_SHORT_HASH = 7
+_TICKED_BY_ANOTHER = "ticked, but not by this session"
 
 
 @dataclass(eq=False, slots=True)
@@ -60,13 +65,40 @@ class _Teller:
         self._request: Stage | None = None  # the latest prompt's
         self._turn: list[Stage] = []  # the request, and the checks and commits that stand apart from it
         self._listed = False  # a list tells this request's story
+        self._next_number = 1
+        # So that nothing has to search all the stages:
+        self._unfinished = Overlaps[str](wording.names_the_item)  # the key words of listed stages that can be dropped
+        self._by_number: dict[int, Stage] = {}
+        self._from_documents: dict[str, Stage] = {}  # by title
+        self._with_plans: list[Stage] = []
+        self._with_commits: list[Stage] = []
+        self._by_commit: defaultdict[str, set[Stage]] = defaultdict(set)  # by short hash
+        self._last_built = 0  # the number of the latest stage with an edit
 
     def _add(self, title: str, mark: Mark, evidence: str, event: Event | None) -> Stage:
-        number = self._stages[-1].number + 1 if self._stages else 1
-        while number in self._reserved:
-            number += 1
-        self._stages.append(Stage(number, shown(title, _TITLE), mark, evidence, event))
-        return self._stages[-1]
+        while self._next_number in self._reserved:
+            self._next_number += 1
+        stage = Stage(self._next_number, shown(title, _TITLE), mark, evidence, event)
+        self._by_number[stage.number] = stage
+        self._stages.append(stage)
+        self._next_number += 1
+        return stage
+
+    def _take_back(self) -> None:
+        """Remove the last stage, so that the next one gets its number."""
+        stage = self._stages.pop()
+        self._next_number = stage.number
+        for stages in (self._with_plans, self._with_commits):
+            if stages and stages[-1] is stage:
+                stages.pop()
+        for sha in stage.commits:
+            self._by_commit[sha[:_SHORT_HASH]].discard(stage)
+
+    def _note_mark(self, stage: Stage) -> None:
+        """Call this after the mark of a listed stage has been set."""
+        self._unfinished.discard(stage.number)
+        if stage.mark in ("planned", "current"):
+            self._unfinished.add(stage.number, wording.key_words(stage.title))
 
     def take(self, one: Act | Check | Task) -> None:
         if isinstance(one, Task):
@@ -80,6 +112,7 @@ class _Teller:
         elif isinstance(one, EditAct):
             if self._request:
                 self._request.files[one.change.path] = one.event
+                self._last_built = self._request.number
         elif isinstance(one.event, Prompt):
             self._prompt(one.event)
         elif isinstance(one.event, PlanApproved):
@@ -87,18 +120,15 @@ class _Teller:
 
     def _prompt(self, prompt: Prompt) -> None:
         words, before = typed(prompt), self._request
-        is_first, answered = (
-            not self._stages,
-            prompt.follows is not None and prompt.follows.state in ("completed", "replied"),
-        )
-        called_off = [stage for stage in self._stages if stage.is_planned and stage.mark in ("planned", "current")]
-        called_off = [stage for stage in called_off if wording.drops(prompt.text, stage.title)]
+        is_first = not self._stages
+        answered = prompt.follows is not None and prompt.follows.state in ("completed", "replied")
+        called_off = self._take_called_off(prompt)
         turns = not is_first and (wording.is_pivot(words) or wording.drops_the_last(words))
         if not (is_first or turns or called_off):
             if wording.is_assent(words) or prompt.follows is None:
                 return  # it carries on, or steers, what was under way
             if not answered and before is self._stages[-1] and not _outcome(self._stages[-1]):
-                self._stages.pop()  # it was cut off before anything came of it
+                self._take_back()  # it was cut off before anything came of it
         self._close(prompt.follows.text if prompt.follows else "", prompt.follows, over=answered)
         for stage in called_off or ([before] if before and wording.drops_the_last(words) else []):
             stage.end("dropped", "you called it off", quote(words, 60), prompt, inferred=True)
@@ -111,10 +141,17 @@ class _Teller:
         for document in self._story.documents if is_first else ():
             self._document(document)
 
+    def _take_called_off(self, prompt: Prompt) -> list[Stage]:
+        clauses = wording.drop_clauses(prompt.text)
+        numbers = {number for _, named in clauses for number in self._unfinished.holding(named)}
+        for number in numbers:
+            self._unfinished.discard(number)
+        return [self._by_number[number] for number in numbers]
+
     def _item(self, title: str, mark: Mark, evidence: str, event: Event | None) -> Stage:
-        """The first item of a todo list takes the number of the request that it spells out."""
+        """The stage of a list's item. The first takes the number of the request that it spells out."""
         if self._request and self._request is self._stages[-1] and not self._request.files and not self._listed:
-            self._stages.pop()
+            self._take_back()
             self._request, self._turn = None, []
         self._listed = True
         stage = self._add(title, mark, evidence, event)
@@ -122,7 +159,7 @@ class _Teller:
         return stage
 
     def _document(self, document: Document) -> None:
-        edit = next((edit for edit in reversed(self._story.acts.edits) if edit.change.path == document.path), None)
+        edit = self._story.acts.edited.latest.get(document.path)
         self._listed |= bool(document.items)  # the request stays: it tells what was really done
         for item in document.items:
             stage = self._item(item.text, "planned", basename(document.path), None)
@@ -130,31 +167,37 @@ class _Teller:
             if item.done and edit:
                 stage.end("completed", "ticked", basename(document.path), edit.event)
             elif item.done:
-                stage.outcome = "ticked, but not by this session"
+                stage.outcome = _TICKED_BY_ANOTHER
+            self._from_documents.setdefault(stage.title, stage)
+            self._note_mark(stage)
 
     def _task(self, task: Task) -> None:
         if number := claimed_number(task.todo):
             self._reserved.add(number)
         mark: Mark = "completed" if task.is_done else "current" if task.todo.status == "in_progress" else "planned"
-        twin = next((one for one in self._stages if one.file and one.title == shown(task.todo.text, _TITLE)), None)
+        twin = self._from_documents.get(shown(task.todo.text, _TITLE))
         stage = twin or self._item(task.todo.text, mark, "todo list", task.changed.event)
         if not (twin and twin.mark == "completed"):
-            outcome = task.dropped or "ticked" * task.is_done
+            outcome = task.dropped or ("ticked" if task.is_done else "")
             stage.end("dropped" if task.dropped else mark, outcome, "todo list", task.changed.event)
+            self._note_mark(stage)
 
     def _approval(self, approval: PlanApproved) -> None:
-        replaced = next((stage for stage in reversed(self._stages) if stage.plan), None)
-        unbuilt = replaced and not any(stage.files for stage in self._stages if stage.number >= replaced.number)
-        if replaced and unbuilt and replaced.plan != approval.title:
+        replaced = self._with_plans[-1] if self._with_plans else None
+        if replaced and self._last_built < replaced.number and replaced.plan != approval.title:
             replaced.end("pivoted", shown(approval.title, _TITLE), "a new plan was approved", approval)
             if replaced is self._request:
                 self._request = self._add(approval.title, "current", "plan approved", approval)
                 self._turn = [self._request]
         if self._request:
             self._request.plan = approval.title
+            if self._with_plans and self._with_plans[-1] is self._request:
+                self._with_plans.pop()
+            if approval.title:
+                self._with_plans.append(self._request)
 
     def _stage_for(self, title: str, kind: str, event: Event) -> Stage | None:
-        """Where a check, a commit or a push is told."""
+        """The stage in which a check, a commit or a push is told."""
         if own := next((stage for stage in self._turn[1:] if stage.title.startswith(kind)), None):
             return own
         only_that = self._request and not self._request.files and kind.lower() in self._request.title.lower()
@@ -171,18 +214,20 @@ class _Teller:
             if stage := self._stage_for("Push", "Push", act.event):
                 stage.push = act
         elif "revert" in words[:4]:
-            made = [stage for stage in self._stages if stage.commits]
-            named = [one for one in made for sha in one.commits if any(word[:7] == sha[:7] for word in words)]
-            for stage in named or (made[-1:] if "HEAD" in words else []):
+            named = {stage for word in words for stage in self._by_commit.get(word[:_SHORT_HASH], ())}
+            for stage in named or (self._with_commits[-1:] if "HEAD" in words else []):
                 stage.end("dropped", "reverted", quote(act.event.text, 60), act.event)
         elif stage := self._stage_for(f"Commit {act.action.subject or ''}", "Commit", act.event):
-            stage.commits[hashes[-1] if hashes else f"#{act.position}"] = act.event
+            if not stage.commits:
+                insort(self._with_commits, stage, key=lambda one: one.number)
+            stage.commits[sha := hashes[-1] if hashes else f"#{act.position}"] = act.event
+            self._by_commit[sha[:_SHORT_HASH]].add(stage)
 
     def _close(self, reply: str, end: Event | None, *, over: bool) -> None:
         for stage in self._turn:
             if stage.mark != "current":
                 continue
-            stage.outcome = _outcome(stage) or ("planned" if self._listed else "replied" * over)
+            stage.outcome = _outcome(stage) or ("planned" if self._listed else "replied" if over else "")
             stage.evidence, stage.event = _pointer(stage, reply, end)
             check = stage.check
             fails = check and check.result == "failed" and check.cleared is None and self._story.edits
@@ -194,7 +239,7 @@ class _Teller:
         status, turn = self._story.situation.status, self._story.conversation.log.turn
         over = status.name == "finished" or status.outcome == "completed" or status.closing
         self._close(turn.text if over else "", turn if over else None, over=over)
-        stages = [stage for stage in self._stages if stage.outcome != "ticked, but not by this session"]
+        stages = [stage for stage in self._stages if stage.outcome != _TICKED_BY_ANOTHER]
         waiting = next((stage for stage in stages if stage.mark == "planned"), None)
         if waiting and self._story.edits and status.name == "working" and all(one.mark != "current" for one in stages):
             waiting.mark, waiting.inferred = "current", True
@@ -202,11 +247,16 @@ class _Teller:
 
 
 def _outcome(stage: Stage) -> str:
-    parts = [f"{counted(len(stage.files), 'file')} edited"] if stage.files else ["plan approved"] * bool(stage.plan)
+    parts = []
+    if stage.files or stage.plan:
+        parts.append(f"{counted(len(stage.files), 'file')} edited" if stage.files else "plan approved")
     if check := stage.check:
         result = "result unknown" if check.result == "unknown" else check.result
-        parts.append(f"{check.label} {result}" + ", mended later" * (check.cleared is not None))
-    parts += [counted(len(stage.commits), "commit")] * bool(stage.commits) + ["pushed"] * bool(stage.push)
+        parts.append(f"{check.label} {result}" + ("" if check.cleared is None else ", mended later"))
+    if stage.commits:
+        parts.append(counted(len(stage.commits), "commit"))
+    if stage.push:
+        parts.append("pushed")
     return ", ".join(parts)
 
 
@@ -214,11 +264,10 @@ def _pointer(stage: Stage, reply: str, end: Event | None) -> tuple[str, Event | 
     if stage.commits:
         sha, event = list(stage.commits.items())[-1]
         return "git commit" if sha[0] == "#" else f"commit {sha[:8]}", event
-    if stage.check:
-        summary = stage.check.verdict.summary
-        return quote(summary.line, 60) if summary else stage.check.verdict.basis or quote(
-            stage.check.event.text, 60
-        ), stage.check.event
+    if check := stage.check:
+        if summary := check.verdict.summary:
+            return quote(summary.line, 60), check.event
+        return check.verdict.basis or quote(check.event.text, 60), check.event
     if stage.files:
         path, event = next(iter(stage.files.items()))
         return basename(path), event

@@ -13,12 +13,13 @@ end
 ---@return string
 function M.text()
   state.start()
-  local here, others, parts = state.here(state.sessions or {}), 0, {}
+  local others, parts = 0, {}
   for _, session in ipairs(state.sessions or {}) do
-    others = others + ((session.needs and session ~= here) and 1 or 0)
-  end
-  if here then
-    table.insert(parts, vim.fn.strcharpart(here.header, 0, 1) .. " " .. here.row)
+    if session.id == state.here then
+      table.insert(parts, session.status_mark .. " " .. session.row)
+    elseif session.needs then
+      others = others + 1
+    end
   end
   if others > 0 then
     table.insert(parts, ("◆ %d %s you"):format(others, others == 1 and "needs" or "need"))
@@ -39,15 +40,15 @@ local function label(session)
   return table.concat(parts, "  ") .. (session.needs and (" › " .. session.now) or "")
 end
 
----@param use fun(sessions: table[])
+---@param use fun(sessions: table[], here: string?)
 local function with_sessions(use)
   state.start()
-  client.get(state.socket(), "/v1/sessions", nil, function(reply)
-    local sessions = (client.decode(reply) or {}).sessions
-    if not sessions then
+  client.get(state.socket(), state.route(), nil, function(reply)
+    local list = client.decode(reply) or {}
+    if not list.sessions then
       return vim.notify("slated: the daemon is not running; start it with `slatectl service start`")
     end
-    use(sessions)
+    use(list.sessions, list.here)
   end)
 end
 
@@ -67,8 +68,8 @@ end
 
 ---@param id string? an id or its start; by default this checkout's session
 function M.details(id)
-  with_sessions(function(sessions)
-    id = id or (state.here(sessions) or {}).id
+  with_sessions(function(_, here)
+    id = id or here
     if not id then
       return vim.notify("slated: no session in this checkout; :Slated lists them all")
     end

@@ -8,24 +8,38 @@ local M = {
   --- Nil while the daemon is down.
   ---@type table[]?
   sessions = nil,
+  --- The id of the one that the daemon picks for the working directory.
+  ---@type string?
+  here = nil,
 }
 
+local NEEDS_YOU = { dialog = true, error = true, question = true }
+
 local started, etag = false, nil
----@type table<string, string>?
+---@type table<string, boolean>?
 local waiting = nil
 
 function M.socket()
   return M.options.socket or client.default_socket()
 end
 
+--- The route of the list, which also asks for the session of the working directory.
+function M.route()
+  local folder = vim.fn.getcwd():gsub("[^%w/]", function(byte)
+    return ("%%%02X"):format(byte:byte())
+  end)
+  return "/v1/sessions?here=" .. folder
+end
+
 --- One notice for each new reason to need the person, and none for what was so at the start.
 local function announce(sessions)
   local now = {}
   for _, session in ipairs(sessions) do
-    if session.needs then
-      now[session.id] = (session.since or "") .. session.needs.kind
-      if waiting and waiting[session.id] ~= now[session.id] and M.options.notify then
-        vim.notify(("%s needs you: %s"):format(session.project, session.now), vim.log.levels.WARN, { title = "slated" })
+    for _, notice in ipairs(session.needs and session.notices or {}) do
+      local key = table.concat({ session.id, notice.kind, notice.mark }, " ")
+      now[key] = true
+      if NEEDS_YOU[notice.kind] and waiting and not waiting[key] and M.options.notify then
+        vim.notify(("%s needs you: %s"):format(session.project, notice.body), vim.log.levels.WARN, { title = "slated" })
       end
     end
   end
@@ -33,13 +47,13 @@ local function announce(sessions)
 end
 
 local function poll()
-  client.get(M.socket(), "/v1/sessions", etag, function(reply)
+  client.get(M.socket(), M.route(), etag, function(reply)
     vim.defer_fn(poll, M.options.interval)
     if reply and reply.status == 304 then
       return
     end
-    local before = M.sessions
-    M.sessions = (client.decode(reply) or {}).sessions
+    local before, list = M.sessions, client.decode(reply) or {}
+    M.sessions, M.here = list.sessions, list.here
     etag = M.sessions and reply and reply.etag or nil
     if M.sessions then
       announce(M.sessions)
@@ -56,21 +70,6 @@ function M.start()
     started = true
     poll()
   end
-end
-
---- The most urgent session of the checkout that holds the working directory.
----@param sessions table[]
----@return table?
-function M.here(sessions)
-  local folder, best = vim.fn.getcwd(), nil
-  local checkout = vim.fs.root(folder, ".git")
-  for _, session in ipairs(sessions) do
-    local inside = session.checkout and vim.startswith(folder .. "/", session.checkout .. "/")
-    if inside and session.checkout == (checkout or session.checkout) and not session.folded then
-      best = (best and #best.checkout >= #session.checkout) and best or session
-    end
-  end
-  return best
 end
 
 return M

@@ -15,7 +15,10 @@ def audit_of(story: Story, context: Context) -> Audit:
     checking.judge(story, context, audit)
     delivery.judge(story, context, audit)
     loose.judge(story, context, audit)
-    if not audit.request_judged:
+    if not context.is_reachable:
+        words = f"{context.checkout} does not answer, so its lists, its settings and git could not be read"
+        audit.open.append(Point(words, remedy="audit again once its file system answers"))
+    elif not audit.request_judged:
         audit.done.insert(0, Point(NOT_JUDGED))
     audit.claims_done = wording.claims_done(context.reply) is not None
     # A dialog, or a turn that runs, comes before everything else.

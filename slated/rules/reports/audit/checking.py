@@ -1,22 +1,25 @@
 """The checks, and what the closing reply says of them."""
 
 import re
+from collections import defaultdict
 
 from slated.base import wording
+from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
 from slated.rules.acts import EditAct
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.story import Point, Story, quote
+from slated.shell.runners import Kind
 from slated.text import counted
 
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
     checks = story.checks
-    code = story.code_edits
+    code, before = story.code_edits, _BeforeAnyEdit(story)
     for check in {(one.label, one.targets): one for one in checks.standing}.values():
-        if _failed_before(check, story):
+        if before.failed_alike(check):
             words = f"{check_words(check)}, and did so before any edit"
             audit.missed.append(
                 Point(words, check.event, remedy=f"{check.label} was failing already and needs its own fix")
@@ -25,8 +28,9 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
             audit.open.append(
                 Point(check_words(check), check.event, remedy=f"fix what {check.label} reports, and run it again")
             )
+    finished = _last_finished(checks.all)
     for check in {one.label: one for one in checks.all}.values():
-        _latest_run(check, story, code, audit)
+        _latest_run(check, finished, code, audit)
     since = [edit for edit in code if not checks.all or edit.position > checks.all[-1].position]
     if since:
         files = counted(len({edit.change.path for edit in since}), "file")
@@ -34,7 +38,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
     if claim := wording.claims_tests_pass(context.reply):
         turn = story.conversation.log.turn
-        if doubt := _against(claim, story, code):
+        if doubt := _against(claim, story, code, before):
             audit.open.append(
                 Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="run the tests again")
             )
@@ -42,31 +46,55 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
             audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
 
 
-def _latest_run(check: Check, story: Story, code: list[EditAct], audit: Audit) -> None:
+def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:
+    """For each kind, the position of the last check that covers it and ran to its end. None stands for a whole gate."""
+    return {
+        kind: check.position
+        for check in checks
+        if check.ran_to_its_end
+        for kind in ((None,) if check.kind.covers is None else check.kind.covers)
+    }
+
+
+def _latest_run(check: Check, finished: dict[Kind | None, int], code: list[EditAct], audit: Audit) -> None:
     if check.result == "running":
         audit.open.append(Point(f"{check.label} still runs", check.event, remedy=f"wait for {check.label} to end"))
     elif check.result == "unknown" and not check.ran_to_its_end:
-        later = [one for one in story.checks.all if one.position > check.position and one.ran_to_its_end]
-        if not any(one.kind.covers is None or check.kind.kind in one.kind.covers for one in later):
+        if max(finished.get(None, 0), finished.get(check.kind.kind, 0)) <= check.position:
             audit.open.append(
                 Point(f"{check.label} did not finish", check.event, remedy=f"run {check.label} to its end")
             )
     elif check.result == "passed" and not (code and code[-1].position > check.position):
-        audit.done.append(Point(f"{check.label} passed" + " after the last code edit" * bool(code), check.event))
-    if check.result != "running" and all(check is not failure for failure in story.checks.standing):
+        when = " after the last code edit" if code else ""
+        audit.done.append(Point(f"{check.label} passed{when}", check.event))
+    if check.result != "running" and not _stands(check):
         audit.evidence.append(Point(check_words(check), check.event))
 
 
-def _failed_before(check: Check, story: Story) -> bool:
-    """In the same way: every line that says how it fails now was there then."""
-    if check.tool == "git push" or not story.edits or check.position < story.edits[0].position:
-        return check.tool != "git push"
-    early = [one for one in story.checks.all if one.position < story.edits[0].position and one.result == "failed"]
-    unbroken = [one for one in early if one.tool == check.tool and one.cleared is None]
-    return bool(check.trouble) and any(check.trouble <= one.trouble for one in unbroken)
+def _stands(check: Check) -> bool:
+    return check.result == "failed" and check.cleared is None
 
 
-def _against(claim: str, story: Story, code: list[EditAct]) -> str | None:
+class _BeforeAnyEdit:
+    """The failures that came before the session's first edit, and still stand."""
+
+    def __init__(self, story: Story) -> None:
+        self._first_edit = story.edits[0].position if story.edits else None
+        self._troubles = defaultdict[str, Overlaps[int]](lambda: Overlaps(lambda share: share == 1))  # by tool
+        for check in story.checks.standing:
+            if self._first_edit is not None and check.position < self._first_edit:
+                self._troubles[check.tool].add(check.position, check.trouble)
+
+    def failed_alike(self, check: Check) -> bool:
+        """Whether a check is one of them, or every line that says how it fails now was there in one."""
+        if check.tool == "git push":
+            return False
+        if self._first_edit is None or check.position < self._first_edit:
+            return True
+        return next(self._troubles[check.tool].holding(check.trouble), None) is not None
+
+
+def _against(claim: str, story: Story, code: list[EditAct], before: _BeforeAnyEdit) -> str | None:
     """Why the evidence does not bear out that the tests pass."""
     tests = [
         one
@@ -76,10 +104,8 @@ def _against(claim: str, story: Story, code: list[EditAct]) -> str | None:
     if not tests:
         return "no test run was seen"
     last_pass = next((one for one in reversed(tests) if one.result == "passed"), None)
-    if failing := [one for one in tests if one.result == "failed" and one.cleared is None]:
-        excused = (
-            last_pass and all(_failed_before(one, story) for one in failing) and not re.search(r"\ball\b", claim, re.I)
-        )
+    if failing := list(filter(_stands, tests)):
+        excused = last_pass and all(map(before.failed_alike, failing)) and not re.search(r"\ball\b", claim, re.I)
         if not excused:
             return f"{failing[-1].label} failed"
     if last_pass is None or (code and last_pass.position < code[-1].position < tests[-1].position):

@@ -47,7 +47,7 @@ def _some(names: list[str]) -> str:
 
 
 def _is_pushed(story: Story, context: Context) -> bool | None:
-    """By git, and where git cannot tell, by the transcript."""
+    """Whether the work is pushed: by git, and where git cannot tell, by the transcript."""
     if context.delivery.pushed is not None:
         return context.delivery.pushed
     return (
@@ -94,7 +94,7 @@ def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) 
 
 
 def _ci(story: Story, context: Context, audit: Audit) -> None:
-    """It must have been looked at. What it says is no part of the verdict."""
+    """CI must have been looked at. What it says is no part of the verdict."""
     since = story.pushes[-1].event.at if story.pushes else 0
     calls = [call for log in story.conversation.logs for call in (*log.looks, *log.events) if isinstance(call, Call)]
     look = max(

@@ -3,13 +3,13 @@
 import re
 
 from slated.base import wording
+from slated.base.overlaps import Overlaps
 from slated.base.paths import relative
 from slated.events import Command, Turn
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.story import Point, Story, quote
 
 _MOST = 4
-_SAME = 0.6  # the share of a loose end's words that a note must have
 _FILES_AN_ISSUE = re.compile(r"\b(?:gh|glab) issue (?:create|comment)\b|\bbd create\b")
 _FRAMING = wording.key_words("I also noticed follow-up pre-existing failed did before any edit exit code passed scope")
 
@@ -18,24 +18,26 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     ends: list[Turn] = [prompt.follows for _, prompt in story.prompts if prompt.follows]
     said = {words: end for end in ends for words in wording.loose_ends(end.text)}
     said |= dict.fromkeys(wording.loose_ends(context.reply), story.conversation.log.turn)
-    audit.missed += [Point(f"it mentioned {quote(words, 200)}", end, inferred=True) for words, end in said.items()][
-        -_MOST:
-    ]
-    notes = _notes(story, context)
-    for point in list(audit.missed):
+    latest = list(said.items())[-_MOST:]
+    audit.missed += [Point(f"it mentioned {quote(words, 200)}", end, inferred=True) for words, end in latest]
+    notes = _notes(story, context) if audit.missed else []
+    written = Overlaps[str](wording.says_the_same)
+    for number, (_, note) in enumerate(notes):
+        written.add(number, note)
+    points, audit.missed = audit.missed, []
+    for point in points:
         words = wording.key_words(point.text.removeprefix("it mentioned")) - _FRAMING
-        if where := next(
-            (where for where, note in notes if len(words) > 1 and wording.share(words, note) >= _SAME), None
-        ):
-            audit.missed.remove(point)
-            audit.evidence.append(Point(f"written down in {where}: {point.text}", point.event, inferred=True))
+        if len(words) > 1 and (found := next(written.holding(words), None)) is not None:
+            audit.evidence.append(Point(f"written down in {notes[found][0]}: {point.text}", point.event, inferred=True))
+        else:
+            audit.missed.append(point)
 
 
 def _notes(story: Story, context: Context) -> list[tuple[str, set[str]]]:
     notes = [
         (relative(path, context.checkout), wording.key_words(paragraph))
         for path, text in context.notes.items()
-        for paragraph in re.split(r"\n(?=\s*(?:\n|[-*•#]))", text)
+        for paragraph in re.split(r"\n(?=[^\S\n]*[-*•#\n])", text)
     ]
     log = story.conversation.log
     commands = [call for call in (*log.looks, *log.events) if isinstance(call, Command) and call.state == "ok"]

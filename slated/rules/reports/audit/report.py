@@ -11,14 +11,15 @@ from slated.rules.story import Point
 class Context:
     reply: str  # the closing one
     checkout: str
-    later_briefs: tuple[Document, ...]
-    threads: tuple[Thread, ...]
-    other_threads: tuple[str, ...]
-    notes: Mapping[str, str]  # by path: the lasting places where a loose end may be written down
     delivery: Delivery
+    later_briefs: tuple[Document, ...] = ()
+    threads: tuple[Thread, ...] = ()
+    other_threads: tuple[str, ...] = ()
+    notes: Mapping[str, str] = field(default_factory=dict)  # by path: the files where a loose end may be written down
     land: bool = False
     ci: str = ""  # what the asker has just seen of it
     has_ci: bool = True
+    is_reachable: bool = True  # False where the checkout does not answer, so that none of its lists is known
 
 
 @dataclass(slots=True)
@@ -31,3 +32,7 @@ class Audit:
     next: str = ""
     request_judged: bool = False
     claims_done: bool = False
+
+    @property
+    def is_done(self) -> bool:
+        return not self.open

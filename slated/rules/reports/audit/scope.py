@@ -5,8 +5,9 @@ from slated.base.paths import relative
 from slated.events import stage_number
 from slated.facts import Document, Thread
 from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.called_off import CalledOff, ListItem, called_off
 from slated.rules.story import Point, Story, quote, typed
-from slated.rules.todos import tasks_of
+from slated.rules.todos import Task, tasks_of
 from slated.text import counted
 
 
@@ -19,69 +20,80 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
             f"{counted(len(later), 'later request')} may have changed the scope, the last: {quote(typed(later[-1]))}"
         )
         audit.evidence.append(Point(words, later[-1]))
-    _todos(story, audit)
-    seen: set[str] = set()
+    tasks = [task for task in tasks_of(story.acts) if stage_number(task.todo) is None]
+    documents = [*(one for thread in context.threads for one in thread.lists), *story.documents, *context.later_briefs]
+    items = [(task.todo.text, task.made.position) for task in tasks if not task.is_done]
+    items += [(item.text, 0) for document in documents for item in document.items if not item.done]
+    lists = _Lists(context, audit, called_off(story, items))
+    lists.todos(tasks)
     for thread in context.threads:
-        _thread(thread, story, context, audit, seen)
-    for document in (*story.documents, *context.later_briefs):
-        _document(document, story, context, audit, seen)
+        lists.thread(thread)
+    for document in story.documents:
+        lists.document(document)
+    for document in context.later_briefs:
+        lists.document(document, guessed=True)
     if context.other_threads:
         audit.evidence.append(Point(f"open threads that it never touched: {', '.join(context.other_threads)}"))
 
 
-def _unticked(point: Point, item: str, since: int, story: Story, audit: Audit) -> None:
-    """Open, unless the person has called it off since."""
-    if found := story.called_off(item, since):
-        audit.evidence.append(Point(f"{quote(item)} was called off: {quote(found[1])}", found[0], inferred=True))
-    else:
-        audit.open.append(point)
+class _Lists:
+    """Puts each list's items into the audit. An item that several documents have counts once."""
 
+    def __init__(self, context: Context, audit: Audit, dropped: CalledOff) -> None:
+        self._checkout, self._audit, self._dropped = context.checkout, audit, dropped
+        self._seen: set[str] = set()
 
-def _todos(story: Story, audit: Audit) -> None:
-    tasks = [task for task in tasks_of(story.acts) if stage_number(task.todo) is None]
-    audit.request_judged |= bool(tasks)
-    for task in tasks:
-        item, event = quote(task.todo.text), task.changed.event
-        if not task.dropped and not task.is_done:
-            point = Point(f"todo list: {item} is not ticked", event, remedy=f"finish {item}, or take it off the list")
-            _unticked(point, task.todo.text, task.made.position, story, audit)
-    kept = {task.todo.text for task in tasks if not task.dropped}
-    if lost := {
-        task.todo.text: task for task in tasks if task.dropped and task.left_off and task.todo.text not in kept
-    }:
-        words = f"left off a later todo list without being ticked: {', '.join(quote(text, 60) for text in lost)}"
-        audit.missed.append(Point(words, list(lost.values())[-1].changed.event))
-    if done := [task for task in tasks if task.is_done]:
-        total = sum(not task.dropped for task in tasks)
-        audit.done.append(Point(f"{len(done)} of {counted(total, 'todo')} ticked", done[-1].changed.event))
+    def _unticked(self, point: Point, item: ListItem) -> None:
+        """An unticked item is open, unless the person has called it off since."""
+        if found := self._dropped.get(item):
+            words = f"{quote(item[0])} was called off: {quote(found[1])}"
+            self._audit.evidence.append(Point(words, found[0], inferred=True))
+        else:
+            self._audit.open.append(point)
 
+    def todos(self, tasks: list[Task]) -> None:
+        audit = self._audit
+        audit.request_judged |= bool(tasks)
+        for task in tasks:
+            if not task.dropped and not task.is_done:
+                item = quote(task.todo.text)
+                remedy = f"finish {item}, or take it off the list"
+                point = Point(f"todo list: {item} is not ticked", task.changed.event, remedy=remedy)
+                self._unticked(point, (task.todo.text, task.made.position))
+        kept = {task.todo.text for task in tasks if not task.dropped}
+        lost = {task.todo.text: task for task in tasks if task.dropped and task.left_off and task.todo.text not in kept}
+        if lost:
+            words = f"left off a later todo list without being ticked: {', '.join(quote(text, 60) for text in lost)}"
+            audit.missed.append(Point(words, list(lost.values())[-1].changed.event))
+        if done := [task for task in tasks if task.is_done]:
+            total = sum(not task.dropped for task in tasks)
+            audit.done.append(Point(f"{len(done)} of {counted(total, 'todo')} ticked", done[-1].changed.event))
 
-def _document(document: Document, story: Story, context: Context, audit: Audit, seen: set[str]) -> None:
-    name, guessed = relative(document.path, context.checkout), document in context.later_briefs
-    items = [item for item in document.items if item.text.lower() not in seen]
-    seen.update(item.text.lower() for item in items)
-    if not items:
-        return
-    audit.request_judged = True
-    ticked = sum(item.done for item in items)
-    count = Point(f"{name} shows {ticked} of {len(items)} ticked", file=document.path)
-    (audit.done if ticked else audit.evidence).append(count)
-    for item in items:
-        if not item.done:
-            remedy = f"finish {quote(item.text)} and tick it in {name}"
-            point = Point(f"{name}: {quote(item.text)} is not ticked", None, document.path, guessed, remedy)
-            _unticked(point, item.text, 0, story, audit)
+    def document(self, document: Document, *, guessed: bool = False) -> None:
+        audit, name = self._audit, relative(document.path, self._checkout)
+        items = [item for item in document.items if item.text.lower() not in self._seen]
+        self._seen.update(item.text.lower() for item in items)
+        if not items:
+            return
+        audit.request_judged = True
+        ticked = sum(item.done for item in items)
+        count = Point(f"{name} shows {ticked} of {len(items)} ticked", file=document.path)
+        (audit.done if ticked else audit.evidence).append(count)
+        for item in items:
+            if not item.done:
+                remedy = f"finish {quote(item.text)} and tick it in {name}"
+                point = Point(f"{name}: {quote(item.text)} is not ticked", None, document.path, guessed, remedy)
+                self._unticked(point, (item.text, 0))
 
-
-def _thread(thread: Thread, story: Story, context: Context, audit: Audit, seen: set[str]) -> None:
-    for document in thread.lists:
-        _document(document, story, context, audit, seen)
-    for path in thread.reviews:
-        name = relative(path, context.checkout)
-        audit.open.append(
-            Point(f"the review {name} is still open", file=path, remedy=f"work through {name} and close it")
-        )
-    for path in thread.unreadable:
-        name = relative(path, context.checkout)
-        audit.open.append(Point(f"{name} cannot be read", file=path, remedy=f"make {name} a readable text file"))
-    audit.evidence.append(Point(f"the thread would become done.thread.{thread.number}.{thread.slug}/"))
+    def thread(self, thread: Thread) -> None:
+        audit = self._audit
+        for document in thread.lists:
+            self.document(document)
+        for path in thread.reviews:
+            name = relative(path, self._checkout)
+            remedy = f"work through {name} and close it"
+            audit.open.append(Point(f"the review {name} is still open", file=path, remedy=remedy))
+        for path in thread.unreadable:
+            name = relative(path, self._checkout)
+            audit.open.append(Point(f"{name} cannot be read", file=path, remedy=f"make {name} a readable text file"))
+        audit.evidence.append(Point(f"the thread would become done.thread.{thread.number}.{thread.slug}/"))

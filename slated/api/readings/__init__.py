@@ -1,1 +1,0 @@
-"""Further readings of a session's events: the audit, the map, the breadcrumb and the day."""

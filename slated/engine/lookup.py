@@ -1,0 +1,116 @@
+"""Find the sessions that a request means: by filter, by id, or by who is asking."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from slated.agents import processes
+from slated.base.paths import absolute, inside
+from slated.base.warnings import TypedWarning
+from slated.engine.board import Board, Unresponsive
+from slated.engine.snapshot import Snapshot
+from slated.rules.across import here
+from slated.rules.story import Story
+from slated.text import shown, visible
+from slated.workspace.location import location_of
+
+_CANDIDATES = 10
+
+
+class NotFound(Exception):
+    """Nothing is what the request names. The message is for the person."""
+
+
+class Ambiguous(Exception):
+    """The start of an id fits several sessions. Where they are few, they are the `candidates`."""
+
+    def __init__(self, prefix: str, count: int, candidates: Sequence[Snapshot] = ()) -> None:
+        super().__init__(prefix)
+        self.prefix, self.count, self.candidates = prefix, count, candidates
+
+
+@dataclass(frozen=True)
+class Asker:
+    pid: int = 0
+    hints: tuple[str, ...] = ()  # sessions' ids from its environment
+
+    @cached_property
+    def ancestors(self) -> list[int]:
+        return processes.ancestors(self.pid) if self.pid else []
+
+
+async def locate(board: Board, folder: str) -> here.Location:
+    """Where a folder lies. Raises Unresponsive."""
+    return await board.look(folder := absolute(folder), location_of, folder)
+
+
+async def filter_of(
+    board: Board, agents: Collection[str], statuses: Collection[str], folder: str
+) -> Callable[[Snapshot], bool]:
+    """What is empty lets every session through."""
+    around = (await locate(board, folder)).path if folder else None
+
+    def is_wanted(one: Snapshot) -> bool:
+        return (
+            (not agents or one.story.conversation.agent in agents)
+            and (not statuses or one.story.situation.status.name in statuses)
+            and (not around or any(inside(path, around) for path in one.workspace.checkout.real_paths))
+        )
+
+    return is_wanted
+
+
+async def watched_from(
+    board: Board, folders: Iterable[str], sessions: Sequence[Snapshot]
+) -> tuple[Snapshot | None, list[str]]:
+    """The session to show for these folders, and a warning for each of them that does not answer."""
+    locations, warnings = [], list[str]()
+    for folder in dict.fromkeys(filter(None, folders)):
+        try:
+            locations.append(await locate(board, folder))
+        except Unresponsive as error:
+            warnings.append(TypedWarning("unresponsive", str(error)))
+    return snapshot_with(here.to_watch(locations, _working(sessions)), sessions), warnings
+
+
+async def by_prefix(board: Board, prefix: str) -> Snapshot:
+    """The one session whose id starts so."""
+    await board.refresh(only=prefix)
+    matches = board.matching(prefix)
+    if len({match for _, match in matches}) > _CANDIDATES:
+        raise Ambiguous(prefix, len(matches))
+    found = await board.answer(matches)
+    if not found.sessions:
+        message = f'no session has an id that starts with "{shown(prefix)}"; `slatectl status --all` lists them'
+        raise NotFound("; ".join(map(visible, found.warnings)) or message)
+    if len(found.sessions) > 1:
+        raise Ambiguous(prefix, len(found.sessions), found.sessions)
+    return found.sessions[0]
+
+
+async def by_id(board: Board, session_id: str) -> Sequence[Snapshot]:
+    """The sessions with this very id. It needs a `refresh` first."""
+    return (await board.answer(match for match in board.matching(session_id) if match[1] == session_id)).sessions
+
+
+async def current(board: Board, asker: Asker, folder: str) -> Snapshot | None:
+    """The asking agent's own session, else the newest in its `folder`. None if that takes a folder and it gave none."""
+    listed = (await board.listing()).sessions
+    hinted = [one for hint in asker.hints for one in await by_id(board, hint)]
+    caller = here.calling(asker.ancestors, [one.story for one in hinted], [one.story for one in listed])
+    if caller or not folder:
+        return snapshot_with(caller, (*listed, *hinted))
+    location = await locate(board, folder)
+    for everything in (False, True):
+        sessions = (await board.listing(everything=True)).sessions if everything else listed
+        if found := snapshot_with(here.to_ask_about(location, _working(sessions)), sessions):
+            return found
+    raise NotFound(f"no session has worked in {visible(location.path)}; give an id from `slatectl status`")
+
+
+def snapshot_with(story: Story | None, sessions: Iterable[Snapshot]) -> Snapshot | None:
+    return next((one for one in sessions if one.story is story), None)
+
+
+def _working(sessions: Iterable[Snapshot]) -> here.Working:
+    return [(one.story, one.workspace.checkout.real_paths[0]) for one in sessions]

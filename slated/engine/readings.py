@@ -1,0 +1,86 @@
+"""Further readings of sessions: the audit, the map, the breadcrumb and the day. Their rules run off the event loop."""
+
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+from slated.engine.board import Board
+from slated.engine.lookup import Asker, NotFound
+from slated.engine.snapshot import Listing, Snapshot
+from slated.facts import TAKT
+from slated.rules.across import projects
+from slated.rules.reports.asking import asks_of_itself
+from slated.rules.reports.audit import audit_of
+from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.crumb import Crumb, Trail, crumb_of, trail_of
+from slated.rules.reports.session_map import MapMode, SessionMap, map_of
+from slated.rules.story import Story
+from slated.text import shown, visible
+from slated.workspace.audit import with_documents
+
+_trails: WeakKeyDictionary[Snapshot, Trail] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, slots=True)
+class AuditRequest:
+    land: bool
+    thread: str
+    ci: str
+    reply: str  # the closing one, where the transcript may not have it yet
+
+
+@dataclass(frozen=True, slots=True)
+class Today:
+    since: float
+    until: float
+    projects: list[projects.Project]
+    listing: Listing
+    ids: list[str]  # of all sessions, however old
+
+
+def _story_for(snapshot: Snapshot, asker: Asker) -> Story:
+    story = snapshot.story
+    is_its_own = asks_of_itself(story, asker.hints, () if asker.hints else asker.ancestors)
+    return replace(story, asked_by_itself=True) if is_its_own else story
+
+
+async def audit(board: Board, snapshot: Snapshot, asker: Asker, request: AuditRequest) -> Audit:
+    story, checkout = _story_for(snapshot, asker), snapshot.workspace.checkout
+    (delivery,) = await board.deliveries([snapshot])
+    context = Context(
+        reply=request.reply or story.closing_reply,
+        checkout=checkout.tree.path,
+        delivery=delivery,
+        land=request.land,
+        ci=request.ci,
+        has_ci=snapshot.workspace.settings.ci != "none",
+        is_reachable=snapshot.is_reachable,
+    )
+    if snapshot.is_reachable:
+        context = await board.look(context.checkout, with_documents, context, story, checkout, request.thread)
+        if request.thread and not context.threads:
+            raise NotFound(f"no thread {shown(request.thread, 80)} in {visible(context.checkout)}/.session")
+    return await board.compute(audit_of, story, context)
+
+
+async def session_map(board: Board, snapshot: Snapshot, asker: Asker, mode: MapMode) -> SessionMap:
+    return await board.compute(map_of, _story_for(snapshot, asker), mode)
+
+
+async def crumb(board: Board, snapshot: Snapshot, asker: Asker, now: float) -> Crumb:
+    """A statusline may ask for this every second, so the pass over the session is made once for each snapshot."""
+    if snapshot not in _trails:
+        _trails[snapshot] = await board.compute(trail_of, snapshot.story)
+    return crumb_of(_story_for(snapshot, asker), _trails[snapshot], TAKT | snapshot.workspace.settings.takt, now)
+
+
+async def today(board: Board, since: float, now: float) -> Today:
+    await board.refresh(sweep=True)
+    earliest = projects.earliest_of_interest(since, now)
+    listing = await board.answer((source, key) for source in board.sources for key in source.ids(earliest))
+    ids = {key for source in board.sources for key in source.ids()} | {one.id for one in listing.sessions}
+    wanted = [one for one in listing.sessions if projects.is_of_interest(one.story, since, now)]
+    doubted = [one for one in wanted if projects.may_have_uncommitted_work(one.story)]
+    deliveries = dict(zip((one.story for one in doubted), await board.deliveries(doubted), strict=True))
+    sessions = [(one.story, one.workspace.checkout) for one in wanted]
+    found = await board.compute(projects.projects_of, sessions, deliveries, since, now)
+    return Today(since, now, found, listing, list(ids))

@@ -1,0 +1,71 @@
+"""The day of each project: what its sessions did together, and what each has left to do."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from slated.base.paths import basename
+from slated.facts import Checkout, Delivery
+from slated.rules.reports.day import Day, day_of
+from slated.rules.reports.pending import Checklist, PendingKind, pending_of
+from slated.rules.story import Story
+
+PENDING_FOR = 7 * 86400  # so that Monday still shows what Friday left
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    story: Story
+    reasons: dict[PendingKind, str]
+    checklist: Checklist
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    name: str
+    path: str | None  # None for removed worktrees whose repository is not known
+    day: Day
+    files: set[str]  # those that were edited, within their checkout
+    pending: list[Pending]
+
+
+def earliest_of_interest(since: float, now: float) -> float:
+    return max(1, min(since, now - PENDING_FOR))
+
+
+def is_of_interest(story: Story, since: float, now: float) -> bool:
+    return story.conversation.last_active >= earliest_of_interest(since, now) or bool(story.situation.live)
+
+
+def may_have_uncommitted_work(story: Story) -> bool:
+    return bool(story.edits) and not story.git.landing.landed and story.situation.status.name != "working"
+
+
+def project_name(checkout: Checkout) -> str:
+    return basename(checkout.tree.main or checkout.tree.path)
+
+
+def projects_of(
+    sessions: Iterable[tuple[Story, Checkout]], deliveries: Mapping[Story, Delivery], since: float, now: float
+) -> list[Project]:
+    """Every project of these sessions. `deliveries` has those that `may_have_uncommitted_work`."""
+    groups: dict[str, dict[Story, Checkout]] = {}
+    for story, checkout in sessions:
+        # Of removed worktrees whose repository is not known, only the name is left to go by.
+        key = checkout.tree.main or (project_name(checkout) if checkout.missing else checkout.tree.path)
+        groups.setdefault(key, {})[story] = checkout
+    return [_project(key, group, deliveries, since, now) for key, group in groups.items()]
+
+
+def _project(
+    key: str, sessions: dict[Story, Checkout], deliveries: Mapping[Story, Delivery], since: float, now: float
+) -> Project:
+    day = day_of(list(sessions), since, now)
+    edited_in = {edit.change.path: checkout for story, checkout in sessions.items() for edit in story.edits}
+    pending = [Pending(story, *pending_of(story, deliveries.get(story, Delivery()))) for story in sessions]
+    return Project(
+        name=project_name(next(iter(sessions.values()))),
+        path=key if key.startswith("/") else None,
+        day=day,
+        files={edited_in[path].locate(path)[1] for path in day.paths},
+        pending=[one for one in pending if one.reasons],
+    )

@@ -1,0 +1,23 @@
+"""What is said where a request finds no session, or too many."""
+
+from slated.text import shown
+from slated.views import wire
+
+_OLDER = " --all also shows those that ended over a day ago."
+
+
+def no_match(*, has_older: bool) -> list[str]:
+    return [f"No session matches.{_OLDER if has_older else ''}"]
+
+
+def no_sessions(folders: list[wire.Folder], *, has_older: bool) -> list[str]:
+    opening = f"No recent sessions.{_OLDER}" if has_older else "No sessions."
+    looked_in = [f"  {one.agent:<9}{one.path}{'' if one.exists else ' (does not exist)'}" for one in folders]
+    return [f"{opening} Looked in:", *looked_in, "`slatectl demo` shows some samples."]
+
+
+def too_many(prefix: str, count: int, candidates: list[wire.Session]) -> str:
+    if not candidates:
+        return f'"{shown(prefix)}" starts {count} sessions\' ids; type more of it'
+    lines = [f"  {one.id}  {one.project}  {shown(one.goal.text if one.goal else '', 40)}" for one in candidates]
+    return "\n".join([f'"{shown(prefix)}" could be any of:', *lines])

@@ -1,0 +1,50 @@
+"""Gather what an audit needs from a session's checkout: threads, later briefs and notes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from slated.base.memo import Files
+from slated.base.paths import basename
+from slated.events import Command, Read
+from slated.facts import Checkout, Document
+from slated.rules.goal import named_markdown
+from slated.rules.reports.audit.report import Context
+from slated.rules.story import Story
+from slated.workspace.documents import brief_at
+from slated.workspace.threads import read_within, threads_of
+
+_NOTE_FILES = 40
+
+
+def with_documents(files: Files, context: Context, story: Story, checkout: Checkout, slug: str) -> Context:
+    """`context` with what the checkout holds. A `slug` picks the thread."""
+    tree = checkout.tree
+    threads, others = threads_of(files, tree, _mentions(story), slug)
+    lasting = [f"{tree.path}/.session/SESSION.md", *(document.path for document in story.documents)]
+    lasting += [f"{thread.path}/{name}" for thread in threads for name in files.names(thread.path)]
+    lasting += [path for path in reversed(story.acts.edited.latest) if path.lower().endswith((".md", ".txt"))]
+    return replace(
+        context,
+        later_briefs=_later_briefs(files, story, checkout),
+        threads=tuple(threads),
+        other_threads=tuple(others),
+        notes={path: read_within(files, path, tree) or "" for path in list(dict.fromkeys(lasting))[:_NOTE_FILES]},
+    )
+
+
+def _mentions(story: Story) -> Iterator[str]:
+    """The texts where a session may have named a thread. Reading one is not taking it on, unless it took on none."""
+    taken = [*story.acts.edited.latest, *(prompt.text for _, prompt in story.prompts)]
+    yield from taken
+    if not any("thread." in text for text in taken):
+        looks = story.conversation.log.looks
+        read = {call.path for call in looks if isinstance(call, Read)}
+        read |= {path for call in looks if isinstance(call, Command) for path in call.script.reads}
+        tasks = [path for path in read if "/thread." in path and basename(path) == "tasks.md"]
+        yield from tasks if len(tasks) == 1 else ()
+
+
+def _later_briefs(files: Files, story: Story, checkout: Checkout) -> tuple[Document, ...]:
+    names = dict.fromkeys(name for _, prompt in story.prompts[1:] for name in named_markdown(prompt.text))
+    briefs = (brief_at(files, name, story.conversation.log.start_folder, checkout.trees) for name in names)
+    return tuple(brief for brief in briefs if brief and brief not in story.documents)

@@ -1,0 +1,31 @@
+"""What lies around a folder that an asker names."""
+
+import os
+
+from slated.base.memo import Files
+from slated.facts import Settings, Tree
+from slated.rules.across.here import Location
+from slated.workspace.checkout import tree_at
+from slated.workspace.gather import settings_file, settings_for
+
+
+def location_of(files: Files, folder: str) -> Location:
+    real = files.real(folder)
+    if tree := files.cached(tree_at, real):
+        return Location(tree.path, is_checkout=True)
+    return Location(real, is_checkout=False, home=files.real(os.path.expanduser("~")))
+
+
+def tree_around(files: Files, folder: str) -> Tree:
+    """A folder's work tree, or outside git the folder itself."""
+    return files.cached(tree_at, folder) or Tree(folder)
+
+
+def settings_around(files: Files, folder: str, user: Settings) -> tuple[Settings, str]:
+    """The settings in force in a folder, and its project's file."""
+    tree = tree_around(files, folder)
+    return settings_for(files, tree, user), settings_file(files, tree)
+
+
+def is_folder(_files: Files, path: str) -> bool:
+    return os.path.isdir(path)

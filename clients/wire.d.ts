@@ -1,6 +1,76 @@
-// The daemon's JSON, as far as the web page and the VS Code extension read it. The source is slated/views/wire.py.
+// The daemon's JSON. `python -m tests.compatibility` writes this file from slated/views/wire.py.
 
-export type Status = "needs_you" | "finished" | "working" | "idle" | "ended";
+export interface Audit {
+  id: string;
+  verdict: "no" | "yes";
+  request_judged: boolean;
+  claims_done: boolean;
+  done: Point[];
+  open: Point[];
+  missed_value: Point[];
+  evidence: Point[];
+  next: string;
+  commits: string[];
+  last_commit: string | null;
+  checkout: string | null;
+}
+
+export interface Changes {
+  changed: Session[];
+  removed: string[];
+  order: string[];
+  warnings: string[];
+}
+
+export interface ChecklistItem {
+  step: "check" | "commit" | "land";
+  done: boolean | null;
+  next: boolean;
+}
+
+export interface Configuration {
+  files: string[];
+  settings: Record<string, (string | number)[] | string | null>;
+  problems: string[];
+}
+
+export interface Context {
+  tokens: number;
+  window: number | null;
+}
+
+export interface Crumb {
+  id: string;
+  light: "G" | "R" | "Y";
+  phase: "AGENT" | "CONVERGE" | "DEFINE" | "DIVERGE";
+  header: string;
+  footer: string;
+  takt: number;
+  jidoka: boolean;
+  inferred: boolean;
+  metrics: Waste;
+}
+
+export interface Details {
+  why: string;
+  evidence: Evidence[];
+  landing: string;
+  background: string[];
+  timeline: Moment[];
+  transcript: string | null;
+}
+
+export interface Diagnosis {
+  folders: Folder[];
+  watcher: string;
+  settings: string;
+  problems: Finding[];
+}
+
+export interface DoneWhen {
+  text: string;
+  done: boolean;
+}
 
 export interface Evidence {
   text: string;
@@ -10,34 +80,130 @@ export interface Evidence {
   commit: string | null;
 }
 
-export interface Step {
-  id: string;
-  state: "done" | "current" | "hollow" | "ahead";
-  tone: "accent" | "red" | "amber" | "green";
-  detail: string;
-  why?: string;
-  evidence?: Evidence[];
+export interface ExplainedLink {
+  command: string;
+  check: "gate" | "lint" | "other" | "tests" | "types" | null;
+  notes: string[];
+}
+
+export interface Explanation {
+  check: boolean;
+  waiting_on: string | null;
+  links: ExplainedLink[];
+  settings: string;
+  suggestion: string;
+  warnings: string[];
+}
+
+export interface Finding {
+  problem: string;
+  fix: string;
+  kind: "fault" | "flow_line" | "git_failed" | "git_slow" | "no_agents" | "no_file_events" | "port" | "settings" | "skipped_lines" | "unknown_format" | "unlistable" | "unreadable" | "unresponsive" | "watch_limit";
 }
 
 export interface Flow {
   skill: string | null;
+  current: "asked" | "build" | "check" | "decided" | "land" | "overview" | "plan" | "published";
   word: string;
   bar: boolean;
   waiting_on: string | null;
+  retries: number;
+  check: "failed" | "passed" | "running" | "unknown" | null;
+  stale: boolean;
+  has_work: boolean;
+  landed: boolean | null;
+  landed_on: "local" | "origin" | null;
   steps: Step[];
+  stopped_on_failure: boolean;
+}
+
+export interface Folder {
+  agent: string;
+  path: string;
+  variable: string;
+  exists: boolean;
+  sessions: number;
+  skipped_lines: number;
+  versions: string[];
+  liveness: string;
 }
 
 export interface Goal {
   text: string;
   source: "brief" | "issue" | "plan" | "prompt";
-  done_when: { text: string; done: boolean }[];
+  issue: number | null;
+  done_when: DoneWhen[];
+  path: string | null;
+}
+
+export interface Health {
+  status: "ok";
+  version: string;
+  pid: number;
+  port: number | null;
+  loading: number[] | null;
+}
+
+export interface Landed {
+  id: string;
+  goal: string;
+  on: string;
 }
 
 export interface Moment {
-  step: string;
+  step: "asked" | "build" | "check" | "decided" | "land" | "overview" | "plan" | "published";
   text: string;
   at: string | null;
-  result: string | null;
+  result: "failed" | "passed" | "running" | "unknown" | null;
+}
+
+export interface Needs {
+  kind: "error" | "permission" | "plan" | "question";
+  text: string;
+  closing: boolean;
+}
+
+export interface Notice {
+  kind: "check-failed" | "dialog" | "error" | "finished" | "landed" | "question";
+  mark: string;
+  title: string;
+  body: string;
+  covered_by: ("check-failed" | "dialog" | "error" | "finished" | "landed" | "question")[];
+}
+
+export interface Pending {
+  id: string;
+  goal: string;
+  branch: string | null;
+  last_active: string | null;
+  reasons: Reason[];
+  checklist: ChecklistItem[];
+  command: string;
+}
+
+export interface Point {
+  text: string;
+  inferred: boolean;
+  at: string | null;
+  file: string | null;
+  line: number | null;
+}
+
+export interface ProjectDay {
+  project: string;
+  path: string | null;
+  sittings: Sitting[];
+  active: number;
+  waiting: number;
+  files: string[];
+  commits: string[];
+  landed: Landed[];
+  pending: Pending[];
+}
+
+export interface Reason {
+  kind: "failed_check" | "plan" | "uncommitted" | "unlanded" | "waiting";
+  text: string;
 }
 
 export interface Session {
@@ -47,108 +213,122 @@ export interface Session {
   checkout: string | null;
   branch: string | null;
   title: string | null;
-  status: Status;
-  needs: { kind: string; text: string; closing: boolean } | null;
+  status: "ended" | "finished" | "idle" | "needs_you" | "working";
+  live: boolean | null;
+  pid: number | null;
+  outcome: "completed" | "error" | "interrupted" | null;
+  needs: Needs | null;
   now: string;
   since: string | null;
+  last_active: string | null;
   folded: boolean;
   goal: Goal | null;
   latest_prompt: string | null;
   flow: Flow;
   row: string;
   header: string;
-  subagents: { id: string; label: string; state: string }[];
-  context: { tokens: number; window: number | null } | null;
-  details?: { why: string; landing: string; background: string[]; timeline: Moment[] };
+  subagents: Subagent[];
+  context: Context | null;
+  details?: Details;
+  notices: Notice[];
+  status_mark: string;
+  status_label: string;
 }
 
 export interface SessionList {
   sessions: Session[];
   warnings: string[];
-}
-
-export interface Changes {
-  changed: Session[];
-  order: string[];
-  warnings: string[];
-}
-
-export interface Whereabouts {
-  processes: number[][];
-  folder: string | null;
-}
-
-export interface Point {
-  text: string;
-  inferred: boolean;
-  file: string | null;
-  line: number | null;
-}
-
-export interface Audit {
-  verdict: "yes" | "no";
-  done: Point[];
-  open: Point[];
-  missed_value: Point[];
-  evidence: Point[];
-  next: string;
-}
-
-export interface Stage {
-  number: number;
-  last_number: number | null;
-  mark: "completed" | "current" | "planned" | "dropped" | "pivoted";
-  title: string;
-  outcome: string;
-  evidence: Evidence;
-  inferred: boolean;
+  here?: string | null;
 }
 
 export interface SessionMap {
+  id: string;
   goal: string;
   goal_change: string | null;
   stages: Stage[];
   needs: string | null;
   next: string | null;
-}
-
-export interface Crumb {
-  header: string;
-  footer: string;
-  inferred: boolean;
-  metrics: Record<"duration" | "loops" | "rework" | "waiting" | "red" | "escalations", number>;
+  tasks: TaskChange[];
 }
 
 export interface Sitting {
   start: string;
   end: string;
   open: boolean;
-  active: [string, string][];
+  active: string[][];
 }
 
-export interface Pending {
+export interface Stage {
+  number: number;
+  last_number: number | null;
+  mark: "completed" | "current" | "dropped" | "pivoted" | "planned";
+  title: string;
+  outcome: string;
+  evidence: Evidence;
+  inferred: boolean;
+}
+
+export interface Statusline {
+  line: string;
+  session: string | null;
+  others: number;
+}
+
+export interface Step {
+  id: "asked" | "build" | "check" | "decided" | "land" | "overview" | "plan" | "published";
+  state: "ahead" | "current" | "done" | "hollow";
+  tone: "accent" | "amber" | "green" | "red";
+  detail: string;
+  why?: string;
+  evidence?: Evidence[];
+}
+
+export interface Subagent {
   id: string;
-  goal: string;
-  branch: string | null;
-  reasons: { kind: string; text: string }[];
-  checklist: { step: string; done: boolean | null; next: boolean }[];
-  command: string;
+  label: string;
+  state: "finished" | "running" | "stopped" | "unknown";
 }
 
-export interface ProjectDay {
-  project: string;
-  sittings: Sitting[];
-  active: number;
-  waiting: number;
-  files: string[];
-  commits: string[];
-  landed: { id: string; goal: string; on: string }[];
-  pending: Pending[];
+export interface TaskChange {
+  action: "create" | "delete" | "update";
+  id: string | null;
+  subject: string;
+  description: string | null;
+  status: string | null;
 }
 
-export interface Day {
+export interface Ticket {
+  ticket: string;
+  port: number;
+}
+
+export interface Today {
   since: string;
   until: string;
   active: number;
   projects: ProjectDay[];
+  warnings: string[];
+}
+
+export interface Token {
+  token: string;
+}
+
+export interface Waste {
+  duration: number;
+  loops: number;
+  rework: number;
+  waiting: number;
+  red: number;
+  escalations: number;
+}
+
+export interface Whereabouts {
+  id: string;
+  live: boolean | null;
+  processes: number[][];
+  terminal: string | null;
+  folder: string | null;
+  resume: string[];
+  environment: Record<string, string>;
 }

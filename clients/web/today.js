@@ -1,6 +1,6 @@
 // The day as a timeline, and what is pending.
 
-/** @import { Today, Pending, ProjectDay } from "../wire" */
+/** @import { Today as Day, Pending, ProjectDay } from "../wire" */
 import { get } from "./daemon.js";
 import { arrange, el, section } from "./dom.js";
 
@@ -27,7 +27,7 @@ function wallClock(time) {
 
 /** Whole hours since the local midnight, from the first sitting to now. */
 class Scale {
-  /** @param {Today} day */
+  /** @param {Day} day */
   constructor({ since, until, projects }) {
     const midnight = Date.parse(since);
     const starts = projects.flatMap(({ sittings }) => sittings.map(({ start }) => Date.parse(start)));
@@ -93,7 +93,7 @@ function pendingItem(project, { id, goal, branch, reasons, checklist, command })
   );
 }
 
-/** @param {Today} day */
+/** @param {Day} day */
 function parts(day) {
   const worked = day.projects.filter(({ sittings, landed }) => sittings.length || landed.length);
   const pending = day.projects.flatMap(({ project, pending }) => pending.map((one) => pendingItem(project, one)));

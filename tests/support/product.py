@@ -80,6 +80,10 @@ class Product:
         self._loop.run(self.board.close())
         self._loop.close()
 
+    def run(self, work):
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            return self._loop.run(work)
+
     def answer(self, path, board=None, **parameters):
         with mock.patch.dict(os.environ, self.env, clear=True):
             return self._loop.run(Api(board or self.board).get(path, parameters))

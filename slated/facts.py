@@ -1,6 +1,7 @@
 """What the project and git say, as values for the rules."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +11,7 @@ from slated.base.paths import basename, folder_of, relative
 from slated.shell.runners import Kind
 
 StepId = Literal["overview", "plan", "build", "check", "land", "asked", "published", "decided"]
+Side = Literal["origin", "local"]
 
 BUILD_STEPS: tuple[StepId, ...] = ("overview", "plan", "build", "check", "land")
 # Minutes: the target, the warning and the stop.
@@ -77,11 +79,18 @@ class Checkout(Struct, frozen=True):
 
     def locate(self, path: str) -> tuple[Tree, str]:
         """The tree of an edited path that is not `outside`, and its path there."""
-        if found := self.indirect.get(path):
-            return found
-        tree = self.by_folder[folder_of(path)]
-        assert tree
-        return tree, relative(path, tree.path)
+        return locate(path, self.by_folder, self.indirect)
+
+
+def locate(
+    path: str, by_folder: Mapping[str, Tree | None], indirect: Mapping[str, tuple[Tree, str]]
+) -> tuple[Tree, str]:
+    """`Checkout.locate`, for a fold that must not start anew whenever the checkout changes."""
+    if found := indirect.get(path):
+        return found
+    tree = by_folder[folder_of(path)]
+    assert tree
+    return tree, relative(path, tree.path)
 
 
 class CheckClass(Struct, frozen=True):
@@ -119,10 +128,50 @@ class Document(Struct, frozen=True):
     approved: bool = True
 
 
+class CommitInfo(Struct, frozen=True, gc=False):
+    id: str
+    parents: tuple[str, ...]
+    time: int
+    subject: str
+    tree: str
+
+
+class Version(Struct, frozen=True, gc=False):
+    """One commit's change to one path. Each side is an entry, which stands for the content; None where it is absent."""
+
+    commit: CommitInfo
+    old: str | None
+    new: str | None
+
+
+class Delta(Struct, frozen=True):
+    """The hashes of the lines that a version gained and lost, each as often as it did."""
+
+    gained: Sequence[int]
+    lost: Sequence[int]
+
+
+class ReflogEntry(Struct, frozen=True, gc=False):
+    commit: str
+    time: int
+    message: str
+
+
+class Tip(Struct, frozen=True):
+    side: Side
+    ref: str
+    commit: CommitInfo
+
+
+class DefaultBranch(Struct, frozen=True):
+    name: str
+    tips: tuple[Tip, ...]  # origin's first, and each commit once; none where there is no such branch
+
+
 class Landing(Struct, frozen=True):
     landed: bool | None
     why: str
-    on: Literal["origin", "local"] | None = None
+    on: Side | None = None
     branch: str | None = None  # the default branch
     position: int | None = None  # of the act that landed; it stays set when later work has not
     commit: str | None = None  # that landed, or else the session's last

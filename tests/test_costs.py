@@ -43,7 +43,7 @@ def test_no_child_process_and_no_git_work_unless_something_changed(s):
     s.prompt("Fix the total")
     s.edit()
     s.commit()
-    with spy(subprocess.Popen, "__init__") as children, spy(inquiry, "opened") as inquiries:
+    with spy(subprocess.Popen, "__init__") as children, spy(inquiry, "landing_of") as inquiries:
         settle(s.product)
         s.read("tax.py")
         s.check()

@@ -4,9 +4,11 @@ Nobody writes a key. The arguments are values that do not change, and the disk i
 each path.
 """
 
+import math
 import os
 import stat
 import sys
+import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -29,6 +31,7 @@ class Memo:
     arguments: tuple[object, ...] = ()
     seen: dict[str, Seen] = field(default_factory=dict)
     parts: set["Memo"] = field(default_factory=set)
+    expires: float = math.inf  # on the monotonic clock
     checked: object = None  # the round in which it was last found to hold
 
 
@@ -82,6 +85,10 @@ class Files:
         found: Stamp = self._note(path)
         return found
 
+    def kind(self, path: str) -> Stamp:
+        """What is there, whatever it holds."""
+        return self.stamp(path + _KIND_ONLY)
+
     def is_folder(self, path: str) -> bool:
         """Depends on what is there, not on what it holds."""
         return self.stamp(path + _KIND_ONLY) == (stat.S_IFDIR,)
@@ -94,9 +101,9 @@ class Files:
         self._note(path + _RESOLVED)
         return os.path.realpath(path.replace("\0", ""))
 
-    def distrust(self) -> None:
-        """The memo being computed now rests on something that no look would show, so it is never used again."""
-        self._current.seen[""] = "changed"
+    def distrust(self, seconds: float) -> None:
+        """The memo being computed now rests on something that no look would show, so it holds only so long."""
+        self._current.expires = time.monotonic() + seconds
 
     def data(self, path: str, limit: int = 1 << 20) -> bytes | None:
         """A file that a program wrote."""
@@ -115,6 +122,8 @@ class Files:
     def holds(self, memo: Memo) -> bool:
         """Whether all that a memo looked at is as it was."""
         if memo.checked is not self._round:
+            if memo.expires is not math.inf and memo.expires <= time.monotonic():
+                return False
             look = self._look
             for key, seen in memo.seen.items():
                 if look(key) != seen:
@@ -130,6 +139,9 @@ class Files:
         self._current = memo
         try:
             memo.value = function(self, *arguments)
+        except Exception:
+            outer.parts.add(memo)  # a caller that takes the failure for its answer rests on the same looks
+            raise
         finally:
             self._current = outer
         return memo

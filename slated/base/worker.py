@@ -95,6 +95,10 @@ class Worker:
             self._keep_going()
         return job
 
+    def has_queued(self, lane: Hashable) -> bool:
+        """Whether a job of a lane has still to begin."""
+        return bool((found := self._lanes.get(lane)) and found.queue)
+
     def is_overdue(self, lane: Hashable) -> bool:
         """Whether a lane has spent the deadline on one job."""
         since = found.busy_since if (found := self._lanes.get(lane)) else None

@@ -1,21 +1,26 @@
 """Ask git about one session. This blocks, so it runs off the event loop."""
 
-import contextlib
-import os
-from collections.abc import Iterator
+import logging
+import time
 
 from msgspec import Struct
 
-from slated.base.files import read_text
-from slated.base.memo import Files
-from slated.facts import Checkout, GitFacts, Landing, Tree
-from slated.git.landing import NO_WORK, LandingJudge
-from slated.git.program import GitProgram
-from slated.git.repository import CannotTell, Repository
+from slated.base.faults import describe_fault
+from slated.base.memo import Files, Memos
+from slated.base.warnings import TypedWarning
+from slated.facts import Checkout, GitFacts, Landing
+from slated.git.branches import checked_out, default_branch
+from slated.git.ignored import ignored_among, is_cache, paths_of
+from slated.git.reader import Reader
+from slated.git.repository import CannotTell, TooFarBack
+from slated.git.store import Stores
 from slated.rules.acts import Edits, GitAct
+from slated.rules.landing.verdict import NO_WORK, landing_of
 
-_CACHES = {"__pycache__", ".pytest_cache", ".ruff_cache", ".mypy_cache", "node_modules", ".DS_Store"}
-_OPENED = ("HEAD", "config", "packed-refs", "shallow", "info/grafts", "info/exclude", "objects/info/alternates")
+_LEAST_PAUSE = 2.0  # seconds after which a failure is tried again though no file has changed
+_PAUSE_PER_SECOND = 10  # so that failing takes a tenth of the time at most
+
+logger = logging.getLogger(__name__)
 
 
 class Inquiry(Struct, frozen=True):
@@ -29,12 +34,11 @@ class Inquiry(Struct, frozen=True):
     def has_work(self) -> bool:
         return bool(self.edits.all) or any(act.action.verb in ("commit", "merge", "push") for act in self.acts)
 
-    @property
-    def needs_git(self) -> bool:
+    def needs_git(self, files: Files) -> bool:
         tree = self.checkout.tree
         if tree.common is None:
             return self.checkout.missing and bool(self.hashes and (self.checkout.neighbours or self.known))
-        return self.has_work or (self.checkout.head is None and os.path.isdir(f"{tree.common}/reftable"))
+        return self.has_work or (self.checkout.head is None and files.is_folder(f"{tree.common}/reftable"))
 
     @property
     def hashes(self) -> list[str]:
@@ -44,92 +48,63 @@ class Inquiry(Struct, frozen=True):
 
     def without_git(self, why: str, problem: str | None = None) -> GitFacts:
         """What the transcript alone shows."""
-        landing = Landing(None, why) if self.has_work else NO_WORK
-        return GitFacts(landing, self.caches(), any(act.surely_committed for act in self.acts), problem=problem)
-
-    def located(self) -> dict[str, tuple[Tree, str]]:
-        return {path: self.checkout.locate(path) for path in self.edits.latest}
-
-    def caches(self) -> frozenset[str]:
-        return frozenset(path for path, (_, name) in self.located().items() if _CACHES & set(name.split("/")))
+        caches = frozenset(path for path in self.edits.latest if is_cache(self.checkout.locate(path)[1]))
+        return _by_transcript(self, why, caches, problem)
 
 
-@contextlib.contextmanager
-def opened(common: str) -> Iterator[Repository]:
-    from slated.git.libgit import ERRORS, LibGit  # slow to import, and many sessions never need it
-
-    repository: Repository
-    try:
-        repository = GitProgram(common) if _could_block(common) else LibGit(common)
-    except ERRORS:
-        repository = GitProgram(common)
-    try:
-        yield repository
-    except ERRORS as error:
-        raise CannotTell(str(error)) from error
-    finally:
-        repository.close()
+def _by_transcript(inquiry: Inquiry, why: str, caches: frozenset[str], problem: str | None = None) -> GitFacts:
+    landing = Landing(None, why) if inquiry.has_work else NO_WORK
+    return GitFacts(landing, caches, any(act.surely_committed for act in inquiry.acts), problem=problem)
 
 
-def _is_special(path: str) -> bool:
-    """A FIFO or a device."""
-    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
-
-
-def _could_block(common: str) -> bool:
-    """pygit2 opens files with the interpreter's lock held, so one that never answers would stop the whole daemon."""
-    return (
-        any(_is_special(f"{common}/{name}") for name in _OPENED)
-        or "[include" in (read_text(f"{common}/config") or "").lower()
-    )
-
-
-def ask_git(files: Files, inquiry: Inquiry) -> GitFacts:
+def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> GitFacts:
     """`files` notes what was looked at, so that the answer is kept for as long as that stays the same."""
-    if not inquiry.needs_git:
-        return inquiry.without_git("No repository was found for its folder.")
-    common = _repository_of(inquiry)
-    if common is None:
-        return inquiry.without_git("Its folder is gone, and no repository that holds its commits was found.")
+    checkout, began = inquiry.checkout, time.monotonic()
+    paths = paths_of(memos, checkout, inquiry.edits.all)
+    if not inquiry.needs_git(files):
+        return _by_transcript(inquiry, "No repository was found for its folder.", paths.caches)
+    common = checkout.tree.common
     try:
-        with opened(common) as repository:
-            ignored = inquiry.caches() | _ignored(repository, files, inquiry)
-            judge = LandingJudge(repository, files, inquiry.checkout, inquiry.default_branch)
-            landing = judge.judge([edit for edit in inquiry.edits.all if edit.change.path not in ignored], inquiry.acts)
-            git_dir = inquiry.checkout.tree.git_dir
-            files.stamp(f"{git_dir}/reftable/tables.list")
-            head = repository.symbolic("HEAD", git_dir) if git_dir and not inquiry.checkout.head else None
-            return GitFacts(landing, ignored, judge.committed, head and head.removeprefix("refs/heads/"))
+        if (common := _repository_of(files, stores, inquiry)) is None:
+            why = "Its folder is gone, and no repository that holds its commits was found."
+            return _by_transcript(inquiry, why, paths.caches)
+        with stores.borrowed(common):
+            git = Reader(files, stores, common, memos)
+            ignored = git.kept(ignored_among, paths.batches, paths.caches)
+            edits = inquiry.edits.without(ignored, memos, "built").all
+            branch = git.shared(default_branch, inquiry.default_branch)
+            landing, committed = landing_of(git, memos, checkout, branch, edits, inquiry.acts)
+            git_dir = checkout.tree.git_dir
+            head = git.shared(checked_out, git_dir) if git_dir and not checkout.head else None
+            return GitFacts(landing, ignored, committed, head)
     except CannotTell as error:
-        files.distrust()
-        return inquiry.without_git(f"Git cannot tell: {error}.", f"{common}: git cannot tell what has landed: {error}")
+        if not isinstance(error, TooFarBack):
+            _try_again_later(files, began)
+        why, problem = f"Git cannot tell: {error}.", f"{common}: git cannot tell what has landed: {error}"
+    except Exception as error:
+        _try_again_later(files, began)
+        why, problem = (
+            "Git could not be read.",
+            f"{checkout.tree.path}: git could not be read, by {describe_fault(error)}",
+        )
+        logger.warning("%s", problem)
+    return _by_transcript(inquiry, why, paths.caches, TypedWarning("git_failed", problem))
 
 
-def _repository_of(inquiry: Inquiry) -> str | None:
-    checkout = inquiry.checkout
-    if checkout.tree.git_dir or not inquiry.hashes:
+def _try_again_later(files: Files, began: float) -> None:
+    files.distrust(max(_LEAST_PAUSE, (time.monotonic() - began) * _PAUSE_PER_SECOND))
+
+
+def _repository_of(files: Files, stores: Stores, inquiry: Inquiry) -> str | None:
+    """That of a removed worktree is the first that holds one of its last commits."""
+    checkout, began = inquiry.checkout, time.monotonic()
+    if checkout.tree.git_dir or not (hashes := inquiry.hashes[-3:]):
         return checkout.tree.common
     for common in dict.fromkeys(filter(None, (checkout.tree.common, *checkout.neighbours, *inquiry.known))):
-        with contextlib.suppress(CannotTell), opened(common) as repository:
-            if any(map(repository.resolve, inquiry.hashes[-3:])):
-                return common
+        try:
+            with stores.borrowed(common):
+                if any(map(Reader(files, stores, common).find, hashes)):
+                    return common
+        except CannotTell:
+            _try_again_later(files, began)
     return checkout.tree.common
-
-
-def _ignored(repository: Repository, files: Files, inquiry: Inquiry) -> frozenset[str]:
-    ignored = set()
-    for tree in inquiry.checkout.trees:
-        root = tree.path if tree.git_dir else os.path.dirname(repository.common)
-        names = {name: path for path, (owner, name) in inquiry.located().items() if owner == tree and name}
-        if not names or not os.path.exists(f"{root}/.git"):
-            continue
-        files.stamp(f"{repository.common}/info/exclude")
-        for folder in {"/".join(name.split("/")[:depth]) for name in names for depth in range(name.count("/") + 1)}:
-            if files.stamp(rules := os.path.join(root, folder, ".gitignore")) and _is_special(rules):
-                raise CannotTell(f"{rules} is no regular file")
-        # What has been removed may have been a folder, which `dist/` matches only with its slash.
-        asked = [*names, *(f"{name}/" for name in names if not os.path.lexists(f"{root}/{name}"))]
-        found = {name.rstrip("/") for name in repository.ignored(root, asked)}
-        head = repository.resolve(repository.symbolic("HEAD") or "refs/") if found else None
-        ignored |= {names[name] for name in found if not (head and repository.entry(head, name))}
-    return frozenset(ignored)

@@ -1,12 +1,10 @@
-"""The few questions that are put to a repository. None of them writes, locks, fetches or runs a hook."""
+"""The few questions that are put to an open repository. None of them writes, locks, fetches or runs a hook."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from slated.base.files import read_end
+from slated.facts import ReflogEntry
 
-MAX_HISTORY = 20_000  # commits walked back from a tip
 MAX_BLOB = 8 << 20
 _REFLOG_END = 1 << 20
 
@@ -15,72 +13,48 @@ class CannotTell(Exception):
     """Git has no answer. That is never a "no"."""
 
 
-@dataclass(frozen=True, slots=True)
-class CommitInfo:
-    id: str
-    parents: tuple[str, ...]
-    time: int
-    subject: str
-
-
-@dataclass(frozen=True, slots=True)
-class ReflogEntry:
-    commit: str
-    time: int
-    message: str
+class TooFarBack(CannotTell):
+    """The answer lies past a limit, so asking again would not help."""
 
 
 class Repository(ABC):
+    """Each method raises CannotTell where the repository cannot be read."""
+
     def __init__(self, common: str) -> None:
         self.common = common
 
     @abstractmethod
-    def resolve(self, name: str) -> str | None:
-        """The commit that a full ref name or a hash stands for."""
+    def read(self, object_id: str) -> bytes:
+        """An object as git stores it."""
 
     @abstractmethod
-    def symbolic(self, name: str, git_dir: str | None = None) -> str | None: ...
+    def size(self, object_id: str) -> int: ...
 
     @abstractmethod
-    def branches(self, under: tuple[str, ...] = ("refs/heads/", "refs/remotes/")) -> list[str]:
-        """Their tips."""
+    def find(self, sha: str) -> str | None:
+        """The commit that a hash, or its start, names."""
 
     @abstractmethod
-    def contains(self, tip: str, commit: str) -> bool: ...
+    def target(self, ref: str) -> str | None:
+        """The object that a full ref name leads to."""
 
     @abstractmethod
-    def commit(self, commit: str) -> CommitInfo: ...
+    def symbolic(self, ref: str, git_dir: str) -> str | None:
+        """The ref that a ref names."""
 
     @abstractmethod
-    def changed(self, commit: CommitInfo) -> list[str]:
-        """The paths that differ from its first parent's."""
+    def tips(self, under: tuple[str, ...]) -> set[str]:
+        """The commits of the refs whose names begin so."""
 
     @abstractmethod
-    def entry(self, commit: str, path: str) -> str | None:
-        """The id of a file or folder in a commit."""
+    def is_ignored(self, work_tree: str, path: str) -> bool: ...
 
     @abstractmethod
-    def content(self, entry: str) -> bytes | None:
-        """None for a folder, a submodule or a huge file."""
+    def forget_ignore_rules(self) -> None:
+        """They are read once, so this ends each job."""
 
     @abstractmethod
-    def ignored(self, work_tree: str, paths: Sequence[str]) -> set[str]: ...
-
-    def change(self, commit: CommitInfo, path: str) -> tuple[str | None, str | None]:
-        """A path's entry before and after a commit. They are equal, and may both be None, where it is unchanged."""
-        return self.entry(commit.parents[0], path) if commit.parents else None, self.entry(commit.id, path)
-
-    def first_parents(self, tip: str, since: float) -> Iterator[CommitInfo]:
-        """Newest first, back to a time."""
-        commit = self.commit(tip)
-        for _ in range(MAX_HISTORY):
-            if commit.time < int(since):
-                return
-            yield commit
-            if not commit.parents:
-                return
-            commit = self.commit(commit.parents[0])
-        raise CannotTell(f"more than {MAX_HISTORY} commits have come since")
+    def close(self) -> None: ...
 
     def reflog(self, git_dir: str, ref: str) -> list[ReflogEntry]:
         """Oldest first. Read as text, because libgit2 creates a log that is missing."""
@@ -91,6 +65,3 @@ class Repository(ABC):
             if len(fields) > 4 and fields[-2].isdecimal():
                 entries.append(ReflogEntry(fields[1], int(fields[-2]), message))
         return entries
-
-    def close(self) -> None:  # noqa: B027 - the git program holds nothing
-        pass

@@ -1,20 +1,20 @@
 """All git work: one job a repository at a time, so that a slow repository delays only its own rows."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
-from slated.base.faults import describe_fault
 from slated.base.memo import Files, Memos
 from slated.base.warnings import TypedWarning
 from slated.base.worker import Job, Worker
 from slated.facts import Checkout, Delivery, GitFacts
 from slated.git.delivery import delivery_of
 from slated.git.inquiry import Inquiry, ask_git
+from slated.git.store import Stores
 from slated.rules.story import Story
 
-logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +28,18 @@ class Question:
 class GitWorker:
     def __init__(self, deadline: float, on_late_answer: Callable[[], None]) -> None:
         self._worker = Worker("git", deadline, on_late_answer)
+        self._stores = Stores(self._worker.has_queued)
         self._under_way: dict[Memos, Job[GitFacts]] = {}
 
     def known(self, files: Files, question: Question) -> GitFacts | None:
         """The answer, if it takes no git work. This looks at files, so it runs off the event loop."""
-        if memo := question.memos.holding(files, ask_git, question.inquiry):
+        if memo := question.memos.holding(files, ask_git, self._stores, question.memos, question.inquiry):
             facts: GitFacts = memo.value
             return facts
-        return None if question.inquiry.needs_git else question.memos.reading(files, ask_git, question.inquiry)
+        return None if question.inquiry.needs_git(files) else self._answer(files, question)
+
+    def _answer(self, files: Files, question: Question) -> GitFacts:
+        return question.memos.reading(files, ask_git, self._stores, question.memos, question.inquiry)
 
     async def facts(self, files: Files, questions: Sequence[Question]) -> list[GitFacts]:
         """Work that passes the deadline answers "unknown", and goes on for as long as requests keep coming."""
@@ -45,7 +49,7 @@ class GitWorker:
         await self._worker.wait(list(earlier.values()), linger=True)
         stuck = {memos for memos, job in earlier.items() if not (job.is_done or job.is_dropped)}
         jobs = {
-            one.memos: self._worker.submit(one.inquiry.checkout.tree.repository, partial(_answer, files.view(), one))
+            one.memos: self._submit(one.inquiry.checkout, self._answer, files.view(), one)
             for one in questions
             if one.memos not in stuck
         }
@@ -57,28 +61,21 @@ class GitWorker:
 
     async def deliveries(self, sessions: Sequence[tuple[Checkout, Story]]) -> list[Delivery]:
         """Whether each one's work is committed and pushed. Past the deadline that cannot be told."""
+        files = Files()
         jobs = [
-            self._worker.submit(
-                checkout.tree.repository, partial(delivery_of, checkout, story.edits, story.git.landing, story.branch)
-            )
+            self._submit(checkout, delivery_of, files.view(), self._stores, checkout, story)
             for checkout, story in sessions
         ]
         await self._worker.wait(jobs)
         return [job.result() if job.is_done else Delivery() for job in jobs]
 
+    def _submit(self, checkout: Checkout, function: Callable[..., T], *arguments: object) -> Job[T]:
+        return self._worker.submit(checkout.tree.repository, partial(function, *arguments))
+
     def forget_unused(self) -> None:
         """Let go of the repositories that nothing has asked about since the last call."""
         self._under_way.clear()
-
-
-def _answer(files: Files, question: Question) -> GitFacts:
-    inquiry = question.inquiry
-    try:
-        return question.memos.reading(files, ask_git, inquiry)
-    except Exception as error:
-        problem = f"{inquiry.checkout.tree.path}: git could not be read, by {describe_fault(error)}"
-        logger.warning("%s", problem)
-        return inquiry.without_git("Git could not be read.", TypedWarning("git_failed", problem))
+        self._stores.forget_unused()
 
 
 def _not_yet(inquiry: Inquiry) -> GitFacts:

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from slated.git import libgit
+from slated.git.repository import CannotTell
 from tests.support.product import Has
 
 
@@ -14,7 +15,7 @@ def _reader(request, monkeypatch):
     """Each story is read through pygit2, and through the git program as if pygit2 could not open the repository."""
 
     def refuse(_common):
-        raise ValueError
+        raise CannotTell
 
     if request.param == "git":
         monkeypatch.setattr(libgit, "LibGit", refuse)

@@ -1,0 +1,100 @@
+"""Which of a session's edited paths are no work: caches, and what git ignores and does not track."""
+
+import os
+import stat
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+from slated.base.memo import Memos
+from slated.base.paths import absolute
+from slated.base.worker import stop_if_abandoned
+from slated.facts import Checkout, Tree, locate
+from slated.git.branches import head_commit
+from slated.git.layout import config_could_block, is_special, user_folder
+from slated.git.reader import Reader
+from slated.git.repository import CannotTell
+from slated.rules.acts import EditAct
+from slated.rules.landing.work import folded
+from slated.workspace.git_config import core_setting
+
+Located = tuple[str, Tree, str]  # an edited path, its tree, and its path there
+
+_CACHES = {"__pycache__", ".pytest_cache", ".ruff_cache", ".mypy_cache", "node_modules", ".DS_Store"}
+_BATCH = 16  # paths that are asked about again when one more is edited
+
+
+def is_cache(name: str) -> bool:
+    return not _CACHES.isdisjoint(name.split("/"))
+
+
+@dataclass(slots=True)
+class Paths:
+    """A fold of edits: each path once, in batches of which only the last one changes."""
+
+    seen: set[str] = field(default_factory=set)
+    batches: tuple[tuple[Located, ...], ...] = ()
+    caches: frozenset[str] = frozenset()
+
+    def copy(self) -> "Paths":
+        return Paths(self.seen.copy(), self.batches, self.caches)
+
+    def step(self, edit: EditAct, by_folder: dict[str, Tree | None], indirect: Mapping[str, tuple[Tree, str]]) -> None:
+        if (path := edit.change.path) in self.seen:
+            return
+        self.seen.add(path)
+        tree, name = locate(path, by_folder, indirect)
+        if is_cache(name):
+            self.caches |= {path}
+        elif self.batches and len(self.batches[-1]) < _BATCH:
+            self.batches = (*self.batches[:-1], (*self.batches[-1], (path, tree, name)))
+        else:
+            self.batches += (((path, tree, name),),)
+
+
+def paths_of(memos: Memos, checkout: Checkout, edits: list[EditAct]) -> Paths:
+    # A dict that gains a key would pass for unchanged, which is right only for `by_folder`.
+    return folded(memos, Paths, edits, checkout.by_folder, MappingProxyType(checkout.indirect))
+
+
+def ignored_among(git: Reader, batches: tuple[tuple[Located, ...], ...], caches: frozenset[str]) -> frozenset[str]:
+    return caches.union(*(git.kept(_ignored_in, batch, name=index) for index, batch in enumerate(batches)))
+
+
+def _ignored_in(git: Reader, batch: tuple[Located, ...]) -> tuple[str, ...]:
+    found = []
+    for path, tree, name in batch:
+        stop_if_abandoned()
+        # A worktree that has been removed goes by the main checkout's rules.
+        root, git_dir = (tree.path, tree.git_dir) if tree.git_dir else (os.path.dirname(git.common), git.common)
+        if name and git.shared(_has_rules, root, git_dir, name.rpartition("/")[0]) and _matches_a_rule(git, root, name):
+            head = git.shared(head_commit, git.common)
+            if not (head and git.objects.entry(head, name)):
+                found.append(path)
+    return tuple(found)
+
+
+def _has_rules(git: Reader, root: str, git_dir: str, folder: str) -> bool:
+    """Whether there is a work tree to ask. It looks at each file with rules for a folder before git opens it."""
+    files = git.files
+    if is_special(files.stamp(rules := os.path.join(root, folder, ".gitignore"))):
+        raise CannotTell(f"{rules} is no regular file")
+    if folder:
+        return git.shared(_has_rules, root, git_dir, folder.rpartition("/")[0])
+    setting = core_setting(files, "excludesFile", git.common, git_dir)
+    for rules in (f"{git.common}/info/exclude", absolute(setting, root) if setting else f"{user_folder()}/ignore"):
+        if (stamp := files.stamp(rules)) and stat.S_ISFIFO(stamp[0]):  # a device may be /dev/null, for no rules
+            raise CannotTell(f"{rules} is no regular file")
+    if config_could_block(files, config := f"{git_dir}/config.worktree"):
+        raise CannotTell(f"{config}, or a file that it includes, is no regular file")
+    return files.exists(f"{root}/.git")
+
+
+def _matches_a_rule(git: Reader, root: str, name: str) -> bool:
+    """What has been removed may have been a folder, which `dist/` matches only with its slash."""
+    repository, path = git.store.repository(), f"{root}/{name}"
+    as_it_is = repository.is_ignored(root, name)
+    as_a_folder = as_it_is if os.path.islink(path) else repository.is_ignored(root, f"{name}/")
+    if as_it_is != as_a_folder or os.path.isdir(path) or os.path.islink(path):
+        git.files.kind(path)  # for all other paths it makes no difference, and each request would look
+    return as_it_is or (as_a_folder and not os.path.lexists(path))

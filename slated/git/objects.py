@@ -1,0 +1,140 @@
+"""Commits, trees and files, parsed in one way whichever program reads them.
+
+An entry is an object's id. That of a folder or a submodule has a mark in front.
+"""
+
+import os
+import re
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator
+from hashlib import blake2b
+
+from slated.base.changes import count_lines
+from slated.base.worker import stop_if_abandoned
+from slated.facts import CommitInfo, Delta, Version
+from slated.git.cache import Cache
+from slated.git.repository import MAX_BLOB, CannotTell, Repository
+
+Listing = dict[bytes, bytes]  # a tree: ids, by mode and name
+
+FOLDER, _SUBMODULE = "/", "@"
+_MARKS = {b"40000": FOLDER, b"040000": FOLDER, b"160000": _SUBMODULE}
+_MODES = (b"100644", b"40000", b"100755", b"120000", b"160000", b"100664", b"040000")
+_COMMIT = re.compile(rb"tree (\w+)\n((?:parent \w+\n)*)(?:.*?^committer [^\n]*> +(\d+))?", re.S | re.M)
+_TREE_ENTRY = {size: re.compile(rb"(\d+ [^\0]+)\0(.{%d})" % (size // 2), re.S) for size in (40, 64)}
+_SLICE = 1 << 18  # bytes of a file whose lines are counted in one go, holding the interpreter's lock
+_MAX_SUBJECT = 1000
+
+
+class Objects:
+    def __init__(self, repository: Callable[[], Repository], grafts: bytes) -> None:
+        """`repository` opens it, so it is called only for what is not at hand."""
+        self._repository, self.grafts = repository, grafts
+        rows = (line.split() for line in grafts.decode(errors="replace").split("\n"))
+        self._parents = {row[0]: tuple(row[1:]) for row in rows if row}
+        self._commits = Cache[CommitInfo](2000)
+        self._entries = Cache[str | None](500)
+        self._digests = Cache[bytes](500)
+        self._changes = Cache[dict[str, Version]](2000, len)
+        self._trees = Cache[Listing](20_000, len)
+        self._deltas = Cache[Delta](2_000_000, lambda delta: 100 + len(delta.gained) + len(delta.lost))
+
+    def shrink(self) -> None:
+        """Let go of what only a run of jobs gains from."""
+        self._trees.clear()
+        self._deltas.clear()
+
+    def _read(self, object_id: str) -> bytes:
+        stop_if_abandoned()
+        return self._repository().read(object_id)
+
+    def commit(self, commit: str) -> CommitInfo:
+        return self._commits.get(commit, lambda: self._parse_commit(commit))
+
+    def _parse_commit(self, commit: str) -> CommitInfo:
+        header, _, message = self._read(commit).partition(b"\n\n")
+        if not (found := _COMMIT.match(header)):
+            raise CannotTell(f"{commit[:8]} is no commit")
+        parents = self._parents.get(commit, tuple(found[2].decode().split()[1::2]))
+        subject = message.partition(b"\n")[0][:_MAX_SUBJECT].decode(errors="replace").strip()
+        return CommitInfo(commit, parents, int(found[3] or 0), subject, found[1].decode())
+
+    def _listing(self, entry: str | None) -> Listing:
+        if entry is None or not entry.startswith(FOLDER):
+            return {}
+        return self._trees.get(entry, lambda: dict(_TREE_ENTRY[len(entry) - 1].findall(self._read(entry[1:]))))
+
+    def entry(self, commit: CommitInfo, path: str) -> str | None:
+        """A file or folder in a commit."""
+        return self._entries.get((commit.tree, path), lambda: self._look_up(FOLDER + commit.tree, path))
+
+    def _look_up(self, root: str, path: str) -> str | None:
+        entry: str | None = root
+        for name in filter(None, os.fsencode(path).split(b"/")):
+            listing = self._listing(entry)
+            ids = ((mode, listing.get(b"%s %s" % (mode, name))) for mode in _MODES)
+            entry = next((_MARKS.get(mode, "") + found.hex() for mode, found in ids if found), None)
+        return entry
+
+    def root(self, commit: CommitInfo) -> Version:
+        """A commit's change to the top folder."""
+        old = FOLDER + self.commit(commit.parents[0]).tree if commit.parents else None
+        return Version(commit, old, FOLDER + commit.tree)
+
+    def within(self, folder: Version) -> dict[str, Version]:
+        """The changes that a folder's change is made of, by name. A folder's name ends in a slash."""
+        stop_if_abandoned()
+        old, new = self._listing(folder.old), self._listing(folder.new)
+        sides: dict[str, list[str | None]] = {}
+        for key, object_id in old.items() ^ new.items():
+            mode, _, raw_name = key.partition(b" ")
+            mark, name = _MARKS.get(mode, ""), os.fsdecode(raw_name)
+            both = sides.setdefault(f"{name}/" if mark == FOLDER else name, [None, None])
+            both[new.get(key) == object_id] = mark + object_id.hex()
+        return {name: Version(folder.commit, *both) for name, both in sides.items()}
+
+    def changes(self, commit: CommitInfo) -> dict[str, Version]:
+        """The files that differ from its first parent's, by path."""
+        return self._changes.get(commit.id, lambda: dict(sorted(self._below("", self.root(commit)))))
+
+    def _below(self, path: str, folder: Version) -> Iterator[tuple[str, Version]]:
+        for name, version in self.within(folder).items():
+            if name.endswith("/"):
+                yield from self._below(path + name, version)
+            else:
+                yield path + name, version
+
+    def _content(self, entry: str | None) -> bytes:
+        """Nothing for a folder, a submodule or a huge file."""
+        if entry is None or entry.startswith((FOLDER, _SUBMODULE)) or self._repository().size(entry) > MAX_BLOB:
+            return b""
+        return self._read(entry)
+
+    def has_content(self, entry: str, data: bytes) -> bool:
+        """Whatever their line endings."""
+        return self._digests.get(entry, lambda: _digest(self._content(entry))) == _digest(data)
+
+    def lines(self, entry: str | None) -> Counter[int]:
+        return lines_of(self._content(entry))
+
+    def delta(self, version: Version) -> Delta:
+        def compare() -> Delta:
+            old, new = self.lines(version.old), self.lines(version.new)
+            return Delta(array("I", (new - old).elements()), array("I", (old - new).elements()))
+
+        return self._deltas.get((version.old, version.new), compare)
+
+
+def lines_of(data: bytes) -> Counter[int]:
+    lines, start = Counter[int](), 0
+    while start < len(data):
+        stop_if_abandoned()
+        end = data.find(b"\n", start + _SLICE) + 1 or len(data)
+        lines.update(count_lines(data[start:end]))
+        start = end
+    return lines
+
+
+def _digest(data: bytes) -> bytes:
+    return blake2b(data.replace(b"\r\n", b"\n"), digest_size=20).digest()

@@ -1,0 +1,50 @@
+"""What the landing rule may ask of one repository and its work trees."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Protocol, TypeVar
+
+from slated.facts import CommitInfo, Delta, ReflogEntry, Tip, Tree, Version
+
+T = TypeVar("T")
+
+
+class Git(Protocol):
+    """Read-only answers. Where there is none, a call raises: what it returns is always known to be so."""
+
+    @property
+    def is_shallow(self) -> bool: ...
+
+    def find(self, sha: str) -> CommitInfo | None:
+        """The commit that a hash, or its start, names."""
+
+    def changes(self, commit: CommitInfo) -> Mapping[str, Version]:
+        """What differs from its first parent, by path."""
+
+    def titled(self, subject: str, since: float) -> Sequence[CommitInfo]:
+        """The commits with this subject on any branch, newest first."""
+
+    def reflog(self, ref: str, tree: Tree | None, since: float, until: float) -> Sequence[ReflogEntry]:
+        """The moves of a ref, which may be a work tree's own, in their order."""
+
+    def contains(self, tip: Tip, commit: CommitInfo) -> bool: ...
+
+    def versions(self, tip: Tip, path: str, since: float) -> Sequence[Version]:
+        """The changes to a path along a tip's first parents, oldest first."""
+
+    def begins_after(self, tip: Tip, time: float) -> bool:
+        """Whether a tip's first parents run out before they reach back to a time."""
+
+    def lines(self, entry: str | None) -> Counter[int]: ...
+
+    def delta(self, version: Version) -> Delta: ...
+
+    def lines_on_disk(self, tree: Tree, path: str) -> Counter[int]: ...
+
+    def is_as_committed(self, tree: Tree, path: str, commit: CommitInfo) -> bool: ...
+
+    def matches(self, tree: Tree, pattern: str) -> Sequence[str]:
+        """The paths that a shell's pattern stands for."""
+
+    def kept(self, function: Callable[..., T], *arguments: object, name: Hashable = None) -> T:
+        """`function(self, *arguments)`, which need not run again while its arguments and answers stay the same."""

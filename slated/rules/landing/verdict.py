@@ -1,0 +1,207 @@
+"""Whether a session's work in one repository is on its default branch."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from slated.base.memo import Memos
+from slated.facts import Checkout, CommitInfo, DefaultBranch, Landing, Side, Tip
+from slated.rules.acts import EditAct, GitAct, after, position_of
+from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
+from slated.rules.landing.content import Arrival, arrival_of_commits, arrival_of_edits
+from slated.rules.landing.evidence import Git
+from slated.rules.landing.work import File, Work, files_of, work_of, written_to
+
+T = TypeVar("T")
+
+NO_WORK = Landing(False, "It has made no edit, commit or push.")
+_EARLIER_COMMITS = 20  # how far back to look for work that landed before the latest did not
+_MANY_FILES = 16  # past these, what was found of each file is kept
+
+
+def landing_of(
+    git: Git, memos: Memos, checkout: Checkout, branch: DefaultBranch, edits: list[EditAct], acts: list[GitAct]
+) -> tuple[Landing, bool]:
+    """Where its work stands, and whether it has committed."""
+    traces = git.kept(traces_of, acts, checkout.trees, branch.name)
+    made = memos.pure(own_commits, traces, _edited_among(memos, traces, checkout, edits))
+    if not (made or traces.pushes or edits):
+        return NO_WORK, False
+    if not branch.tips:
+        return Landing(None, f"The repository has no {branch.name or 'default'} branch."), bool(made)
+    if made or traces.pushes:
+        landing = _by_commits(git, memos, checkout, branch.tips, made, traces.pushes, edits, acts)
+    else:
+        landing = _by_edits_alone(git, memos, checkout, branch.tips, edits)
+    return replace(landing, branch=branch.name), bool(made)
+
+
+def _edited_among(memos: Memos, traces: Traces, checkout: Checkout, edits: list[EditAct]) -> frozenset[str] | None:
+    if not (edits and traces.telling_paths):
+        return frozenset() if edits else None
+    edited = work_of(memos, edits, "all").by_path
+    direct = (path for path in traces.telling_paths for tree in checkout.trees if f"{tree.path}/{path}" in edited)
+    linked = (name for path, (_, name) in checkout.indirect.items() if path in edited)
+    return traces.telling_paths.intersection((*direct, *linked))
+
+
+def _landed(why: str, side: Side, position: int, commit: CommitInfo) -> Landing:
+    return Landing(True, why, side, position=position, commit=commit.id, committed_at=commit.time)
+
+
+def _of_file(git: Git, work: Work, function: Callable[..., T], file: File, *arguments: object, name: object) -> T:
+    if len(work.by_path) <= _MANY_FILES:
+        return function(git, file, *arguments)
+    return git.kept(function, file, *arguments, name=(name, file.tree, file.path))
+
+
+# Where it commits or pushes.
+
+
+def _by_commits(
+    git: Git,
+    memos: Memos,
+    checkout: Checkout,
+    tips: tuple[Tip, ...],
+    made: tuple[Made, ...],
+    pushes: tuple[Made, ...],
+    edits: list[EditAct],
+    acts: list[GitAct],
+) -> Landing:
+    last = (made or pushes)[-1]
+
+    def work_before() -> Work:
+        return work_of(memos, edits[: bisect_left(edits, last.act.position, key=position_of)], "before")
+
+    by_lines = None if last.commit else git.kept(_by_edits, memos, checkout, tips, work_before())
+    landing = git.kept(_of_commands, tips, made, pushes, acts, by_lines)
+    if not landing.landed:
+        return landing
+    commits = (*filter(None, [last.commit]), *(tip.commit for tip in tips))
+    since = work_of(memos, after(edits, last.act.position), "since")
+    for file in files_of(git, checkout, since):
+        if _of_file(git, since, _is_pending, file, memos, tips, commits, name="since"):
+            why = "It edited after landing, and the file differs from the default branch."
+            return replace(landing, landed=False, on=None, why=why, committed_at=0)
+    return replace(landing, left_out=git.kept(_left_out, memos, checkout, tips, commits, work_before()))
+
+
+def _of_commands(
+    git: Git,
+    tips: tuple[Tip, ...],
+    made: tuple[Made, ...],
+    pushes: tuple[Made, ...],
+    acts: list[GitAct],
+    by_lines: Landing | None,
+) -> Landing:
+    """Whatever it has edited since. `by_lines` stands in for a last commit that cannot be found."""
+    last = (made or pushes)[-1]
+    if not made:
+        landing = Landing(False, "What it pushed is no longer there.")
+    elif last.commit:
+        landing = _of_commits(git, tips, made, last.commit)
+    elif by_lines and by_lines.landed:
+        landing = by_lines
+    else:
+        landing = Landing(None, "Its last commit cannot be found in the repository.")
+    for push in pushes:
+        if push.act.position >= last.act.position and push.commit and (side := _side_with(git, tips, push.commit)):
+            why = "Its push moved the default branch to a commit that is still on it."
+            landing = _landed(why, side, push.act.position, push.commit)
+    later = [act for act in after(acts, last.act.position) if act.verdict.result == "passed"]
+    if landing.landed:
+        merges = [act.position for act in later if act.action.verb in ("merge", "pr_merge")]
+        return replace(landing, position=max(landing.position or 0, *merges[:1], last.act.position))
+    if made and _merged_its_pull_request(acts, later):
+        why = "It merged its pull request, and nothing has been fetched since."
+        landing = Landing(None, why, commit=landing.commit, merge_unseen=True)
+    earlier = sorted([*made, *pushes], key=lambda one: -one.act.position)[1:_EARLIER_COMMITS]
+    landed = (one.act.position for one in earlier if one.commit and _side_with(git, tips, one.commit))
+    return replace(landing, position=next(landed, None))
+
+
+def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Side | None:
+    return next((tip.side for tip in tips if git.contains(tip, commit)), None)
+
+
+def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: CommitInfo) -> Landing:
+    position = made[-1].act.position
+    for tip in tips:
+        if git.contains(tip, last):
+            return _landed("Its last commit is on the default branch.", tip.side, position, last)
+        if arrival := arrival_of_commits(git, tip, surviving(made)):
+            why = "All that its commits changed is on the default branch, under another commit."
+            return _landed(why, tip.side, position, arrival)
+    if git.is_shallow and any(git.begins_after(tip, last.time + 1) for tip in tips):
+        return Landing(None, "The clone is too shallow to tell.", commit=last.id)
+    return Landing(False, "Its last commit is not on the default branch, nor its content.", commit=last.id)
+
+
+def _merged_its_pull_request(acts: Sequence[GitAct], later: list[GitAct]) -> bool:
+    created = {str(act.outcome.git.pull_request) for act in acts if act.outcome and act.outcome.git.pull_request}
+    for act in later:
+        named = (act.action.subject or "").rpartition("/pull/")[2].lstrip("#")
+        if act.action.verb == "pr_merge" and not (created and named.isdecimal() and named not in created):
+            return True
+    return False
+
+
+def _left_out(
+    git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...], work: Work
+) -> int:
+    files = files_of(git, checkout, work)
+    return sum(_of_file(git, work, _is_pending, file, memos, tips, commits, name="before") for file in files)
+
+
+def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...]) -> bool:
+    """Whether an edited file still holds something that the default branch, and the `commits` that landed, lack."""
+    if file.tree.git_dir is None:
+        return False  # whatever was not committed went with the worktree
+    if any(git.is_as_committed(file.tree, file.path, commit) for commit in commits):
+        return False
+    written = written_to(memos, file)
+    return not any(arrival_of_edits(git, tip, file, written).has_arrived for tip in tips)
+
+
+# Where the person commits for it.
+
+
+def _by_edits_alone(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], edits: list[EditAct]) -> Landing:
+    landing = _by_edits(git, memos, checkout, tips, work_of(memos, edits, "all"))
+    if not landing.landed:
+        earlier = work_of(memos, edits, "earlier", until=max(tip.commit.time for tip in tips) + 1)
+        if 0 < earlier.count < len(edits):
+            return replace(landing, position=git.kept(_by_edits, memos, checkout, tips, earlier).position)
+    return landing
+
+
+def _by_edits(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], work: Work) -> Landing:
+    is_unsure = False
+    for tip in tips:
+        arrivals: dict[int, list[Arrival]] = {}  # by the position of a file's first edit
+        for file in files_of(git, checkout, work):
+            if arrival := _of_file(git, work, _arrival, file, memos, tip, name=tip.ref):
+                if arrival.has_arrived is False:
+                    break
+                arrivals.setdefault(file.edits[0].position, []).append(arrival)
+        else:
+            in_order = [arrival for position in sorted(arrivals) for arrival in arrivals[position]]
+            if work.last and in_order and all(arrival.has_arrived for arrival in in_order):
+                commit = max((one.commit for one in in_order if one.commit), key=lambda commit: commit.time)
+                why = "Commits on the default branch, made after its edits, brought in the lines that it wrote."
+                return _landed(why, tip.side, work.last.position, commit)
+            is_unsure |= bool(in_order)
+    if is_unsure:
+        return Landing(None, "Commits have touched the files that it edited, but may not hold what it wrote.")
+    return Landing(False, "It has not committed, and the lines that it wrote are not on the default branch.")
+
+
+def _arrival(git: Git, file: File, memos: Memos, tip: Tip) -> Arrival | None:
+    """None where the file has nothing that could arrive."""
+    written = written_to(memos, file)
+    arrival = arrival_of_edits(git, tip, file, written)
+    if arrival.has_arrived is False and written.is_undone and git.is_as_committed(file.tree, file.path, tip.commit):
+        return None
+    return arrival

@@ -5,6 +5,7 @@ import heapq
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable
+from itertools import count
 
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo
@@ -100,9 +101,11 @@ class Reach:
         if self._has_found(commit.id) or not self._walk.frontier:
             return self._has_found(commit.id)
         _, cut = self._cuts[bisect_left(self._cuts, -float(commit.time), key=lambda cut: cut[0]) - 1]
+        loaded = count()
 
         def load(other: str) -> CommitInfo:
-            self._step()  # so that long searches complete the walk, after which none is needed
+            if next(loaded) > 4 * _CUT_EVERY:
+                self._step()  # so that long searches complete the walk, after which none is needed
             return self._load(other)
 
         return reaches(load, cut, commit)

@@ -48,8 +48,8 @@ def shell(data):
 
 
 def frontmatter(data):
-    parse_skill(decode_typed(data), "/skills/a/SKILL.md")
-    outline(decode_typed(data))
+    parse_skill(decode_typed(data) or "", "/skills/a/SKILL.md")
+    outline(decode_typed(data) or "")
 
 
 def seeds(name, home):

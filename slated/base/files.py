@@ -60,21 +60,20 @@ def read_end(path: str, limit: int) -> bytes | None:
         return None
 
 
-def decode_saved(data: bytes, errors: str = "replace") -> tuple[str, str]:
-    """A document's text without its BOM, and the codec that it was saved in: UTF-8, UTF-16 or Windows-1252."""
+def decode_saved(data: bytes) -> tuple[str, str]:
+    """A document's text without its BOM, and the codec that it was saved in. Raises UnicodeError for cut-off UTF-16."""
+    from ftfy import guess_bytes  # slow to import. Those that guess by statistics misread short files, such as "€5"
+
+    text, codec = guess_bytes(data)
+    return text.removeprefix("\ufeff"), codec
+
+
+def decode_typed(data: bytes) -> str | None:
+    """Text as people's editors save it, with any line ending. None where it is damaged."""
     try:
-        return data.decode("utf-8-sig"), "utf-8"
-    except UnicodeDecodeError:
-        import webencodings
-
-    # Libraries that guess from the content misread short files, such as "€5".
-    text, encoding = webencodings.decode(data, "windows-1252", errors)
-    return text, encoding.codec_info.name
-
-
-def decode_typed(data: bytes) -> str:
-    """Text as people's editors save it, with any line ending."""
-    return _PASTED.sub("", decode_saved(data)[0]).replace("\r\n", "\n").replace("\r", "\n")
+        return _PASTED.sub("", decode_saved(data)[0]).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeError:
+        return None
 
 
 def read_text(path: str, limit: int = 1 << 20) -> str | None:

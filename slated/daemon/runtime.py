@@ -8,7 +8,7 @@ import socket
 import stat
 import time
 
-from slated.base.files import read_text
+from slated.base.files import read_bytes
 from slated.base.locations import beside
 
 _BACKLOG = 1024
@@ -48,7 +48,8 @@ def take_lock(socket_path: str) -> int:
 def token(socket_path: str) -> str:
     """It outlives a restart, so that an open web page stays signed in."""
     path = beside(socket_path, "token")
-    if len(kept := (read_text(path, 200) or "").strip()) >= 32 and not os.stat(path).st_mode & 0o077:
+    kept = (read_bytes(path, 200) or b"").decode(errors="replace").strip()
+    if len(kept) >= 32 and not os.stat(path).st_mode & 0o077:
         return kept
     with contextlib.suppress(FileNotFoundError):
         os.unlink(path)

@@ -1,5 +1,6 @@
 """Files that people type, read however they were saved and written back in the same way."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from slated.base.writing import write_atomically
 
 Json = dict[str, Any]
 
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _PASTED = re.compile(r"\x1b\[[\d;]*m|[\0\ufeff\u200b]")
 
@@ -40,10 +42,11 @@ class TypedFile:
         except OSError as error:
             raise StudyError(f"{path}: cannot be read: {error.strerror}") from None
         try:
-            text, encoding = decode_saved(data, "strict")
+            text, encoding = decode_saved(data)
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise StudyError(f"{path}: line {line}: not UTF-8 text") from None
+        encoding = _UTF_16.get(data[:2], encoding)  # what is added must have the byte order of the rest, and no mark
         mark = data[: len(data) - len(text.encode(encoding))]
         if not mark and text[:40].count("\0") > 10:
             raise StudyError(f"{path}: line 1: not UTF-8 text")

@@ -16,7 +16,7 @@ from slated.agents.jsonl import loose, text_at
 from slated.agents.lines import first_bytes
 from slated.agents.source import CataloguedSource, version_tuple
 from slated.agents.tail import Base, Tail, first_line
-from slated.base.files import read_text
+from slated.base.files import read_bytes
 from slated.base.memo import Files
 from slated.base.paths import absolute, basename
 from slated.events import Event
@@ -145,7 +145,8 @@ class CodexSource(CataloguedSource, name="codex"):
         return Liveness(False, only_absent=True) if absent and locks else Liveness()
 
     def _plan_title(self, attachment: str) -> str:
-        return first_heading(read_text(f"{self.root}/attachments/{attachment}/approved-plan.md") or "")
+        plan = read_bytes(f"{self.root}/attachments/{attachment}/approved-plan.md", 1 << 20) or b""
+        return first_heading(plan.decode(errors="replace"))
 
     def terminal_pids(self, conversation: Conversation) -> list[int]:
         """Its daemon writes for all threads, so the terminal program is looked for by its folder."""

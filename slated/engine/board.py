@@ -18,7 +18,7 @@ from slated.engine.pipeline import Draft, Survey, question_of, snapshot_of, surv
 from slated.engine.reader import Key, Reader, tops
 from slated.engine.snapshot import Listing, Snapshot, listing_of
 from slated.engine.sources import Sources, unresponsive
-from slated.facts import Delivery, Settings
+from slated.facts import Delivery, GitFacts, Landing, Settings
 from slated.git.worker import GitWorker
 from slated.log import Conversation
 from slated.rules.across.population import (
@@ -222,7 +222,8 @@ class Board:
         """What the transcript alone shows. It keeps its own memos, as the job that hangs has the session's."""
         found = survey(EmptyDisk(), replace(draft, memos=Memos()), self.settings)
         problem = unresponsive(found.checkout.tree.path, "its project and git are not read")
-        git = question_of(found).inquiry.without_git("A folder that it works in does not answer.", problem)
+        landing = Landing(None, "A folder that it works in does not answer.")
+        git = GitFacts(landing, committed=any(act.surely_committed for act in found.acts.git), problem=problem)
         return replace(found, git=git, is_reachable=False)
 
     async def conclude(self, surveyed: Surveyed) -> Listing:

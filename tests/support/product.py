@@ -64,12 +64,30 @@ class Product:
         path = f"{PROGRAMS}:{os.environ['PATH']}"
         self.env = {"PATH": path, "LANG": "C.UTF-8", "HOME": str(home), "SLATED_SOCKET": str(self.socket)}
         self.ahead = 0.0  # seconds that the board's clock runs ahead
+        self.deadline = PATIENCE  # of the boards made from now on
+        self._now = time.time
         self._loop = asyncio.Runner()
         self._files, self._sources = Files(), []
         self.board = self._new_board()
 
     def _new_board(self):
-        return Board(clock=lambda: time.time() + self.ahead, deadline=PATIENCE)
+        return Board(clock=lambda: self._now() + self.ahead, deadline=self.deadline)
+
+    @contextmanager
+    def fresh_board(self):
+        board = self._new_board()
+        yield board
+        self._loop.run(board.close())
+
+    @contextmanager
+    def stopped_clock(self, ahead=0):
+        now = time.time() + ahead
+        with mock.patch.object(self, "_now", lambda: now):
+            yield
+
+    def run(self, coroutine):
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            return self._loop.run(coroutine)
 
     def restart(self):
         self._sources = []
@@ -85,8 +103,7 @@ class Product:
             return self._loop.run(work)
 
     def answer(self, path, board=None, **parameters):
-        with mock.patch.dict(os.environ, self.env, clear=True):
-            return self._loop.run(Api(board or self.board).get(path, parameters))
+        return self.run(Api(board or self.board).get(path, parameters))
 
     def get(self, path, **parameters):
         return json.loads(self.answer(path, **parameters).body)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import count
 from typing import Any, Literal, TypeVar
 
+from msgspec import Struct
+
 from slated.base.paths import absolute
 from slated.base.references import Reference, reference_to, with_part
 from slated.base.sittings import Span, add_activity
@@ -270,8 +272,9 @@ class Liveness:
     nothing_in_background: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Child:
+class Child(Struct, frozen=True):
+    """A subagent."""
+
     id: str
     label: str
     log: Log

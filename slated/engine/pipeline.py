@@ -1,8 +1,10 @@
 """One session's way from its logs to its snapshot: conversation, acts, workspace, git's facts, story."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+
+from msgspec.structs import replace
 
 from slated.agents.source import Source
 from slated.base.fold import Matching

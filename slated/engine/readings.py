@@ -1,7 +1,6 @@
 """Further readings of sessions: the audit, the map, the breadcrumb and the day. Their rules run off the event loop."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from slated.engine.board import Board
 from slated.engine.lookup import Asker, NotFound
@@ -11,13 +10,11 @@ from slated.rules.across import projects
 from slated.rules.reports.asking import asks_of_itself
 from slated.rules.reports.audit import audit_of
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.reports.crumb import Crumb, Trail, crumb_of, trail_of
+from slated.rules.reports.crumb import Crumb, crumb_of, trail_of
 from slated.rules.reports.session_map import MapMode, SessionMap, map_of
 from slated.rules.story import Story
 from slated.text import shown, visible
 from slated.workspace.audit import with_documents
-
-_trails: WeakKeyDictionary[Snapshot, Trail] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +65,8 @@ async def session_map(board: Board, snapshot: Snapshot, asker: Asker, mode: MapM
 
 async def crumb(board: Board, snapshot: Snapshot, asker: Asker, now: float) -> Crumb:
     """A statusline may ask for this every second, so the pass over the session is made once for each snapshot."""
-    if snapshot not in _trails:
-        _trails[snapshot] = await board.compute(trail_of, snapshot.story)
-    return crumb_of(_story_for(snapshot, asker), _trails[snapshot], TAKT | snapshot.workspace.settings.takt, now)
+    trail = await board.compute(snapshot.memos.pure, trail_of, snapshot.story)
+    return crumb_of(_story_for(snapshot, asker), trail, TAKT | snapshot.workspace.settings.takt, now)
 
 
 async def today(board: Board, since: float, now: float) -> Today:

@@ -1,9 +1,10 @@
 """What the engine hands out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from slated.agents.source import Source
+from slated.base.memo import Memos
 from slated.rules.status import urgency
 from slated.rules.story import Story
 from slated.workspace.gather import Workspace
@@ -18,6 +19,7 @@ class Snapshot:
     story: Story
     warnings: tuple[str, ...]
     is_reachable: bool  # False where a folder of its does not answer, so that `workspace` is empty
+    memos: Memos = field(default_factory=Memos)  # for what is made of it, such as its row
 
     @property
     def id(self) -> str:

@@ -5,13 +5,14 @@ import time
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from slated.base.memo import Memos
 from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event, HandOff
+from slated.facts import Checkout
 from slated.rules import flow
 from slated.rules.across.projects import project_name
 from slated.rules.goal import Goal
@@ -47,8 +48,6 @@ _HEADLINES: dict[NoticeKind, str] = {
 }
 _LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
 _SHORTEST_ID = 8
-
-_rows: WeakKeyDictionary[Snapshot, wire.Session] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=1024)
@@ -86,13 +85,12 @@ def header_word(view: wire.Flow) -> str:
 
 
 def session(snapshot: Snapshot, *, detailed: bool = False) -> wire.Session:
-    if detailed:
-        return _session(snapshot, detailed=True)
-    return _rows.get(snapshot) or _rows.setdefault(snapshot, _session(snapshot, detailed=False))
+    memos = Memos() if detailed else snapshot.memos
+    return memos.pure(_session, snapshot.story, snapshot.workspace.checkout, detailed)
 
 
-def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
-    story, tree = snapshot.story, snapshot.workspace.checkout.tree
+def _session(story: Story, checkout: Checkout, detailed: bool) -> wire.Session:
+    tree = checkout.tree
     conversation, status = story.conversation, story.situation.status
     log = conversation.log
     view = _flow(story, detailed)
@@ -107,7 +105,7 @@ def _session(snapshot: Snapshot, *, detailed: bool) -> wire.Session:
     elif status.name == "ended" and story.has_unlanded_work:
         now = f"{text}, not landed"
     latest = log.last_prompt if log.last_prompt is not log.first_prompt else None
-    project, branch = visible(project_name(snapshot.workspace.checkout)), story.branch and visible(story.branch)
+    project, branch = visible(project_name(checkout)), story.branch and visible(story.branch)
     goal = _goal(story.goal) if story.goal else None
     name = " ".join(filter(None, (project, branch)))
     mark, _, label = STATUS_LABELS[status.name].partition(" ")

@@ -85,10 +85,6 @@ class Product:
         with mock.patch.object(self, "_now", lambda: now):
             yield
 
-    def run(self, coroutine):
-        with mock.patch.dict(os.environ, self.env, clear=True):
-            return self._loop.run(coroutine)
-
     def restart(self):
         self._sources = []
         self._loop.run(self.board.close())

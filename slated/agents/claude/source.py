@@ -34,11 +34,6 @@ class _ChildFile:
 class _Session:
     tails: dict[str, Tail] = field(default_factory=dict)  # by path, as are the children
     children: dict[str, Tail] = field(default_factory=dict)
-    found: tuple[object, tuple[Child, ...], list[str]] = (
-        None,
-        (),
-        [],
-    )  # for what the children were made, with warnings
 
 
 def _session_of(path: str, is_folder: bool) -> str | None:
@@ -87,27 +82,23 @@ class ClaudeSource(CataloguedSource, name="claude"):
         if liveness.alive and not log.folder:
             log = Log(title=log.title)
             log.move(self._registry.folder_of(session_id))
-            log.revision = 0
         return Conversation(session_id, self.agent, log, liveness, children, log.title, (*tail.warnings(), *warnings))
 
     async def _children(
         self, session: _Session, files: list[_ChildFile], parent: Log
     ) -> tuple[tuple[Child, ...], list[str]]:
-        tails = session.children
-        is_same = session.found[0] == (files, parent.revision)
-        if not (is_same and all(tails[one.path].is_current(one.path) for one in files)):
-            children, warnings = dict[str, Child](), []
-            revision = parent.revision  # another request may move it on meanwhile
-            session.found = (None, (), [])  # in case this request is cancelled half way
-            for file in files:
+        children, warnings = dict[str, Child](), []
+        for file in files:
+            child = session.children.get(file.path)
+            if child is None or not child.is_current(file.path):
                 child = await self._child_tail(session, file)
-                warnings += child.warnings()
-                if child.log.last_call or file.label or any(d.agent_id == file.id for d in parent.delegations):
-                    label = file.label or (child.log.first_prompt.text if child.log.first_prompt else "")
-                    if file.id not in children or child.log.last_active > children[file.id].log.last_active:
-                        children[file.id] = Child(file.id, label, child.log, launched_by=file.workflow)
-            session.found = ((files, revision), tuple(children.values()), warnings)
-        return session.found[1:]
+            log = child.log
+            warnings += child.warnings()
+            if log.last_call or file.label or any(call.agent_id == file.id for call in parent.delegations):
+                label = file.label or (log.first_prompt.text if log.first_prompt else "")
+                if file.id not in children or log.last_active > children[file.id].log.last_active:
+                    children[file.id] = Child(file.id, label, log, launched_by=file.workflow)
+        return tuple(children.values()), warnings
 
     @staticmethod
     async def _child_tail(session: _Session, file: _ChildFile) -> Tail:

@@ -85,14 +85,13 @@ class Worker:
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def submit(self, lane: Hashable, function: Callable[[], T]) -> Job[T]:
-        """Jobs of one lane run in order, one at a time."""
+        """Jobs of one lane run in order, one at a time. It takes a `wait` to set them going, so a batch wakes once."""
         job = Job(lane, function)
         with self._lock:
             if lane not in self._lanes:
                 self._lanes[lane] = _Lane()
                 self._ready.append(lane)
             self._lanes[lane].queue.append(job)
-            self._keep_going()
         return job
 
     def has_queued(self, lane: Hashable) -> bool:

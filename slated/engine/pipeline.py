@@ -174,4 +174,4 @@ def _snapshot(
     documents = tuple(filter(None, (brief, plan)))
     story = Story(conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents)
     warnings = (*conversation.warnings, *problems, *settings.problems, *filter(None, [git.problem]))
-    return Snapshot(source, workspace, story, warnings, is_reachable)
+    return Snapshot(source, workspace, story, warnings, is_reachable, memos)

@@ -1,7 +1,7 @@
 """What the engine hands out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from slated.agents.source import Source
 from slated.base.memo import Memos
@@ -19,7 +19,7 @@ class Snapshot:
     story: Story
     warnings: tuple[str, ...]
     is_reachable: bool  # False where a folder of its does not answer, so that `workspace` is empty
-    memos: Memos = field(default_factory=Memos)  # for what is made of it, such as its row
+    memos: Memos  # the session's, for what is made of a snapshot, such as its row
 
     @property
     def id(self) -> str:

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from slated.base.memo import Memos
 from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event, HandOff
-from slated.facts import Checkout
+from slated.facts import Checkout, Landing
 from slated.rules import flow
 from slated.rules.across.projects import project_name
+from slated.rules.acts import Acts, EditAct
+from slated.rules.checks import Checks
 from slated.rules.goal import Goal
 from slated.rules.lights import Clue
 from slated.rules.reports.notices import NoticeKind, Occasion, occasions_of
@@ -85,15 +86,18 @@ def header_word(view: wire.Flow) -> str:
 
 
 def session(snapshot: Snapshot, *, detailed: bool = False) -> wire.Session:
-    memos = Memos() if detailed else snapshot.memos
-    return memos.pure(_session, snapshot.story, snapshot.workspace.checkout, detailed)
+    story, checkout = snapshot.story, snapshot.workspace.checkout
+    if not detailed:
+        return snapshot.memos.pure(_session, story, checkout)
+    timeline = snapshot.memos.pure(_timeline, story.acts, story.edits, story.checks, story.git.landing)
+    return _session(story, checkout, _details(story, timeline))
 
 
-def _session(story: Story, checkout: Checkout, detailed: bool) -> wire.Session:
+def _session(story: Story, checkout: Checkout, details: wire.Details | UnsetType = UNSET) -> wire.Session:
     tree = checkout.tree
     conversation, status = story.conversation, story.situation.status
     log = conversation.log
-    view = _flow(story, detailed)
+    view = _flow(story, detailed=details is not UNSET)
     bar = "".join(map(segment, view.steps)) + " " if view.bar else ""
     text = shown(status.text)
     now = text
@@ -132,7 +136,7 @@ def _session(story: Story, checkout: Checkout, detailed: bool) -> wire.Session:
         header=f"{STATUS_LABELS[status.name]} · {header_word(view)}",
         subagents=list(map(_subagent, story.situation.subagents)),
         context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
-        details=_details(story) if detailed else UNSET,
+        details=details,
         notices=[_notice(one, name, now, goal.text if goal else "") for one in occasions_of(story)],
         status_mark=mark,
         status_label=label,
@@ -155,7 +159,7 @@ def _goal(goal: Goal) -> wire.Goal:
     return wire.Goal(shown(goal.text), goal.source, goal.issue, items, goal.path and visible(goal.path))
 
 
-def _flow(story: Story, detailed: bool) -> wire.Flow:
+def _flow(story: Story, *, detailed: bool) -> wire.Flow:
     status, word = story.situation.status, story.word
     steps = [
         wire.Step(
@@ -191,9 +195,13 @@ def evidence(clue: Clue) -> wire.Evidence:
     return wire.Evidence(shown(clue.text), timestamp(event.at), visible(file) or None, event.line or None, clue.commit)
 
 
-def _details(story: Story) -> wire.Details:
+def _timeline(acts: Acts, edits: list[EditAct], checks: Checks, landing: Landing) -> list[wire.Moment]:
+    moments = timeline_of(acts, edits, checks, landing)
+    return [wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments]
+
+
+def _details(story: Story, timeline: list[wire.Moment]) -> wire.Details:
     conversation, status = story.conversation, story.situation.status
-    moments = timeline_of(story.acts, story.edits, story.checks, story.git.landing)
     clues = [Clue(status.text or "the last turn", status.event)] if status.event and status.event.line else []
     if conversation.liveness.pid:
         report = conversation.liveness.report
@@ -207,6 +215,6 @@ def _details(story: Story) -> wire.Details:
         evidence=[evidence(clue) for clue in clues],
         landing=shown(story.git.landing.why),
         background=[shown(describe(call)) for call in (*background, *(scheduled if status.name != "ended" else ()))],
-        timeline=[wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments],
+        timeline=timeline,
         transcript=visible(conversation.log.file) or None,
     )

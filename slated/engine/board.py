@@ -229,10 +229,11 @@ class Board:
     async def conclude(self, surveyed: Surveyed) -> Listing:
         """Ask git what is still to be asked, and apply the rules."""
         population, warnings, snapshots = surveyed.population, [*surveyed.warnings], []
-        open_ones = [one for one in surveyed.surveys if one.git is None]
-        questions = [question_of(one, population.repositories) for one in open_ones]
+        # Newest first, so that a repository's history is read once, in its own order, and neighbours share trees.
+        surveys = sorted(surveyed.surveys, key=lambda one: -one.draft.conversation.last_active)
+        questions = [question_of(one, population.repositories) for one in surveys if one.git is None]
         answers = iter(await self._git.facts(self._files, questions) if questions else ())
-        for one in surveyed.surveys:
+        for one in surveys:
             git = one.git or next(answers)
             with _spoiling_only(one.draft.conversation.id, warnings):
                 if git.branch and not one.branch:

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 import pygit2
-from pygit2.enums import ConfigLevel, RepositoryOpenFlag
+from pygit2.enums import ConfigLevel, Option, RepositoryOpenFlag
 
 from slated.base.worker import stop_if_abandoned
 from slated.git.layout import user_folder
@@ -18,6 +18,7 @@ T = TypeVar("T")
 pygit2.settings.cache_max_size(2 << 20)
 pygit2.settings.mwindow_mapped_limit = 8 << 20
 pygit2.settings.mwindow_size = 1 << 20
+pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)  # git too leaves that to `fsck`
 
 
 def _telling(method: Callable[P, T]) -> Callable[P, T]:

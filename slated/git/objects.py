@@ -13,16 +13,13 @@ from hashlib import blake2b
 from slated.base.changes import count_lines
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo, Delta, Version
+from slated.git import trees
 from slated.git.cache import Cache
 from slated.git.repository import MAX_BLOB, CannotTell, Repository
 
-Listing = dict[bytes, bytes]  # a tree: ids, by mode and name
-
 FOLDER, _SUBMODULE = "/", "@"
 _MARKS = {b"40000": FOLDER, b"040000": FOLDER, b"160000": _SUBMODULE}
-_MODES = (b"100644", b"40000", b"100755", b"120000", b"160000", b"100664", b"040000")
 _COMMIT = re.compile(rb"tree (\w+)\n((?:parent \w+\n)*)(?:.*?^committer [^\n]*> +(\d+))?", re.S | re.M)
-_TREE_ENTRY = {size: re.compile(rb"(\d+ [^\0]+)\0(.{%d})" % (size // 2), re.S) for size in (40, 64)}
 _SLICE = 1 << 18  # bytes of a file whose lines are counted in one go, holding the interpreter's lock
 _MAX_SUBJECT = 1000
 
@@ -37,7 +34,7 @@ class Objects:
         self._entries = Cache[str | None](500)
         self._digests = Cache[bytes](500)
         self._changes = Cache[dict[str, Version]](2000, len)
-        self._trees = Cache[Listing](20_000, len)
+        self._trees = Cache[bytes](2 << 20, lambda tree: 200 + len(tree))
         self._deltas = Cache[Delta](2_000_000, lambda delta: 100 + len(delta.gained) + len(delta.lost))
 
     def shrink(self) -> None:
@@ -60,10 +57,10 @@ class Objects:
         subject = message.partition(b"\n")[0][:_MAX_SUBJECT].decode(errors="replace").strip()
         return CommitInfo(commit, parents, int(found[3] or 0), subject, found[1].decode())
 
-    def _listing(self, entry: str | None) -> Listing:
+    def _tree(self, entry: str | None) -> bytes:
         if entry is None or not entry.startswith(FOLDER):
-            return {}
-        return self._trees.get(entry, lambda: dict(_TREE_ENTRY[len(entry) - 1].findall(self._read(entry[1:]))))
+            return b""
+        return self._trees.get(entry, lambda: self._read(entry[1:]))
 
     def entry(self, commit: CommitInfo, path: str) -> str | None:
         """A file or folder in a commit."""
@@ -72,9 +69,8 @@ class Objects:
     def _look_up(self, root: str, path: str) -> str | None:
         entry: str | None = root
         for name in filter(None, os.fsencode(path).split(b"/")):
-            listing = self._listing(entry)
-            ids = ((mode, listing.get(b"%s %s" % (mode, name))) for mode in _MODES)
-            entry = next((_MARKS.get(mode, "") + found.hex() for mode, found in ids if found), None)
+            found = trees.entry_named(self._tree(entry), name, len(root) - 1)
+            entry = _MARKS.get(found[0], "") + found[2].hex() if found else None
         return entry
 
     def root(self, commit: CommitInfo) -> Version:
@@ -85,13 +81,12 @@ class Objects:
     def within(self, folder: Version) -> dict[str, Version]:
         """The changes that a folder's change is made of, by name. A folder's name ends in a slash."""
         stop_if_abandoned()
-        old, new = self._listing(folder.old), self._listing(folder.new)
+        old, new = self._tree(folder.old), self._tree(folder.new)
         sides: dict[str, list[str | None]] = {}
-        for key, object_id in old.items() ^ new.items():
-            mode, _, raw_name = key.partition(b" ")
+        for is_new, (mode, raw_name, object_id) in trees.differences(old, new, len(folder.commit.id)):
             mark, name = _MARKS.get(mode, ""), os.fsdecode(raw_name)
             both = sides.setdefault(f"{name}/" if mark == FOLDER else name, [None, None])
-            both[new.get(key) == object_id] = mark + object_id.hex()
+            both[is_new] = mark + object_id.hex()
         return {name: Version(folder.commit, *both) for name, both in sides.items()}
 
     def changes(self, commit: CommitInfo) -> dict[str, Version]:

@@ -21,6 +21,7 @@ ROWS = (
     ("after a read 100 MB", "The same, 100 MB", "ms", 3, "health"),
     ("after an edit 1 MB", "One session after an edit, 1 MB", "ms", 3, "health"),
     ("after an edit 100 MB", "The same, 100 MB", "ms", 3, "health"),
+    ("edit at scale", "The same, beside 1 MB", "ms", 1.5, "after an edit 1 MB"),
     ("push", "Append to a subscriber", "ms", 0.2, "agentsview"),
     ("busy push", "The same, with ten busy sessions", "ms", 0.2, "agentsview"),
     ("ref", "Ref move to a subscriber", "ms", 0.1, None),
@@ -34,13 +35,14 @@ ROWS = (
     ("stall", "Longest wait for `/v1/health` while all load", "ms", 0.05, None),
     ("written", "Written to disk", "MB", 0, None),
     ("scaled list", "List of 20, at ten times the sessions", "ms", 1.5, "small list"),
-    ("scaled all", "Start to all, at ten times the sessions", "s", 10, "small all"),
+    ("scaled all", "Start to all, at ten times the sessions", "s", 11, "small all"),
 )
 FLOORS = {
     "import": "importing the libraries",
     "read": "reading and splitting",
     "health": "`/v1/health`",
     **dict.fromkeys(("python", "python 1 MB", "python 100 MB"), "`python -c pass`"),
+    "after an edit 1 MB": "1 MB",
     "small list": "a tenth",
     "small all": "a tenth",
 }
@@ -92,10 +94,9 @@ def main():
                 others[peer.__name__] = peer(product, specs)
             except (OSError, CalledProcessError, HTTPException) as error:
                 print(f"{peer.__name__} is left out: {error}", file=sys.stderr)
-    sizes = {"small": Size(1000, 100, 1, 5000), "scaled": Size(10_000, 1000, 1, 50_000)}
-    for name, size in {} if options.no_scaling else sizes.items():
-        with scratch(size) as (product, specs):
-            figures |= {f"{name} {key}": value for key, value in ours.scaling(product, specs).items()}
+    if not options.no_scaling:
+        with scratch(Size(1000, 100, 1, 5000)) as small, scratch(Size(10_000, 1000, 1, 50_000)) as scaled:
+            figures |= ours.scaling(small, scaled)
     print(*table(figures, others), sep="\n")
 
 

@@ -47,11 +47,20 @@ def cold_start(product, target, expected):
         return time.perf_counter() - began
 
 
-def scaling(product, specs):
-    figures = {"all": cold_start(product, ALL, len(specs))}
-    with probes.serving(SLATED, product.env):
-        probes.first_answer(product.socket, "/v1/sessions")
-        return figures | {"list": median(lambda: get(product.socket, "/v1/sessions"), 300)}
+def scaling(small, scaled):
+    """Each is a product with its sessions. They are timed in turn, as the machine's speed drifts."""
+
+    def load(product, specs):
+        return cold_start(product, ALL, len(specs))
+
+    def listing(product, _specs):
+        with probes.serving(SLATED, product.env):
+            probes.first_answer(product.socket, "/v1/sessions")
+            return median(lambda: get(product.socket, "/v1/sessions"), 300)
+
+    loads = in_turn(3, lambda: statistics.mean(load(*small) for _ in range(3)), lambda: load(*scaled))
+    lists = in_turn(3, lambda: listing(*small), lambda: listing(*scaled))
+    return dict(zip(("small all", "scaled all", "small list", "scaled list"), (*loads, *lists), strict=True))
 
 
 def slated(product, specs):
@@ -72,6 +81,7 @@ def slated(product, specs):
         figures["status"], figures["python"] = _beside_python(product, "status")
         for name, spec in (("100 MB", specs[0]), ("1 MB", specs[1])):
             figures |= {f"{key} {name}": value for key, value in _after_appends(product, spec).items()}
+        figures["edit at scale"] = figures["after an edit 100 MB"]
         with _subscribed(socket) as changes:
             figures["push"], figures["ref"] = _push(specs[1], changes), _ref_move(specs[10], changes)
             with load.busy(specs):

@@ -27,6 +27,7 @@ class Verdict(Struct, frozen=True, gc=False):
     result: Result
     basis: str = ""  # the exit code or the line that shows it
     summary: Summary | None = None
+    ran_nothing: bool = False  # a test run that passed with no test run, or with all skipped
 
 
 class Outcome(Struct, frozen=True, gc=False):

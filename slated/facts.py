@@ -28,6 +28,7 @@ class Settings:
     problems: tuple[str, ...] = ()
     takt: dict[str, tuple[float, ...]] = field(default_factory=dict)  # only what differs from TAKT
     ci: str | None = None
+    repository_dirs: tuple[str, ...] = ()
 
     def overlaid(self, project: "Settings") -> "Settings":
         return Settings(
@@ -39,6 +40,7 @@ class Settings:
             project.problems,
             self.takt | project.takt,
             project.ci or self.ci,
+            self.repository_dirs,
         )
 
 
@@ -55,6 +57,24 @@ class Tree(Struct, frozen=True):
         if self.common and self.git_dir == self.common:
             return self.path
         return os.path.dirname(self.common) if self.common and basename(self.common) == ".git" else None
+
+    @property
+    def home(self) -> str:
+        """The folder that stands for the project: the main checkout, or where a bare repository has none, its own."""
+        if self.main or not self.common:
+            return self.main or self.path
+        if basename(self.common).startswith("."):
+            return os.path.dirname(self.common)
+        return self.common.removesuffix("/.jj/repo/store/git")
+
+    @property
+    def project(self) -> str:
+        return basename(self.home).removesuffix(".git")
+
+    @property
+    def is_jujutsu_only(self) -> bool:
+        """Git has no HEAD for it."""
+        return self.git_dir == f"{self.path}/.jj"
 
     @property
     def repository(self) -> str:
@@ -76,6 +96,7 @@ class Checkout(Struct, frozen=True):
     left_its_folder: bool  # the transcript's branch is another tree's
     missing: bool
     neighbours: tuple[str, ...] = ()  # repositories beside a missing folder
+    nested: dict[str, Tree] = {}  # those of the folders that lie in a repository within it, such as a submodule
 
     def locate(self, path: str) -> tuple[Tree, str]:
         """The tree of an edited path that is not `outside`, and its path there."""
@@ -167,6 +188,12 @@ class DefaultBranch(Struct, frozen=True):
     name: str
     tips: tuple[Tip, ...]  # origin's first, and each commit once; none where there is no such branch
 
+    @property
+    def remote(self) -> str:
+        """The last that has it, as a fork's own comes after its upstream."""
+        refs = [tip.ref for tip in self.tips if tip.side == "origin"]
+        return refs[-1].removeprefix("refs/remotes/").removesuffix(f"/{self.name}") if refs else "origin"
+
 
 class Landing(Struct, frozen=True):
     landed: bool | None
@@ -178,6 +205,12 @@ class Landing(Struct, frozen=True):
     committed_at: float = 0  # the time of that commit, where it landed
     left_out: int = 0  # files that it edited and did not commit
     merge_unseen: bool = False  # a pull request was merged, and local refs do not show it yet
+    remote: str = "origin"  # on which it landed
+
+    @property
+    def target(self) -> str:
+        """Where it landed, in words."""
+        return f"{self.remote}/{self.branch}" if self.on == "origin" else f"{self.branch}, local only"
 
 
 class GitFacts(Struct, frozen=True):
@@ -186,6 +219,8 @@ class GitFacts(Struct, frozen=True):
     committed: bool = False
     branch: str | None = None  # only where it cannot be read from the HEAD file
     problem: str | None = None
+    repository: str | None = None  # the git folder that holds the commits of a folder which is gone
+    by_repository: dict[str, Landing] = {}  # only where it works in several
 
 
 class Delivery(Struct, frozen=True):

@@ -16,7 +16,7 @@ from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event
 from slated.facts import Checkout, Document, GitFacts, Settings
 from slated.git.inquiry import Inquiry
-from slated.git.worker import Question
+from slated.git.question import Question, divided
 from slated.log import Child, Conversation, Log
 from slated.rules.across.population import has_lost_its_folder
 from slated.rules.acts import Acts, GitAct, RunAct
@@ -124,7 +124,11 @@ def question_of(surveyed: Survey, repositories: tuple[str, ...] = ()) -> Questio
     edits = acts.edited.without(checkout.outside, memos, "in the checkout")
     git = memos.folded(Matching, acts.git, _ran_at_home, checkout.foreign).items if checkout.foreign else acts.git
     known = repositories if has_lost_its_folder(checkout) else ()
-    return Question(memos, Inquiry(checkout, edits, git, surveyed.workspace.settings.default_branch, known))
+    settings = surveyed.workspace.settings
+    inquiry = Inquiry(checkout, edits, git, settings.default_branch, known, settings.repository_dirs)
+    if checkout.nested:
+        return memos.pure(divided, memos, inquiry, acts, surveyed.workspace.default_branches)
+    return Question(memos, inquiry)
 
 
 def _ran_at_home(act: GitAct, foreign: frozenset[str]) -> bool:

@@ -81,7 +81,8 @@ class Publisher:
         listing = await self._listing(whole=not waiting <= self._served)
         self._served = waiting
         self._note_missed_events(listing)
-        repositories = {one.workspace.checkout.tree.common for one in listing.sessions} - {None}
+        checkouts = [one.workspace.checkout for one in listing.sessions]
+        repositories = {tree.common for one in checkouts for tree in (one.tree, *one.nested.values())} - {None}
         folders = [folder for source in self.board.sources for folder in source.watched()]
         folders += [f"{common}/{refs}" for common in repositories for refs in ("refs", "reftable")]
         if not self.closing:

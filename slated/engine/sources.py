@@ -42,7 +42,7 @@ class Sources:
     async def _try_folders(self) -> bool:
         """Whether that led to folders which have not been tried."""
         named, path, view = self._named(), user_file(), self._files.view
-        keys = (*(f"{agent.agent}_dirs" for agent in agents.AGENTS), *PROJECT_KEYS)
+        keys = (*(f"{agent.agent}_dirs" for agent in agents.AGENTS), "repository_dirs", *PROJECT_KEYS)
         settings = self._disk.submit(path, partial(view().cached, read_settings, path, keys))
         roots = {one: self._disk.submit(one, partial(_tried, view(), one[1], self._by_name.get(one))) for one in named}
         await self._disk.wait([settings, *roots.values()])

@@ -12,7 +12,15 @@ from slated.git.repository import CannotTell
 _TIMEOUT = 30  # seconds of silence
 _LOOK_UP_EVERY = 0.05  # seconds, to see whether the job is abandoned
 # Only plumbing is used, and these turn off whatever a repository's own config could still make it run or fetch.
-_SAFE_OPTIONS = ("--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null")
+_SAFE_OPTIONS: tuple[str, ...] = (
+    "--no-pager",
+    "--no-replace-objects",
+    "-c",
+    "core.fsmonitor=false",
+    "-c",
+    "core.hooksPath=/dev/null",
+)
+_SAFE_OPTIONS += ("-c", "safe.bareRepository=all")  # it is run in git folders, which a person's setting may forbid
 _SAFE_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
 
 

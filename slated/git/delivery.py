@@ -1,36 +1,78 @@
 """Whether a session's own edits are committed, and its commits pushed. It reads every edited file."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from slated.base.fold import fold
 from slated.base.memo import Files
-from slated.facts import Checkout, CommitInfo, Delivery, Tree
-from slated.git.branches import head_commit
+from slated.facts import Checkout, CommitInfo, Delivery, Landing, Tree
+from slated.git.branches import head_commit, is_tracked
+from slated.git.question import parts_of
 from slated.git.reach import reaches
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
-from slated.rules.acts import EditAct
+from slated.rules.acts import EditAct, GitAct
+from slated.rules.landing.verdict import NO_WORK
 from slated.rules.landing.work import Written
 from slated.rules.story import Story
+from slated.workspace.trees import head_of
 
 
-def delivery_of(files: Files, stores: Stores, checkout: Checkout, story: Story) -> Delivery:
-    common, edits, landing = checkout.tree.common, story.edits, story.git.landing
+class Parcel(NamedTuple):
+    """A session's work in one repository."""
+
+    checkout: Checkout
+    common: str | None
+    edits: Sequence[EditAct]
+    pushes: Sequence[GitAct]
+    landing: Landing
+    branch: str | None
+
+
+def parcels_of(checkout: Checkout, story: Story) -> list[Parcel]:
+    common = story.git.repository or checkout.tree.common
+    whole = Parcel(checkout, common, story.edits, story.pushes, story.git.landing, story.branch)
+    parcels = []
+    for part in parts_of(checkout, story.edits, story.pushes) if story.git.by_repository else ():
+        tree = part.checkout.tree
+        landing = story.git.by_repository[tree.repository]
+        if landing != NO_WORK and (tree.common or part.acts):
+            branch = story.branch if tree == checkout.tree else None
+            parcels.append(Parcel(part.checkout, tree.common, part.edits, part.acts, landing, branch))
+    return parcels or [whole]
+
+
+def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
+    checkout, common, edits, pushes, landing, branch = parcel
     if common is None:
         return Delivery()
     try:
         with stores.borrowed(common):
             git = Reader(files, stores, common)
-            uncommitted = _uncommitted(git, checkout, edits)
-            has_commit = landing.commit is not None or (bool(edits) and uncommitted == ())
-            pushed = landing.on == "origin" or (_is_pushed(git, landing.commit, story.branch) if has_commit else False)
-            return Delivery(uncommitted, pushed if edits or landing.commit else None)
+            uncommitted = _uncommitted(git, checkout, edits, _commits_of_jujutsu(git, parcel))
+            if landing.on == "origin":
+                return Delivery(uncommitted, True)
+            if landing.commit is None and (not edits or uncommitted != ()):
+                return Delivery(uncommitted, False if edits and uncommitted else None)
+            branch = branch or (head_of(files, checkout.tree) if landing.commit is None else None)
+            return Delivery(uncommitted, _is_pushed(git, landing.commit, branch, pushes))
     except CannotTell:
         return Delivery()
 
 
-def _uncommitted(git: Reader, checkout: Checkout, edits: Sequence[EditAct]) -> tuple[str, ...]:
+def _commits_of_jujutsu(git: Reader, parcel: Parcel) -> list[CommitInfo]:
+    """Those that HEAD does not show: `jj` can push the working copy itself, and keeps no HEAD without a `.git`."""
+    reports = [act.outcome.git for act in parcel.pushes if act.outcome and act.action.by_jujutsu]
+    hashes = [ref.sha for report in reports[-1:] for ref in report.pushed]
+    if parcel.checkout.tree.is_jujutsu_only:
+        hashes.append(parcel.landing.commit)
+    return [commit for sha in hashes if sha and (commit := git.find(sha))]
+
+
+def _uncommitted(
+    git: Reader, checkout: Checkout, edits: Sequence[EditAct], also: Sequence[CommitInfo]
+) -> tuple[str, ...] | None:
     by_file: dict[tuple[Tree, str], list[EditAct]] = {}
     for edit in edits:
         by_file.setdefault(checkout.locate(edit.change.path), []).append(edit)
@@ -39,8 +81,10 @@ def _uncommitted(git: Reader, checkout: Checkout, edits: Sequence[EditAct]) -> t
     for (tree, path), own in by_file.items():
         if tree not in heads:
             continue  # whatever was not committed went with the worktree
-        head = heads[tree]
-        if head is None or not (git.is_as_committed(tree, path, head) or _holds(git, head, path, own)):
+        commits = filter(None, (heads[tree], *also))
+        if not any(git.is_as_committed(tree, path, one) or _holds(git, one, path, own) for one in commits):
+            if tree.is_jujutsu_only:
+                return None  # only jj knows what its working copy stands on
             found.append(path)
     return tuple(found)
 
@@ -54,9 +98,25 @@ def _holds(git: Reader, head: CommitInfo, path: str, edits: list[EditAct]) -> bo
     return written.added <= lines and not written.removed.keys() & lines.keys()
 
 
-def _is_pushed(git: Reader, landed: str | None, branch: str | None) -> bool | None:
+def _is_pushed(git: Reader, landed: str | None, branch: str | None, pushes: Sequence[GitAct]) -> bool | None:
     commit = git.objects.commit(landed) if landed else None
     tip = git.shared(Reader.at, f"refs/heads/{branch}") if branch else None
     if tip and not (commit and reaches(git.objects.commit, [tip], commit)):  # the person committed, or it was rebased
         commit = tip
-    return git.is_on_a_remote(commit) if commit else None
+    if commit is None:
+        return None
+    return git.is_on_a_remote(commit) or any(_took(git, push, commit) for push in reversed(pushes))
+
+
+def _took(git: Reader, push: GitAct, commit: CommitInfo) -> bool:
+    """By the push's own output, where git keeps no ref that would show it."""
+    for ref in push.outcome.git.pushed if push.outcome else ():
+        if not is_tracked(git, push.action.remote, ref.branch):
+            if ref.sha is None:  # a new branch is listed with no hash
+                source = git.shared(Reader.at, f"refs/heads/{ref.branch}")
+                tip = source if commit.time <= push.event.ended else None
+            else:
+                tip = git.find(ref.sha)
+            if tip and reaches(git.objects.commit, [tip], commit):
+                return True
+    return False

@@ -1,20 +1,24 @@
 """Ask git about one session. This blocks, so it runs off the event loop."""
 
 import logging
+import os
 import time
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.base.faults import describe_fault
 from slated.base.memo import Files, Memos
+from slated.base.paths import basename, inside
 from slated.base.warnings import TypedWarning
-from slated.facts import Checkout, GitFacts, Landing
-from slated.git.branches import checked_out, default_branch
+from slated.facts import Checkout, GitFacts, Landing, Tree
+from slated.git.branches import as_pushed, checked_out, default_branch, remote_with
 from slated.git.ignored import ignored_among, is_cache, paths_of
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell, TooFarBack
+from slated.git.search import far_repository
 from slated.git.store import Stores
-from slated.rules.acts import Edits, GitAct
+from slated.rules.acts import Edits, GitAct, after
 from slated.rules.landing.verdict import NO_WORK, landing_of
 
 _LEAST_PAUSE = 2.0  # seconds after which a failure is tried again though no file has changed
@@ -29,6 +33,7 @@ class Inquiry(Struct, frozen=True):
     acts: list[GitAct]  # those that ran in it
     default_branch: str | None
     known: tuple[str, ...] = ()  # other repositories that may hold the commits of a missing folder
+    repository_dirs: tuple[str, ...] = ()
 
     @property
     def has_work(self) -> bool:
@@ -37,7 +42,7 @@ class Inquiry(Struct, frozen=True):
     def needs_git(self, files: Files) -> bool:
         tree = self.checkout.tree
         if tree.common is None:
-            return self.checkout.missing and bool(self.hashes and (self.checkout.neighbours or self.known))
+            return self.checkout.missing and bool(self.hashes)
         return self.has_work or (self.checkout.head is None and files.is_folder(f"{tree.common}/reftable"))
 
     @property
@@ -73,10 +78,16 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
             ignored = git.kept(ignored_among, paths.batches, paths.caches)
             edits = inquiry.edits.without(ignored, memos, "built").all
             branch = git.shared(default_branch, inquiry.default_branch)
+            if not any(tip.side == "origin" for tip in branch.tips):
+                branch = git.kept(as_pushed, branch, inquiry.acts)
             landing, committed = landing_of(git, memos, checkout, branch, edits, inquiry.acts)
-            git_dir = checkout.tree.git_dir
+            if landing.on == "origin":
+                landing = replace(landing, remote=remote_with(git, branch, landing))
+            if landing.landed and _may_go_on_unseen(inquiry, common):
+                landing = Landing(None, "It edited after its last commit, in a folder that is not on this machine.")
+            git_dir = None if checkout.tree.is_jujutsu_only else checkout.tree.git_dir
             head = git.shared(checked_out, git_dir) if git_dir and not checkout.head else None
-            return GitFacts(landing, ignored, committed, head)
+            return GitFacts(landing, ignored, committed, head, repository=None if checkout.tree.git_dir else common)
     except CannotTell as error:
         if not isinstance(error, TooFarBack):
             _try_again_later(files, began)
@@ -89,6 +100,15 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
         )
         logger.warning("%s", problem)
     return _by_transcript(inquiry, why, paths.caches, TypedWarning("git_failed", problem))
+
+
+def _may_go_on_unseen(inquiry: Inquiry, common: str) -> bool:
+    """A container has the checkout under another path, so its last edits did not go with a removed worktree."""
+    tree, edits = inquiry.checkout.tree, inquiry.edits.all
+    if tree.common or inside(tree.path, os.path.expanduser("~")) or not edits:
+        return False
+    is_mounted = basename(tree.path) == Tree(tree.path, None, common).project or tree.path.count("/") == 1
+    return is_mounted and not any(act.surely_committed for act in after(inquiry.acts, edits[-1].position))
 
 
 def _try_again_later(files: Files, began: float) -> None:
@@ -107,4 +127,8 @@ def _repository_of(files: Files, stores: Stores, inquiry: Inquiry) -> str | None
                     return common
         except CannotTell:
             _try_again_later(files, began)
-    return checkout.tree.common
+    last = next((act for act in reversed(inquiry.acts) if act.outcome and act.outcome.git.commits), None)
+    if checkout.tree.common or not (last and last.outcome):
+        return checkout.tree.common
+    sha = last.outcome.git.commits[-1].sha
+    return far_repository(files, stores, checkout.tree.path, inquiry.repository_dirs, sha, last.event.at)

@@ -47,6 +47,14 @@ def is_special(stamp: Stamp) -> bool:
     return stamp is not None and not stat.S_ISREG(stamp[0]) and not stat.S_ISDIR(stamp[0])
 
 
+def modified_at(files: Files, path: str) -> float:
+    """0 where there is no such file."""
+    try:
+        return os.stat(path).st_mtime if files.stamp(path) else 0
+    except OSError:
+        return 0
+
+
 def user_folder() -> str:
     """Where git keeps the person's `config` and `ignore`."""
     return f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/git"

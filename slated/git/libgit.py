@@ -59,10 +59,14 @@ class LibGit(Repository):
             return None
         return str(found.id) if isinstance(found, pygit2.Commit) else None
 
+    def _reference(self, ref: str) -> pygit2.Reference:
+        """By bytes, as a name need not be UTF-8."""
+        return self._repository.lookup_reference(os.fsencode(ref))  # type: ignore[arg-type]
+
     @_telling
     def target(self, ref: str) -> str | None:
         try:
-            return str(self._repository.lookup_reference(ref).resolve().target)
+            return str(self._reference(ref).resolve().target)
         except (KeyError, ValueError):
             return None
 
@@ -71,10 +75,10 @@ class LibGit(Repository):
         if git_dir != self.common:
             return None  # a worktree's HEAD is a plain file here, and has been read as one
         try:
-            target = self._repository.lookup_reference(ref).target
+            target = self._reference(ref).raw_target
         except KeyError:
             return None
-        return target if isinstance(target, str) else None
+        return os.fsdecode(target) if isinstance(target, bytes) else None
 
     @_telling
     def tips(self, under: tuple[str, ...]) -> set[str]:
@@ -84,6 +88,14 @@ class LibGit(Repository):
             if ref.raw_name.startswith(prefixes) and isinstance(ref.raw_target, pygit2.Oid):
                 found.add(str(ref.raw_target))
         return {tip for tip in found if self.find(tip)}
+
+    @_telling
+    def config(self, prefixes: tuple[str, ...]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for entry in self._repository.config:
+            if (name := os.fsdecode(entry.raw_name)).startswith(prefixes):
+                found.setdefault(name, []).append(os.fsdecode(entry.raw_value or b""))
+        return found
 
     @_telling
     def is_ignored(self, work_tree: str, path: str) -> bool:

@@ -58,6 +58,14 @@ class GitProgram(Repository):
     def tips(self, under: tuple[str, ...]) -> set[str]:
         return set((self._run(self.common, "for-each-ref", "--format=%(objectname)", *under) or "").split())
 
+    def config(self, prefixes: tuple[str, ...]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for entry in (self._run(self.common, "config", "--list", "-z") or "").split("\0"):
+            if entry.startswith(prefixes):
+                name, _, value = entry.partition("\n")
+                found.setdefault(name, []).append(value)
+        return found
+
     def is_ignored(self, work_tree: str, path: str) -> bool:
         child = self._ask(work_tree, _IGNORE, os.fsencode(f"./{path}\0"))
         _source, _line, pattern, _path = [child.read_until(b"\0") for _ in range(4)]

@@ -3,6 +3,7 @@
 import fnmatch
 import glob
 import os
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -17,7 +18,7 @@ from slated.base.paths import folder_of
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo, Delta, ReflogEntry, Tip, Tree, Version
 from slated.git.history import Subjects
-from slated.git.layout import layout_of
+from slated.git.layout import layout_of, modified_at
 from slated.git.objects import lines_of
 from slated.git.reach import Reach
 from slated.git.repository import MAX_BLOB
@@ -89,6 +90,13 @@ class Reader:
         log = self.store.latest((git_dir, ref), stamps, by_time)
         found = log[bisect_left(log, since, key=lambda row: row[0]) : bisect_right(log, until, key=lambda row: row[0])]
         return [entry for _, _, entry in sorted(found, key=lambda row: row[1])]
+
+    def fetched_at(self, tree: Tree, tip: Tip) -> float:
+        # Each work tree has its own list of what it fetched last, which git does not translate.
+        lists = {f"{git_dir}/FETCH_HEAD" for git_dir in (self.common, tree.git_dir) if git_dir}
+        line = re.compile(rf"^{tip.commit.id}\t.*\tbranch '{re.escape(tip.ref.split('/', 3)[-1])}' of ", re.M)
+        naming = (path for path in lists if line.search(os.fsdecode(self.files.data(path) or b"")))
+        return max((modified_at(self.files, path) for path in naming), default=0)
 
     # Commits
 

@@ -47,6 +47,10 @@ class Repository(ABC):
         """The commits of the refs whose names begin so."""
 
     @abstractmethod
+    def config(self, prefixes: tuple[str, ...]) -> dict[str, list[str]]:
+        """The values of the settings whose names begin so."""
+
+    @abstractmethod
     def is_ignored(self, work_tree: str, path: str) -> bool: ...
 
     @abstractmethod

@@ -1,7 +1,6 @@
 """All git work: one job a repository at a time, so that a slow repository delays only its own rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -9,20 +8,14 @@ from slated.base.memo import Files, Memos
 from slated.base.warnings import TypedWarning
 from slated.base.worker import Job, Worker
 from slated.facts import Checkout, Delivery, GitFacts
-from slated.git.delivery import delivery_of
+from slated.git.delivery import delivery_of, parcels_of
 from slated.git.inquiry import Inquiry, ask_git
+from slated.git.question import Question
 from slated.git.store import Stores
+from slated.rules.landing.together import delivery_together
 from slated.rules.story import Story
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    """One session's inquiry, with the memos that keep its earlier answers."""
-
-    memos: Memos
-    inquiry: Inquiry
 
 
 class GitWorker:
@@ -33,6 +26,10 @@ class GitWorker:
 
     def known(self, files: Files, question: Question) -> GitFacts | None:
         """The answer, if it takes no git work. This looks at files, so it runs off the event loop."""
+        answers = [facts for part in question.parts if (facts := self._known(files, part))]
+        return question.together(answers) if len(answers) == len(question.parts) else None
+
+    def _known(self, files: Files, question: Question) -> GitFacts | None:
         if memo := question.memos.holding(files, ask_git, self._stores, question.memos, question.inquiry):
             facts: GitFacts = memo.value
             return facts
@@ -43,6 +40,10 @@ class GitWorker:
 
     async def facts(self, files: Files, questions: Sequence[Question]) -> list[GitFacts]:
         """Work that passes the deadline answers "unknown", and goes on for as long as requests keep coming."""
+        answers = iter(await self._facts(files, [part for question in questions for part in question.parts]))
+        return [question.together([next(answers) for _ in question.parts]) for question in questions]
+
+    async def _facts(self, files: Files, questions: Sequence[Question]) -> list[GitFacts]:
         self._under_way = {memos: job for memos, job in self._under_way.items() if not (job.is_done or job.is_dropped)}
         # A job that is under way may have seen older refs, so it is only waited for, and then asked again.
         earlier = {one.memos: job for one in questions if (job := self._under_way.get(one.memos))}
@@ -63,11 +64,11 @@ class GitWorker:
         """Whether each one's work is committed and pushed. Past the deadline that cannot be told."""
         files = Files()
         jobs = [
-            self._submit(checkout, delivery_of, files.view(), self._stores, checkout, story)
-            for checkout, story in sessions
+            [self._submit(one.checkout, delivery_of, files.view(), self._stores, one) for one in parcels_of(*session)]
+            for session in sessions
         ]
-        await self._worker.wait(jobs)
-        return [job.result() if job.is_done else Delivery() for job in jobs]
+        await self._worker.wait([job for own in jobs for job in own])
+        return [delivery_together([job.result() if job.is_done else Delivery() for job in own]) for own in jobs]
 
     def _submit(self, checkout: Checkout, function: Callable[..., T], *arguments: object) -> Job[T]:
         return self._worker.submit(checkout.tree.repository, partial(function, *arguments))

@@ -177,7 +177,7 @@ def land(memos: Memos, acts: Acts, git: GitFacts) -> Light:
     event = act.event if (act := acts.change_at(landing.position)) else None
     words, clues = [], []
     if landing.landed and landing.position is not None:
-        words.append(f"on origin/{landing.branch}" if landing.on == "origin" else f"on {landing.branch}, local only")
+        words.append(f"on {landing.target}")
         clues.append(Clue(words[0], event, landing.commit))
         if landing.left_out:
             words.append(f"{counted(landing.left_out, 'file')} left uncommitted")

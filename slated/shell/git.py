@@ -6,10 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from slated.shell import jujutsu
 from slated.shell.links import Link
 from slated.shell.wrappers import operands, option, program, skip_options
 
-Verb = Literal["commit", "merge", "rewrite", "push", "worktree", "checkout", "pr_create", "pr_merge"]
+Verb = Literal["commit", "merge", "rewrite", "push", "fetch", "worktree", "checkout", "pr_create", "pr_merge"]
 
 _VERBS: dict[str, Verb] = {
     "commit": "commit",
@@ -18,13 +19,23 @@ _VERBS: dict[str, Verb] = {
     "merge": "merge",
     "rebase": "rewrite",
     "push": "push",
+    "fetch": "fetch",
     **dict.fromkeys(("checkout", "switch", "pull", "reset", "restore", "stash", "clean", "am"), "checkout"),
 }
 _MESSAGE_OPTION = re.compile(r"-[aqsnv]*m|--message")
-_COMMIT_LINE = re.compile(r"^\[(detached HEAD|[^\s\]]+)(?: \([^)\n]*\))? ([0-9a-f]{7,64})\] ", re.M)
-_PUSHED_LINE = re.compile(
-    r"^ *[+*]? *(?:[0-9a-f]{7,}\.{2,3}([0-9a-f]{7,})|\[new branch\]) +\S+ +-> (?!origin/|upstream/)(\S+)", re.M
+_JUJUTSU_MOVES = ("new", "edit", "next", "prev", "rebase", "abandon", "undo", "restore")
+# Git translates its sentences, so these go by shape. It does not translate the table that a push prints.
+_COMMIT_LINE = re.compile(
+    r"^\[((?:[^\s\]]+ ){0,3}„?HEAD“?(?: [^\s\](]+)?|[^\s\]\uff08]+)"
+    r"(?: \([^)\n]*\)|\uff08[^\s\]]*)? ([0-9a-f]{7,64})\] ",
+    re.M,
 )
+_DETACHED_IN_ONE_WORD = "分离头指针"  # in every other language it has a space, which no branch has
+_PUSHED_LINE = re.compile(r" *[+*]? *(?:[0-9a-f]{7,}\.{2,3}([0-9a-f]{7,})|\[new branch\]) +(\S+) +-> (\S+)")
+_REJECTED_LINE = re.compile(r"^ ! \[(?:remote )?rejected\] +\S+ -> [^\s/]+ ", re.M)
+_ERROR_ABOUT_A_REMOTE = re.compile(r"""(\w+ ?[:\uff1a])[^'"«„“]*['"«„“](?:\S+\.git|\w+://\S+|\S+@\S+)['"»“”][^:]*""")
+_MERGE_METHOD = re.compile(r"--(?:merge|squash|rebase)(?:=true)?|-d?[msr]d?|\$.*")
+_QUEUED = re.compile(r"added to the merge queue|already queued to merge|set by the merge queue|automatically merged")
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '(.+)'", re.M)
 _PULL_REQUEST = re.compile(r"https://\S+/pull/(\d{1,9})\b")
 
@@ -37,6 +48,9 @@ class GitAction(Struct, frozen=True, gc=False):
     amends: bool = False
     skips_hook: bool = False
     branch: str | None = None  # the new branch of a worktree
+    remote: str | None = None  # that a push or a fetch names
+    by_jujutsu: bool = False
+    picks_method: bool = False  # to merge a pull request
 
 
 class Commit(Struct, frozen=True, gc=False):
@@ -57,6 +71,8 @@ class GitReport(Struct, frozen=True, gc=False):
     nothing_to_commit: bool = False
     branch: str | None = None  # where it left the checkout
     pull_request: int | None = None
+    push_failed: bool = False
+    queued: bool = False  # the pull request is not merged yet
 
 
 def git_action(index: int, link: Link) -> GitAction | None:
@@ -65,13 +81,14 @@ def git_action(index: int, link: Link) -> GitAction | None:
         return GitAction(index, "pr_create", link.folder)
     if name == "gh" and words[:2] == ("pr", "merge") and not {"--auto", "--disable-auto", "--help"} & set(words):
         named = operands(words[2:], ("--repo", "-R", "--body", "-b", "--subject", "-t", "--match-head-commit"))
-        return GitAction(index, "pr_merge", link.folder, named[0] if named else None)
+        picks = any(map(_MERGE_METHOD.fullmatch, words))
+        return GitAction(index, "pr_merge", link.folder, named[0] if named else None, picks_method=picks)
+    if name == "jj":
+        return _jujutsu_action(index, link)
     if name != "git":
         return None
     start = skip_options(words, ("-C", "-c", "--git-dir", "--work-tree"))
-    folder, moved = link.folder, option(words[:start], ("-C",))
-    if moved:
-        folder = None if "$" in moved or (folder is None and moved[0] != "/") else posixpath.join(folder or "", moved)
+    folder = _moved(link.folder, option(words[:start], ("-C",)))
     command, rest = "".join(words[start : start + 1]), words[start + 1 :]
     if command == "worktree" and rest[:1] == ("add",) and (paths := operands(rest[1:], ("-b", "-B"))):
         return GitAction(index, "worktree", folder, paths[0], branch=option(rest, ("-b", "-B")))
@@ -81,14 +98,43 @@ def git_action(index: int, link: Link) -> GitAction | None:
     if verb == "push":
         if {"-n", "--delete", "-d"} & set(rest):
             return None
-        refs = operands(rest, ("-o", "--push-option"))[1:]
+        remote, *refs = operands(rest, ("-o", "--push-option")) or [""]
         branch = refs[0].rpartition(":")[2].removeprefix("refs/heads/") if refs else None
-        return GitAction(index, verb, folder, None if branch == "HEAD" else branch, skips_hook="--no-verify" in rest)
+        branch = None if branch == "HEAD" else branch
+        return GitAction(index, verb, folder, branch, skips_hook="--no-verify" in rest, remote=remote or None)
+    if verb == "fetch":
+        remote, *refs = operands(rest, ("--depth", "--jobs", "-j")) or [""]
+        return GitAction(index, verb, folder, refs[0] if refs else None, remote=remote or None)
     if {"--abort", "--no-commit", "--squash"} & set(rest):
         return GitAction(index, "checkout", folder)
     if verb == "merge":
         return GitAction(index, verb, folder, next(iter(operands(rest, ("-m", "-X", "-s"))), None))
     return GitAction(index, verb, folder, _subject(link, rest) if command == "commit" else None, "--amend" in rest)
+
+
+def _jujutsu_action(index: int, link: Link) -> GitAction | None:
+    """`describe` is no commit: the working copy's hash changes with each later edit."""
+    words = link.words[1:]
+    folder = _moved(link.folder, option(words, ("-R", "--repository")))
+    command, *rest = words[skip_options(words, ("-R", "--repository", "--config", "--color")) :] or [""]
+    if {"--dry-run", "--help", "-h"} & set(rest):
+        return None
+    if command == "git" and rest[:1] in (["push"], ["fetch"]):
+        branch, remote = option(rest, ("-b", "--bookmark", "--branch")), option(rest, ("--remote",))
+        verb = _VERBS[rest[0]]
+        return GitAction(index, verb, folder, branch, skips_hook=True, remote=remote, by_jujutsu=True)
+    amends = command == "squash" and not any(
+        word.startswith(("-r", "-f", "-t", "--r", "--f", "--i", "--t")) for word in rest
+    )
+    if command in ("commit", "ci") or amends:
+        return GitAction(index, "commit", folder, _subject(link, tuple(rest)), amends, by_jujutsu=True)
+    return GitAction(index, "checkout", folder, by_jujutsu=True) if command in _JUJUTSU_MOVES else None
+
+
+def _moved(folder: str | None, to: str | None) -> str | None:
+    if not to:
+        return folder
+    return None if "$" in to or (folder is None and to[0] != "/") else posixpath.join(folder or "", to)
 
 
 def _subject(link: Link, arguments: tuple[str, ...]) -> str | None:
@@ -99,20 +145,56 @@ def _subject(link: Link, arguments: tuple[str, ...]) -> str | None:
 
 def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
     verbs = {action.verb for action in actions}
-    commits: tuple[Commit, ...] = ()
-    if verbs & {"commit", "merge", "rewrite"}:
-        found = _COMMIT_LINE.findall(output)
-        commits = tuple(Commit(sha, None if " " in branch else branch) for branch, sha in found)
-    pushed = tuple(Pushed(to, sha or None) for sha, to in _PUSHED_LINE.findall(output)) if "push" in verbs else ()
+    pushed = _pushed_in(output) if "push" in verbs else ()
     reached = "push" in verbs and bool(pushed or re.search(r"^To \S+$|^Everything up-to-date", output, re.M))
+    refused = "push" in verbs and not reached and _hook_refused(output)
     switched = _SWITCHED.findall(output) if "checkout" in verbs else []
     request = _PULL_REQUEST.search(output) if "pr_create" in verbs else None
     return GitReport(
-        commits=commits,
+        commits=_commits_in(actions, output) if verbs & {"commit", "merge", "rewrite"} else (),
         pushed=pushed,
         reached_remote=reached,
-        hook_refused=not reached and "failed to push some refs" in output and "src refspec" not in output,
+        hook_refused=refused,
         nothing_to_commit=bool(re.search(r"^(nothing|no changes) (added )?to commit", output, re.M)),
         branch=switched[-1] if switched else None,
         pull_request=int(request[1]) if request else None,
+        push_failed=refused or ("push" in verbs and bool(_REJECTED_LINE.search(output))),
+        queued="pr_merge" in verbs and _is_queued(actions, output),
     )
+
+
+def _is_queued(actions: tuple[GitAction, ...], output: str) -> bool:
+    """Away from a terminal gh prints no success, but there it needs a method unless the branch has a merge queue."""
+    is_merged = any(action.picks_method for action in actions) or "erged pull request" in output
+    return bool(_QUEUED.search(output)) or not (is_merged or "already merged" in output)
+
+
+def _commits_in(actions: tuple[GitAction, ...], output: str) -> tuple[Commit, ...]:
+    if subjects := [action.subject for action in actions if action.verb == "commit" and action.by_jujutsu]:
+        moves_about = any(action.verb == "checkout" for action in actions)
+        return tuple(Commit(sha, None) for sha in jujutsu.commits_in(output, subjects, moves_about=moves_about))
+    found = _COMMIT_LINE.findall(output)
+    return tuple(Commit(sha, None if " " in name or name == _DETACHED_IN_ONE_WORD else name) for name, sha in found)
+
+
+def _pushed_in(output: str) -> tuple[Pushed, ...]:
+    """A fetch prints the same table. Where the heading is cut off, its rows are those that end on a remote's ref."""
+    found, is_push = [Pushed(to, sha or None) for to, sha in jujutsu.pushes_in(output)], False
+    for line in output.splitlines():
+        if row := _PUSHED_LINE.match(line):
+            if is_push or not (row[3].endswith(f"/{row[2]}") or row[3].startswith(("origin/", "upstream/"))):
+                found.append(Pushed(row[3], row[1]))
+        elif not line.startswith(" "):
+            is_push = line.startswith("To ")
+    return tuple(found)
+
+
+def _hook_refused(output: str) -> bool:
+    """For a push that reached no remote. Git then ends on one error, which quotes the remote's address."""
+    if "failed to push some refs" in output:
+        return "src refspec" not in output
+    before, _, last = output.rstrip().rpartition("\n")
+    error = _ERROR_ABOUT_A_REMOTE.fullmatch(last) if before and len(last) < 500 else None
+    if error is None or error[1].lower() in ("fatal:", "warning:", "remote:"):
+        return False
+    return not before.rpartition("\n")[2].startswith((error[1], "remote:"))

@@ -197,7 +197,8 @@ class _Case:
         if verb == "commit":
             return self.git.nothing_to_commit and not self.git.commits
         if verb == "push":
-            return "failed to push some refs" in self.text or "Could not read from remote" in self.text
+            said = "failed to push some refs" in self.text or "Could not read from remote" in self.text
+            return said or self.git.push_failed
         if name == "python" and index not in self.runs:
             return bool(re.search(r'^  File "<(stdin|string)>", line', self.text, re.M))
         if link.stdout and re.search(rf"{re.escape(link.stdout)}: (No such|Permission|Read-only)", self.text):

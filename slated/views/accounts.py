@@ -50,6 +50,7 @@ def configuration(found: Configuration) -> wire.Configuration:
     values["checks"], values["publish_tools"] = [*map(shown, settings.checks)], [*map(shown, settings.publish_tools)]
     values["default_flow"] = " ".join(settings.default_flow) or None
     values["default_branch"] = settings.default_branch and shown(settings.default_branch)
+    values["repository_dirs"] = [*map(visible, settings.repository_dirs)]
     values["ci"] = settings.ci or "required"
     values |= {f"takt.{phase}": list(limits) for phase, limits in (TAKT | settings.takt).items()}
     return wire.Configuration([*map(visible, found.files)], values, [*map(visible, found.problems)])

@@ -109,7 +109,7 @@ def _session(story: Story, checkout: Checkout, details: wire.Details | UnsetType
     elif status.name == "ended" and story.has_unlanded_work:
         now = f"{text}, not landed"
     latest = log.last_prompt if log.last_prompt is not log.first_prompt else None
-    project, branch = visible(project_name(checkout)), story.branch and visible(story.branch)
+    project, branch = visible(project_name(story, checkout)), story.branch and visible(story.branch)
     goal = _goal(story.goal) if story.goal else None
     name = " ".join(filter(None, (project, branch)))
     mark, _, label = STATUS_LABELS[status.name].partition(" ")

@@ -52,9 +52,7 @@ def _sittings(day: Day, zone: Zone, now: float) -> Iterator[wire.Sitting]:
 
 
 def _landed(story: Story, row: wire.Session) -> wire.Landed:
-    landing = story.git.landing
-    on = f"origin/{landing.branch}" if landing.on == "origin" else f"{landing.branch}, local only"
-    return wire.Landed(row.id, shown(present.goal_words(row), 120), visible(on))
+    return wire.Landed(row.id, shown(present.goal_words(row), 120), visible(story.git.landing.target))
 
 
 def _pending(pending: Pending, row: wire.Session, short_id: str) -> wire.Pending:

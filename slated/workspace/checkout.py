@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass
 
 from slated.base.memo import Files, Memos
-from slated.base.paths import absolute, folder_of, inside, relative
+from slated.base.paths import folder_of, inside, relative
 from slated.events import Moved
 from slated.facts import Checkout, Tree
 from slated.rules.acts import Acts
+from slated.workspace.neighbours import repositories_in
+from slated.workspace.trees import head_of, jujutsu_tree_at, tree_at
 
 _WORKTREE = re.compile(r"(.*/[^/]*worktrees/[^/]+)(?:/|$)")
-_MAX_NEIGHBOURS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,31 +22,6 @@ class Origin:
     folder: str
     original: str | None  # the checkout that a worktree was made from
     branch: str | None
-
-
-def tree_at(files: Files, folder: str) -> Tree | None:
-    """The work tree around a folder, which need not exist."""
-    marker = os.path.join(folder, ".git")
-    if files.is_folder(marker):
-        if files.exists(f"{marker}/HEAD"):
-            git_dir = files.real(marker)
-            return Tree(folder, git_dir, git_dir)
-    elif files.exists(marker) and (link := _git_line(files, marker)).startswith("gitdir:"):
-        git_dir = files.real(absolute(link[7:].strip(), folder))
-        common = _git_line(files, f"{git_dir}/commondir") or "."
-        return Tree(folder, git_dir, absolute(common, git_dir))
-    parent = os.path.dirname(folder)
-    return files.cached(tree_at, parent) if parent != folder and folder.count("/") < 100 else None
-
-
-def head_of(files: Files, tree: Tree) -> str | None:
-    head = _git_line(files, f"{tree.git_dir}/HEAD") if tree.git_dir else ""
-    return head[16:] if head.startswith("ref: refs/heads/") and not head.endswith("/.invalid") else None
-
-
-def _git_line(files: Files, path: str) -> str:
-    """One of git's one-line files, which hold bytes as file names do."""
-    return os.fsdecode((files.data(path, 4096) or b"").strip())
 
 
 def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Checkout:
@@ -73,7 +49,8 @@ def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Check
         head=files.cached(head_of, current) or acts.worktrees.get(current.path),
         left_its_folder=current != moved_to,
         missing=missing,
-        neighbours=files.cached(_neighbours, folder_of(start.path)) if missing and not start.git_dir else (),
+        neighbours=files.cached(repositories_in, folder_of(start.path)) if missing and not start.git_dir else (),
+        nested=memos.reading(files, _nested, by_folder),
     )
 
 
@@ -83,6 +60,21 @@ def _trees_by_folder(
     """The tree where it began, and the tree of each folder."""
     finder = _Finder(files, origin, worktrees)
     return finder.start, {folder: finder.own_tree(folder) for folder in folders}
+
+
+def _nested(files: Files, by_folder: dict[str, Tree | None]) -> dict[str, Tree]:
+    """The folders that belong to a repository within the checkout, or to another worktree of such a one."""
+    found: dict[str, Tree] = {}
+    for folder, host in by_folder.items():
+        if host and (host.git_dir or not host.common) and (tree := files.cached(tree_at, folder)):
+            is_within = tree.path != host.path and inside(tree.path, host.path)
+            if is_within and "node_modules" not in relative(tree.path, host.path).split("/"):
+                found[folder] = tree
+    inner = {tree.common for tree in found.values()}
+    for folder, host in by_folder.items() if inner else ():
+        if host is None and (tree := files.cached(tree_at, folder)) and tree.common in inner:
+            found[folder] = tree
+    return found
 
 
 def _strays(
@@ -137,7 +129,8 @@ class _Finder:
     def _start(self, folder: str, original: str | None, branch: str | None) -> Tree:
         around = self._files.cached(tree_at, folder)
         if self._files.is_folder(folder):
-            return around or self._files.cached(tree_at, self._files.real(folder)) or Tree(folder)
+            around = around or self._files.cached(tree_at, self._files.real(folder))
+            return around or self._files.cached(jujutsu_tree_at, folder) or Tree(folder)
         home = (self._files.cached(tree_at, original) if original else None) or around
         if home is None or (home.path == os.path.expanduser("~") and not original):  # dotfiles, not the project
             return Tree(folder)
@@ -157,12 +150,6 @@ class _Finder:
             if inside(folder, root) and not files.is_folder(root):
                 return Tree(root, None, start.common)
         return around if ours else start if inside(folder, start.path) else None
-
-
-def _neighbours(files: Files, folder: str) -> tuple[str, ...]:
-    beside = [f"{folder}/{name}" for name in files.names(folder)[:_MAX_NEIGHBOURS]]
-    trees = [files.cached(tree_at, path) for path in beside if files.exists(f"{path}/.git")]
-    return tuple(dict.fromkeys(tree.common for tree in trees if tree and tree.common))
 
 
 def real_path(files: Files, path: str) -> str:

@@ -29,6 +29,7 @@ class Workspace:
     skills: dict[str, Skill]
     skills_by_path: dict[str, Skill]
     brief: Document | None
+    default_branches: dict[Tree, str | None]  # the setting of each repository within the checkout
 
 
 def settings_file(files: Files, tree: Tree) -> str:
@@ -58,6 +59,9 @@ def gather(
         skills=files.cached(skills.catalog, source, tree, origin.folder),
         skills_by_path=by_path,
         brief=next(filter(None, briefs), None),
+        default_branches={
+            inner: settings_for(files, inner, user).default_branch for inner in set(checkout.nested.values())
+        },
     )
 
 

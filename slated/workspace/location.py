@@ -5,8 +5,8 @@ import os
 from slated.base.memo import Files
 from slated.facts import Settings, Tree
 from slated.rules.across.here import Location
-from slated.workspace.checkout import tree_at
 from slated.workspace.gather import settings_file, settings_for
+from slated.workspace.trees import tree_at
 
 
 def location_of(files: Files, folder: str) -> Location:

@@ -76,6 +76,8 @@ def test_removed_worktree_beside_its_repository(s):
 
 
 def test_removed_worktree_far_from_a_repository_that_another_session_knows(s):
+    s.project.run("mkdir ../deep && mv ../shop ../deep")
+    s.project.path = s.product.home / "deep/shop"
     committed(s, at=s.product.home / "far" / "away")
     s.project.run(f"git merge total && git worktree remove {s.cwd}")
     s.expect(landed=None)

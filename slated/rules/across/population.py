@@ -25,6 +25,7 @@ def population_of(listed: Iterable[tuple[Conversation, Checkout]]) -> Population
         tree, prompt = checkout.tree, conversation.log.first_prompt
         if tree.common and tree.git_dir:
             repositories.add(tree.common)
+        repositories.update(inner.repository for inner in checkout.nested.values())
         if prompt and prompt.plan_title:
             taken = plans.setdefault(tree.repository, {})
             taken[prompt.plan_title] = max(prompt.at, taken.get(prompt.plan_title, 0))

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from slated.base.paths import basename
-from slated.facts import Checkout, Delivery
+from slated.facts import Checkout, Delivery, Tree
 from slated.rules.reports.day import Day, day_of
 from slated.rules.reports.pending import Checklist, PendingKind, pending_of
 from slated.rules.story import Story
@@ -40,8 +39,12 @@ def may_have_uncommitted_work(story: Story) -> bool:
     return bool(story.edits) and not story.git.landing.landed and story.situation.status.name != "working"
 
 
-def project_name(checkout: Checkout) -> str:
-    return basename(checkout.tree.main or checkout.tree.path)
+def project_name(story: Story, checkout: Checkout) -> str:
+    return _tree_of(story, checkout).project
+
+
+def _tree_of(story: Story, checkout: Checkout) -> Tree:
+    return Tree(checkout.tree.path, None, story.git.repository) if story.git.repository else checkout.tree
 
 
 def projects_of(
@@ -51,7 +54,8 @@ def projects_of(
     groups: dict[str, dict[Story, Checkout]] = {}
     for story, checkout in sessions:
         # Of removed worktrees whose repository is not known, only the name is left to go by.
-        key = checkout.tree.main or (project_name(checkout) if checkout.missing else checkout.tree.path)
+        tree = _tree_of(story, checkout)
+        key = tree.project if checkout.missing and not tree.common else tree.home
         groups.setdefault(key, {})[story] = checkout
     return [_project(key, group, deliveries, since, now) for key, group in groups.items()]
 
@@ -63,7 +67,7 @@ def _project(
     edited_in = {edit.change.path: checkout for story, checkout in sessions.items() for edit in story.edits}
     pending = [Pending(story, *pending_of(story, deliveries.get(story, Delivery()))) for story in sessions]
     return Project(
-        name=project_name(next(iter(sessions.values()))),
+        name=project_name(*next(iter(sessions.items()))),
         path=key if key.startswith("/") else None,
         day=day,
         files={edited_in[path].locate(path)[1] for path in day.paths},

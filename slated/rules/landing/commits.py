@@ -38,7 +38,8 @@ class Traces(NamedTuple):
     telling_paths: frozenset[str]  # whether it edited these decides among the candidates
 
 
-def traces_of(git: Git, acts: Sequence[GitAct], trees: Sequence[Tree], default: str) -> Traces:
+def traces_of(git: Git, acts: Sequence[GitAct], trees: Sequence[Tree], default: str, remote: str) -> Traces:
+    """`remote` is where a push that names none is taken to go."""
     makers: dict[object, list[GitAct]] = {}  # by command
     for act in acts:
         if act.action.verb in ("commit", "rewrite"):
@@ -49,7 +50,7 @@ def traces_of(git: Git, acts: Sequence[GitAct], trees: Sequence[Tree], default: 
             commits += [Made(act, git.find(sha)) for sha in hashes]
         elif _may_be_quiet(act, default):
             commits.append(Quiet(act, tuple(_candidates(git, act, trees))))
-    pushes = [Made(act, commit) for act in acts if (commit := _pushed(git, act, default))]
+    pushes = [Made(act, commit) for act in acts if (commit := _pushed(git, act, default, remote))]
     candidates = (candidate for one in commits if isinstance(one, Quiet) for candidate in one.candidates)
     return Traces(tuple(commits), tuple(pushes), frozenset(path for one in candidates for path in one.paths or ()))
 
@@ -135,13 +136,13 @@ def _candidates(git: Git, act: GitAct, trees: Sequence[Tree]) -> Iterator[Candid
                 yield Candidate(commit, tuple(git.changes(commit)))
 
 
-def _pushed(git: Git, act: GitAct, default: str) -> CommitInfo | None:
+def _pushed(git: Git, act: GitAct, default: str, remote: str) -> CommitInfo | None:
     if act.action.verb != "push" or act.outcome is None:
         return None
     moved = [ref for ref in act.outcome.git.pushed if ref.branch == default]
     quiet = not act.outcome.git.reached_remote and act.verdict.result == "passed"
     sha = moved[-1].sha if moved else None
     if sha is None and (moved or (quiet and act.action.subject in (None, default))):
-        log = git.reflog(f"refs/remotes/origin/{default}", None, *_span(act))
+        log = git.reflog(f"refs/remotes/{act.action.remote or remote}/{default}", None, *_span(act))
         sha = next((entry.commit for entry in reversed(log) if entry.message == "update by push"), None)
     return git.find(sha) if sha else None

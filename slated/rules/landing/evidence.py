@@ -27,6 +27,9 @@ class Git(Protocol):
     def reflog(self, ref: str, tree: Tree | None, since: float, until: float) -> Sequence[ReflogEntry]:
         """The moves of a ref, which may be a work tree's own, in their order."""
 
+    def fetched_at(self, tree: Tree, tip: Tip) -> float:
+        """When a remote's branch was last fetched from a work tree or the main one; 0 where that does not show."""
+
     def contains(self, tip: Tip, commit: CommitInfo) -> bool: ...
 
     def versions(self, tip: Tip, path: str, since: float) -> Sequence[Version]:

@@ -1,7 +1,7 @@
 """Whether a session's work in one repository is on its default branch."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
 from slated.rules.landing.content import Arrival, arrival_of_commits, arrival_of_edits
 from slated.rules.landing.evidence import Git
+from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.work import File, Work, files_of, work_of, written_to
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ def landing_of(
     git: Git, memos: Memos, checkout: Checkout, branch: DefaultBranch, edits: list[EditAct], acts: list[GitAct]
 ) -> tuple[Landing, bool]:
     """Where its work stands, and whether it has committed."""
-    traces = git.kept(traces_of, acts, checkout.trees, branch.name)
+    traces = git.kept(traces_of, acts, checkout.trees, branch.name, branch.remote)
     made = memos.pure(own_commits, traces, _edited_among(memos, traces, checkout, edits))
     if not (made or traces.pushes or edits):
         return NO_WORK, False
@@ -78,6 +79,9 @@ def _by_commits(
     by_lines = None if last.commit else git.kept(_by_edits, memos, checkout, tips, work_before())
     landing = git.kept(_of_commands, tips, made, pushes, acts, by_lines)
     if not landing.landed:
+        if bool(made) and git.kept(merge_is_unseen, tips, checkout.trees, acts, last.act.position):
+            why = "It merged its pull request, and nothing has been fetched since."
+            return Landing(None, why, position=landing.position, commit=landing.commit, merge_unseen=True)
         return landing
     commits = (*filter(None, [last.commit]), *(tip.commit for tip in tips))
     since = work_of(memos, after(edits, last.act.position), "since")
@@ -114,9 +118,6 @@ def _of_commands(
     if landing.landed:
         merges = [act.position for act in later if act.action.verb in ("merge", "pr_merge")]
         return replace(landing, position=max(landing.position or 0, *merges[:1], last.act.position))
-    if made and _merged_its_pull_request(acts, later):
-        why = "It merged its pull request, and nothing has been fetched since."
-        landing = Landing(None, why, commit=landing.commit, merge_unseen=True)
     earlier = sorted([*made, *pushes], key=lambda one: -one.act.position)[1:_EARLIER_COMMITS]
     landed = (one.act.position for one in earlier if one.commit and _side_with(git, tips, one.commit))
     return replace(landing, position=next(landed, None))
@@ -137,15 +138,6 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
     if git.is_shallow and any(git.begins_after(tip, last.time + 1) for tip in tips):
         return Landing(None, "The clone is too shallow to tell.", commit=last.id)
     return Landing(False, "Its last commit is not on the default branch, nor its content.", commit=last.id)
-
-
-def _merged_its_pull_request(acts: Sequence[GitAct], later: list[GitAct]) -> bool:
-    created = {str(act.outcome.git.pull_request) for act in acts if act.outcome and act.outcome.git.pull_request}
-    for act in later:
-        named = (act.action.subject or "").rpartition("/pull/")[2].lstrip("#")
-        if act.action.verb == "pr_merge" and not (created and named.isdecimal() and named not in created):
-            return True
-    return False
 
 
 def _left_out(

@@ -27,9 +27,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     if pushed:
         audit.done.append(Point("pushed", story.pushes[-1].event if story.pushes else None))
     if landing.landed:
-        audit.done.append(
-            Point(f"on origin/{landing.branch}" if landing.on == "origin" else f"on {landing.branch}, local only")
-        )
+        audit.done.append(Point(f"on {landing.target}"))
     _claims(story, context, audit, pushed)
     if not (story.edits or commits or story.pushes):
         return

@@ -1,0 +1,34 @@
+"""A pull request that the session merged on the forge, which local refs show only after a fetch."""
+
+from collections.abc import Sequence
+
+from slated.facts import Tip, Tree
+from slated.rules.acts import GitAct, after
+from slated.rules.landing.evidence import Git
+
+
+def merge_is_unseen(git: Git, tips: tuple[Tip, ...], trees: Sequence[Tree], acts: list[GitAct], position: int) -> bool:
+    """Whether it merged its pull request after a position, and the default branch has not been fetched since."""
+    later = [act for act in after(acts, position) if act.verdict.result == "passed"]
+    merge = next((act for act in reversed(later) if _merges_its_own(act, acts)), None)
+    if merge is None:
+        return False
+    if tips[0].side == "local":
+        return True
+    # In a fork, the merge shows on the first remote alone.
+    remote, _, branch = tips[0].ref.removeprefix("refs/remotes/").partition("/")
+    for act in after(later, merge.position):
+        action = act.action
+        if action.verb == "fetch" and (action.remote or "origin") == remote and action.subject in (None, branch):
+            return False
+    if git.reflog(tips[0].ref, None, merge.event.ended + 1, float("inf")):
+        return False
+    return not any(git.fetched_at(tree, tips[0]) > merge.event.ended for tree in trees)
+
+
+def _merges_its_own(act: GitAct, acts: Sequence[GitAct]) -> bool:
+    if act.action.verb != "pr_merge" or act.outcome is None or act.outcome.git.queued:
+        return False
+    created = {str(one.outcome.git.pull_request) for one in acts if one.outcome and one.outcome.git.pull_request}
+    named = (act.action.subject or "").rpartition("/pull/")[2].lstrip("#")
+    return not (created and named.isdecimal() and named not in created)

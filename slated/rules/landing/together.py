@@ -1,0 +1,48 @@
+"""One answer for a session that works in several repositories: it has landed when its work in each has."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from slated.facts import Delivery, GitFacts, Landing, Tree
+from slated.rules.landing.verdict import NO_WORK
+
+
+def facts_together(parts: Sequence[tuple[Tree, GitFacts]], loose: int | None) -> GitFacts:
+    """The first part is the session's own folder. `loose` counts its edited files, where no repository holds them."""
+    working = [(tree, facts.landing) for tree, facts in parts if facts.landing != NO_WORK]
+    if loose and len(working) > 1:
+        working = working[1:]
+    landing = _landing_together(working) if working else NO_WORK
+    return replace(
+        parts[0][1],
+        landing=replace(landing, left_out=landing.left_out + loose) if loose and landing.landed else landing,
+        ignored=frozenset().union(*(facts.ignored for _, facts in parts)),
+        committed=any(facts.committed for _, facts in parts),
+        problem=next((facts.problem for _, facts in parts if facts.problem), None),
+        by_repository={tree.repository: facts.landing for tree, facts in parts},
+    )
+
+
+def _landing_together(parts: Sequence[tuple[Tree, Landing]]) -> Landing:
+    def least_far_first(part: tuple[Tree, Landing]) -> tuple[int, bool, int]:
+        return (False, None, True).index(part[1].landed), part[1].on != "local", -(part[1].position or 0)
+
+    tree, landing = min(parts, key=least_far_first)
+    landing = replace(landing, why=f"In {tree.project}, {landing.why[0].lower()}{landing.why[1:]}")
+    if not landing.landed:
+        return landing
+    return replace(
+        landing,
+        position=max(one.position or 0 for _, one in parts),
+        committed_at=max(one.committed_at for _, one in parts),
+        left_out=sum(one.left_out for _, one in parts),
+    )
+
+
+def delivery_together(parts: Sequence[Delivery]) -> Delivery:
+    """A part that has something left to do settles it, and else one that cannot be told leaves it open."""
+    uncommitted = tuple(path for part in parts for path in part.uncommitted or ())
+    is_known = bool(uncommitted) or all(part.uncommitted is not None for part in parts)
+    pushed = min((part.pushed for part in parts), key=(False, None, True).index)
+    return Delivery(uncommitted if is_known else None, pushed)

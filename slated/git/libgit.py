@@ -60,8 +60,15 @@ class LibGit(Repository):
         return str(found.id) if isinstance(found, pygit2.Commit) else None
 
     def _reference(self, ref: str) -> pygit2.Reference:
-        """By bytes, as a name need not be UTF-8."""
-        return self._repository.lookup_reference(os.fsencode(ref))  # type: ignore[arg-type]
+        try:
+            return self._repository.lookup_reference(ref)
+        except UnicodeEncodeError:  # pygit2 looks up only names in UTF-8
+            name = os.fsencode(ref)
+            for reference in self._repository.references.iterator():
+                stop_if_abandoned()
+                if reference.raw_name == name:
+                    return reference
+            raise KeyError(ref) from None
 
     @_telling
     def target(self, ref: str) -> str | None:

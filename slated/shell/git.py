@@ -26,7 +26,7 @@ _MESSAGE_OPTION = re.compile(r"-[aqsnv]*m|--message")
 _JUJUTSU_MOVES = ("new", "edit", "next", "prev", "rebase", "abandon", "undo", "restore")
 # Git translates its sentences, so these go by shape. It does not translate the table that a push prints.
 _COMMIT_LINE = re.compile(
-    r"^\[((?:[^\s\]]+ ){0,3}„?HEAD“?(?: [^\s\](]+)?|[^\s\]\uff08]+)"
+    r"^\[((?:[^\s\]]+ ){0,3}„?(?:HEAD|CEANN)“?(?: [^\s\](]+)?|[^\s\]\uff08]+)"
     r"(?: \([^)\n]*\)|\uff08[^\s\]]*)? ([0-9a-f]{7,64})\] ",
     re.M,
 )

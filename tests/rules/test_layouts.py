@@ -240,3 +240,12 @@ def test_git_in_every_language(s):
         rejected = report("push", f"git push origin main:{language}")
         assert (rejected.push_failed, rejected.hook_refused) == (True, False)
         assert not report("push", "git push origin nothing").hook_refused, language
+
+
+def test_change_of_the_upstream_is_seen_at_once(s):
+    s.project.run(f"git clone -q --bare {s.project.origin} ../team.git && git remote add team $PWD/../team.git")
+    committed(s)
+    s.run("git push team HEAD:main")
+    s.expect(landed=False)
+    s.project.run("git branch -qu team/main main")
+    s.expect(landed=True, land_detail="on team/main")

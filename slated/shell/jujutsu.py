@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 _PARENT = re.compile(r"^Parent commit(?: \(@-\))? *: [k-z]+ ([0-9a-f]{7,64}) (.*)", re.M)
+_ERROR = re.compile(r"^error: ", re.M | re.I)
 _MOVED = re.compile(
     r"^  (?:Add|Move \w+) (?:bookmark|branch) (\S+)(?: from [0-9a-f]+)?(?: to ([0-9a-f]{7,64}))?$", re.M
 )
@@ -12,7 +13,7 @@ _MOVED = re.compile(
 def commits_in(output: str, subjects: Sequence[str | None], *, moves_about: bool) -> list[str]:
     """One hash at most for each commit's subject. Other commands name a parent too, which is nobody's new work."""
     parents = list(dict.fromkeys(_PARENT.findall(output)))
-    if len(parents) == len(subjects) and not moves_about:
+    if len(parents) == len(subjects) and not (any(subjects) or moves_about or _ERROR.search(output)):
         return [sha for sha, _ in parents]
     named = ([sha for sha, words in parents if subject and words.endswith(subject)] for subject in subjects)
     return [hashes[-1] for hashes in named if hashes]
@@ -21,4 +22,4 @@ def commits_in(output: str, subjects: Sequence[str | None], *, moves_about: bool
 def pushes_in(output: str) -> list[tuple[str, str]]:
     """Each bookmark with its commit. They are listed before the push is tried, so an error takes them back."""
     _, _, listed = output.partition("Changes to push to ")
-    return [] if re.search(r"^Error: ", listed, re.M) else _MOVED.findall(listed)
+    return [] if _ERROR.search(listed) else _MOVED.findall(listed)

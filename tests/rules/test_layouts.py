@@ -211,6 +211,8 @@ def test_jujutsu(s, option):
     s.project.run(f"jj git clone {option} {s.project.origin} {s.cwd}")
     s.prompt("Fix the total")
     s.edit()
+    s.run("jj status; jj commit --no-such-option", ok=False)
+    s.expect(landed=False)
     s.run("jj commit -m 'Fix the total' && jj new main")
     s.expect(landed=False, project="clone", build_detail=Has("committed"))
     s.run("""jj new 'subject(glob:"Fix*")'""")

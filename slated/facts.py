@@ -203,6 +203,9 @@ class Landing(Struct, frozen=True):
     position: int | None = None  # of the act that landed; it stays set when later work has not
     commit: str | None = None  # that landed, or else the session's last
     committed_at: float = 0  # the time of that commit, where it landed
+    ref: str | None = None  # where it landed
+    share: int | None = None  # the percentage of its lines that landed, where not all did
+    reverted: bool = False
     left_out: int = 0  # files that it edited and did not commit
     merge_unseen: bool = False  # a pull request was merged, and local refs do not show it yet
     remote: str = "origin"  # on which it landed
@@ -228,6 +231,7 @@ class Delivery(Struct, frozen=True):
 
     uncommitted: tuple[str, ...] | None = None
     pushed: bool | None = None
+    held_on: str | None = None  # the branch where somebody else committed its edits, if they have not landed
 
 
 class Thread(Struct, frozen=True):

@@ -1,8 +1,10 @@
 """A change to a file, with its lines kept as hashes that are blind to white space."""
 
+import re
 from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import accumulate, product
 from typing import Literal
 from zlib import crc32
 
@@ -16,8 +18,54 @@ class Change(Struct, frozen=True, gc=False):
     removed: bytes = b""
 
 
+def bare_lines(data: bytes) -> Iterator[bytes]:
+    return filter(None, data.translate(None, b" \t\r\f\v").split(b"\n"))
+
+
 def _hashes(data: bytes) -> Iterable[int]:
-    return map(crc32, filter(None, data.translate(None, b" \t\r\f\v").split(b"\n")))
+    return map(crc32, bare_lines(data))
+
+
+LFS_POINTER = crc32(b"versionhttps://git-lfs.github.com/spec/v1")  # the first line of one
+_BRACKETS = (bytes(marks) for length in (1, 2, 3) for marks in product(b"{}()[];,", repeat=length))
+_FILLERS = b"""end fi done esac else else: }else{ try: try{ return return; break break; continue pass
+    ``` --- \"\"\" /** /* */ * // # > /> </div>""".split()
+_TRIVIAL = frozenset([*map(crc32, (*_BRACKETS, *_FILLERS)), LFS_POINTER])
+_LAST_COMMA = re.compile(rb",(?=\n?[)\]}])|;(?=\n)")
+_LONGEST_LINE = 240
+
+
+def telling(lines: Iterable[int]) -> frozenset[int]:
+    """Without those that any change to the file might bring, such as a closing brace."""
+    return frozenset(lines) - _TRIVIAL
+
+
+def rewrapped(lines: Sequence[bytes], wanted: Container[int]) -> set[int]:
+    """The wanted lines that some bare lines are made of, if a formatter split, joined or punctuated them."""
+    text = b"\n".join(lines) + b"\n"
+    plain = _LAST_COMMA.sub(b"", text)
+    forms = {text, plain, plain.replace(b'"', b"'"), plain.replace(b"'", b'"')}
+    return {line for form in forms for line in _tiles(form.split(), wanted)}
+
+
+def _tiles(lines: Sequence[bytes], wanted: Container[int]) -> Iterator[int]:
+    """Wanted lines that, end to end, make up whole lines. To be a part of another line is not enough."""
+    text, edges = b"".join(lines), {0, *accumulate(map(len, lines))}
+    leading_to: dict[int, list[tuple[int, int]]] = {}  # by its end, where each piece starts and its hash
+    for start in range(len(text)):
+        if start in edges or start in leading_to:
+            piece = 0
+            for end in range(start + 1, min(start + _LONGEST_LINE, len(text)) + 1):
+                piece = crc32(text[end - 1 : end], piece)
+                for line in (piece, crc32(b",", piece)):
+                    if line in wanted or line in _TRIVIAL:
+                        leading_to.setdefault(end, []).append((start, line))
+    ends = list(edges)
+    while ends:
+        for start, line in leading_to.pop(ends.pop(), ()):
+            ends.append(start)
+            if line in wanted:
+                yield line
 
 
 def pack_lines(text: str) -> bytes:
@@ -26,6 +74,10 @@ def pack_lines(text: str) -> bytes:
 
 def unpack_lines(packed: bytes) -> Counter[int]:
     return Counter(array("I", packed))
+
+
+def line_count(packed: bytes) -> int:
+    return len(packed) // array("I").itemsize
 
 
 def count_lines(data: bytes) -> Counter[int]:

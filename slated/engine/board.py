@@ -29,6 +29,7 @@ from slated.rules.across.population import (
     shares_a_plan,
 )
 from slated.rules.status import LISTED_FOR, is_listed, situation_of
+from slated.rules.story import Story
 
 T = TypeVar("T")
 
@@ -160,6 +161,11 @@ class Board:
         found = await self._git.deliveries([(one.workspace.checkout, one.story) for one in asked])
         by_snapshot = dict(zip(asked, found, strict=True))
         return [by_snapshot.get(one, Delivery()) for one in snapshots]
+
+    async def merged_since(self, snapshots: Sequence[Snapshot], since: float) -> set[Story]:
+        """The stories whose work came to the default branch since then."""
+        asked = [(one.workspace.checkout, one.story) for one in snapshots if one.is_reachable]
+        return await self._git.merged_since(asked, since)
 
     async def look(self, folder: str, function: Callable[..., T], *arguments: object) -> T:
         """`function(files, *arguments)`, for work that reads in or near `folder`. Raises Unresponsive."""

@@ -71,12 +71,16 @@ async def crumb(board: Board, snapshot: Snapshot, asker: Asker, now: float) -> C
 
 async def today(board: Board, since: float, now: float) -> Today:
     await board.refresh(sweep=True)
-    earliest = projects.earliest_of_interest(since, now)
+    earliest = projects.earliest_to_read(since, now)
     listing = await board.answer((source, key) for source in board.sources for key in source.ids(earliest))
     ids = {key for source in board.sources for key in source.ids()} | {one.id for one in listing.sessions}
-    wanted = [one for one in listing.sessions if projects.is_of_interest(one.story, since, now)]
+    recent = [
+        one for one in listing.sessions if one.story.conversation.last_active >= earliest or one.story.situation.live
+    ]
+    merged = await board.merged_since(recent, since)
+    wanted = [one for one in recent if one.story in merged or projects.is_of_interest(one.story, since, now)]
     doubted = [one for one in wanted if projects.may_have_uncommitted_work(one.story)]
     deliveries = dict(zip((one.story for one in doubted), await board.deliveries(doubted), strict=True))
     sessions = [(one.story, one.workspace.checkout) for one in wanted]
-    found = await board.compute(projects.projects_of, sessions, deliveries, since, now)
+    found = await board.compute(projects.projects_of, sessions, deliveries, merged, since, now)
     return Today(since, now, found, listing, list(ids))

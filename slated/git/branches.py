@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from slated.facts import CommitInfo, DefaultBranch, Landing, Tip
+from slated.facts import DefaultBranch, Landing, Tip
 from slated.git.reader import Reader
 from slated.git.repository import TooFarBack
 from slated.rules.acts import GitAct
@@ -102,13 +102,3 @@ def checked_out(git: Reader, git_dir: str) -> str | None:
     """The branch of a work tree whose HEAD file does not name it."""
     ref = git.symbolic("HEAD", git_dir)
     return ref and ref.removeprefix(_LOCAL)
-
-
-def head_commit(git: Reader, git_dir: str) -> CommitInfo | None:
-    head = (git.files.data(f"{git_dir}/HEAD", 4096) or b"").decode(errors="surrogateescape").strip()
-    if not head.startswith("ref:"):
-        return git.find(head) if head else None
-    if not head.endswith("/.invalid"):
-        return git.at(head[4:].strip())
-    ref = git.symbolic("HEAD", git_dir)  # a reftable holds the true HEAD
-    return git.at(ref) if ref else None

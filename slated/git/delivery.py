@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from slated.base.fold import fold
 from slated.base.memo import Files
-from slated.facts import Checkout, CommitInfo, Delivery, Landing, Tree
-from slated.git.branches import head_commit, is_tracked
+from slated.facts import Checkout, CommitInfo, Delivery, Landing, Tip, Tree
+from slated.git.branches import default_branch, is_tracked
 from slated.git.question import parts_of
 from slated.git.reach import reaches
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
 from slated.rules.acts import EditAct, GitAct
+from slated.rules.landing.content import arrival_of_edits
 from slated.rules.landing.verdict import NO_WORK
-from slated.rules.landing.work import Written
+from slated.rules.landing.work import File, Written
 from slated.rules.story import Story
 from slated.workspace.trees import head_of
 
@@ -53,10 +54,11 @@ def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
             uncommitted = _uncommitted(git, checkout, edits, _commits_of_jujutsu(git, parcel))
             if landing.on == "origin":
                 return Delivery(uncommitted, True)
+            held_on = _branch_holding(git, parcel) if landing.landed is False and landing.commit is None else None
             if landing.commit is None and (not edits or uncommitted != ()):
-                return Delivery(uncommitted, False if edits and uncommitted else None)
+                return Delivery(uncommitted, False if edits and uncommitted else None, held_on)
             branch = branch or (head_of(files, checkout.tree) if landing.commit is None else None)
-            return Delivery(uncommitted, _is_pushed(git, landing.commit, branch, pushes))
+            return Delivery(uncommitted, _is_pushed(git, landing.commit, branch, pushes), held_on)
     except CannotTell:
         return Delivery()
 
@@ -70,15 +72,37 @@ def _commits_of_jujutsu(git: Reader, parcel: Parcel) -> list[CommitInfo]:
     return [commit for sha in hashes if sha and (commit := git.find(sha))]
 
 
-def _uncommitted(
-    git: Reader, checkout: Checkout, edits: Sequence[EditAct], also: Sequence[CommitInfo]
-) -> tuple[str, ...] | None:
+def _by_file(checkout: Checkout, edits: Sequence[EditAct]) -> dict[tuple[Tree, str], list[EditAct]]:
     by_file: dict[tuple[Tree, str], list[EditAct]] = {}
     for edit in edits:
         by_file.setdefault(checkout.locate(edit.change.path), []).append(edit)
-    heads = {tree: git.shared(head_commit, tree.git_dir) for tree in checkout.trees if tree.git_dir}
+    return by_file
+
+
+def _branch_holding(git: Reader, parcel: Parcel) -> str | None:
+    """The session's branch, or the one checked out now, if a commit there has work that the default branch lacks."""
+    checkout, landing = parcel.checkout, parcel.landing
+    for branch in dict.fromkeys(filter(None, (parcel.branch, checkout.head))):
+        if branch == landing.branch or not (head := git.shared(Reader.at, f"refs/heads/{branch}")):
+            continue
+        tip, default = Tip("local", f"refs/heads/{branch}", head), git.shared(default_branch, landing.branch).tips
+        for (tree, path), own in _by_file(checkout, parcel.edits).items():
+            file, written = File(tree, path, tuple(own)), fold(Written, own, (), None).state
+            arrival = arrival_of_edits(git, tip, file, written)
+            if arrival.arrived + arrival.doubted < arrival.weight / 2:
+                continue
+            version = arrival.version or git.versions(tip, path, written.last)[-1]
+            if not any(git.contains(one, version.commit) for one in default):
+                return branch
+    return None
+
+
+def _uncommitted(
+    git: Reader, checkout: Checkout, edits: Sequence[EditAct], also: Sequence[CommitInfo]
+) -> tuple[str, ...] | None:
+    heads = {tree: git.head(tree) for tree in checkout.trees if tree.git_dir}
     found = []
-    for (tree, path), own in by_file.items():
+    for (tree, path), own in _by_file(checkout, edits).items():
         if tree not in heads:
             continue  # whatever was not committed went with the worktree
         commits = filter(None, (heads[tree], *also))

@@ -10,7 +10,6 @@ from slated.base.memo import Memos
 from slated.base.paths import absolute
 from slated.base.worker import stop_if_abandoned
 from slated.facts import Checkout, Tree, locate
-from slated.git.branches import head_commit
 from slated.git.layout import config_could_block, is_special, user_folder
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
@@ -68,7 +67,7 @@ def _ignored_in(git: Reader, batch: tuple[Located, ...]) -> tuple[str, ...]:
         # A worktree that has been removed goes by the main checkout's rules.
         root, git_dir = (tree.path, tree.git_dir) if tree.git_dir else (os.path.dirname(git.common), git.common)
         if name and git.shared(_has_rules, root, git_dir, name.rpartition("/")[0]) and _matches_a_rule(git, root, name):
-            head = git.shared(head_commit, git.common)
+            head = git.shared(Reader.head_in, git.common)
             if not (head and git.objects.entry(head, name)):
                 found.append(path)
     return tuple(found)

@@ -8,9 +8,10 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
-from hashlib import blake2b
+from hashlib import blake2b, sha256
+from zlib import crc32
 
-from slated.base.changes import count_lines
+from slated.base.changes import bare_lines, count_lines, rewrapped
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo, Delta, Version
 from slated.git import trees
@@ -22,6 +23,9 @@ _MARKS = {b"40000": FOLDER, b"040000": FOLDER, b"160000": _SUBMODULE}
 _COMMIT = re.compile(rb"tree (\w+)\n((?:parent \w+\n)*)(?:.*?^committer [^\n]*> +(\d+))?", re.S | re.M)
 _SLICE = 1 << 18  # bytes of a file whose lines are counted in one go, holding the interpreter's lock
 _MAX_SUBJECT = 1000
+_MAX_REWRAPPED = 200  # lines that are searched for what a formatter made of others
+_LINES_FROM_ONE = 8  # that a formatter makes
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\n")
 
 
 class Objects:
@@ -32,7 +36,7 @@ class Objects:
         self._parents = {row[0]: tuple(row[1:]) for row in rows if row}
         self._commits = Cache[CommitInfo](2000)
         self._entries = Cache[str | None](500)
-        self._digests = Cache[bytes](500)
+        self._digests = Cache[tuple[bytes, str | None]](500)
         self._changes = Cache[dict[str, Version]](2000, len)
         self._trees = Cache[bytes](2 << 20, lambda tree: 200 + len(tree))
         self._deltas = Cache[Delta](2_000_000, lambda delta: 100 + len(delta.gained) + len(delta.lost))
@@ -107,8 +111,17 @@ class Objects:
         return self._read(entry)
 
     def has_content(self, entry: str, data: bytes) -> bool:
-        """Whatever their line endings."""
-        return self._digests.get(entry, lambda: _digest(self._content(entry))) == _digest(data)
+        """Whatever their line endings, and where Git LFS has put a pointer for the content."""
+        digest, pointed_at = self._digests.get(entry, lambda: _digests(self._content(entry)))
+        return digest == _digest(data) or (pointed_at is not None and pointed_at == sha256(data).hexdigest())
+
+    def rewrapped(self, version: Version, wanted: frozenset[int]) -> set[int]:
+        gained = set(self.delta(version).gained)
+        unexplained, missing = gained - wanted, wanted - gained
+        if not 0 < len(unexplained) <= min(_MAX_REWRAPPED, len(missing) * _LINES_FROM_ONE):
+            return set()
+        lines = [line for line in bare_lines(self._content(version.new)) if crc32(line) in unexplained]
+        return rewrapped(lines[:_MAX_REWRAPPED], wanted)
 
     def lines(self, entry: str | None) -> Counter[int]:
         return lines_of(self._content(entry))
@@ -129,6 +142,11 @@ def lines_of(data: bytes) -> Counter[int]:
         lines.update(count_lines(data[start:end]))
         start = end
     return lines
+
+
+def _digests(content: bytes) -> tuple[bytes, str | None]:
+    pointer = _LFS_POINTER.match(content)
+    return _digest(content), pointer[1].decode() if pointer else None
 
 
 def _digest(data: bytes) -> bytes:

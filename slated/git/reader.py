@@ -6,7 +6,7 @@ import os
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -21,12 +21,13 @@ from slated.git.history import Subjects
 from slated.git.layout import layout_of, modified_at
 from slated.git.objects import lines_of
 from slated.git.reach import Reach
-from slated.git.repository import MAX_BLOB
+from slated.git.repository import MAX_BLOB, CannotTell
 from slated.git.store import Stores
 
 T = TypeVar("T")
 
 _GLOB_MATCHES = 200
+_UNMERGED = 50  # commits
 _SYMBOLIC_DEPTH = 5  # git's own limit
 
 
@@ -47,6 +48,12 @@ class Reader:
         step = _Step(function, name, self._stores, self.common, self._memos)
         value: T = self._memos.reading(self.files, step, *arguments)
         return value
+
+    def shows(self, test: Callable[..., bool], *arguments: object) -> bool:
+        try:
+            return self.kept(test, *arguments)
+        except CannotTell:
+            return False
 
     def shared(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(self, *arguments)`, kept for all the repository's sessions."""
@@ -137,7 +144,35 @@ class Reader:
     def begins_after(self, tip: Tip, time: float) -> bool:
         return self.store.history(tip).begins_after(time)
 
+    def head(self, tree: Tree) -> CommitInfo | None:
+        return self.shared(Reader.head_in, tree.git_dir) if tree.git_dir else None
+
+    def head_in(self, git_dir: str) -> CommitInfo | None:
+        head = (self.files.data(f"{git_dir}/HEAD", 4096) or b"").decode(errors="surrogateescape").strip()
+        if not head.startswith("ref:"):
+            return self.find(head) if head else None
+        if not head.endswith("/.invalid"):
+            return self.at(head[4:].strip())
+        ref = self.symbolic("HEAD", git_dir)  # a reftable holds the true HEAD
+        return self.at(ref) if ref else None
+
+    def unmerged(self, tip: Tip, trees: Sequence[Tree], since: float) -> list[CommitInfo]:
+        found: dict[str, CommitInfo] = {}
+        for commit in (*filter(None, map(self.head, trees)), *map(self.objects.commit, self._tips("refs/heads/"))):
+            while commit.time >= int(since) and commit.id not in found and not self.contains(tip, commit):
+                found[commit.id] = commit
+                if commit.parents:
+                    commit = self.objects.commit(commit.parents[0])
+        plain = (commit for commit in found.values() if len(commit.parents) == 1)
+        return sorted(plain, key=lambda commit: (commit.time, commit.id))[:_UNMERGED]
+
     # Files
+
+    def entry(self, commit: CommitInfo, path: str) -> str | None:
+        return self.objects.entry(commit, path)
+
+    def rewrapped(self, version: Version, wanted: frozenset[int]) -> set[int]:
+        return self.objects.rewrapped(version, wanted)
 
     def lines(self, entry: str | None) -> Counter[int]:
         return self.objects.lines(entry)

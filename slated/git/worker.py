@@ -10,6 +10,7 @@ from slated.base.worker import Job, Worker
 from slated.facts import Checkout, Delivery, GitFacts
 from slated.git.delivery import delivery_of, parcels_of
 from slated.git.inquiry import Inquiry, ask_git
+from slated.git.merges import merged_since
 from slated.git.question import Question
 from slated.git.store import Stores
 from slated.rules.landing.together import delivery_together
@@ -69,6 +70,18 @@ class GitWorker:
         ]
         await self._worker.wait([job for own in jobs for job in own])
         return [delivery_together([job.result() if job.is_done else Delivery() for job in own]) for own in jobs]
+
+    async def merged_since(self, sessions: Sequence[tuple[Checkout, Story]], since: float) -> set[Story]:
+        """Those whose work came to the default branch since then, as far as git tells by the deadline."""
+        files = Files()
+        jobs = [
+            (story, self._submit(one.checkout, merged_since, files.view(), self._stores, one, since))
+            for checkout, story in sessions
+            if story.git.landing.landed
+            for one in parcels_of(checkout, story)
+        ]
+        await self._worker.wait([job for _, job in jobs])
+        return {story for story, job in jobs if job.is_done and job.result()}
 
     def _submit(self, checkout: Checkout, function: Callable[..., T], *arguments: object) -> Job[T]:
         return self._worker.submit(checkout.tree.repository, partial(function, *arguments))

@@ -179,6 +179,10 @@ def land(memos: Memos, acts: Acts, git: GitFacts) -> Light:
     if landing.landed and landing.position is not None:
         words.append(f"on {landing.target}")
         clues.append(Clue(words[0], event, landing.commit))
+        if landing.share is not None:
+            words.append(f"{landing.share}% of its lines")
+        if landing.reverted:
+            words.append("reverted")
         if landing.left_out:
             words.append(f"{counted(landing.left_out, 'file')} left uncommitted")
         if card := _card(memos, acts, landing.position):

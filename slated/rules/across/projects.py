@@ -1,6 +1,6 @@
 """The day of each project: what its sessions did together, and what each has left to do."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from slated.facts import Checkout, Delivery, Tree
@@ -9,6 +9,7 @@ from slated.rules.reports.pending import Checklist, PendingKind, pending_of
 from slated.rules.story import Story
 
 PENDING_FOR = 7 * 86400  # so that Monday still shows what Friday left
+MERGED_WITHIN = 30 * 86400  # of a session's end; older transcripts are not read for the day
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,10 @@ def earliest_of_interest(since: float, now: float) -> float:
     return max(1, min(since, now - PENDING_FOR))
 
 
+def earliest_to_read(since: float, now: float) -> float:
+    return max(1, min(since, now - MERGED_WITHIN))
+
+
 def is_of_interest(story: Story, since: float, now: float) -> bool:
     return story.conversation.last_active >= earliest_of_interest(since, now) or bool(story.situation.live)
 
@@ -48,7 +53,11 @@ def _tree_of(story: Story, checkout: Checkout) -> Tree:
 
 
 def projects_of(
-    sessions: Iterable[tuple[Story, Checkout]], deliveries: Mapping[Story, Delivery], since: float, now: float
+    sessions: Iterable[tuple[Story, Checkout]],
+    deliveries: Mapping[Story, Delivery],
+    merged: Collection[Story],
+    since: float,
+    now: float,
 ) -> list[Project]:
     """Every project of these sessions. `deliveries` has those that `may_have_uncommitted_work`."""
     groups: dict[str, dict[Story, Checkout]] = {}
@@ -57,15 +66,24 @@ def projects_of(
         tree = _tree_of(story, checkout)
         key = tree.project if checkout.missing and not tree.common else tree.home
         groups.setdefault(key, {})[story] = checkout
-    return [_project(key, group, deliveries, since, now) for key, group in groups.items()]
+    return [_project(key, group, deliveries, merged, since, now) for key, group in groups.items()]
 
 
 def _project(
-    key: str, sessions: dict[Story, Checkout], deliveries: Mapping[Story, Delivery], since: float, now: float
+    key: str,
+    sessions: dict[Story, Checkout],
+    deliveries: Mapping[Story, Delivery],
+    merged: Collection[Story],
+    since: float,
+    now: float,
 ) -> Project:
-    day = day_of(list(sessions), since, now)
+    day = day_of(list(sessions), merged, since, now)
     edited_in = {edit.change.path: checkout for story, checkout in sessions.items() for edit in story.edits}
-    pending = [Pending(story, *pending_of(story, deliveries.get(story, Delivery()))) for story in sessions]
+    pending = [
+        Pending(story, *pending_of(story, deliveries.get(story, Delivery())))
+        for story in sessions
+        if is_of_interest(story, since, now)
+    ]
     return Project(
         name=project_name(*next(iter(sessions.items()))),
         path=key if key.startswith("/") else None,

@@ -1,49 +1,67 @@
-"""Whether work is on a branch by its content, where its commits are not: squashed, rebased, or committed by hand."""
+"""How much of one file's change is on a branch by its content, where no commit's hash shows it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from slated.base.changes import LFS_POINTER, telling
 from slated.facts import CommitInfo, Tip, Version
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.work import File, Written
 
+_MAY_BE_FORMATTED = 3  # versions; a formatter runs on the way in, not months later
+_NO_LINES: frozenset[int] = frozenset()
+
 
 class Arrival(NamedTuple):
-    has_arrived: bool | None
-    commit: CommitInfo | None = None  # that brought it
+    """Each new line weighs one. So does a whole change that has none: a deletion, a picture, an edit by a script."""
+
+    weight: int = 1
+    arrived: float = 0
+    version: Version | None = None  # that holds the most of it
+    is_whole: bool = False
+    doubted: int = 0  # the weight that may have arrived too
+    found: frozenset[int] = _NO_LINES
+    missing: frozenset[int] = _NO_LINES
 
 
-def arrival_of_commits(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> CommitInfo | None:
-    """The commit by which all that `commits` changed had arrived."""
+def whole(version: Version, weight: int = 1) -> Arrival:
+    return Arrival(weight, weight, version, is_whole=True)
+
+
+def versions_by_path(git: Git, commits: Iterable[CommitInfo]) -> dict[str, list[Version]]:
+    """What some commits changed, without the files that they left as they found them."""
     by_path: dict[str, list[Version]] = {}
     for commit in commits:
         for path, version in git.changes(commit).items():
             by_path.setdefault(path, []).append(version)
-    arrivals = []
-    for path, own in by_path.items():
-        if own[0].old == own[-1].new:
-            continue
-        if (arrival := _arrival_of_versions(git, own, git.versions(tip, path, commits[0].time))) is None:
-            return None
-        arrivals.append(arrival)
-    return max(arrivals, key=lambda commit: commit.time, default=None)
+    return {path: own for path, own in by_path.items() if own[0].old != own[-1].new}
 
 
-def _arrival_of_versions(git: Git, own: list[Version], versions: Sequence[Version]) -> CommitInfo | None:
+def net_change(git: Git, versions: Sequence[Version]) -> tuple[Counter[int], Counter[int]]:
+    """The lines that these versions gained in all, and those that they lost."""
+    gained: Counter[int] = Counter()
+    lost: Counter[int] = Counter()
+    for delta in map(git.delta, versions):
+        gained.update(delta.gained)
+        lost.update(delta.lost)
+    return gained - lost, lost - gained
+
+
+def completing(git: Git, own: Sequence[Version], versions: Sequence[Version]) -> Version | None:
+    """The version by which all that a session's `own` changed had arrived."""
     wanted = own[-1].new
     if same := next((version for version in versions if version.new == wanted), None):
-        return same.commit
+        return same
     if not versions or wanted is None:
         return None
-    gained, lost = _sum_of(git, own)
-    to_gain, to_lose = gained - lost, lost - gained
-    for version in versions if to_gain or to_lose else ():
+    to_gain, to_lose = net_change(git, own)
+    for version in versions if telling(to_gain) or telling(to_lose) else ():
         delta = git.delta(version)
         _tick_off(to_gain, delta.gained)
         _tick_off(to_lose, delta.lost)
         if not (to_gain or to_lose):
-            return version.commit
+            return version
     return None
 
 
@@ -54,34 +72,87 @@ def _tick_off(awaited: Counter[int], lines: Sequence[int]) -> None:
             awaited.pop(line)
 
 
-def _sum_of(git: Git, versions: Sequence[Version]) -> tuple[Counter[int], Counter[int]]:
-    """The lines that these versions gained, and those that they lost."""
-    gained: Counter[int] = Counter()
-    lost: Counter[int] = Counter()
-    for delta in map(git.delta, versions):
-        gained.update(delta.gained)
-        lost.update(delta.lost)
-    return gained, lost
+def arrival_of_versions(git: Git, own: Sequence[Version], versions: Sequence[Version]) -> Arrival:
+    """Of what a session's `own` commits did to a file."""
+    gained, lost = net_change(git, own) if own[-1].new else (Counter(), Counter())
+    wanted = telling(gained)
+    if version := completing(git, own, versions):
+        return whole(version, len(wanted) or 1)._replace(found=wanted)
+    if wanted:
+        return _of_lines(git, wanted, versions, 0)._replace(is_whole=False)
+    return _of_removal(git, telling(lost), versions, 0)._replace(is_whole=False)
 
 
 def arrival_of_edits(git: Git, tip: Tip, file: File, written: Written) -> Arrival:
-    """Whether commits made after the edits brought in their lines."""
-    versions = git.versions(tip, file.path, written.first or 0)
+    return arrival_in(git, file, written, git.versions(tip, file.path, written.first or 0))
+
+
+def arrival_in(git: Git, file: File, written: Written, versions: Sequence[Version]) -> Arrival:
+    """Of a session's edits to a file, by those of its `versions` that came after them."""
     after = [version for version in versions if version.commit.time >= int(written.last)]
-    if not after:
-        return Arrival(False)
     if written.deleted:
-        return next((Arrival(True, version.commit) for version in after if version.new is None), Arrival(False))
-    if not written.known or not (written.added or written.removed):
-        return Arrival(None)
-    gained, lost = _sum_of(git, versions)
-    wanted = written.added.keys()
-    if not (wanted & gained.keys() if wanted else written.removed <= lost):
-        return Arrival(False)
-    for version in after:
-        if wanted <= git.lines(version.new).keys():
-            return Arrival(True, version.commit)
-    # Most of it came, and the rest is gone from the file too: the person may have reworded it.
-    absent = wanted - git.lines(after[-1].new).keys()
-    reworded = len(absent) * 2 <= len(wanted) and absent.isdisjoint(git.lines_on_disk(file.tree, file.path))
-    return Arrival(None if reworded else False)
+        return next((whole(version) for version in after if version.new is None), Arrival())
+    if wanted := telling(written.added):
+        arrival = _of_lines(git, wanted, versions, int(written.last_known))
+        if after and not arrival.found and LFS_POINTER in git.lines(after[0].new):
+            return _of_pointer(git, file, wanted, after)
+    elif removed := telling(written.removed):
+        arrival = _of_removal(git, removed, versions, int(written.last_known))
+    else:
+        return Arrival(doubted=1 if after else 0)
+    if written.known:
+        return arrival
+    # A script has been over the file too, and may have rewritten any of it.
+    doubted = int(arrival.weight + 1 - arrival.arrived) if after else 0
+    return arrival._replace(weight=arrival.weight + 1, is_whole=False, doubted=doubted)
+
+
+def _of_lines(git: Git, wanted: frozenset[int], versions: Sequence[Version], since: int) -> Arrival:
+    """A line has arrived where a commit brought it in. One that was there anyway counts neither way."""
+    best = Arrival(len(wanted), missing=wanted)
+    if not any(version.commit.time >= since for version in versions):
+        return best
+    before = git.lines(versions[0].old)
+    counts = Counter({line: before[line] for line in wanted})
+    brought: set[int] = set()
+    tries = _MAY_BE_FORMATTED
+    for version in versions:
+        delta = git.delta(version)
+        counts.update(gained := [*filter(wanted.__contains__, delta.gained)])
+        counts.subtract(filter(wanted.__contains__, delta.lost))
+        brought.update(gained)
+        if version.commit.time < since or not (gained or tries):
+            continue
+        present = {line for line in wanted if counts[line] > 0}
+        found = brought & present
+        if tries and present != wanted:
+            found |= git.rewrapped(version, wanted) - present
+        tries = max(0, tries - 1)
+        missing = wanted - present - found
+        if len(found) > best.arrived or (found and not missing):
+            best = Arrival(len(found) + len(missing), len(found), version, not missing, 0, frozenset(found), missing)
+            if best.is_whole:
+                break
+    if not best.found and (new := wanted - before.keys()):
+        return Arrival(len(new), missing=new)
+    return best
+
+
+def _of_removal(git: Git, removed: frozenset[int], versions: Sequence[Version], since: int) -> Arrival:
+    best, gone = Arrival(), set[int]()
+    for version in versions if removed else ():
+        gone.update(removed.intersection(git.delta(version).lost))
+        if version.commit.time >= since and (share := len(gone) / len(removed)) > best.arrived:
+            best = Arrival(1, share, version, gone == removed)
+            if best.is_whole:
+                break
+    return best
+
+
+def _of_pointer(git: Git, file: File, wanted: frozenset[int], after: Sequence[Version]) -> Arrival:
+    """Git LFS commits a hash of the content, so only the file in the checkout can show which lines that has."""
+    if wanted <= git.lines_on_disk(file.tree, file.path).keys():
+        for version in after:
+            if git.is_as_committed(file.tree, file.path, version.commit):
+                return whole(version, len(wanted))
+    return Arrival(len(wanted), doubted=len(wanted))

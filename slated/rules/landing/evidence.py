@@ -38,6 +38,17 @@ class Git(Protocol):
     def begins_after(self, tip: Tip, time: float) -> bool:
         """Whether a tip's first parents run out before they reach back to a time."""
 
+    def head(self, tree: Tree) -> CommitInfo | None:
+        """The commit that is checked out."""
+
+    def unmerged(self, tip: Tip, trees: Sequence[Tree], since: float) -> Sequence[CommitInfo]:
+        """The first commits since a time, merges aside, that local branches or these trees have and a tip lacks."""
+
+    def entry(self, commit: CommitInfo, path: str) -> str | None: ...
+
+    def rewrapped(self, version: Version, wanted: frozenset[int]) -> set[int]:
+        """The wanted lines that a version gained in a formatter's shape."""
+
     def lines(self, entry: str | None) -> Counter[int]: ...
 
     def delta(self, version: Version) -> Delta: ...
@@ -48,6 +59,9 @@ class Git(Protocol):
 
     def matches(self, tree: Tree, pattern: str) -> Sequence[str]:
         """The paths that a shell's pattern stands for."""
+
+    def shows(self, test: Callable[..., bool], *arguments: object) -> bool:
+        """A kept `test` for a remark, which is left out where git cannot tell."""
 
     def kept(self, function: Callable[..., T], *arguments: object, name: Hashable = None) -> T:
         """`function(self, *arguments)`, which need not run again while its arguments and answers stay the same."""

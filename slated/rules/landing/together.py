@@ -36,6 +36,8 @@ def _landing_together(parts: Sequence[tuple[Tree, Landing]]) -> Landing:
         landing,
         position=max(one.position or 0 for _, one in parts),
         committed_at=max(one.committed_at for _, one in parts),
+        share=min((one.share for _, one in parts if one.share), default=None),
+        reverted=any(one.reverted for _, one in parts),
         left_out=sum(one.left_out for _, one in parts),
     )
 
@@ -45,4 +47,5 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
     uncommitted = tuple(path for part in parts for path in part.uncommitted or ())
     is_known = bool(uncommitted) or all(part.uncommitted is not None for part in parts)
     pushed = min((part.pushed for part in parts), key=(False, None, True).index)
-    return Delivery(uncommitted if is_known else None, pushed)
+    held_on = next((part.held_on for part in parts if part.held_on), None)
+    return Delivery(uncommitted if is_known else None, pushed, held_on)

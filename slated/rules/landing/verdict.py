@@ -1,8 +1,6 @@
 """Whether a session's work in one repository is on its default branch."""
 
 from bisect import bisect_left
-from collections.abc import Callable
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -10,16 +8,15 @@ from slated.base.memo import Memos
 from slated.facts import Checkout, CommitInfo, DefaultBranch, Landing, Side, Tip
 from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
-from slated.rules.landing.content import Arrival, arrival_of_commits, arrival_of_edits
+from slated.rules.landing.content import arrival_of_edits
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
+from slated.rules.landing.reverts import is_reverted
+from slated.rules.landing.shares import Share, of_file, share_of_commits, share_of_edits
 from slated.rules.landing.work import File, Work, files_of, work_of, written_to
-
-T = TypeVar("T")
 
 NO_WORK = Landing(False, "It has made no edit, commit or push.")
 _EARLIER_COMMITS = 20  # how far back to look for work that landed before the latest did not
-_MANY_FILES = 16  # past these, what was found of each file is kept
 
 
 def landing_of(
@@ -36,6 +33,8 @@ def landing_of(
         landing = _by_commits(git, memos, checkout, branch.tips, made, traces.pushes, edits, acts)
     else:
         landing = _by_edits_alone(git, memos, checkout, branch.tips, edits)
+    if landing.landed:
+        landing = _since_landing(git, landing, branch.tips, made)
     return replace(landing, branch=branch.name), bool(made)
 
 
@@ -52,10 +51,21 @@ def _landed(why: str, side: Side, position: int, commit: CommitInfo) -> Landing:
     return Landing(True, why, side, position=position, commit=commit.id, committed_at=commit.time)
 
 
-def _of_file(git: Git, work: Work, function: Callable[..., T], file: File, *arguments: object, name: object) -> T:
-    if len(work.by_path) <= _MANY_FILES:
-        return function(git, file, *arguments)
-    return git.kept(function, file, *arguments, name=(name, file.tree, file.path))
+def _by_share(share: Share, side: Side, position: int, why_whole: str) -> Landing:
+    assert share.commit
+    why = why_whole if share.percent is None else "Its work is on the default branch, touched up on its way."
+    return replace(_landed(why, side, position, share.commit), share=share.percent)
+
+
+def _since_landing(git: Git, landing: Landing, tips: tuple[Tip, ...], made: tuple[Made, ...]) -> Landing:
+    commit = git.find(landing.commit) if landing.commit else None
+    if commit is None:
+        return landing
+    tip, *others = (tip for tip in tips if tip.side == landing.on)
+    if others:
+        tip = next((one for one in (tip, *others) if git.contains(one, commit)), tip)
+    reverted = git.shows(is_reverted, tip, surviving(made) or [commit])
+    return replace(landing, ref=tip.ref, reverted=reverted)
 
 
 # Where it commits or pushes.
@@ -86,7 +96,7 @@ def _by_commits(
     commits = (*filter(None, [last.commit]), *(tip.commit for tip in tips))
     since = work_of(memos, after(edits, last.act.position), "since")
     for file in files_of(git, checkout, since):
-        if _of_file(git, since, _is_pending, file, memos, tips, commits, name="since"):
+        if of_file(git, since, _is_pending, file, memos, tips, commits, name="since"):
             why = "It edited after landing, and the file differs from the default branch."
             return replace(landing, landed=False, on=None, why=why, committed_at=0)
     return replace(landing, left_out=git.kept(_left_out, memos, checkout, tips, commits, work_before()))
@@ -128,13 +138,16 @@ def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Side | No
 
 
 def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: CommitInfo) -> Landing:
-    position = made[-1].act.position
+    position, shares = made[-1].act.position, []
     for tip in tips:
         if git.contains(tip, last):
             return _landed("Its last commit is on the default branch.", tip.side, position, last)
-        if arrival := arrival_of_commits(git, tip, surviving(made)):
+        shares.append(share := share_of_commits(git, tip, surviving(made)))
+        if share.has_landed:
             why = "All that its commits changed is on the default branch, under another commit."
-            return _landed(why, tip.side, position, arrival)
+            return _by_share(share, tip.side, position, why)
+    if any(share.has_landed is None for share in shares):
+        return Landing(None, "Only a part of what its commits changed is on the default branch.", commit=last.id)
     if git.is_shallow and any(git.begins_after(tip, last.time + 1) for tip in tips):
         return Landing(None, "The clone is too shallow to tell.", commit=last.id)
     return Landing(False, "Its last commit is not on the default branch, nor its content.", commit=last.id)
@@ -144,7 +157,7 @@ def _left_out(
     git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...], work: Work
 ) -> int:
     files = files_of(git, checkout, work)
-    return sum(_of_file(git, work, _is_pending, file, memos, tips, commits, name="before") for file in files)
+    return sum(of_file(git, work, _is_pending, file, memos, tips, commits, name="before") for file in files)
 
 
 def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...]) -> bool:
@@ -154,7 +167,11 @@ def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commi
     if any(git.is_as_committed(file.tree, file.path, commit) for commit in commits):
         return False
     written = written_to(memos, file)
-    return not any(arrival_of_edits(git, tip, file, written).has_arrived for tip in tips)
+    for tip in tips:
+        arrival = arrival_of_edits(git, tip, file, written)
+        if arrival.is_whole or (arrival.version and git.is_as_committed(file.tree, file.path, arrival.version.commit)):
+            return False
+    return True
 
 
 # Where the person commits for it.
@@ -170,30 +187,14 @@ def _by_edits_alone(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip,
 
 
 def _by_edits(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], work: Work) -> Landing:
-    is_unsure = False
+    shares = []
     for tip in tips:
-        arrivals: dict[int, list[Arrival]] = {}  # by the position of a file's first edit
-        for file in files_of(git, checkout, work):
-            if arrival := _of_file(git, work, _arrival, file, memos, tip, name=tip.ref):
-                if arrival.has_arrived is False:
-                    break
-                arrivals.setdefault(file.edits[0].position, []).append(arrival)
-        else:
-            in_order = [arrival for position in sorted(arrivals) for arrival in arrivals[position]]
-            if work.last and in_order and all(arrival.has_arrived for arrival in in_order):
-                commit = max((one.commit for one in in_order if one.commit), key=lambda commit: commit.time)
-                why = "Commits on the default branch, made after its edits, brought in the lines that it wrote."
-                return _landed(why, tip.side, work.last.position, commit)
-            is_unsure |= bool(in_order)
-    if is_unsure:
+        shares.append(share := share_of_edits(git, memos, checkout, tip, work))
+        if share.has_landed and work.last:
+            why = "Commits on the default branch, made after its edits, brought in the lines that it wrote."
+            return _by_share(share, tip.side, work.last.position, why)
+    if any(share.has_landed is None for share in shares):
         return Landing(None, "Commits have touched the files that it edited, but may not hold what it wrote.")
+    if any(share.waits for share in shares):
+        return Landing(False, "Some of what it wrote is on the default branch, and the rest is on another.")
     return Landing(False, "It has not committed, and the lines that it wrote are not on the default branch.")
-
-
-def _arrival(git: Git, file: File, memos: Memos, tip: Tip) -> Arrival | None:
-    """None where the file has nothing that could arrive."""
-    written = written_to(memos, file)
-    arrival = arrival_of_edits(git, tip, file, written)
-    if arrival.has_arrived is False and written.is_undone and git.is_as_committed(file.tree, file.path, tip.commit):
-        return None
-    return arrival

@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from slated.base.changes import unpack_lines
+from msgspec import structs
+
+from slated.base.changes import Change, line_count, unpack_lines
 from slated.base.fold import S, fold
 from slated.base.memo import Memos
 from slated.facts import Checkout, Tree
@@ -34,6 +36,7 @@ class Written:
 
     first: float | None = None
     last: float = 0
+    last_known: float = 0  # of the edits whose lines are known
     added: Counter[int] = field(default_factory=Counter)
     removed: Counter[int] = field(default_factory=Counter)
     known: bool = True
@@ -57,6 +60,7 @@ class Written:
         if change.added is None:
             self.known = False
             return
+        self.last_known = self.last
         added, removed = unpack_lines(change.added), unpack_lines(change.removed)
         self.added.update(added)
         self.removed.update(removed)
@@ -79,6 +83,7 @@ class Work:
     by_path: dict[str, tuple[EditAct, ...]] = field(default_factory=dict)  # in the order of their first edits
     patterns: tuple[str, ...] = ()  # those of the paths that a shell may have expanded
     count: int = 0
+    most_weight: int = 0  # no less than its new lines and its files together
     last: EditAct | None = None
 
     def copy(self) -> "Work":
@@ -89,8 +94,18 @@ class Work:
             earlier = self.by_path.get(path := edit.change.path, ())
             if "*" in path and not earlier:
                 self.patterns += (path,)
-            self.by_path[path] = (*earlier, edit)
+            self.by_path[path] = self._moved_by(edit) or (*earlier, edit)
+            self.most_weight += 2 + line_count(edit.change.added or b"")
             self.count, self.last = self.count + 1, edit
+
+    def _moved_by(self, edit: EditAct) -> tuple[EditAct, ...]:
+        """A command that deletes one file and puts unknown lines in another has moved it, with the edits to it."""
+        last, change = self.last, edit.change
+        if not (last and last.event is edit.event and last.change.how == "delete"):
+            return ()
+        if change.how != "replace" or change.added is not None or len(source := self.by_path[last.change.path]) < 2:
+            return ()
+        return (*source[:-1], structs.replace(edit, change=Change(change.path, added=b"")))
 
 
 def work_of(memos: Memos, edits: Sequence[EditAct], name: str, until: float = math.inf) -> Work:

@@ -1,6 +1,6 @@
 """What the sessions of one project did in a stretch of time. What they did at once counts once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from slated.base.sittings import IDLE, Cover, Span, clipped, merged, without
@@ -17,7 +17,8 @@ class Day:
     landed: list[Story]
 
 
-def day_of(stories: Sequence[Story], since: float, now: float) -> Day:
+def day_of(stories: Sequence[Story], merged_since: Collection[Story], since: float, now: float) -> Day:
+    """`merged_since` are those whose work git shows to have come to the default branch in that time."""
     every: list[Span] = []
     active: list[Span] = []
     waits: list[Span] = []
@@ -41,7 +42,7 @@ def day_of(stories: Sequence[Story], since: float, now: float) -> Day:
         commits=[
             act.action.subject or "(no message recorded)" for act in made if not act.action.amends or act is made[0]
         ],
-        landed=[story for story in stories if _landed_at(story) >= since],
+        landed=[story for story in stories if story in merged_since or _landed_at(story) >= since],
     )
 
 

@@ -33,6 +33,8 @@ def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str]
         reasons["uncommitted"] = "edited, and no commit of that was seen"
     if story.git.committed and landing.landed is False:
         reasons["unlanded"] = "committed but not landed"
+    elif delivery.held_on:
+        reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
     elif story.git.committed and landing.landed is None and not story.pushes:
         reasons["unlanded"] = "committed, and no push was seen"
     if left := _unticked(story):

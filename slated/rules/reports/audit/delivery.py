@@ -32,6 +32,8 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     if not (story.edits or commits or story.pushes):
         return
     audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
+    if context.delivery.held_on:
+        audit.evidence.append(Point(f"its edits were committed for it, on {context.delivery.held_on}"))
     if context.land:
         _landing(story, context, audit, pushed)
     elif context.delivery.uncommitted:

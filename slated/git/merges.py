@@ -1,0 +1,46 @@
+"""Whether landed work came to the default branch since a given time. A commit's own time does not say."""
+
+import math
+from itertools import pairwise
+
+from slated.base.memo import Files
+from slated.facts import CommitInfo, Tip
+from slated.git.delivery import Parcel
+from slated.git.reach import Reach
+from slated.git.reader import Reader
+from slated.git.repository import CannotTell
+from slated.git.store import Stores
+
+_CATCHES_UP = ("fetch", "pull", "clone", "remote")  # such a move says when a merge was seen, not when it was made
+
+
+def merged_since(files: Files, stores: Stores, parcel: Parcel, since: float) -> bool:
+    common, landing = parcel.common, parcel.landing
+    if not (common and landing.ref and landing.on and landing.commit):
+        return False
+    try:
+        with stores.borrowed(common):
+            git = Reader(files, stores, common)
+            if (newest := git.shared(Reader.at, landing.ref)) is None:
+                return False
+            spans = git.shared(_moves, Tip(landing.on, landing.ref, newest), since)
+            if not spans:
+                return False
+            commit = git.objects.commit(landing.commit)
+            return any(not old.contains(commit) and new.contains(commit) for old, new in spans)
+    except CannotTell:
+        return False
+
+
+def _moves(git: Reader, tip: Tip, since: float) -> list[tuple[Reach, Reach]]:
+    """What the branch reached before and after: by its commits' times, and for fast-forwards by its reflog."""
+    spans: list[tuple[tuple[str, ...], CommitInfo | None]] = []
+    if roots := git.versions(tip, "", since):
+        spans.append((roots[0].commit.parents[:1], tip.commit))
+    for before, move in pairwise(git.reflog(tip.ref, None, 0, math.inf)):
+        if move.time >= since and not move.message.startswith(_CATCHES_UP) and (old := git.find(before.commit)):
+            new = git.find(move.commit)
+            if new and not (new.parents[:1] == (old.id,) and new.time >= since):
+                spans.append(((old.id,), new))
+    load = git.objects.commit
+    return [(Reach(load, old), Reach(load, [new.id])) for old, new in spans if new]

@@ -1,0 +1,160 @@
+"""What share of a session's work has reached a branch, and whether the rest still waits."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from slated.base.changes import telling
+from slated.base.memo import Memos
+from slated.facts import Checkout, CommitInfo, Tip, Version
+from slated.rules.landing.content import (
+    Arrival,
+    arrival_in,
+    arrival_of_edits,
+    arrival_of_versions,
+    completing,
+    versions_by_path,
+)
+from slated.rules.landing.evidence import Git
+from slated.rules.landing.moves import followed
+from slated.rules.landing.work import File, Work, files_of, written_to
+
+T = TypeVar("T")
+
+_LANDED_FROM, _DOUBTED_FROM = 4 / 5, 1 / 2
+_BY_CHANCE = 1 / 5  # of a commit's lines may turn up on the branch though the commit never did
+_MANY_FILES = 16  # past these, what was found of each file is kept
+
+
+class Share(NamedTuple):
+    has_landed: bool | None
+    commit: CommitInfo | None = None  # the last that brought some of it
+    percent: int | None = None  # None: all of it, or too little to speak of
+    waits: bool = False  # the rest does
+
+
+NOTHING = Share(False)
+
+
+def of_file(git: Git, work: Work, function: Callable[..., T], file: File, *arguments: object, name: object) -> T:
+    if len(work.by_path) <= _MANY_FILES:
+        return function(git, file, *arguments)
+    return git.kept(function, file, *arguments, name=(name, file.tree, file.path))
+
+
+def _share(arrivals: Collection[Arrival]) -> Share:
+    if not (weight := sum(one.weight for one in arrivals)):
+        return NOTHING
+    commit = max(_carriers(arrivals), key=lambda commit: commit.time, default=None)
+    if all(one.is_whole for one in arrivals):
+        return Share(True, commit)
+    arrived, doubted = sum(one.arrived for one in arrivals), sum(one.doubted for one in arrivals)
+    if arrived / weight >= _LANDED_FROM:
+        return Share(True, commit, min(99, int(100 * arrived / weight)))
+    return Share(None) if (arrived + doubted) / weight >= _DOUBTED_FROM else NOTHING
+
+
+def _carriers(arrivals: Collection[Arrival]) -> list[CommitInfo]:
+    """The commits that brought these, those that brought most first."""
+    largest_first = sorted(arrivals, key=lambda one: -one.arrived)
+    return list(dict.fromkeys(one.version.commit for one in largest_first if one.version))
+
+
+def share_of_commits(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> Share:
+    """Of all that a session's own commits changed."""
+    if not (by_path := versions_by_path(git, commits)):
+        return NOTHING
+    since, completed = commits[0].time, []
+    for path, own in by_path.items():
+        if (version := completing(git, own, git.versions(tip, path, since))) is None:
+            break
+        completed.append(version.commit)
+    else:
+        return Share(True, max(completed, key=lambda commit: commit.time))
+    on_branch = {path: git.versions(tip, path, since) for path in by_path}
+    if not any(on_branch.values()) and any(own[0].old for own in by_path.values()):
+        return NOTHING
+    arrivals = {path: arrival_of_versions(git, own, on_branch[path]) for path, own in by_path.items()}
+    carriers = _carriers(arrivals.values())
+    for path, own in by_path.items():
+        if arrivals[path].missing and not arrivals[path].found:
+            measure = partial(arrival_of_versions, git, own)
+            arrivals[path] = followed(git, tip, path, since, carriers, measure) or arrivals[path]
+    share = _share(arrivals.values())
+    if share.has_landed is not False and any(_waits(git, commit, arrivals) for commit in commits):
+        return Share(False, waits=True)
+    return share
+
+
+def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: Work) -> Share:
+    """Of the lines that a session wrote, whoever committed them."""
+    measured: list[tuple[File, Arrival]] = []
+    lacking = 0.0
+    for file in files_of(git, checkout, work):
+        arrival, is_uncommitted = of_file(git, work, _measured, file, memos, tip, name=tip.ref)
+        if is_uncommitted:
+            return NOTHING
+        if arrival:
+            measured.append((file, arrival))
+            if git.entry(tip.commit, file.path):  # any other may yet turn up under another name
+                lacking += arrival.weight - arrival.arrived - arrival.doubted
+            if lacking > work.most_weight * (1 - _DOUBTED_FROM) and not work.patterns:
+                return NOTHING
+    carriers = _carriers([arrival for _, arrival in measured])
+    has_a_chance = bool(carriers) or not lacking
+    for index, (file, arrival) in enumerate(measured):
+        if has_a_chance and arrival.missing and not arrival.found and not git.lines_on_disk(file.tree, file.path):
+            written = written_to(memos, file)
+            measure = partial(arrival_in, git, file, written)
+            measured[index] = file, followed(git, tip, file.path, written.first or 0, carriers, measure) or arrival
+    share = _share([arrival for _, arrival in measured])
+    if share.has_landed is False or all(arrival.is_whole for _, arrival in measured):
+        return share
+    arrivals = {file.path: arrival for file, arrival in measured}
+    since = min(file.edits[0].event.at for file, _ in measured)
+    if any(_waits(git, commit, arrivals) for commit in git.unmerged(tip, checkout.trees, since)):
+        return Share(False, waits=True)
+    return share
+
+
+def _measured(git: Git, file: File, memos: Memos, tip: Tip) -> tuple[Arrival | None, bool]:
+    """None where the file has nothing that could arrive; and whether what has not arrived lies uncommitted."""
+    written = written_to(memos, file)
+    arrival = arrival_of_edits(git, tip, file, written)
+    if arrival.is_whole:
+        return arrival, False
+    if written.is_undone and not arrival.arrived and git.is_as_committed(file.tree, file.path, tip.commit):
+        return None, False
+    return arrival, _is_uncommitted(git, file, arrival, tip)
+
+
+def _is_uncommitted(git: Git, file: File, arrival: Arrival, tip: Tip) -> bool:
+    if file.tree.git_dir is None:
+        return False  # whatever was not committed went with the worktree
+    head = git.head(file.tree) or tip.commit
+    if git.is_as_committed(file.tree, file.path, head):
+        return False
+    if not (arrival.found and arrival.missing) or arrival.doubted:
+        return True
+    on_disk = arrival.missing.intersection(git.lines_on_disk(file.tree, file.path))
+    return not on_disk <= git.lines(git.entry(head, file.path)).keys()
+
+
+def _waits(git: Git, commit: CommitInfo, arrivals: Mapping[str, Arrival]) -> bool:
+    """Whether a commit holds some of the work, and nothing of that has arrived."""
+    parts = [_part(git, version, arrivals[path]) for path, version in git.changes(commit).items() if path in arrivals]
+    arrived, weight = sum(part for part, _ in parts), sum(weight for _, weight in parts)
+    return arrived < weight * _BY_CHANCE
+
+
+def _part(git: Git, version: Version, arrival: Arrival) -> tuple[float, int]:
+    """How much has arrived of what one commit did for a file's change, and out of how much."""
+    if not (arrival.found or arrival.missing):
+        return arrival.arrived + arrival.doubted, arrival.weight
+    old, new = git.lines(version.old).keys(), git.lines(version.new).keys()
+    if own := (new - old) & (arrival.found | arrival.missing):
+        return len(own & arrival.found), len(own)
+    if new - old or arrival.version is None:
+        return 0, 0  # it is somebody else's, or was written over since
+    dropped = telling(old - new)
+    return len(dropped - git.lines(arrival.version.new).keys()), len(dropped)

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate, product
@@ -32,7 +33,8 @@ _FILLERS = b"""end fi done esac else else: }else{ try: try{ return return; break
     ``` --- \"\"\" /** /* */ * // # > /> </div>""".split()
 _TRIVIAL = frozenset([*map(crc32, (*_BRACKETS, *_FILLERS)), LFS_POINTER])
 _LAST_COMMA = re.compile(rb",(?=\n?[)\]}])|;(?=\n)")
-_LONGEST_LINE = 240
+_BREAKS = re.compile(rb"(?<=[(\[{,])|(?=[)\]}.])")  # where formatters break a line
+_LONGEST_LINE = 160
 
 
 def telling(lines: Iterable[int]) -> frozenset[int]:
@@ -51,14 +53,14 @@ def rewrapped(lines: Sequence[bytes], wanted: Container[int]) -> set[int]:
 def _tiles(lines: Sequence[bytes], wanted: Container[int]) -> Iterator[int]:
     """Wanted lines that, end to end, make up whole lines. To be a part of another line is not enough."""
     text, edges = b"".join(lines), {0, *accumulate(map(len, lines))}
+    cuts = sorted(edges.union(cut.start() for cut in _BREAKS.finditer(text)))
     leading_to: dict[int, list[tuple[int, int]]] = {}  # by its end, where each piece starts and its hash
-    for start in range(len(text)):
+    for index, start in enumerate(cuts):
         if start in edges or start in leading_to:
-            piece = 0
-            for end in range(start + 1, min(start + _LONGEST_LINE, len(text)) + 1):
-                piece = crc32(text[end - 1 : end], piece)
+            for end in cuts[index + 1 : bisect_right(cuts, start + _LONGEST_LINE)]:
+                piece = crc32(text[start:end])
                 for line in (piece, crc32(b",", piece)):
-                    if line in wanted or line in _TRIVIAL:
+                    if line in wanted or piece in _TRIVIAL:
                         leading_to.setdefault(end, []).append((start, line))
     ends = list(edges)
     while ends:

@@ -133,3 +133,32 @@ def test_days_are_local_across_a_change_of_the_clock():
 def test_the_day_is_the_askers(product, zone, utc):
     with product.daemon():
         assert f"T{utc}:00Z" in product.ctl("today", "--json", TZ=zone).stdout.partition("until")[0]
+
+
+def test_work_that_the_person_committed_to_its_branch_is_pending(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.reply()
+    s.project.run("git commit -qam 'Fix the total'", s.cwd)
+    assert pending(s) == (["unlanded"], ["land"])
+    assert s.product.ctl("audit", s.id).stdout == Has("committed for it, on total")
+    s.project.run("git reset -q --hard HEAD~1", s.cwd)
+    assert pending(s) == ([], [])
+
+
+@pytest.mark.parametrize("merge", ["--ff-only total", "--no-ff total", "--squash total && git commit -qm Total"])
+@pytest.mark.parametrize("days_ago", [0, 2])
+def test_old_work_counts_on_the_day_of_its_merge(s, merge, days_ago):
+    s.age = 10 * DAY
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.reply()
+    s.kill()
+    s.project.run(f"git merge -q {merge}", age=days_ago * DAY)
+    s.project.advance()
+    days = s.product.get("/v1/today", since="12h")["projects"]
+    assert [one["id"] for day in days for one in day["landed"]] == ([] if days_ago else [s.id])

@@ -30,7 +30,8 @@ class CodexDecoder:
         self._thread = self._meta_file = ""
         self._own_from = 0  # ordinals below this are a copy of the parent's history
         self._has_turn_events = self._has_envelopes = self._planning = False
-        self._turns: list[Mark] = []
+        self._turns: list[tuple[int, Mark]] = []  # each with the ordinal of its first record
+        self._ordinal = 0
         self._before_turn = Turn()
         self._spoke = False  # the model did something in this turn; a compaction or a `!` command does not
         self._reply = self._error = self._goal = ""
@@ -43,7 +44,7 @@ class CodexDecoder:
         if not record.payload:
             self._oldest_format(decode_object(line))
             return
-        self._has_envelopes = True
+        self._has_envelopes, self._ordinal = True, record.ordinal or 0
         if record.ordinal is not None and record.ordinal < self._own_from:
             return
         if record.type in ("event_msg", "response_item"):
@@ -67,6 +68,9 @@ class CodexDecoder:
     def _meta(self, meta: Json) -> None:
         log, thread = self.log, text_at(meta, "id")
         if self._meta_file != log.file:  # only a file's first header is its own
+            cut = number_at(object_of(meta.get("history_base")), "end_ordinal_exclusive")
+            if cut is not None and thread == self._thread:  # a rewind carries the thread on in a new file
+                self._undo(sum(ordinal >= cut for ordinal, _ in self._turns))
             self._meta_file, self._thread = log.file, thread
             log.version, log.host = text_at(meta, "cli_version"), text_at(meta, "originator")
             self._own_from = number_at(meta, "subagent_history_start_ordinal") or 0
@@ -115,8 +119,7 @@ class CodexDecoder:
             case "sub_agent_activity":
                 self._activity(event)
             case "thread_rolled_back" if 0 < (undone := number_at(event, "num_turns") or 0) <= len(self._turns):
-                log.rewind(self._turns[-undone])
-                del self._turns[-undone:]
+                self._undo(undone)
             case "thread_goal_updated" if (goal := text_at(object_of(event.get("goal")), "objective")) != self._goal:
                 self._goal, turn = goal, log.turn
                 log.prompt(goal)
@@ -125,10 +128,15 @@ class CodexDecoder:
                 return
         log.active()
 
+    def _undo(self, turns: int) -> None:
+        if turns:
+            self.log.rewind(self._turns[-turns][1])
+            del self._turns[-turns:]
+
     def _start_turn(self, event: Json) -> None:
         log = self.log
         self._calls.end_turn()  # a killed turn never ends
-        self._turns.append(log.mark())
+        self._turns.append((self._ordinal, log.mark()))
         self._before_turn = log.turn if log.turn.state != "open" else log.stamp(Turn("interrupted"))
         self._has_turn_events, self._spoke, self._reply, self._error = True, False, "", ""
         log.context_window = number_at(event, "model_context_window") or log.context_window

@@ -34,6 +34,7 @@ class Header:
     label: str = ""
     base: str = ""  # the rollout that this one carries on
     base_size: int = 0
+    has_base_ordinal: bool = False
 
 
 def header_of(line: bytes) -> Header:
@@ -47,7 +48,8 @@ def header_of(line: bytes) -> Header:
     parent = text_at(spawn, "parent_thread_id") or text_at(meta, "parent_thread_id")
     label = text_at(spawn, "agent_path").rpartition("/")[2] or text_at(spawn, "agent_role", "agent_nickname")
     inherits = "" if origin else text_at(base, "thread_id")  # what a subagent inherits is not its work
-    return Header(parent, label, inherits, number_at(base, "end_byte_offset") or 0)
+    has_ordinal = number_at(base, "end_ordinal_exclusive") is not None
+    return Header(parent, label, inherits, number_at(base, "end_byte_offset") or 0, has_ordinal)
 
 
 def has_conversation(rollout: bytes) -> bool:

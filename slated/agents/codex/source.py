@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -131,8 +132,10 @@ class CodexSource(CataloguedSource, name="codex"):
             found = sorted(other for other in candidates if _rollout_id(other) == header.base)
             if not found:
                 break
-            path = self._without_stubs(found)[0]
-            bases.insert(0, (path, max(0, header.base_size)))
+            base = self._without_stubs(found)[0]
+            # The turns that a rewind undid are read too, for their commits. The decoder then takes them back.
+            is_rewind = header.has_base_ordinal and _thread_of(base) == _thread_of(path)
+            bases.insert(0, (path := base, sys.maxsize if is_rewind else max(0, header.base_size)))
         return bases
 
     async def _liveness(self, thread: str, tail: Tail) -> Liveness:

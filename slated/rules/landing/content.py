@@ -9,7 +9,7 @@ from slated.facts import CommitInfo, Tip, Version
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.work import File, Written
 
-_MAY_BE_FORMATTED = 3  # versions; a formatter runs on the way in, not months later
+_MAY_BE_FORMATTED = 2  # versions; a formatter runs on the way in, not months later
 _NO_LINES: frozenset[int] = frozenset()
 
 

@@ -272,11 +272,12 @@ class _Walker:
         strays: list[str] = []
         for node in redirects:
             if node.type != "file_redirect":
-                body = syntax.heredoc_in(text_of(node), self.heredocs)
-                link.stdin = body if body is not None else " ".join(map(self.word, node.named_children))
+                link.stdin = " ".join(map(self.word, node.named_children))
                 continue
             targets = [self.word(child) for child in node.children_by_field_name("destination")] or [""]
             strays += targets[1:]
+            if (body := syntax.heredoc_in(targets[0], self.heredocs)) is not None:
+                link.stdin = body
             operator = next((child.type for child in node.children if not child.is_named), "")
             descriptor = node.child_by_field_name("descriptor")
             if descriptor is not None and text_of(descriptor) != "1":

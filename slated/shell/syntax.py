@@ -67,7 +67,7 @@ def cut_heredocs(text: str, bodies: list[str]) -> str:
                 break
             body.append(line)
         bodies.append("\n".join(body))
-        return f"<<<slated_heredoc_{len(bodies) - 1}_"
+        return f"<slated_heredoc_{len(bodies) - 1}_"  # the grammar does not read `<<<` after another redirect
 
     for line in remaining:
         kept.append(_HEREDOC.sub(cut, line))

@@ -56,6 +56,17 @@ def test_review_changes_a_line_but_a_later_commit_waits(s, last):
     s.expect(landed=False)
 
 
+def test_later_edit_by_a_script_waits_on_a_branch(s):
+    s.age = 10 * MINUTE
+    wrote(s)
+    s.project.run("git add -A && git commit -qm Rates", age=9 * MINUTE)
+    s.age = 5 * MINUTE
+    s.run("sed -i s/RATE_7/SEVENTH/ rates.py")
+    s.expect(landed=False)
+    s.project.run("git switch -qc rest && git commit -qam 'The rest'")
+    s.expect(landed=False)
+
+
 ONE_LINE, SPLIT = "fee = charge(order, 'card')\n", 'fee = charge(\n    order,\n    "card",\n)\n'
 
 

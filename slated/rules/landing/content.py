@@ -21,6 +21,7 @@ class Arrival(NamedTuple):
     version: Version | None = None  # that holds the most of it
     is_whole: bool = False
     doubted: int = 0  # the weight that may have arrived too
+    lacks_a_script: bool = False  # nothing has come since a script changed the file
     found: frozenset[int] = _NO_LINES
     missing: frozenset[int] = _NO_LINES
 
@@ -104,7 +105,7 @@ def arrival_in(git: Git, file: File, written: Written, versions: Sequence[Versio
         return arrival
     # A script has been over the file too, and may have rewritten any of it.
     doubted = int(arrival.weight + 1 - arrival.arrived) if after else 0
-    return arrival._replace(weight=arrival.weight + 1, is_whole=False, doubted=doubted)
+    return arrival._replace(weight=arrival.weight + 1, is_whole=False, doubted=doubted, lacks_a_script=not after)
 
 
 def _of_lines(git: Git, wanted: frozenset[int], versions: Sequence[Version], since: int) -> Arrival:
@@ -130,7 +131,9 @@ def _of_lines(git: Git, wanted: frozenset[int], versions: Sequence[Version], sin
         tries = max(0, tries - 1)
         missing = wanted - present - found
         if len(found) > best.arrived or (found and not missing):
-            best = Arrival(len(found) + len(missing), len(found), version, not missing, 0, frozenset(found), missing)
+            best = Arrival(
+                len(found | missing), len(found), version, not missing, found=frozenset(found), missing=missing
+            )
             if best.is_whole:
                 break
     if not best.found and (new := wanted - before.keys()):

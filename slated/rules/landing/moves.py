@@ -11,6 +11,12 @@ from slated.rules.landing.evidence import Git
 _COMMITS = 3  # that are searched
 _FILES = 20  # new ones that are tried
 _LEAST_LINES = 3  # fewer are in some new file by chance
+_FEW_FILES = 3
+
+
+def may_have_moved(carriers: Sequence[CommitInfo], files: int) -> bool:
+    """Where nothing has arrived under its own name, only small work is searched for."""
+    return bool(carriers) or files <= _FEW_FILES
 
 
 def followed(

@@ -16,7 +16,7 @@ from slated.rules.landing.content import (
     versions_by_path,
 )
 from slated.rules.landing.evidence import Git
-from slated.rules.landing.moves import followed
+from slated.rules.landing.moves import followed, may_have_moved
 from slated.rules.landing.work import File, Work, files_of, written_to
 
 T = TypeVar("T")
@@ -76,7 +76,7 @@ def share_of_commits(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> Share
         return NOTHING
     arrivals = {path: arrival_of_versions(git, own, on_branch[path]) for path, own in by_path.items()}
     carriers = _carriers(arrivals.values())
-    for path, own in by_path.items():
+    for path, own in by_path.items() if may_have_moved(carriers, len(by_path)) else ():
         if arrivals[path].missing and not arrivals[path].found:
             measure = partial(arrival_of_versions, git, own)
             arrivals[path] = followed(git, tip, path, since, carriers, measure) or arrivals[path]
@@ -101,9 +101,8 @@ def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: W
             if lacking > work.most_weight * (1 - _DOUBTED_FROM) and not work.patterns:
                 return NOTHING
     carriers = _carriers([arrival for _, arrival in measured])
-    has_a_chance = bool(carriers) or not lacking
-    for index, (file, arrival) in enumerate(measured):
-        if has_a_chance and arrival.missing and not arrival.found and not git.lines_on_disk(file.tree, file.path):
+    for index, (file, arrival) in enumerate(measured) if may_have_moved(carriers, len(measured)) else ():
+        if arrival.missing and not arrival.found and not git.lines_on_disk(file.tree, file.path):
             written = written_to(memos, file)
             measure = partial(arrival_in, git, file, written)
             measured[index] = file, followed(git, tip, file.path, written.first or 0, carriers, measure) or arrival
@@ -154,7 +153,11 @@ def _part(git: Git, version: Version, arrival: Arrival) -> tuple[float, int]:
     old, new = git.lines(version.old).keys(), git.lines(version.new).keys()
     if own := (new - old) & (arrival.found | arrival.missing):
         return len(own & arrival.found), len(own)
-    if new - old or arrival.version is None:
+    if arrival.lacks_a_script:
+        return 0, 1
+    if new - old:
         return 0, 0  # it is somebody else's, or was written over since
+    if arrival.version is None:
+        return 0, 1
     dropped = telling(old - new)
     return len(dropped - git.lines(arrival.version.new).keys()), len(dropped)

@@ -7,7 +7,7 @@ from slated.base.paths import basename
 from slated.events import Call, Command, Read
 from slated.log import Log
 from slated.shell.outcome import judge_log
-from slated.shell.summaries import shows_end_of_file
+from slated.shell.views import shows_end_of_file
 
 _REMEMBERED = 8
 _LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.M)

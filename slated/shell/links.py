@@ -19,6 +19,8 @@ _STATUS = re.compile("\x01(\\d{1,6})\x02")  # stands for `$?` until an `echo` or
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _QUOTED_ESCAPE = re.compile(r'\\([\\"$`])')
 _LEAVES_WITH_ERROR = re.compile(r"(?:^|[;\n{]\s*)exit(?: +(?:[1-9]\d*|\$\?))?[\s;}]*$")
+_COUNTED = re.compile(r"\{1\.\.(\d{1,6})\}|\$\(seq (?:1 )?(\d{1,6})\)")
+_UNKNOWN_TEXT = re.compile(r"\$\{?\w+\}?")
 _BLOCKS = {"if_statement", "elif_clause", "else_clause", "case_statement", "case_item", "negated_command"}
 _LOOPS = {"while_statement", "for_statement", "c_style_for_statement"}
 
@@ -31,21 +33,25 @@ class Link(Struct, gc=False):
     gates: bool = False  # its failure skips the rest of its chain
     conditional: bool = False  # may not have run, whatever the exit code
     in_loop: bool = False
+    repeats: int | None = 1  # how often its loops run it, where the command says
     detached: bool = False
     timed: bool = False  # a time limit may have cut it short
+    interrupts: bool = False  # with a signal on which runners stop and print their summary
     piped: bool = False  # its input is the link before it
     filters: tuple[tuple[str, ...], ...] = ()  # what its output is piped through
     stdout: str | None = None  # the file that its output goes to
     appends: bool = False
     hides_errors: bool = False
+    logs_errors: bool = False  # they go to the same file as its output
     stdin: str | None = None  # a here-document
 
 
 class Echo(Struct, frozen=True, gc=False):
-    """A line that the command prints about some of its links: their exit code, or a word if they succeed."""
+    """A line that the command prints about some of its links: their exit code, or a word on how they went."""
 
     pattern: str
     links: tuple[int, ...]
+    on_failure: bool = False
 
 
 @dataclass(slots=True)
@@ -67,6 +73,7 @@ class _Context:
     gates: bool = True
     conditional: bool = False
     in_loop: bool = False
+    repeats: int | None = 1
     detached: bool = False
     timed: bool = False
     depth: int = 0
@@ -120,11 +127,12 @@ class _Walker:
         pipelines = statement.pipelines
         last_or = max((n for n, pipeline in enumerate(pipelines) if pipeline.operator == "||"), default=-1)
         proven: list[int] = []  # the links that have succeeded if the list has got this far
+        tried: list[int] = []  # those of which one has failed if it has got to a fallback
         for number, pipeline in enumerate(pipelines):
             fallback = pipeline.operator == "||"
             if fallback:
                 chain = self.chains = self.chains + 1
-                proven = []
+                tried, proven = proven, []
             start = len(self.links)
             here = replace(context, owns=context.owns and number > last_or, conditional=context.conditional or fallback)
             deciding, first = self.pipeline(pipeline.stages, shell, here)
@@ -132,6 +140,8 @@ class _Walker:
                 link.chain = chain
             if proven and len(self.links) == start + 1:
                 self._note_marker(self.links[start], proven)
+            elif fallback and tried and len(self.links) > start:
+                self._note_fallback(self.links[start], tried)
             if not fallback:
                 proven += deciding
             self._set_status("?", proven if last_or < 0 else [])
@@ -171,7 +181,7 @@ class _Walker:
         elif node.type in ("compound_statement", "do_group"):
             self.sequence(node.children, shell, context)
         elif node.type in _LOOPS:
-            self.sequence(node.children, shell, replace(unowned, in_loop=True))
+            self.sequence(node.children, shell, replace(unowned, in_loop=True, repeats=self.turns(node, context)))
         elif node.type in _BLOCKS:
             self.sequence(node.children, shell, replace(unowned, conditional=True))
         elif node.type == "variable_assignment":
@@ -192,6 +202,15 @@ class _Walker:
             return self._last_status(start, context)
         return []
 
+    def turns(self, loop: Node, context: _Context) -> int | None:
+        """How often the body of a `for` over plain words, `{1..5}` or `$(seq 5)` runs."""
+        values = [text_of(value) for value in loop.children_by_field_name("value")]
+        if not values or context.repeats is None:
+            return None
+        if counted := _COUNTED.fullmatch(" ".join(values)):
+            return context.repeats * int(counted[1] or counted[2])
+        return None if any(set(value) & set("$`*?{[") for value in values) else context.repeats * len(values)
+
     def _last_status(self, start: int, context: _Context) -> list[int]:
         """After a group: only the links of its last statement speak for it."""
         status = _STATUS.fullmatch(self.variables.get("?", ""))
@@ -211,7 +230,7 @@ class _Walker:
         bare = unwrap(words)
         if not bare.words:
             return []
-        link.words, link.timed = tuple(bare.words), bare.timed
+        link.words, link.timed, link.interrupts = tuple(bare.words), bare.timed, bare.interrupts
         folder = _join(shell.folder, bare.folder)
         start = len(self.links)
         if inline := inline_shell(bare.words, link.stdin):
@@ -230,6 +249,7 @@ class _Walker:
         link.owns_exit = context.owns and not self.may_have_left
         link.conditional, link.in_loop, link.detached = context.conditional, context.in_loop, context.detached
         link.timed |= context.timed
+        link.repeats = context.repeats
         self.links.append(link)
 
     def builtin(self, link: Link, shell: _Shell) -> None:
@@ -282,9 +302,11 @@ class _Walker:
             descriptor = node.child_by_field_name("descriptor")
             if descriptor is not None and text_of(descriptor) != "1":
                 link.hides_errors |= operator != ">&" or link.stdout is not None
+                link.logs_errors = operator == ">&" and link.stdout is not None
             elif operator in (">", ">>", ">|", "&>", "&>>"):
                 link.stdout, link.appends = targets[0], operator.endswith(">>")
                 link.hides_errors |= operator.startswith("&")
+                link.logs_errors = operator.startswith("&")
         return strays
 
     def word(self, node: Node, depth: int = 0) -> str:
@@ -334,6 +356,22 @@ class _Walker:
         plain = link.stdout is None and not link.in_loop and re.search(r"[A-Za-z]", text)
         if link.words[0] == "echo" and plain:
             self.echoes.append(Echo(f"^{re.escape(text)}$", tuple(proven)))
+
+    def _note_fallback(self, link: Link, tried: list[int]) -> None:
+        """`… || echo failed`"""
+        plain = link.words[0] == "echo" and link.stdout is None and "\x01" not in "".join(link.words)
+        if plain and (line := echoed(link)):
+            self.echoes.append(Echo(line, tuple(tried), on_failure=True))
+
+
+def echoed(link: Link) -> str | None:
+    """A pattern for the line that an `echo` prints, if enough of it is known."""
+    text = " ".join(word for word in link.words[1:] if word != "-e").replace("\\n", "\n").strip()
+    known = _UNKNOWN_TEXT.split(text, maxsplit=1)
+    if not known[0] or "$" in known[0] or "`" in text:
+        return None
+    line = r"\d+".join(map(re.escape, _STATUS.split(known[0])[::2]))
+    return f"^{line}.*$" if len(known) > 1 else f"^{line}$"
 
 
 def _join(folder: str | None, target: str | None) -> str | None:

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitReport, git_report
+from slated.shell.links import Echo
 from slated.shell.runs import Run
 from slated.shell.script import Script
-from slated.shell.summaries import MAX_OUTPUT, Summary, clean, read_summary
+from slated.shell.signs import refuses_arguments
+from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, clean, read_summary
 from slated.shell.trouble import trouble_in
+from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
 from slated.shell.wrappers import program
 
 Result = Literal["passed", "failed", "unknown", "skipped"]
@@ -20,6 +26,7 @@ _CANNOT_FAIL = {"echo", "printf", "true", ":", "sleep", "export", "set", "unset"
 _COMPLAIN = {"cd", "pushd", "popd", "source", ".", "sed", "cat", "mkdir", "cp", "mv", "rm", "ls", "touch", "chmod"}
 _COMPLAIN |= {"tee", "head", "tail", "wc", "sort", "ln"}
 _CUT_SHORT = {124, 130, 137, 143}
+_GREPS = {"grep", "egrep", "rg"}
 _NEVER_RAN = {126, 127}
 
 
@@ -66,10 +73,12 @@ def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, c
         return Outcome(tuple(case.verdicts), case.git if case.git.commits or case.git.pushed else before.git)
     verdicts = list(before.verdicts)
     run = next(run for run in script.runs if run.link == link)
-    if verdicts[link] is UNKNOWN and (summary := read_summary(run, script.links[link], (), clean(text), complete)):
-        verdicts[link] = Verdict(summary.verdict, summary.line, summary)
+    view = view_of_log(script.links[link], clean(text), complete)
+    if verdicts[link] is UNKNOWN and (summary := read_summary(run, script.links[link], (), view)):
+        empty = summary.verdict == "passed" and ran_nothing(run, script.links[link], view)
+        verdicts[link] = Verdict(summary.verdict, summary.line, summary, empty)
     failed = verdicts[link].result == "failed"
-    return Outcome(tuple(verdicts), before.git, trouble=trouble_in(clean(text)) if failed else before.trouble)
+    return Outcome(tuple(verdicts), before.git, trouble=trouble_in(view.text) if failed else before.trouble)
 
 
 class _Case:
@@ -80,6 +89,8 @@ class _Case:
         self.runs = {run.link: run for run in script.runs}
         self.git = git_report(script.git, self.text) if script.git else _NOTHING.git
         self._summaries: dict[int, Summary | None] = {}
+        self._views: dict[int, View] = {}
+        self._doubted: set[int] = set()  # links that a failing status may belong to
 
     @property
     def text(self) -> str:
@@ -89,32 +100,71 @@ class _Case:
 
     def weigh(self, code: int | None) -> None:
         for echo in self.script.echoes:
-            found = re.findall(echo.pattern, self.text, re.M)
-            if len(found) == 1 and sum(other.pattern == echo.pattern for other in self.script.echoes) == 1:
-                self.apply_code(echo.links, int(found[0]) if found[0].isdecimal() else 0)
+            self.heed(echo, code)
         if code is not None:
             self.apply_code([index for index, link in enumerate(self.links) if link.owns_exit], code)
         for index in range(len(self.links)):
             run = self.runs.get(index)
             if self.verdicts[index] is UNKNOWN or (run and run.runner and run.runner.always_exits_zero):
                 self.go_by_output(index)
+        for index, run in self.runs.items():
+            verdict = self.verdicts[index]
+            suspect = verdict.result == "passed" and may_have_run_nothing(run, self._output or self._text)
+            if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
+                self.verdicts[index] = replace(verdict, ran_nothing=True)
 
-    def apply_code(self, owners: Sequence[int], code: int) -> None:
+    def heed(self, echo: Echo, code: int | None) -> None:
+        """Take the status that the command printed about its own links."""
+        found = re.findall(echo.pattern, self.text, re.M)
+        if sum(other.pattern == echo.pattern for other in self.script.echoes) > 1:
+            self._doubted.update(echo.links if found and echo.on_failure else ())
+        elif not echo.on_failure:
+            if len(found) == 1:
+                self.apply_code(echo.links, int(found[0]) if found[0].isdecimal() else 0)
+        elif found:
+            self.apply_code(echo.links, None)
+        elif code == 0 and self.complete and self.surely_ran(echo):
+            self.apply_code(echo.links, 0)
+
+    def surely_ran(self, echo: Echo) -> bool:
+        """Whether the lack of a fallback's line shows that its links succeeded."""
+        fallback = self.links[echo.links[-1] + 1]
+        hidden = fallback.filters or fallback.words[0] != "echo" or fallback.detached or fallback.in_loop
+        left_early = any(link.words[0] in ("exit", "return") for link in self.links[: echo.links[0]])
+        if hidden or left_early or any(self.links[index].conditional for index in echo.links):
+            return False
+        return not re.search(echo.pattern.removeprefix("^"), self.text, re.M)  # after output with no final newline
+
+    def apply_code(self, owners: Sequence[int], code: int | None) -> None:
+        """`code` is None for a failure whose code is not known."""
         if code in _CUT_SHORT:
+            self._doubted.update(owners)
             return
-        suspects = self.suspects(owners) if code else [len(self.links)]
+        suspects = self.suspects(owners, code) if code != 0 else [len(self.links)]
         culprit = suspects[0] if suspects else -1  # all before it have succeeded
         for index in owners:
             if index < culprit:
                 self.verdicts[index] = EXIT_ZERO
-        if code and len(suspects) == 1:
-            failed = Verdict("failed", f"exit code {code}", self.summary(culprit))
-            self.settle(culprit, SKIPPED if code in _NEVER_RAN else failed)
+        if code == 0 or not suspects:
+            return
+        if len(suspects) > 1 or self.may_have_been_stopped(culprit, code):
+            if all(self.links[index].piped for index in suspects[1:]):
+                self._doubted.add(culprit)
+        else:
+            failed = Verdict("failed", f"exit code {code}" if code else "a failing status", self.summary(culprit))
+            never_ran = code in _NEVER_RAN or self.refused(culprit) or (code is None and self.not_found(culprit))
+            self.settle(culprit, SKIPPED if never_ran else failed)
             for index in owners:
                 if index > culprit and self.links[index].chain != self.links[culprit].chain:
                     self.verdicts[index] = SKIPPED  # `set -e` ended the script
 
-    def suspects(self, owners: Sequence[int]) -> list[int]:
+    def may_have_been_stopped(self, index: int, code: int | None) -> bool:
+        """Whether a failing status may only mean that `head` closed the pipe, or that time ran out."""
+        link = self.links[index]
+        stopped = (code is None and link.timed) or (bool(link.filters) and self.view(index).end_cut)
+        return stopped and not ((summary := self.summary(index)) and summary.verdict == "failed")
+
+    def suspects(self, owners: Sequence[int], code: int | None) -> list[int]:
         """The link that the output blames, or else all that can have failed."""
         suspects = [index for index in owners if self.verdicts[index].result != "passed"]
         for index in suspects:
@@ -123,13 +173,23 @@ class _Case:
             if (summary := self.summary(index)) and summary.verdict == "failed":
                 return [index]
         shown = [index for index in owners if self.has_run(index)]
+        suspects = [index for index in suspects if not self.found_lines(index, code)]
         return [index for index in suspects if self.can_fail_silently(index) and index >= max(shown, default=0)]
+
+    def found_lines(self, index: int, code: int | None) -> bool:
+        """Whether a link is a `grep` behind a pipe that did not fail, as it does with 1 where nothing matches."""
+        link = self.links[index]
+        if not link.piped or program(link.words[0]) not in _GREPS or "grep: " in self.text:
+            return False
+        source = next(before for before in range(index, -1, -1) if not self.links[before].piped or not before)
+        view = self.view(source)
+        return code not in (1, None) or (view.alone and view.text.strip() not in ("", "0"))
 
     def go_by_output(self, index: int) -> None:
         link = self.links[index]
         if self.verdicts[index] is SKIPPED:
             return
-        if self.not_found(index):
+        if self.not_found(index) or self.refused(index):
             self.settle(index, SKIPPED)
         elif self.complains(index):
             self.settle(index, Verdict("failed", "its error message"))
@@ -139,7 +199,8 @@ class _Case:
                 for before in range(index)
                 if self.links[before].chain == link.chain and self.links[before].gates
             )
-            if not (unproven and not self.text.strip()):  # silence proves nothing if it may never have started
+            doubted = summary.verdict == "passed" and index in self._doubted
+            if not (doubted or (unproven and summary.line == SILENCE)):  # silent, it may never have started
                 self.settle(index, Verdict(summary.verdict, summary.line, summary))
 
     def settle(self, index: int, verdict: Verdict) -> None:
@@ -161,10 +222,24 @@ class _Case:
                 run = Run(index, link.words, link.folder)
             found = None
             if run and self.is_heard(index):
-                rivals = [other for other in self.script.runs if other is not run and self.is_heard(other.link)]
-                found = read_summary(run, link, rivals, self.text, self.complete)
+                view = self.view(index)
+                near = [other for other in self.script.runs if other is not run and other.link in view.links]
+                found = read_summary(run, link, [other for other in near if self.is_heard(other.link)], view)
             self._summaries[index] = found
         return self._summaries[index]
+
+    def view(self, index: int) -> View:
+        if index not in self._views:
+            self._views[index] = view_of(self.script, index, self.text, self.complete, self.marks)
+        return self._views[index]
+
+    @cached_property
+    def marks(self) -> Marks:
+        return marks_in(self.script, self.text)
+
+    def refused(self, index: int) -> bool:
+        run = self.runs.get(index)
+        return bool(run and run.named_kind and refuses_arguments(run.words, self.view(index).text))
 
     def is_heard(self, index: int) -> bool:
         """Whether a link's output can be in the command's."""
@@ -177,7 +252,7 @@ class _Case:
             return bool(self.git.commits)
         if verb == "push":
             return self.git.reached_remote
-        return self.summary(index) is not None and bool(self.text.strip())
+        return self.summary(index) is not None and bool(self.view(index).text.strip())
 
     def _verb(self, index: int) -> str | None:
         return next((action.verb for action in self.script.git if action.link == index), None)

@@ -1,6 +1,7 @@
 """The known runners and what they print: one entry a tool.
 
 Patterns are matched line by line, after colour codes and a task runner's line prefixes are removed.
+Each outermost alternative is searched alone, so it refers to its own groups by name.
 """
 
 from dataclasses import dataclass
@@ -21,6 +22,15 @@ class Runner:
     partial: bool = False  # `passed` is printed for each package or suite, so it counts only if the end is seen
     silent: bool = False  # prints nothing when all is well
     always_exits_zero: bool = False
+    failing: str = ""  # a failure, unless a pass follows and shows that a test only logged it
+    likely: str = ""  # a pass, if a failure elsewhere in the output would have shown
+    doubts: str = ""  # beside this, a pass is not believed
+    empty: str = ""  # a pass in which no test ran; it covers what `passed` matches of that run
+    scattered: bool = False  # an early failure is not repeated at the end, so a pass needs all the output
+    padded: bool = False  # its report begins or ends with a blank line
+    logs_late: bool = False  # what tests print can come after its summary
+    forgiving_with: str = "--exit-zero"  # options with which findings may not fail it
+    fails_mutely_with: str = ""  # options with which it can fail and print only a pass
 
     @property
     def name(self) -> str:
@@ -29,162 +39,322 @@ class Runner:
 
 N = r"[1-9]\d*"  # a count other than zero
 _RUSTC = (
-    r"^error\[E\d+\]: |^error: (could not (compile|find)|(doc)?test (run )?failed|aborting due|unexpected argument '"
-    r"|\d+ targets? failed|no (test|library) targets?|package ID|failed to (run custom build|parse manifest|select))"
+    r"^error\[E\d+\]: |^error: (could not (compile|find) `|(doc)?test (run )?failed|aborting due|unexpected argument '"
+    r"|\d+ targets? failed|no (test|library) targets?|package ID|failed to (run custom build|parse manifest|select"
+    r"|load|get|download)|no tests to run|command `.*` exited with code)"
 )
 _GO_ERROR = r"^(vet: )?\S+\.go:\d+:\d+: (?!warning)"
+_GO_SETUP = (
+    r"^go: (go\.mod file not found|cannot find main module|updates to go\.mod needed|errors parsing)"
+    r"|^pattern \S+: directory prefix|^no Go files in |^no packages to (test|vet)"
+)
+_JS_FILE = r"\S+\.[cm]?[jt]sx?\b"
+_TAP_PLAN_FIRST = r"^1\.\.(?P<last>[1-9]\d*)\n(?:(?:ok |#).*\n)*?ok (?P=last)\b"
 
 # fmt: off
 RUNNERS = (
     # Python
     Runner("pytest,py.test", "tests",
-           passed=rf"^=* ?{N} passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|subtests passed))* in \d",
-           failed=rf"^=* ?(\d+ \w+, )*{N} (failed|errors?)(, \d+ [\w ]+)* in \d|^(FAILED|ERROR) \S+\.py\b"
-                  r"|^FAIL Required test coverage|^!+ Interrupted: |^ImportError while loading conftest"
-                  r"|^ERROR: (file or directory not found|usage: )",
+           passed=rf"^=* ?{N} passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed))*"
+                  r" in \d",
+           failed=rf"^=* ?(\d+ \w+, )*{N} (failed|errors?)(, \d+ [\w ]+)* in \d|^FAIL Required test coverage"
+                  r"|^!+ Interrupted: |^ImportError while loading conftest|^=* ?no tests ran in \d"
+                  r"|^ERROR: (file or directory not found|not found: |usage: |\S+\.(toml|ini|cfg):)"
+                  r"|^=* ?\d+ deselected(, \d+ warnings?)? in \d|^!+ _pytest\.outcomes\.Exit: ",
+           failing=r"^FAILED \S+\.py\b|^ERROR \S+\.py(::| - |$)|^=+ (FAILURES|ERRORS) =+$|^INTERNALERROR> "
+                   r"|^(\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$|^\S+::\S+ (FAILED|ERROR) +\[|^\++ Timeout \++$",
+           doubts=r"^!+ .*KeyboardInterrupt|^INTERNALERROR> ",
+           empty=r"^=* ?\d+ skipped(, \d+ (deselected|warnings?))* in \d",
            blames=r"^(?:FAILED|ERROR) (\S+?\.py)\b", unless="--collect-only --co --fixtures --markers"),
     Runner("unittest,manage.py test,django-admin test,django test,nose2,nosetests", "tests",
-           passed=r"^Ran [1-9]\d* tests? in \S+\n+OK\b", failed=r"^FAILED \((failures|errors|unexpected)"),
-    Runner("doctest,behave,hatch test,rye test", "tests"),
+           passed=r"^Ran [1-9]\d* tests? in \S+\n+OK\b", likely=r"^OK( \(skipped=\d+\))?$(?!\n.)",
+           failed=r"^FAILED \((failures|errors|unexpected|skipped)|^NO TESTS RAN",
+           failing=r"^={70}\n(FAIL|ERROR): |^\w+ \(\S+\) \.\.\. (FAIL|ERROR)$|^(FAIL|ERROR): \w+ \([\w.]+\)$",
+           empty=r"^Ran 0 tests in \S+\n+OK\b|^Ran (?P<all>\d+) tests? in \S+\n+OK \(skipped=(?P=all)\)",
+           logs_late=True),
+    Runner("doctest", "tests", passed=r"^Test passed\.$", failed=r"^\*\*\*Test Failed\*\*\*"),
+    Runner("behave", "tests", passed=rf"^{N} scenarios? passed, 0 failed(?!.*error)",
+           failed=rf"^\d+ (feature|scenario|step)s? passed, ({N} failed|0 failed, {N} error)",
+           empty=r"^0 scenarios passed, 0 failed"),
+    Runner("hatch test,rye test", "tests"),
+    Runner("coverage report", "other", needs="--fail-under", failed=r"^Coverage failure: |^No data to report"),
     Runner("ruff check", "lint", passed=r"^All checks passed!|^Found \d+ errors? \(\d+ fixed, 0 remaining\)",
-           failed=rf"^Found {N} errors?(\.$| \(\d+ fixed, {N} remaining)", blames=r"^(?: *--> )?(\S+\.pyi?):\d+:\d+"),
+           failed=rf"^Found {N} errors?(\.$| \(\d+ fixed, {N} remaining)|^ruff failed$|^\[\*\] \d+ fixable with"
+                  r"|^No fixes available \(",
+           blames=r"^(?: *--> )?(\S+\.pyi?):\d+:\d+", fails_mutely_with="--exit-non-zero-on-fix"),
     Runner("ruff format", "lint", needs="--check --diff", passed=r"^\d+ files? already formatted",
-           failed=r"^Would reformat: |^\d+ files? would be reformatted"),
-    Runner("black", "lint", needs="--check", passed=r"^\d+ files? would be left unchanged",
-           failed=r"^would reformat |^\d+ files? would (be reformatted|fail)"),
+           failed=r"^Would reformat: |^\d+ files? would be reformatted|^ruff failed$|^error: Failed to (parse|format)"
+                  r"|^(invalid-syntax|unformatted): ", scattered=True),
+    Runner("black", "lint", needs="--check", passed=r"^\d+ files? would be left unchanged\.",
+           failed=r"^would reformat |\b\d+ files? would (be reformatted|fail)|^Oh no! "),
     Runner("isort", "lint", needs="--check --check-only -c", failed=r"^ERROR: .* incorrectly sorted", silent=True),
     Runner("flake8,pycodestyle,pyflakes,pydocstyle", "lint", failed=r"^\S+\.py:\d+:\d+: [A-Z]+\d+ ", silent=True),
     Runner("pylint", "lint", passed=r"^Your code has been rated at 10\.00/10",
-           failed=r"^\S+\.py:\d+:\d+: [CRWEF]\d{4}"),
-    Runner("bandit,vulture,lint-imports,codespell,deptry,semgrep", "lint"),
+           forgiving_with="--exit-zero --fail-under",
+           failed=r"^\S+:\d+:\d+: [CRWEF]\d{4}: |^Your code has been rated at -?\d\.\d\d/10"),
+    Runner("bandit", "lint", passed=r"^\tNo issues identified\.", failed=r"^>> Issue: \["),
+    Runner("lint-imports", "lint", passed=r"^Contracts: \d+ kept, 0 broken", failed=rf"^Contracts: \d+ kept, {N} bro"),
+    Runner("deptry", "lint", passed=r"^Success! No dependency issues", failed=rf"^Found {N} dependency issue"),
+    Runner("vulture", "lint", failed=r"^\S+\.py:\d+: .* \(\d+% confidence", silent=True),
+    Runner("codespell", "lint", failed=r"^\S+:\d+: \S+ ==> ", silent=True),
+    Runner("semgrep", "lint"),
     Runner("mypy,dmypy run,dmypy check", "types", passed=r"^Success: no issues found",
-           failed=rf"^Found {N} errors? in \d+ files? \(|^\S+\.pyi?:\d+: error: ", blames=r"^(\S+\.pyi?):\d+: error"),
+           failed=rf"^Found {N} errors? in \d+ files? \(|^\S+\.pyi?:\d+: error: |^There are no \.py\[i\] files"
+                  r"|^mypy: can't read file", blames=r"^(\S+\.pyi?):\d+: error"),
     Runner("pyright,basedpyright", "types", passed=r"^0 errors, \d+ warnings?, \d+ (inform|note)",
            failed=rf"^{N} errors?, \d+ warnings?, \d+ (inform|note)"),
-    Runner("ty check,pyrefly check,pyre check,pytype", "types", passed=r"^All checks passed!|^ *INFO 0 errors",
-           failed=r"^error\[[a-z-]+\]"),
+    Runner("ty check,pyrefly check,pyre check,pytype", "types",
+           passed=r"^All checks passed!|^ *INFO 0 errors|No type errors found|^Success: no errors found",
+           failed=rf"^error\[[a-z-]+\]|^ *INFO {N} errors?|Found {N} type errors?!"),
     Runner("tox", "gate", passed=r"^ *congratulations :\)", failed=r"^ *evaluation failed :\(|^ *\S+: FAIL code",
            unless="-l -a list config devenv --notest"),
-    Runner("nox", "gate", passed=r"^nox > Session \S+ was successful", failed=r"^nox > Session \S+ failed",
-           unless="-l --list-sessions", partial=True),
-    Runner("pre-commit run,prek run", "gate", passed=r"\.{3}Passed$", failed=r"\.{3}Failed$", partial=True),
+    Runner("nox", "gate", passed=r"^nox > Session \S+ was successful", unless="-l --list-sessions", partial=True,
+           failed=r"^nox > Session \S+ (failed|aborted|raised)|^nox > \* \S+: (failed|aborted)"
+                  r"|^nox > Command .* failed with exit code"),
+    Runner("pre-commit run,prek run,pre-commit,prek", "gate", passed=r"\.\.\.Passed$", failed=r"\.\.\.Failed$"
+           r"|^- exit code: [1-9]|^- files were modified by this hook|^An (unexpected )?error has occurred: ",
+           partial=True, scattered=True),
     # JavaScript and TypeScript
-    Runner("jest,react-scripts test", "tests", passed=r"^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total",
-           failed=rf"^(Tests|Test Suites): +{N} failed|^ ?FAIL +\S+\.[cm]?[jt]sx?\b|^Jest: .* threshold",
-           blames=r"^ ?FAIL +(\S+\.[cm]?[jt]sx?)\b", unless="--listTests --clearCache --showConfig"),
-    Runner("vitest", "tests", passed=r"^ *(Tests|Test Files) +\d+ passed",
-           failed=rf"^ *(Tests|Test Files) +{N} failed|^ *Errors +{N} error|^ ?FAIL +\S+\.[cm]?[jt]sx?\b",
-           blames=r"^ ?FAIL +(\S+\.[cm]?[jt]sx?)\b", unless="list bench"),
-    Runner("mocha", "tests", passed=r"^ +\d+ passing \(", failed=rf"^ +{N} failing$", partial=True),
-    Runner("bun test", "tests", passed=r"^ *0 fail$", failed=rf"^ *{N} (fail|errors?)$|^\(fail\) "),
-    Runner("node,tsx", "tests", needs="--test", passed=r"^[#ℹ] fail 0$", failed=rf"^[#ℹ] fail {N}$"),
-    Runner("deno test", "tests", passed=r"^ok \| \d+ passed", failed=r"^FAILED \| \d+ passed"),
-    Runner("playwright test", "tests", passed=r"^ +\d+ passed \([\d.]+m?[smh]\)", failed=rf"^ +{N} failed$",
-           partial=True),
-    Runner("cypress run", "tests", passed=r"All specs passed!", failed=rf"✖ +{N} of \d+ failed"),
-    Runner("ava,tap,jasmine,karma start,ng test,wdio run,uvu", "tests"),
-    Runner("tsc,vue-tsc,tsgo", "types", failed=r"\berror TS\d+: ", blames=r"^(\S+?\.[cm]?tsx?)[(:]\d+.*error TS",
+    Runner("jest,react-scripts test", "tests",
+           passed=rf"^Test Suites: +(\d+ skipped, )?{N} passed, .*(\nTests: .*)?",
+           likely=r"^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total",
+           failed=rf"^Tests: +{N} failed|^Test Suites: +{N} failed|^Jest: .* threshold|^No tests found, exiting with"
+                  r" code 1|Jest: Got error running global|^● Validation Error",
+           failing=rf"^ ?FAIL +{_JS_FILE}|^ +● Test suite failed to run",
+           doubts=r"^Jest did not exit one second",
+           empty=r"^(Test Suites: .*\n)?Tests: +(\d+ (skipped|todo), )*\d+ total|^No tests found, exiting with code 0"
+                 r"|^No tests found related to files changed",
+           blames=rf"^ ?FAIL +({_JS_FILE})", unless="--listTests --clearCache --showConfig"),
+    Runner("vitest", "tests", passed=r"^ *Test Files +\d+ passed.*(\n *Tests +\d+ passed.*)?",
+           likely=r"^ *Tests +\d+ passed",
+           failed=rf"^ *Tests +{N} failed|^ *Test Files +{N} failed|^ *(Type )?Errors +{N} (error|failed)"
+                  r"|^No test files found, exiting with code 1|⎯ (Startup Error|Unhandled Errors?|Failed Suites \d+) ⎯"
+                  r"|^failed to load config from ",
+           failing=rf"^ ?FAIL +{_JS_FILE}|⎯ Failed Tests \d+ ⎯|^ ❯ {_JS_FILE} \(\d+ tests? \| {N} failed",
+           empty=r"^( *Test Files .*\n)? *Tests +(\d+ (skipped|todo)( \| )?)+ \(|^No test files found, exiting with"
+                 r" code 0",
+           blames=rf"^ ?FAIL +({_JS_FILE})", unless="list bench"),
+    Runner("mocha", "tests", passed=rf"^ +{N} passing \(", partial=True, empty=r"^ +0 passing \(",
+           failed=rf"^ +{N} failing$|^ Exception during run: |^Error: No test files found",
+           failing=r"^ +\+ expected - actual$"),
+    Runner("bun test", "tests", passed=r"^ *0 fail$", fails_mutely_with="--coverage",
+           failed=rf"^ *{N} (fail|errors?)$|^# Unhandled error between tests|^error: 0 test files matching"
+                  r"|^No tests found!|^The following filters did not match|^error: regex .* matched 0 tests",
+           failing=r"^\(fail\) ", empty=r"^ *0 pass\n( *\d+ (skip|todo|filtered out)\n)* *0 fail$"),
+    Runner("node,tsx", "tests", needs="--test", passed=r"^[#ℹ] fail 0\n[#ℹ] cancelled 0$", likely=r"^[#ℹ] fail 0$",
+           failed=rf"^[#ℹ] fail {N}$|^[#ℹ] cancelled {N}$|^✖ failing tests:|^Could not find '"
+                  r"|^not ok \d+ - (?!.*# TODO)", failing=r"^ +not ok \d+ - (?!.*# TODO)|^  failureType: '",
+           empty=r"^[#ℹ] pass 0\n[#ℹ] fail 0(\n[#ℹ] cancelled 0)?$"),
+    Runner("node", "lint", needs="--check -c", failed=r"^SyntaxError: (?=.*\n +at (\w+ \(node:internal))", silent=True),
+    Runner("deno test", "tests", passed=r"^ok \| \d+ passed", empty=r"^ok \| 0 passed",
+           failed=r"^FAILED \| \d+ passed|^error: (Test failed|Type checking failed|No test modules|Module not found"
+                  r"|The module's source code could not)|^TS\d+ \[ERROR\]: ", failing=r" \.\.\. FAILED \(\d"),
+    Runner("playwright test", "tests", partial=True,  # failures are listed, indented, just above the passes
+           passed=r"^(?!    |  \d+ (skipped|did not)).*\n(  \d+ flaky\n(    .*\n)+)?(  \d+ skipped\n)?"
+                  r"  \d+ passed \([\d.]+m?[smh]\)",
+           likely=r"^ *\d+ passed \([\d.]+m?[smh]\)",
+           failed=rf"^ +{N} (failed|interrupted)$|^ +{N} errors? (was|were) not a part of any test"
+                  r"|^Error: No tests found|^Error: (Process from|Timed out waiting .*) config\.webServer",
+           doubts=r"^ +\d+ did not run$", empty=r"^  \d+ skipped$(?!\n  \d)"),
+    Runner("cypress run", "tests", passed=r"All specs passed!", failed=rf"✖ +{N} of \d+ failed|^Can't run because no"),
+    Runner("ava", "tests", passed=rf"^  {N} tests? passed$", partial=True,
+           failed=rf"^  {N} (tests? failed|hooks? failed|uncaught exceptions?|unhandled rejections?)$"
+                  r"|^  ✘ (Couldn.t find any|No tests found|Timed out)"),
+    Runner("jasmine", "tests", passed=rf"^{N} specs?, 0 failures", failed=rf"^\d+ specs?, {N} failures?|^Incomplete: ",
+           empty=r"^(?P<all>\d+) specs?, 0 failures, (?P=all) pending", partial=True),
+    Runner("karma start,ng test", "tests", passed=rf"^TOTAL: {N} SUCCESS", failed=rf"^TOTAL: {N} FAILED"),
+    Runner("tap", "tests", passed=r"^# \{ total: (?P<all>[1-9]\d*), pass: (?P=all) \}",
+           failed=rf"^# \{{ total: \d+, .*fail: {N}"),
+    Runner("wdio run", "tests", passed=r"^Spec Files:\s+\d+ passed, \d+ total", failed=rf"^Spec Files:.* {N} failed"),
+    Runner("uvu", "tests", passed=r"^  Total: +(?P<all>[1-9]\d*)\n  Passed: +(?P=all)$", failing=r'^ +FAIL  .*"$'),
+    Runner("tsc,vue-tsc,tsgo", "types", blames=r"^(\S+?\.[cm]?tsx?)[(:]\d+.*error TS",
+           failed=rf"\berror TS\d+: |^Found {N} errors? in (the same file|\S+:\d+$|\d+ files\.)"
+                  r"|^You can learn about all of the compiler options",
            unless="--showConfig -v --clean", silent=True),
     Runner("svelte-check", "types", passed=r"^svelte-check found 0 errors", failed=rf"^svelte-check found {N} error"),
-    Runner("deno check,astro check,flow check,nuxi typecheck", "types"),
+    Runner("astro check", "types", passed=r"^- 0 errors$", failed=rf"^- {N} errors?$"),
+    Runner("flow check", "types", passed=r"^No errors!$|^Found 0 errors$", failed=rf"^Found {N} errors?$"),
+    Runner("deno check,nuxi typecheck", "types", failed=r"^error: Type checking failed"),
     Runner("eslint,next lint,ng lint,stylelint,xo", "lint",
-           passed=r"^✖ \d+ problems? \(0 errors|No ESLint warnings or errors",
-           failed=rf"^✖ \d+ problems? \({N} errors?|^ESLint found too many warnings|^Oops! Something went wrong",
-           unless="--print-config", silent=True),
-    Runner("biome check,biome lint,biome ci", "lint", passed=r"^Checked \d+ files? in ",
-           failed=rf"^Found {N} errors?\.$|Some errors were emitted", partial=True),
-    Runner("oxlint", "lint", passed=r"^Found \d+ warnings? and 0 errors", failed=rf"^Found \d+ warnings? and {N} err"),
+           passed=r"^[✖⚠] \d+ problems? \(0 errors|No ESLint warnings or errors|^All files pass linting",
+           failed=rf"^✖ \d+ problems? \({N} errors?|^ESLint found too many warnings|^Oops! Something went wrong"
+                  rf"|^ +{N} errors? and \d+ warnings? potentially fixable|^Max warnings exceeded",
+           unless="--print-config", silent=True, padded=True),
+    Runner("biome check,biome lint,biome ci", "lint", passed=rf"^Checked {N} files? in ", partial=True,
+           failed=rf"^Found {N} errors?\.$|Some (errors|warnings) were emitted|× No files were processed"),
+    Runner("biome format", "lint", passed=rf"^Checked {N} files? in ", partial=True, unless="--write --fix",
+           failed=rf"^Found {N} errors?\.$|Some errors were emitted|× No files were processed"),
+    Runner("oxlint", "lint", passed=r"^Found \d+ warnings? and 0 errors", silent=True, padded=True,
+           failed=rf"^Found \d+ warnings? and {N} err|^Exceeded maximum number of warnings"),
     Runner("prettier", "lint", needs="--check -c -l --list-different", passed=r"^All matched files use Prettier",
-           failed=r"^\[warn\] Code style issues"),
-    Runner("deno fmt,oxfmt", "lint", needs="--check"),
-    Runner("deno lint,knip,publint,dprint check", "lint"),
+           failed=r"^\[warn\] Code style issues|^Error occurred when checking code style|^\[error\] No files matching"),
+    Runner("deno fmt,oxfmt", "lint", needs="--check", passed=r"^Checked \d+ files?$|^All matched files use the correct",
+           failed=r"^error: Found \d+ not formatted file|^Format issues found in"),
+    Runner("deno lint", "lint", likely=r"^Checked \d+ files?$", failed=rf"^Found {N} problems?( \(\d+ fixable.*)?$"),
+    Runner("knip", "lint", failed=r"^(Unused|Unlisted|Unresolved) [\w ]+ \(\d+\)$", silent=True),
+    Runner("dprint check", "lint", failed=r"^Found \d+ not formatted file", silent=True),
+    Runner("publint", "lint", passed=r"^All good!$"),
     # Go
-    Runner("go test,gotestsum,ginkgo", "tests", passed=r"^ok +\t?\S+\s+(\(cached\)|[\d.]+s)|^DONE \d+ tests in",
-           failed=r"^ *--- FAIL: |^FAIL(\s+\S+\s+(\[\w+ failed\]|[\d.]+s)|$)|^panic: test timed out",
+    Runner("go test,gotestsum,ginkgo", "tests",
+           passed=rf"^ok +\t?\S+\s+(\(cached\)|[\d.]+s)|^DONE {N} tests(, \d+ skipped)? in|^Test Suite Passed$",
+           failed=rf"^FAIL(\s+\S+\s+(\[\w+ failed\]|[\d.]+s)|$)|^panic: test timed out|{_GO_SETUP}"
+                  rf"|^DONE \d+ tests.* {N} (failure|error)|^Test Suite Failed$",
+           failing=r"^ *--- FAIL: ",
+           empty=r"^ok .*\[no tests to run\]|^\? .*\[no test files\]|^DONE 0 tests in"
+                 r"|\A(?=[\s\S]*^--- SKIP: )(?![\s\S]*--- PASS: )=== RUN[\s\S]*",
            blames=r"^FAIL[ \t]+(\S+)[ \t]", unless="-c -list", partial=True),
-    Runner("go vet,staticcheck", "lint", failed=_GO_ERROR, silent=True),
-    Runner("golangci-lint run", "lint", passed=r"^0 issues\.", failed=rf"^{N} issues?:|^\S+\.go:\d+:\d+: .* \(\w+\)$",
-           silent=True),
-    Runner("gofmt,gofumpt,goimports", "lint", needs="-l -d", unless="-w", failed=r"^(diff .*)?\S+\.go$", silent=True,
-           always_exits_zero=True),
-    Runner("govulncheck,revive", "lint"),
+    Runner("go vet,staticcheck", "lint", failed=rf"{_GO_ERROR}|{_GO_SETUP}", silent=True),
+    Runner("golangci-lint run", "lint", passed=r"^0 issues\.", silent=True,
+           failed=rf"^{N} issues?:|^\S+\.go:\d+:\d+: .* \(\w+\)$", failing=rf"^\* [a-z\d]+: {N}$"),
+    Runner("gofmt,gofumpt,goimports", "lint", needs="-l -d", unless="-w", silent=True, always_exits_zero=True,
+           failed=r"^(diff .*)?\S+\.go$|^\S+\.go:\d+:\d+: (expected|illegal|missing ',') "),
+    Runner("govulncheck", "lint", passed=r"^No vulnerabilities found", failed=r"^Your code is affected by [1-9]"),
+    Runner("revive", "lint", silent=True),
     # Rust
     Runner("cargo test,cargo t,cross test,cargo miri test,cargo llvm-cov,cargo tarpaulin,cargo insta test", "tests",
-           passed=r"^test result: ok\.", failed=rf"^test result: FAILED|^test \S+ \.\.\. FAILED|{_RUSTC}",
-           unless="--no-run", partial=True),
-    Runner("cargo nextest run", "tests", passed=r"Summary \[.*\] +\d+ tests? run: \d+ passed(?!.*(failed|timed out))",
-           failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUSTC}"),
+           passed=r"^test result: ok\.", failing=rf"^test .* \.\.\. FAILED$|{_RUSTC}",
+           failed=r"^test result: FAILED|^error: ((doc)?test failed, to rerun|\d+ targets? failed|could not compile `)",
+           empty=r"^test result: ok\. 0 passed", unless="--no-run", partial=True),
+    Runner("cargo nextest run,cargo nextest r", "tests", unless="--no-run",
+           passed=rf"Summary \[.*\] +{N} tests? run: \d+ passed(?!.*(failed|timed out))",
+           failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUSTC}", failing=r"^ +FAIL \[ *[\d.]+s\] "),
     Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),
     Runner("cargo check", "types", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),
-    Runner("cargo fmt,rustfmt", "lint", needs="--check", failed=r"^Diff in \S+", silent=True),
-    Runner("cargo deny check,cargo audit,cargo machete", "lint"),
-    # JVM. Maven and Gradle are task runners, below.
-    Runner("sbt test,sbt testOnly,lein test,mill test", "tests", passed=r"All tests passed\.|^0 failures, 0 errors",
-           failed=r"\*\*\* \d+ TESTS? FAILED|^\[error\] Failed", partial=True),
-    Runner("ktlint,detekt,checkstyle", "lint", unless="-F --format"),
+    Runner("cargo fmt,rustfmt", "lint", needs="--check", failed=r"^Diff in \S+", silent=True, padded=True),
+    Runner("cargo deny check", "lint", passed=r"^(advisories|bans|licenses|sources) ok(, \w+ ok)*$",
+           failed=r"\b(advisories|bans|licenses|sources) FAILED"),
+    Runner("cargo audit", "lint", failed=r"^error: \d+ (vulnerabilit|denied warning)"),
+    Runner("cargo machete", "lint", passed=r"didn't find any unused dependencies",
+           failed=r"found the following unused"),
+    # JVM. Maven, Gradle, sbt and Mill are task runners, below.
+    Runner("lein test", "tests", passed=r"^0 failures, 0 errors", failed=rf"^{N} failures, \d+ errors|^Tests failed\.$"
+           rf"|^0 failures, {N} errors", empty=r"^Ran 0 tests containing 0 assertions\.\n0 failures, 0 errors"),
+    Runner("ktlint", "lint", unless="-F --format", failed=r"^\S+\.kts?:\d+:\d+: .* \([\w:-]+\)$", silent=True),
+    Runner("detekt,checkstyle", "lint", failed=rf"^Analysis failed with {N}|^Checkstyle ends with {N} error"),
     # .NET, which answers in its user's language
     Runner("dotnet test,dotnet vstest", "tests",
-           passed=r"^\w[\w ]*! +[-–] [\w ]+ ?: +0, [\w ]+ ?: +[1-9]|^Test summary: total: \d+, failed: 0,"
-                  r"|^Test Run Successful",
-           failed=rf"^\w[\w ]*! +[-–] [\w ]+ ?: +{N},|^Test summary: total: \d+, failed: {N}|^Test Run Failed"
-                  r"|: error (CS|MSB|NU)\d+|\[FAIL\]$", unless="--list-tests", partial=True),
-    Runner("dotnet format", "lint", needs="--verify-no-changes"),
+           passed=rf"^Test summary: total: {N}, failed: 0,|^Test run summary: Passed!|^Test Run Successful"
+                  r"|^\w[\w ]*! +[-–] [\w ]+ ?: +0, [\w ]+ ?: +[1-9]",
+           failed=rf"^\w[\w ]*! +[-–] [\w ]+ ?: +{N},|^Test summary: total: \d+, failed: {N}|^Test Run (Failed|Aborted)"
+                  r"|: error (CS|FS|BC|MSB|NU|NETSDK)\d+|^The active test run was aborted|^Build (FAILED|failed with)"
+                  r"|^Test run summary: (Failed|Zero)",
+           failing=r"\[FAIL\]$|^  Failed \S+ \[[<\d]",
+           empty=r"^No test (is available in|matches the given testcase filter)|^Skipped! +- Failed: +0, Passed: +0,",
+           unless="--list-tests", partial=True),
+    Runner("dotnet format", "lint", needs="--verify-no-changes", silent=True),
     # Ruby
     Runner("rspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*error)",
-           failed=rf"^\d+ examples?, ({N} failures?|.*errors? occurred)", blames=r"^rspec (\S+\.rb)"),
+           failed=rf"^\d+ examples?, ({N} failures?|.*errors? occurred)|^rspec \.?/\S+\.rb[:\[]\d"
+                  r"|^An error occurred (while loading|in an? `)|^Failed examples:$",
+           failing=r"^ +Failure/Error: (?![\s\S]{0,2000}^Finished in)",
+           empty=r"^0 examples, 0 failures$|^(?P<all>\d+) examples?, 0 failures, (?P=all) pending",
+           blames=r"^rspec (\S+\.rb)"),
     Runner("rails test,rails t,rails test:system,rails test:all", "tests",
-           passed=rf"^{N} runs, \d+ assertions, 0 failures, 0 errors",
-           failed=rf"^\d+ runs, \d+ assertions, ({N} failures|\d+ failures, {N} errors)"),
-    Runner("cucumber", "tests"),
-    Runner("rubocop,standardrb", "lint", passed=r"inspected, no offenses detected",
-           failed=rf"inspected, {N} offenses? detected(?!.* corrected)"),
-    Runner("brakeman", "lint"),
-    Runner("srb tc,steep check", "types"),
+           passed=rf"^{N} (runs|tests), \d+ assertions, 0 failures, 0 errors",
+           failed=rf"^\d+ (runs|tests), \d+ assertions, ({N} failures|\d+ failures, {N} errors)",
+           failing=r"^ +\d+\) (Failure|Error):$",
+           empty=r"^(?P<all>\d+) runs, 0 assertions, 0 failures, 0 errors, (?P=all) skips"),
+    Runner("cucumber,cucumber-js", "tests", passed=r"^\d+ scenarios? \(\d+ passed\)", empty=r"^0 scenarios$",
+           failed=rf"^\d+ scenarios? \({N} failed"),
+    Runner("rubocop,standardrb", "lint", passed=r"inspected, no offenses detected"
+           r"|inspected, (?P<all>\d+) offenses? detected, (?P=all) offenses? corrected",
+           failed=rf"inspected, {N} offenses? detected(?!.* corrected)",
+           failing=r"^\S+:\d+:\d+: [CWEF]: (?!\[Corrected\])"),
+    Runner("ruby", "lint", needs="-c -wc -cw", passed=r"^Syntax OK$"),
+    Runner("brakeman", "lint", passed=r"^No warnings found$", failed=rf"^Security Warnings: {N}"),
+    Runner("srb tc,steep check", "types", passed=r"^No errors! Great job|^No type error detected",
+           failed=rf"^Detected {N} problems? from"),
     # PHP
-    Runner("phpunit,paratest", "tests", passed=r"^OK \(\d+ tests?, |^OK, but ", failed=r"^(FAILURES|ERRORS)!$"),
-    Runner("pest,artisan test", "tests", passed=r"^ +Tests: +(\d+ skipped, )?\d+ passed",
-           failed=rf"^ +Tests: +{N} failed"),
-    Runner("phpstan,psalm", "types", passed=r"^ *(\[OK\] No errors|No errors found!)",
-           failed=rf"^ *(\[ERROR\] Found {N} error|{N} errors? found)"),
-    Runner("phpcs", "lint", failed=rf"^FOUND {N} ERROR", silent=True),
-    Runner("pint,php-cs-fixer fix", "lint", needs="--test --dry-run"),
+    Runner("phpunit,paratest", "tests", passed=r"^OK \(\d+ tests?, |^OK, but ",
+           failed=r'^(FAILURES|ERRORS)!$|^Tests: \d+, Assertions: \d+, (Errors|Failures): |^Cannot open file "'
+                  r'|^Test file ".*" not found', failing=r"^There (was|were) \d+ (failure|error)s?:$",
+           doubts=r"PHPUnit Warnings: [1-9]",
+           empty=r"^No tests executed!|^OK, but .*\nTests: (?P<all>\d+), Assertions: 0, Skipped: (?P=all)\."),
+    Runner("pest,artisan test", "tests", passed=r"^ +Tests: +(\d+ (skipped|risky|todos?|deprecated), )*\d+ passed",
+           failed=rf"^ +Tests: +(\d+ \w+, )*{N} failed", empty=r"^ +Tests: +\d+ skipped \(|^ +INFO +No tests found"),
+    Runner("phpstan,psalm", "types", passed=r"^ *\[OK\] No errors|^ *No errors found!",
+           failed=rf"^ *\[ERROR\] Found {N} error|^ *{N} errors? found"),
+    Runner("phpcs", "lint", failed=rf"^FOUND {N} ERROR|^FOUND 0 ERRORS AND {N} WARN", silent=True, padded=True),
+    Runner("pint,php-cs-fixer fix", "lint", needs="--test --dry-run", passed=r"^ +PASS +\.+ \d+ files?|^Found 0 of \d+",
+           failed=rf"^ +FAIL +\.+ \d+ files?|^Found {N} of \d+ files that can be fixed"),
+    Runner("php", "lint", needs="-l --syntax-check", passed=r"^No syntax errors detected in ",
+           failed=r"^Errors parsing \S+|^Could not open input file", partial=True, scattered=True),
     # Elixir and Erlang
-    Runner("mix test", "tests", passed=r"^(\d+ \w+, )*\d+ (doc)?tests?, 0 failures(?!.*invalid)",
-           failed=rf"^(\d+ \w+, )*\d+ (doc)?tests?, {N} failures?|^== Compilation error|^\*\* \((Mix|CompileError)\)",
-           partial=True),
+    Runner("mix test", "tests", passed=r"^(\d+ \w+, )*\d+ (doc)?tests?, 0 failures(?!.*invalid)", partial=True,
+           failed=rf"^(\d+ \w+, )*\d+ (doc)?tests?, ({N} failures?|.*\d invalid)|^== Compilation error"
+                  r"|^\*\* \((Mix|CompileError|SyntaxError|TokenMissingError)\)|^Coverage test failed",
+           empty=r"^0 tests, 0 failures|^(?P<all>\d+) tests?, 0 failures, (?P=all) (skipped|excluded)"
+                 r"|^There are no tests to run"),
     Runner("mix credo", "lint", passed=r"mods/funs, found no issues", failed=rf"mods/funs, found {N} "),
-    Runner("mix format", "lint", needs="--check-formatted", failed=r"mix format failed", silent=True),
+    Runner("mix format", "lint", needs="--check-formatted", failed=r"mix format failed", silent=True, padded=True),
     Runner("mix dialyzer", "types", passed=r"^done \(passed successfully\)", failed=r"^done \(warnings were emitted"),
     Runner("mix precommit,mix check,mix ci", "gate"),
-    Runner("rebar3 eunit,rebar3 ct,gleam test", "tests"),
+    Runner("rebar3 eunit,rebar3 ct,gleam test", "tests",
+           passed=rf"^{N} tests, 0 failures$|^ *All {N} tests passed\.|^{N} passed, no failures",
+           failed=rf"^===> (Error running tests|Failures occurred|Compiling \S+ failed)|^\d+ (tests|passed), {N} fail"),
     # Swift
-    Runner("swift test", "tests", passed=rf"Executed {N} tests?, with 0 failures|Test run with {N} tests? .*passed",
+    Runner("swift test", "tests", partial=True,
+           passed=rf"Executed {N} tests?, with (\d+ tests? skipped and )?0 failures|Test run with {N} tests? .*passed",
            failed=rf"Executed \d+ tests?, with .*\b{N} failures?|Test run with .*failed|\.swift:\d+:\d+: error: ",
-           partial=True),
+           empty=r"Executed 0 tests, with 0 failures|^warning: No matching test cases were run"),
     Runner("xcodebuild", "tests", needs="test test-without-building", passed=r"^\*\* TEST (EXECUTE )?SUCCEEDED",
-           failed=r"^\*\* TEST (EXECUTE )?FAILED"),
+           failed=r"^\*\* (TEST|BUILD) (EXECUTE |BUILD )?FAILED|^xcodebuild: error: "),
     Runner("swiftlint", "lint", passed=r"^Done linting! Found \d+ violations?, 0 serious",
            failed=rf"^Done linting! Found \d+ violations?, {N} serious"),
-    Runner("swiftformat", "lint", needs="--lint"),
+    Runner("swiftformat", "lint", needs="--lint", passed=r"^0/\d+ files require formatting",
+           failed=rf"^{N}/\d+ files require formatting"),
     # C and C++
-    Runner("ctest", "tests", passed=r"^100% tests passed", failed=rf"tests passed, {N} tests? failed", unless="-N"),
-    Runner("meson test", "tests", passed=r"^Fail: +0 *$", failed=rf"^(Fail|Timeout): +{N}", partial=True),
+    Runner("ctest", "tests", passed=r"^100% tests passed", unless="-N", empty=r"^No tests were found!!!",
+           failed=rf"tests passed, {N} tests? failed|^The following tests FAILED:|^Errors while running CTest",
+           failing=r"Test +#\d+: .*\*\*\*(Failed|Exception|Timeout|Not Run(?! \(Disabled))"),
+    Runner("meson test", "tests", passed=r"^Fail: +0 *$", partial=True, empty=r"^No tests defined\.",
+           failed=rf"^Fail: +{N}|^Timeout: +{N}|^Unexpected Pass: +{N}"),
     Runner("bazel test,bazelisk test", "tests", passed=r"^Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.",
-           failed=r"^Executed \d+ out of \d+ tests?: .*(fail|skipped)"),
-    Runner("clang-tidy,run-clang-tidy,cppcheck,cpplint", "lint"),
-    Runner("clang-format", "lint", needs="--dry-run -n"),
+           failed=r"^Executed \d+ out of \d+ tests?: .*(fail|skipped)|Build did NOT complete successfully"
+                  r"|^ERROR: No test targets were found"),
+    Runner("cpplint", "lint", failed=rf"^Total errors found: {N}"),
+    Runner("clang-tidy,run-clang-tidy,cppcheck", "lint", failed=rf"^{N} warnings? treated as errors?"),
+    Runner("clang-format", "lint", needs="--dry-run -n",
+           failed=r": error: code should be clang-formatted", silent=True),
     # Shell, documents and other languages
-    Runner("bats", "tests", passed=r"^\d+ tests?, 0 failures", failed=r"^not ok \d+ (?!.*# TODO)"),
-    Runner("shellspec,busted,prove,zig test,zig build test,cabal test,stack test,dune test,dune runtest", "tests"),
-    Runner("dart test,flutter test", "tests", passed=r"All tests passed!$", failed=r"Some tests failed\.$"),
-    Runner("dart analyze,flutter analyze", "lint", passed=r"^No issues found!"),
-    Runner("shellcheck", "lint", failed=r"^In \S+ line \d+:$", silent=True),
+    Runner("bats", "tests", passed=rf"^{N} tests?, 0 failures|{_TAP_PLAN_FIRST}",
+           failed=rf"^not ok \d+ (?!.*# TODO)|^\d+ tests?, {N} failures?",
+           empty=r"^1\.\.0$|^1\.\.\d+(\nok \d+ .* # skip.*)+$(?!\nok)"),
+    Runner("prove", "tests", passed=r"^Result: PASS$", failed=r"^Result: FAIL$", empty=r"^Result: NOTESTS$",
+           failing=r"^Dubious, test returned|^Failed \d+/\d+ subtests"),
+    Runner("shellspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*(error|abort))",
+           failed=rf"^\d+ examples?, {N} failures?"),
+    Runner("busted", "tests", passed=rf"^{N} success(es)? / 0 failures / 0 errors",
+           failed=rf"^\d+ success(es)? / ({N} failures?|0 failures / {N} errors?)",
+           empty=r"^0 successes / 0 failures / 0 errors"),
+    Runner("zig test,zig build test", "tests", passed=rf"^All {N} tests passed\.$", empty=r"^All 0 tests passed\.$",
+           failed=r"^error: the following (test|build) command (failed|crashed|terminated)"),
+    Runner("cabal test,stack test", "tests", passed=r"Test suite \S+( passed|: PASS)$", partial=True,
+           failed=r"Test suite \S+( failed|: FAIL)$|^Error: \[(Cabal|S)-\d+\]"),
+    Runner("dune test,dune runtest", "tests", failing=r'^File "\S+", lines? \d+.*:\n(.*\n){0,8}Error'),
+    Runner("dart test,flutter test", "tests", passed=r"All tests passed!$", failed=r"Some tests failed\.$",
+           empty=r"All tests skipped\.$"),
+    Runner("dart analyze,flutter analyze", "lint", passed=r"^No issues found!", failed=r"^ *(error|warning) [-•] "),
+    Runner("shellcheck", "lint", failed=r"^In \S+ line \d+:$|^  https://www\.shellcheck\.net/wiki/SC\d+", silent=True,
+           padded=True),
     Runner("bash,sh,zsh", "lint", needs="-n", failed=r": line \d+: syntax error", silent=True),
-    Runner("shfmt", "lint", needs="-d --diff"),
-    Runner("markdownlint,markdownlint-cli2", "lint", passed=r"^Summary: 0 error", failed=rf"^Summary: {N} error",
-           silent=True),
-    Runner("actionlint,yamllint,hadolint,tflint,luacheck,selene,vale,typos,zizmor,ansible-lint,buf lint,helm lint"
-           ",sqlfluff lint,terraform validate,tofu validate", "lint"),
+    Runner("perl", "lint", needs="-c -wc -cw", passed=r"^\S+ syntax OK$", failed=r"^\S+ had compilation errors"),
+    Runner("shfmt", "lint", needs="-d --diff", failed=r"^--- \S+\.orig", silent=True),
+    Runner("markdownlint,markdownlint-cli2", "lint", passed=r"^Summary: 0 error", silent=True,
+           failed=rf"^Summary: {N} error|^\S+\.md:\d+(:\d+)? (error )?MD\d+/"),
+    Runner("actionlint", "lint", failed=r"^\S+\.ya?ml:\d+:\d+: .* \[[a-z-]+\]$", silent=True),
+    Runner("yamllint", "lint", failed=r"^\S+:\d+:\d+: \[error\] ", silent=True, padded=True),
+    Runner("hadolint", "lint", failed=r"^\S+:\d+ (DL|SC)\d+ (error|warning|info)", silent=True),
+    Runner("luacheck", "lint", passed=r"^Total: 0 warnings / 0 errors",
+           failed=rf"^Total: ({N} warnings? /|0 warnings / {N} error)"),
+    Runner("terraform validate,tofu validate", "lint", passed=r"^Success! The configuration is valid",
+           failed=r"^│ Error: "),
+    Runner("helm lint", "lint", passed=r"^\d+ chart\(s\) linted, 0 chart", failed=rf"linted, {N} chart\(s\) failed"),
+    Runner("ansible-lint", "lint", passed=r"^Passed: 0 failure\(s\)", failed=rf"^Failed: {N} failure\(s\)"),
+    Runner("zizmor", "lint", passed=r"^No findings to report"),
+    Runner("sqlfluff lint", "lint", failed=r"^== \[.*\] FAIL$"),
+    Runner("tflint,typos,buf lint", "lint", silent=True, padded=True),
+    Runner("selene,vale", "lint"),
     Runner("stylua,terraform fmt,taplo fmt", "lint", needs="--check -check"),
     Runner("hk check,lefthook run,trunk check,nix flake check", "gate"),
 )
@@ -192,18 +362,34 @@ RUNNERS = (
 # What task runners print when a task fails, and the few that say when all went well.
 TASK_RUNNERS = {
     "npm": Runner("npm,pnpm,yarn,bun,turbo,nx,lerna", "other",
-                  failed=r"ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+_FIRST_FAIL|^npm (ERR!|error) (Lifecycle|Test failed|code)"
-                         r"|^error Command failed with exit code|^error: script \S+ exited with code|ERROR +run failed",
-                  passed=r"^Done in [\d.]+s\.$|^ *Tasks: +(\d+) successful, \1 total|Successfully ran target"),
-    "make": Runner("make,gmake,ninja", "other", failed=r"^g?make(\[\d+\])?: \*\*\* |^ninja: build stopped"),
-    "just": Runner("just", "other", failed=r"^error: Recipe \S+ failed"),
-    "mise": Runner("mise", "other", failed=r"ERROR task failed|^mise ERROR"),
+                  failed=r"ELIFECYCLE|ERR_PNPM_(RECURSIVE_\w*FAIL|NO_SCRIPT)|^error Command failed with exit code"
+                         r"|^npm (ERR!|error) (Lifecycle|Test failed|code|Missing script|A complete log)"
+                         r"|^error: script \S+ exited with code|ERROR +run failed|^Failed with errors in "
+                         r'|^error Command ".*" not found|^error: Script not found|NX +Running targets? .* failed',
+                  passed=r"^Done in [\d.]+s\.$|^ *Tasks: +(?P<all>\d+) successful, (?P=all) total"
+                         r"|Successfully ran target",
+                  empty=r"^ *Tasks: +0 successful, 0 total|^No projects matched the filters"),
+    "make": Runner("make,gmake,ninja,cmake", "other", passed=r"^[Aa]ll tests passed[.!]?$",
+                   failed=r"^g?make(\[\d+\])?: \*\*\* |^ninja: build stopped"
+                   r"|^g?make(\[\d+\])?: Target .* not remade", empty=r"^g?make: Nothing to be done for"),
+    "just": Runner("just", "other", failed=r"^error: Recipe \S+ failed|^error: [Jj]ustfile does not contain recipe"),
+    "mise": Runner("mise", "other", failed=r"ERROR task failed|^mise ERROR",
+                   passed=r"^Finished in [\d.]+m?s$", partial=True),  # a failure is told after this line
     "task": Runner("task,go-task", "other", failed=r"^task: Failed to run task"),
-    "rake": Runner("rake", "other", failed=r"^rake aborted!"),
+    "rake": Runner("rake", "other", failed=r"^rake aborted!|^\(See full trace by running task with --trace\)"
+                   r"|^Command failed with status \("),
     "composer": Runner("composer", "other", failed=r"^Script .* returned with error code"),
-    "gradle": Runner("gradle,gradlew", "other", passed=r"^BUILD SUCCESSFUL", failed=r"^BUILD FAILED|^FAILURE: Build"),
+    "gradle": Runner("gradle,gradlew", "other", passed=r"^BUILD SUCCESSFUL", empty=r"^> Task \S*:test NO-SOURCE",
+                     failed=r"^BUILD FAILED|^FAILURE: Build|^> Task \S+ FAILED$"
+                            r"|^\d+ tests? completed, [1-9]\d* failed"),
     "mvn": Runner("mvn,mvnw", "other", passed=r"^\[INFO\] BUILD SUCCESS$",
-                  failed=r"BUILD FAILURE$|^\[ERROR\] (Tests run:|Failed to execute goal)"),
+                  failed=r"BUILD FAILURE$|^\[ERROR\] (Tests run:|Failed to execute goal|COMPILATION ERROR|\[Help 1\]"
+                         r"|-> \[Help 1\]|Re-run Maven using|After correcting the problems|  mvn <args> -rf)",
+                  empty=r"^\[INFO\] (No tests to run|Tests are skipped)\.|Tests run: (?P<all>\d+), Failures: 0, Errors:"
+                        r" 0, Skipped: (?P=all)\b"),
+    "sbt": Runner("sbt,mill", "other", passed=r"^\[success\] Total time|\] All tests passed\.", partial=True,
+                  failed=r"\*\*\* \d+ TESTS? FAILED|^\[error\] (Failed|Total time)|^\d+ (targets|tasks) failed",
+                  empty=r"^\[info\] No tests (to run|were executed)"),
     "other": Runner("deno,poe,invoke,hatch,pixi,mage", "other"),
 }
 # fmt: on

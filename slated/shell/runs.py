@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
+from typing import Literal
 
 from msgspec import Struct
 
@@ -17,6 +19,9 @@ from slated.shell.wrappers import (
     program,
     skip_options,
 )
+
+# What follows one package's failure: the whole run says so at its end, or it goes on and ends like a pass.
+Workspace = Literal["reports", "goes on"]
 
 
 def _set(words: str) -> frozenset[str]:
@@ -44,6 +49,8 @@ _PACKAGE_VERBS = _set(
 )
 _TASK_OPTIONS = ("-C", "-f", "-j", "-x", "-p", "-pl", "-P", "-d", "--tests", "--filter", "--justfile", "-e")
 _TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",), "hatch": ("run",), "pixi": ("run",)}
+_FOREACH_OPTIONS = ("--from", "--include", "--exclude", "-j", "--jobs")
+_KEEPS_GOING = _set("-k --keep-going -i --ignore-errors")
 _DRY_RUN = _set("-n --dry-run --just-print --show --summary -l -DskipTests -Dmaven.test.skip=true")
 
 _TESTS = _set("test tests spec specs e2e unit unittest unittests runtests pytest jest vitest coverage cov smoke")
@@ -75,6 +82,7 @@ class Run(Struct, frozen=True, gc=False):
     script: str | None = None
     targets: tuple[str, ...] = ()  # the files and packages that it names
     selector: str = ""  # what else narrows it, such as `-k total`
+    workspace: Workspace | None = None  # it runs in several packages, or goes on to other tasks after a failure
 
     @property
     def named_kind(self) -> Kind | None:
@@ -154,6 +162,8 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
             if rest[: len(verbs)] != verbs:
                 continue
         rest = rest[len(verbs) :]
+        if runner.kind == "gate" and not verbs and name in ("pre-commit", "prek") and operands(rest, ("-c", "--files")):
+            continue  # only bare does it mean `run`
         # What follows an interpreter's script is the script's.
         own = rest[: skip_options(rest, ("--import",))] if name in _INTERPRETERS else rest
         flags = {word.partition("=")[0] for word in own}
@@ -163,7 +173,9 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         if name == "cargo":
             targets = (package,) if (package := option(rest, ("-p", "--package"))) else ()
             selector = " ".join(operands(rest, _VALUED)) or option(rest, ("--test", "--bin")) or ""
-        return Run(index, link.words, link.folder, runner, targets=targets, selector=selector)
+        solution = runner.name == "dotnet test" and all(target.endswith((".sln", ".slnx")) for target in targets)
+        workspace: Workspace | None = "goes on" if solution else None
+        return Run(index, link.words, link.folder, runner, targets=targets, selector=selector, workspace=workspace)
     return None
 
 
@@ -172,9 +184,16 @@ def _task(index: int, link: Link, name: str) -> Run | None:
     folder = link.folder
     if folder is not None and (moved := option(rest, FOLDER_OPTIONS)):
         folder = moved if moved.startswith("/") or not folder else f"{folder}/{moved}"
+    if name == "sbt":
+        return _sbt_tasks(index, link)
+    if name == "cmake":
+        target = option(rest, ("--target", "-t")) if "--build" in rest else None
+        return Run(index, link.words, folder, None, family, (target,)) if target else None
     if name in PACKAGE_MANAGERS:
         return _package_script(index, link, name, folder)
     named = operands(rest, _TASK_OPTIONS)
+    if name == "rake" and not named and not {"-T", "--tasks", "-P", "-D"} & set(rest):
+        named = ["test"]  # the default task, which by custom runs the tests
     if name in _TASK_VERBS:
         if named and named[0] in _TASK_VERBS[name]:
             named = named[1:]
@@ -182,6 +201,8 @@ def _task(index: int, link: Link, name: str) -> Run | None:
             return None
     elif family in ("npm", "composer"):
         named = [word for word in named if word not in ("run", "run-script", "run-many", "affected")]
+    if name == "mill":
+        named = [task.rpartition(".")[2] for task in named]
     if not _DRY_RUN.isdisjoint(rest) or not named or (name == "composer" and named[0] == "validate"):
         return None
     several = family in ("make", "gradle", "mvn", "rake", "task") or name in ("turbo", "nx")
@@ -190,7 +211,19 @@ def _task(index: int, link: Link, name: str) -> Run | None:
     selector = option(rest, ("--tests", "-Dtest")) or " ".join(arguments)
     if family == "mvn":
         tasks = tuple(task for task in tasks if task != "validate")  # Maven's own first phase runs nothing
-    return Run(index, link.words, folder, None, family, tasks, None, _targets(arguments), selector)
+    workspace: Workspace | None = "reports" if name in ("turbo", "nx", "lerna") else None
+    if family == "make" and not _KEEPS_GOING.isdisjoint(rest):
+        workspace = "goes on"
+    return Run(index, link.words, folder, None, family, tasks, None, _targets(arguments), selector, workspace)
+
+
+def _sbt_tasks(index: int, link: Link) -> Run | None:
+    """`sbt core/test`, `sbt "project api" "testOnly *Cart*"`, `sbt "clean; scalafmtCheckAll"`."""
+    commands = [part.split() for word in operands(link.words[1:]) for part in word.split(";") if part.strip()]
+    tasks = tuple(re.split(r"[/:]", command[0].lstrip("+"))[-1] for command in commands)
+    tasks = tuple("lintCheck" if task.startswith("scalafmtCheck") else task for task in tasks)
+    narrowing = [" ".join(command) for command in commands if len(command) > 1 or "/" in command[0]]
+    return Run(index, link.words, link.folder, None, "sbt", tasks, selector=" ".join(narrowing)) if tasks else None
 
 
 def _package_script(index: int, link: Link, name: str, folder: str | None) -> Run | None:
@@ -200,6 +233,10 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
     rest = rest[skip_options(rest, valued) :]
     if rest[:1] == ["workspace"] and len(rest) > 2:
         package, rest = rest[1], rest[2:]
+    elif rest[:1] == ["workspaces"]:  # `yarn workspaces run test`, `yarn workspaces foreach -A run test`
+        if rest[1:2] not in (["run"], ["foreach"]):
+            return None
+        rest = rest[2 + skip_options(rest[2:], _FOREACH_OPTIONS) :]
     if rest[:1] in (["run"], ["run-script"]):
         rest = rest[1 + skip_options(rest[1:], valued) :]
     elif not rest or rest[0] in _PACKAGE_VERBS:
@@ -210,7 +247,18 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
         return known
     task = "test" if name == "npm" and rest[0] == "t" else rest[0]
     targets = _targets(rest[1:])
-    return Run(index, link.words, folder, None, "npm", (task,), None, targets, package or _selector(rest[1:]))
+    selector = package or _selector(rest[1:])
+    return Run(index, link.words, folder, None, "npm", (task,), None, targets, selector, _workspace(name, link.words))
+
+
+def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
+    own = [word.partition("=")[0] for word in takewhile("--".__ne__, words)]
+    if manager == "pnpm":
+        return "reports" if {"-r", "--recursive", "--filter", "-F"} & set(own) else None
+    if manager == "yarn":
+        return "goes on" if "foreach" in own else "reports" if "workspaces" in own else None
+    several = {"--workspaces", "-ws", "--ws", "--filter"} & set(own) or own.count("-w") + own.count("--workspace") > 1
+    return "goes on" if several else None
 
 
 def _targets(arguments: Sequence[str]) -> tuple[str, ...]:

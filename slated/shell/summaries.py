@@ -1,27 +1,37 @@
-"""What a runner's own words say about a run whose exit code is hidden."""
+"""What a runner's own words say about a run whose exit code is hidden. A pass has to account for all that shows."""
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
-from slated.shell.links import Link, split_links
+from slated.shell import signs
+from slated.shell.links import Link
+from slated.shell.patterns import matches
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
 from slated.shell.runs import Run
-from slated.shell.wrappers import program
+from slated.shell.script import parse
+from slated.shell.views import View
 
 MAX_OUTPUT = 128_000  # characters, from the end
+SILENCE = "no findings"
 _LONGEST_LINE = re.compile(r"^(.{400}).+$", re.M)
-_ANSI = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_ANSI = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)")
 # mise's `[test] `, turbo's `web:test: `, pnpm's `packages/web test: `
-_TASK_PREFIX = re.compile(
-    r"^(?:\[(?!INFO|ERROR|OK|warn|error)[\w:.-]+\] |[@\w./-]+[: ](?:test|lint|check|type)[\w:-]*: )", re.M
+TASK_PREFIX = re.compile(
+    r"^(?:\[(?!INFO|ERROR|WARN|OK|warn|error|info|success)[\w:.-]+\]:? "
+    r"|[@\w./-]+[: ](?:test|lint|check|type)[\w:-]*: )",
+    re.M,
 )
-_TROUBLE = re.compile(r"(?<!\b0 )(?<!\bno )\b(?:error|fail(?:ed|ure)?|fatal|panic|traceback|killed)s?\b(?!:? 0)", re.I)
 _CLIENT_NOTES = re.compile(r"^(\(Bash completed with no output\)|Shell cwd was reset to .*)$", re.M)
+_SCRIPT_LINE = re.compile(r"^[>$] (?!\S+@\S* )(.+)", re.M)  # a package script's body, as its manager repeats it
+_CHATTER = re.compile(r"^(?:[>$] |npm (?:warn|WARN|notice)|yarn run v).*\n?", re.M)
+_COVERAGE = re.compile(r"(?:^| )--(?:cov|coverage|experimental-test-coverage)\b")
+_COVERAGE_TOTAL = re.compile(r"^(?:TOTAL |Required test coverage|-+\|-|(?:[#ℹ] )?[Aa]ll files|=+$)", re.M)
 _FITS: dict[Kind, tuple[Kind, ...]] = {"tests": ("tests",), "lint": ("lint", "types"), "types": ("types",)}
+
+_Found = list[tuple[Runner, re.Match[str]]]
 
 
 class Summary(Struct, frozen=True, gc=False):
@@ -35,12 +45,167 @@ def clean(output: str) -> str:
     text = output[-MAX_OUTPUT:].replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
         text = _ANSI.sub("", text)
-    return _CLIENT_NOTES.sub("", _LONGEST_LINE.sub(r"\1", text))
+    if "(Bash completed" in text or "Shell cwd" in text:
+        text = _CLIENT_NOTES.sub("", text)
+    return _LONGEST_LINE.sub(r"\1", text) if len(text) > 400 else text
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern or "(?!)", re.M)
+def read_summary(run: Run, link: Link, rivals: Sequence[Run], view: View) -> Summary | None:
+    """`rivals` are the command line's other runs that print in the view too."""
+    return _Reading(run, link, rivals, view).summary()
+
+
+class _Reading:
+    def __init__(self, run: Run, link: Link, rivals: Sequence[Run], view: View) -> None:
+        self.run, self.link, self.view = run, link, view
+        self.known = run.runner if run.runner and run.runner.kind != "gate" else None
+        self.text = view.text if self.known else TASK_PREFIX.sub("", view.text)
+        self.runners = _runners_behind(run, rivals)
+        self.twins = sum((rival.runner, rival.named_kind) == (run.runner, run.named_kind) for rival in rivals)
+        self.several = bool(self.twins) or link.in_loop or run.workspace == "goes on"
+        self.bodies: list[str] = _SCRIPT_LINE.findall(self.text)[:8] if run.family == "npm" else []
+        self.command = " ".join((*link.words, *self.bodies))
+
+    def summary(self) -> Summary | None:
+        if not self.text.strip():
+            return self.silence()
+        failures = [(runner, match) for runner in self.runners for match in matches(runner.failed, self.text)]
+        passes = self.passes()
+        if failures:
+            return None if self.may_be_harmless(failures, passes) else self.failure(failures)
+        passed = passes[-1][1] if passes and self.covers_every_run(passes) else None
+        # A test can log what a failing one prints, but then the runner's own summary follows.
+        explained = passed.end() if passed and not (self.view.sieved or self.several) else 0
+        hints = [(runner, match) for runner in self.runners for match in matches(runner.failing, self.text)]
+        if hints := [(runner, match) for runner, match in hints if match.start() >= explained]:
+            return self.failure(hints)
+        if line := self.unlisted_failure(passes):
+            kinds = (self.known.kind,) if self.known else ()
+            return Summary("failed", " ".join(line.split())[:160], kinds)
+        if not passes:
+            return self.silence()
+        return Summary("passed", _line_at(passed)) if passed and self.accounts_for_all(*passes[-1]) else None
+
+    def passes(self) -> _Found:
+        found: _Found = []
+        for runner in self.runners:
+            if self.known or _vouches_for(runner, self.run):
+                own = matches(runner.passed, self.text)
+                if not own and self.view.shows_all:
+                    own = matches(runner.likely, self.text)
+                whole = not runner.partial or (self.view.shows_all and not self.view.sieved)
+                if not own and whole and self.run.named_kind == "tests":
+                    own = matches(runner.empty, self.text)
+                found += [(runner, match) for match in own]
+        return sorted(found, key=lambda one: one[1].end())
+
+    def failure(self, found: _Found) -> Summary:
+        latest = dict(found)
+        kinds: dict[str, Kind] = {}
+        for runner, match in latest.items():
+            if runner.kind not in ("other", "gate"):
+                kinds.setdefault(match[0], runner.kind)  # several runners share some words; the first has them
+        blamed = dict.fromkeys(match[1] for runner in latest for match in matches(runner.blames, self.text))
+        return Summary("failed", _line_at(latest[found[0][0]]), tuple(sorted(set(kinds.values()))), tuple(blamed))
+
+    def may_be_harmless(self, failures: _Found, passes: _Found) -> bool:
+        """Findings that the options forgive, or a linter's words within the log of a test task that then passed."""
+        options = {word.partition("=")[0] for word in self.link.words}
+        if self.known and not options.isdisjoint(self.known.forgiving_with.split()):
+            return True
+        if self.known or self.run.named_kind != "tests" or not passes or self.view.sieved or self.twins:
+            return False
+        logged = all(runner.kind in ("lint", "types") and at.end() < passes[-1][1].start() for runner, at in failures)
+        return logged and not (self.link.in_loop or self.run.workspace)
+
+    def covers_every_run(self, passes: _Found) -> bool:
+        """One pass does not vouch for a loop, a workspace, or the same runner's other runs."""
+        view, runner = self.view, passes[-1][0]
+        count = sum(other is runner for other, _ in passes) if self.known else len({at.end() for _, at in passes})
+        if count < (self.link.repeats or 1) * (1 + self.twins):
+            return False
+        if self.run.workspace == "goes on" and runner.kind != "other" and not view.shows_all:
+            return False
+        if not self.link.in_loop or (self.link.repeats and self.known and not runner.partial):
+            return True
+        each_window = view.window is not None and self.text.rstrip().count("\n") < view.window * count
+        return view.shows_end and (not view.start_cut or each_window)
+
+    def unlisted_failure(self, passes: _Found) -> str | None:
+        """A line that shows failure whatever the tool."""
+        view, text, kind = self.view, self.text, self.run.named_kind
+        if kind is None:
+            return None
+        if kind != "lint" and kind != "types" and (short := matches(signs.BELOW_THRESHOLD, text)):
+            return _line_at(short[-1])
+        if view.alone and (warning := signs.too_many_warnings(self.command, text)):
+            return _line_at(warning) if kind != "tests" or "--fail-on" in self.command else None
+        if view.last and view.complete and not (view.end_cut or view.sieved):
+            words = signs.last_words(text)
+            # After a pass, only a runtime's own last words are surely more than a log line.
+            if words and (words.startswith("Node.js") if passes else view.alone):
+                return words
+        if passes or not view.alone:
+            return None
+        if kind in ("lint", "types") and (errors := matches(signs.ERROR_LINE, text)):
+            return _line_at(errors[0])
+        if not (view.sieved or view.start_cut) and (error := signs.failure_to_start(text)):
+            return _line_at(error)
+        return None
+
+    def accounts_for_all(self, runner: Runner, passed: re.Match[str]) -> bool:
+        view, link, text = self.view, self.link, self.text
+        if view.end_cut and not (view.sieved and self.known and not runner.partial):
+            return False
+        if (runner.partial or not self.known) and not view.shows_end:
+            return False
+        if link.timed and (runner.partial or not self.known) and not _ends_with_its_own_pass(runner, self.run):
+            return False
+        if (runner.scattered or link.interrupts) and not view.shows_all:
+            return False
+        if view.sieved and self.run.named_kind in ("gate", "other") and not _ends_with_its_own_pass(runner, self.run):
+            return False  # its other steps fail in words of their own
+        if self.run.family and link.hides_errors and link.stdout is None and runner.kind != "other":
+            return False
+        if matches(runner.doubts, text) or any(word in runner.fails_mutely_with.split() for word in link.words):
+            return False
+        if self.hides_coverage(runner):
+            return False
+        counted = self.known and not runner.partial and (link.repeats or not link.in_loop)
+        logs = self.run.named_kind not in ("lint", "types")
+        suspect = (self.several and not counted) or (view.alone and not logs)
+        if suspect and (matches(signs.ERROR_LINE, text) or (self.several and signs.failure_to_start(text))):
+            return False
+        if view.alone and not logs and "warning" not in text and matches(signs.FINDING, text):
+            return False
+        after = text[passed.end() :].partition("\n")[2]
+        if runner.logs_late:
+            return "Traceback" not in after or not view.last
+        return not ((view.last or not self.known) and signs.looks_like_trouble(after))
+
+    def hides_coverage(self, runner: Runner) -> bool:
+        """A coverage threshold fails a run beside its summary, so the place where it would must show."""
+        if runner.kind != "tests" or not _COVERAGE.search(self.command):
+            return False
+        if self.view.sieved:
+            return not re.search(r"[Rr]equired test coverage .* reached", self.text)
+        return self.view.start_cut and not _COVERAGE_TOTAL.search(self.text)
+
+    def silence(self) -> Summary | None:
+        """The pass of a runner that prints nothing when all is well, alone or as a package script's whole body."""
+        view, link = self.view, self.link
+        if view.sieved or view.drops_errors or view.end_cut or not view.complete or link.timed or link.conditional:
+            return None
+        runners = [self.run.runner]
+        if self.bodies and not view.start_cut and not self.run.workspace:
+            scripts = [parse(body) for body in self.bodies]
+            if all(len(script.runs) == len(script.links) > 0 for script in scripts):
+                runners = [run.runner for script in scripts for run in script.runs]
+        if not all(runner and runner.silent for runner in runners) or _CHATTER.sub("", self.text).strip():
+            return None
+        # So few lines may all be the blank ones around a report, which some agents trim away.
+        blanks = 2 if self.text or any(runner and runner.padded for runner in runners) else 1
+        return None if view.window is not None and view.window <= blanks else Summary("passed", SILENCE)
 
 
 def _line_at(match: re.Match[str]) -> str:
@@ -49,30 +214,9 @@ def _line_at(match: re.Match[str]) -> str:
     return " ".join(text[text.rfind("\n", 0, match.start()) + 1 : end if end >= 0 else None].split()).strip("= ")[:160]
 
 
-def read_summary(run: Run, link: Link, rivals: Sequence[Run], output: str, complete: bool) -> Summary | None:
-    """`rivals` are the command line's other runs that print here too; `complete` says that nothing was cut off."""
-    known = run.runner is not None and run.runner.kind != "gate"
-    text = output if known else _TASK_PREFIX.sub("", output)
-    runners = _runners_behind(run, rivals)
-    if failure := _failure(runners, text):
-        return failure
-    end_seen = complete and _shows_end(link, text)
-    vouching = runners if known else [runner for runner in runners if _vouches_for(runner, run)]
-    passes = [(runner, match) for runner in vouching for match in _compiled(runner.passed).finditer(text)]
-    if not passes:
-        unfiltered = all(words and program(words[0]) in ("head", "tail", "cat", "tee") for words in link.filters)
-        seen = complete and unfiltered and link.stdout is None and not (link.hides_errors or link.timed)
-        quiet = run.runner is not None and run.runner.silent and not text.strip()
-        return Summary("passed", "no findings") if quiet and seen and not link.conditional else None
-    runner, match = max(passes, key=lambda found: found[1].end())
-    twins = [rival for rival in rivals if (rival.runner, rival.named_kind) == (run.runner, run.named_kind)]
-    if len(passes) <= len(twins) or (link.in_loop and not end_seen):
-        return None
-    if (runner.partial or not known) and (not end_seen or link.timed):
-        return None
-    if not known and _TROUBLE.search(text[match.end() :].partition("\n")[2]):
-        return None  # a later step of the task may have failed in words that are not in the table
-    return Summary("passed", _line_at(match))
+def _ends_with_its_own_pass(runner: Runner, run: Run) -> bool:
+    """A gate's or a task runner's closing line shows that no time limit cut it short."""
+    return not runner.partial and (runner is run.runner or runner.kind == "other") and run.family != "make"
 
 
 def _runners_behind(run: Run, rivals: Sequence[Run]) -> list[Runner]:
@@ -83,7 +227,7 @@ def _runners_behind(run: Run, rivals: Sequence[Run]) -> list[Runner]:
     checks = [rival for rival in rivals if rival.named_kind]
     if kind is None and checks:
         return []
-    taken = {rival.runner for rival in rivals}
+    taken = {rival.runner for rival in rivals} - {run.runner}
     fitting = _FITS.get(kind) if kind and checks else None
     found = [
         runner
@@ -96,42 +240,11 @@ def _runners_behind(run: Run, rivals: Sequence[Run]) -> list[Runner]:
 
 
 def _vouches_for(runner: Runner, run: Run) -> bool:
-    """A linter's pass, or an installer's "Done", says nothing of a task named `test`."""
+    """A linter's pass, or an installer's "Done", says nothing of a task named `test`, nor one step's of a gate."""
+    if run.runner and run.runner.passed:
+        return runner is run.runner
     if runner.kind == "other":
         return runner is TASK_RUNNERS.get(run.family or "")
+    if run.family in ("mvn", "gradle"):  # these go on after the tests, and `-q` hides their own pass
+        return False
     return run.named_kind not in _FITS or runner.kind in _FITS[run.named_kind]
-
-
-def _failure(runners: Sequence[Runner], text: str) -> Summary | None:
-    failures = [(runner, found[-1]) for runner in runners if (found := [*_compiled(runner.failed).finditer(text)])]
-    if not failures:
-        return None
-    kinds: dict[str, Kind] = {}
-    for runner, match in failures:
-        if runner.kind not in ("other", "gate"):
-            kinds.setdefault(match[0], runner.kind)  # several runners share some words; the first has them
-    blamed = [path for runner, _ in failures if runner.blames for path in _compiled(runner.blames).findall(text)]
-    return Summary("failed", _line_at(failures[0][1]), tuple(sorted(set(kinds.values()))), tuple(dict.fromkeys(blamed)))
-
-
-def _shows_end(link: Link, text: str) -> bool:
-    """Whether a failure would have come through the link's filters."""
-    for words in link.filters:
-        name, arguments = program(words[0]), " ".join(words[1:])
-        if name == "head":
-            count = re.search(r"\d{1,9}", arguments)
-            if "-c" in words or text.rstrip("\n").count("\n") + 1 >= (int(count[0]) if count else 10):
-                return False
-        elif name in ("grep", "egrep", "rg"):
-            inverted = any(re.fullmatch(r"-[a-zA-Z]*v[a-zA-Z]*", word) for word in words)
-            if inverted == bool(re.search(r"fail|falha|test result", arguments, re.I)):
-                return False
-        elif name not in ("tail", "cat", "tee", "sort", "uniq", "cut", "tr"):
-            return False
-    return True
-
-
-def shows_end_of_file(command: str, output: str) -> bool:
-    """Whether a command that looks at a log would have shown a failure at its end."""
-    links = [link for link in split_links(command)[0] if program(link.words[0]) not in ("echo", "cd", "sleep")]
-    return _shows_end(Link((), filters=tuple(link.words for link in links)), output)

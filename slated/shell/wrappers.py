@@ -56,6 +56,7 @@ class Bare:
     words: list[str]
     folder: str | None = ""
     timed: bool = False
+    interrupts: bool = False
 
 
 @dataclass(slots=True)
@@ -142,6 +143,7 @@ def _peel(bare: Bare) -> list[str] | None:
             in_container = name.startswith(("docker", "podman"))
             bare.folder = None if in_container else folder or option(rest[:index], FOLDER_OPTIONS) or bare.folder
             bare.timed |= name.endswith("timeout")
+            bare.interrupts |= name.endswith("timeout") and any(word.endswith("INT") for word in rest[:index])
             return rest[index + wrapper.operands :] or None
     return None
 

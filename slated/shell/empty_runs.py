@@ -1,0 +1,41 @@
+"""Test runs that pass without running a test: none was found or selected, or all were skipped."""
+
+from slated.shell.links import Link
+from slated.shell.patterns import matches
+from slated.shell.runners import RUNNERS, TASK_RUNNERS
+from slated.shell.runs import Run
+from slated.shell.summaries import TASK_PREFIX, clean
+from slated.shell.views import View
+
+_END = 1500  # characters in which a summary says that no test ran
+_COUNTING = [runner for runner in (*RUNNERS, *TASK_RUNNERS.values()) if runner.empty]
+_SOME_RAN = r"Tests run: [1-9]|^> Task \S*:test\w*( UP-TO-DATE| FROM-CACHE)?$"
+
+
+def may_have_run_nothing(run: Run, output: str) -> bool:
+    """A quick look at the end of raw output, which spares most passes a full reading."""
+    if run.named_kind != "tests":
+        return False
+    end = clean(output[-_END:])
+    if run.runner:
+        return bool(matches(run.runner.empty, end))
+    end = TASK_PREFIX.sub("", end)
+    return any(matches(runner.empty, end) for runner in _COUNTING)
+
+
+def ran_nothing(run: Run, link: Link, view: View) -> bool:
+    """Whether a passing run says that no test ran, and nothing that shows or may be hidden says that one did."""
+    text = view.text if run.runner else TASK_PREFIX.sub("", view.text)
+    runners = [run.runner] if run.runner else _COUNTING
+    empty = [(runner, match) for runner in runners for match in matches(runner.empty, text)]
+    several = link.in_loop or run.workspace or any(runner.partial for runner, _ in empty)
+    if not empty or (several and (view.start_cut or view.end_cut or not view.complete)):
+        return False
+    kept, position = [], 0
+    for start, end in sorted(match.span() for _, match in empty):
+        kept.append(text[position:start])
+        position = max(position, end)
+    rest = "".join((*kept, text[position:]))
+    return not any(
+        matches(runner.passed, rest) or matches(runner.likely, rest) for runner in runners if runner.kind == "tests"
+    ) and not matches(_SOME_RAN, rest)

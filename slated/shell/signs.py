@@ -1,0 +1,102 @@
+"""What trouble looks like in any tool's output, for all that the table of runners does not know."""
+
+import re
+from collections.abc import Sequence
+
+from slated.shell.patterns import matches
+
+_TROUBLE_WORD = re.compile(
+    r"(?<![\w./-])(?:\w*(?:error|exception)s?|err!|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|traceback|killed"
+    r"|abort(?:ed|ing)?|terminated|interrupted|cancell?ed|timed out|crash(?:ed)?|segmentation fault|core dumped"
+    r"|unhandled|uncaught|not ok|not (?:met|reached)|does not meet|below the|cannot|could not|unable to"
+    r"|exit(?:ed with)? (?:code|status) [1-9])(?![\w/-]|\.\w)|[✗✘✖]|^\S+\.\w+:\d+:\d+: |^\[warn\] "
+)
+_NONE_OF_IT = re.compile(
+    r"\b(?:0|no|without) (?:\w+ ){0,3}?(?:errors?|fail\w*)|(?:errors?|fail\w*|cancell?ed)[:= ] *0\b|expected fail\w*"
+)
+# A passing test's name, a row of a coverage table, a warning, and the command that a task runner repeats.
+_HARMLESS = re.compile(
+    r" *(?:[✓✔√>$+]|ok\b|pass\b|\(pass\)|\? |# subtest|npm (?:warn|notice))|.*(?:warning\b|\d \|.*\|| \.\.\. ok$)"
+)
+
+# A line that announces an error.
+ERROR_LINE = (
+    r"^ *error(\[[\w-]+\])?: |^ *Error: |^ *ERROR\b|^\[error\] |^\[ERROR\] |^fatal: |^FATAL\b|^level=error "
+    r"|^\S+:\d+(:\d+)?:? (- )?(fatal )?error\b|^\S+\([\d,]+\): error |^ +\d+:\d+ +error +\S"
+    r"|: No such file or directory|\(No such file or directory\)$"
+)
+# How compilers and linters point to a finding.
+FINDING = r"^ *--> \S+:\d+:\d+$"
+# The program, or the code under test, could not be loaded or compiled.
+_CANNOT_START = (
+    r"^(E +)?(ModuleNotFound|Import|Syntax|Indentation|Tab)Error: |Error( \[\w+\])?: Cannot find (module|package) "
+    r"|^(PHP )?(Fatal|Parse) error: |\((LoadError|SyntaxError)\)$|^\S+:\d+:\d+: (fatal )?error: "
+    r"|^Error: Could not find or load main class|^Can't locate \S+ in @INC|^# \S+.*\n\S+\.go:\d+:\d+: "
+)
+# The last words of a program that died.
+_DIED = re.compile(
+    r"Node\.js v\d|(?:[\w.]*(?:Error|Exception))(?: \[\w+\])?: | +at .*:\d+(?::\d+)?\)?(?: \{)?$|\s+from \S+:\d+:in "
+    r"| +thrown in \S+ on line|.*(?:Segmentation fault|core dumped|[Bb]us error)|.*\((?:Load|Syntax|Name)Error\)$"
+)
+_ERROR_FIELDS = re.compile(r"^  (?:code: '[A-Z_]+'|requireStack: |errno: -?\d).*\n(?:  .*\n){0,12}\}\Z", re.M)
+# Tools that wrap a test run and fail it after its summary.
+BELOW_THRESHOLD = (
+    r"^SimpleCov failed with exit|is below the expected minimum coverage|^Coverage failure: |^FAIL Required test cov"
+    r"|^ERROR: Coverage (for|failure)|coverage does not meet threshold|[cC]overage threshold for .* not met"
+)
+_REFUSAL = re.compile(
+    r"(?:(?:unexpected|unrecognized|unrecognised|unknown|invalid|illegal|bad|no such) (?:\w+[ -]){0,2}"
+    r"(?:argument|option|flag|switch|parameter|phase|subcommand)s?\b|flag provided but not defined|invalid value"
+    r"|error: (?:the )?argument |found argument|^switch:)(.*)",
+    re.M,
+)
+_COUNTS_TESTS = re.compile(r"\d (?:passed|failed|passing|failing|failures?)\b|^(?:--- FAIL|FAILED|not ok)", re.M)
+_STRICT = re.compile(
+    r"--max-warnings[= ](\d{1,9})|--(?:error-on|deny|fail-on|fatal)-warnings?\b|--warnings(?:-as-errors)?(?![\w=-])"
+    r"|(?:-D|--deny)[= ]?warnings|-warnaserror|--fail-on-(?:risky|skipped|incomplete|deprecation|notice|all)"
+)
+_WARNINGS = re.compile(r"\b([1-9]\d{0,8}) warnings?\b|^ *warning[:\[]|:\d+:? warning\b|^OK, but ", re.M)
+_OPENING = 10  # lines
+
+
+def looks_like_trouble(text: str) -> bool:
+    return any(
+        _TROUBLE_WORD.search(line) and not _HARMLESS.match(line) and _TROUBLE_WORD.search(_NONE_OF_IT.sub("", line))
+        for line in text.lower().split("\n")
+    )
+
+
+def last_words(text: str) -> str | None:
+    """The line with which a crash ends this output, if one does."""
+    end = text[-2000:].rstrip()
+    if fields := _ERROR_FIELDS.search(end):
+        return fields[0].partition("\n")[0]
+    line = end.rpartition("\n")[2]
+    return line if _DIED.match(line) else None
+
+
+def failure_to_start(text: str) -> re.Match[str] | None:
+    """An import, syntax or compile error at the head of the output, before a test could have logged one."""
+    opening = "\n".join(text[:4000].lstrip("\n").split("\n")[:_OPENING])
+    found = matches(_CANNOT_START, opening)
+    if found and not re.search(r"^ *(?:[✓✔√]|ok |PASS|std(?:out|err) \||console\.)|JSON", opening, re.M):
+        return found[0]
+    return None
+
+
+def refuses_arguments(words: Sequence[str], text: str) -> bool:
+    """Whether the output is a usage error about one of the command's own words."""
+    if len(text) > 8000 or len(words) < 2 or _COUNTS_TESTS.search(text):
+        return False
+    given = {word.partition("=")[0].lstrip("-").lower() for word in words} - {""}
+    complaints = (match[1] for match in _REFUSAL.finditer(text.lower()))
+    named = {word.lstrip("-").rstrip(".") for line in complaints for word in re.findall(r"[\w./-][\w./:-]*", line)}
+    return not given.isdisjoint(named)
+
+
+def too_many_warnings(command: str, text: str) -> re.Match[str] | None:
+    """A warning that the command's options turn into a failure."""
+    if not (strict := _STRICT.search(command)):
+        return None
+    allowed = int(strict[1] or 0)
+    return next((match for match in _WARNINGS.finditer(text) if int(match[1] or 1) > allowed), None)

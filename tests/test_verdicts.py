@@ -1,0 +1,122 @@
+"""A pass has to account for everything that shows."""
+
+import re
+
+import pytest
+
+from slated.shell.outcome import judge
+from slated.shell.patterns import matches
+from slated.shell.runners import RUNNERS, TASK_RUNNERS
+from slated.shell.script import parse
+from slated.shell.summaries import clean
+from tests.verdicts import RECORDINGS, recorded, score
+
+JEST = "Test Suites: 1 passed, 1 total\nTests:       2 passed, 2 total\n"
+NODE = "# pass 2\n# fail 0\n# cancelled 0\n"
+CARGO = "test result: ok. 2 passed; 0 failed\n"
+CARGO_NONE = "test result: ok. 0 passed; 0 failed; 2 ignored\n"
+MOCHA = "\n  2 passing (9ms)\n\n"
+
+
+def results(command, code, output):
+    script = parse(command)
+    verdicts = judge(script, code, output).verdicts
+    checks = [verdicts[run.link] for run in script.runs if run.named_kind]
+    return " ".join("empty" if check.ran_nothing else check.result for check in checks)
+
+
+@pytest.mark.parametrize("path", RECORDINGS, ids=lambda path: path.name)
+def test_recorded_runs(path):
+    count, misses = score(path)
+    assert [miss for miss in misses if ", false " in miss] == []
+    assert count["read"] >= 0.92 * count["visible"], misses
+
+
+def test_the_shortcut_in_searching_loses_no_match():
+    fields = ("passed", "failed", "failing", "likely", "doubts", "empty")
+    patterns = {getattr(runner, field) for runner in (*RUNNERS, *TASK_RUNNERS.values()) for field in fields} - {""}
+    lines = {clean(run["output"])[-300:] for path in RECORDINGS for run in recorded(path)}
+    text = "\n".join(sorted(lines))
+    for pattern in patterns:
+        starts = {match.start() for match in re.finditer(pattern, text, re.M)}
+        assert starts <= {match.start() for match in matches(pattern, text)}, pattern
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "output", "expected"),
+    [
+        # Trouble in words that no table has.
+        ("rspec | tail", 0, "2 examples, 0 failures\nleakcheck: could not close 3 handles\n", "unknown"),
+        ("rspec | tail", 0, "2 examples, 0 failures\nWrote coverage/errors.html\n", "passed"),
+        ("pytest | tail; git log -1", 0, "2 passed in 1s\nFix the error page\n", "passed"),
+        ("mocha | tail", 0, f"{MOCHA}Error: lost\n\nNode.js v20.1.0\n", "failed"),
+        # A failing status.
+        ("set -o pipefail; jest | grep passed", 1, JEST, "failed"),
+        ("set -o pipefail; jest | grep nothing", 1, "", "unknown"),
+        ("set -o pipefail; jest | head -1", 141, "PASS a.test.js\n", "unknown"),
+        ("jest || echo broke", 0, f"{JEST}broke\n", "failed"),
+        ("knip || echo broke", 0, "some note\n", "passed"),
+        ("jest || echo broke", 0, "no newline, then broke\n", "unknown"),
+        ("jest || echo broke", 0, "bash: jest: command not found\nbroke\n", "skipped"),
+        ('timeout 9 jest; echo "exit $?"', 0, f"{JEST}exit 124\n", "unknown"),
+        ("timeout -s INT 9 pytest | tail -1", 0, "2 passed in 9s\n", "unknown"),
+        ("timeout 9 pytest | tail -1", 0, "2 passed in 1s\n", "passed"),
+        # Warnings.
+        ("eslint --max-warnings 1 . | cat", 0, "✖ 2 problems (0 errors, 2 warnings)\n", "failed"),
+        ("eslint --max-warnings 2 . | cat", 0, "✖ 2 problems (0 errors, 2 warnings)\n", "passed"),
+        ("pyright --warnings | cat", 0, "0 errors, 1 warning, 0 informations\n", "failed"),
+        ("flake8 --exit-zero | cat", 0, "a.py:1:1: F401 unused\n", "unknown"),
+        # What a filter may have hidden.
+        ("jest | grep Tests:", 0, "Tests:       2 passed, 2 total\n", "unknown"),
+        ("jest | grep -E 'Tests:|FAIL'", 0, "Tests:       2 passed, 2 total\n", "passed"),
+        ("pytest --cov | tail -1", 0, "2 passed in 1s\n", "unknown"),
+        ("pytest --cov | tail -2", 0, "TOTAL  9  0  100%\n2 passed in 1s\n", "passed"),
+        ("playwright test | tail -1", 0, "  2 passed (1.0s)\n", "unknown"),
+        ("make ci | grep -E 'passed|failed'", 0, "2 passed in 1s\n", "unknown"),
+        ("eslint . | tail -1", 0, "", "unknown"),
+        ("eslint . | tail -5", 0, "", "passed"),
+        # Loops and workspaces.
+        ("for d in a b; do mocha $d | tail -3; done", 0, MOCHA, "unknown"),
+        ("for d in a b; do mocha $d | tail -3; done", 0, MOCHA * 2, "passed"),
+        ("for n in $(seq 3); do pytest | tail -1; done", 0, "2 passed in 1s\n" * 2, "unknown"),
+        ("for d in */; do pytest $d | tail -1; done", 0, "2 passed in 1s\n" * 2, "passed"),
+        ("for d in */; do pytest $d | tail -1; done", 0, "odd\n2 passed in 1s\n", "unknown"),
+        ("npm test --workspaces | tail -3", 0, NODE, "unknown"),
+        ("npm test --workspaces | tail -30", 0, NODE * 2, "passed"),
+        # Each link has the output between the lines that the command echoes.
+        ("tsc | cat; echo ---; pytest | cat", 0, "---\n2 passed in 1s\n", "passed passed"),
+        ("pytest a | cat; echo ---; pytest b | cat", 0, "1 failed in 1s\n---\n2 passed in 1s\n", "failed passed"),
+        ("npm run lint | cat", 0, "\n> shop@1.0.0 lint\n> eslint .\n\n", "passed"),
+        ("npm run lint | cat", 0, "\n> shop@1.0.0 lint\n> eslint . && ./other\n\n", "unknown"),
+        # A passing test's log.
+        ("pytest -s | cat", 0, "FAILED jobs.py, retrying\n2 passed in 1s\n", "passed"),
+        ("cargo test | cat", 0, f"error: failed to load the sample\n{CARGO}", "passed"),
+        ("npm test | cat", 0, f"a.ts(1,1): error TS2304: as expected\n{JEST}", "unknown"),
+        # Runs that never started.
+        ("busted | cat", 0, "a.c:1:1: error: expected ';'\n", "failed"),
+        ("vale . | cat", 0, "Error: no config file\n", "failed"),
+        ("pytest --nope", 4, "ERROR: usage: pytest\npytest: error: unrecognized arguments: --nope\n", "skipped"),
+        ("go test -nope | cat", 0, "flag provided but not defined: -nope\n", "skipped"),
+        ("pytest", 4, "ERROR: usage: pytest\npytest: error: unrecognized arguments: --cov\n", "failed"),
+        ("pytest -q", 1, "error: unrecognized arguments: -q\n1 failed in 1s\n", "failed"),
+        # Passes in which no test ran.
+        ("pytest", 0, "3 skipped in 1s\n", "empty"),
+        ("pytest | cat", 0, "3 skipped in 1s\n", "empty"),
+        ("pytest", 0, "1 passed, 3 skipped in 1s\n", "passed"),
+        ("python -m unittest", 0, "Ran 2 tests in 1s\n\nOK (skipped=2)\n", "empty"),
+        ("python -m unittest", 0, "Ran 21 tests in 1s\n\nOK (skipped=2)\n", "passed"),
+        ("npm test", 0, "Test Suites: 1 skipped, 0 of 1 total\nTests:       2 skipped, 2 total\n", "empty"),
+        ("vitest run", 0, " Test Files  1 skipped (1)\n      Tests  2 skipped (2)\n", "empty"),
+        ("npm test -ws", 0, f"{NODE}# pass 0\n# fail 0\n# cancelled 0\n", "passed"),
+        ("cargo test", 0, CARGO_NONE * 2, "empty"),
+        ("cargo test", 0, CARGO + CARGO_NONE, "passed"),
+        ("cargo test | tail -1", 0, CARGO_NONE, "passed"),  # the last target, such as doc tests, often has none
+        ("go test -run X ./...", 0, "ok  \ta\t0.1s [no tests to run]\n?   \tb\t[no test files]\n", "empty"),
+        ("go test -run X ./...", 0, "ok  \ta\t0.1s\nok  \tb\t0.1s [no tests to run]\n", "passed"),
+        ("go test -v", 0, "=== RUN   TestA\n--- SKIP: TestA (0.00s)\nPASS\nok  \ta\t0.1s\n", "empty"),
+        ("go test ./... | grep -v ^ok", 0, "?   \tb\t[no test files]\n", "unknown"),
+        ("rspec", 0, "2 examples, 0 failures, 2 pending\n", "empty"),
+    ],
+)
+def test_result(command, code, output, expected):
+    assert results(command, code, output) == expected

@@ -170,7 +170,7 @@ def test_summary_behind_a_pipe(command):
         ("cd api && pytest >/dev/null", 1, "", "failed"),
         ("ruff check && pytest", 1, "Found 1 error.", "failed skipped"),
         ("pytest && git push", 1, "2 passed in 1s\nerror: failed to push some refs to 'x'", "passed"),
-        ("ruff check -q && pytest >/dev/null", 1, "", "unknown unknown"),
+        ("ruff check --silent && pytest >/dev/null", 1, "", "unknown unknown"),
         ("pytest | tail", 0, "bash: pytest: command not found", "skipped"),
         ("timeout 5 pytest", 124, "1 passed in 1s", "unknown"),
         ("gofmt -l .", 0, "cart.go", "failed"),

@@ -59,6 +59,7 @@ def test_the_shortcut_in_searching_loses_no_match():
         ("jest || echo broke", 0, "no newline, then broke\n", "unknown"),
         ("jest || echo broke", 0, "bash: jest: command not found\nbroke\n", "skipped"),
         ('timeout 9 jest; echo "exit $?"', 0, f"{JEST}exit 124\n", "unknown"),
+        ('jest; echo "exit $?"', 0, f"{JEST}unendedexit 1\n", "unknown"),
         ("timeout -s INT 9 pytest | tail -1", 0, "2 passed in 9s\n", "unknown"),
         ("timeout 9 pytest | tail -1", 0, "2 passed in 1s\n", "passed"),
         # Warnings.
@@ -69,6 +70,8 @@ def test_the_shortcut_in_searching_loses_no_match():
         # What a filter may have hidden.
         ("jest | grep Tests:", 0, "Tests:       2 passed, 2 total\n", "unknown"),
         ("jest | grep -E 'Tests:|FAIL'", 0, "Tests:       2 passed, 2 total\n", "passed"),
+        ("vitest | grep -E 'passed|failed'", 0, " Test Files  1 passed (1)\n", "unknown"),
+        ("vitest | grep -E 'passed|failed|Error'", 0, " Test Files  1 passed (1)\n", "passed"),
         ("pytest --cov | tail -1", 0, "2 passed in 1s\n", "unknown"),
         ("pytest --cov | tail -2", 0, "TOTAL  9  0  100%\n2 passed in 1s\n", "passed"),
         ("playwright test | tail -1", 0, "  2 passed (1.0s)\n", "unknown"),

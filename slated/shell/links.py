@@ -52,6 +52,7 @@ class Echo(Struct, frozen=True, gc=False):
     pattern: str
     links: tuple[int, ...]
     on_failure: bool = False
+    labels_code: bool = False  # words come before the code
 
 
 @dataclass(slots=True)
@@ -348,7 +349,7 @@ class _Walker:
         """`echo "exit=$?"`"""
         if (match := _STATUS.search(text)) and "\x01" not in text[match.end() :] and (links := self._status(match)):
             before, after = re.escape(text[: match.start()].lstrip()), re.escape(text[match.end() :].rstrip())
-            self.echoes.append(Echo(rf"^{before}(\d{{1,3}}){after}$", links))
+            self.echoes.append(Echo(rf"^{before}(\d{{1,3}}){after}$", links, labels_code=bool(before)))
 
     def _note_marker(self, link: Link, proven: list[int]) -> None:
         """`… && echo OK`"""

@@ -116,6 +116,10 @@ class _Case:
     def heed(self, echo: Echo, code: int | None) -> None:
         """Take the status that the command printed about its own links."""
         found = re.findall(echo.pattern, self.text, re.M)
+        if not found and echo.labels_code:  # a labelled code can follow an unended line
+            found = re.findall(echo.pattern.removeprefix("^"), self.text, re.M)
+            self._doubted.update(echo.links if any(map(int, found)) else ())
+            return
         if sum(other.pattern == echo.pattern for other in self.script.echoes) > 1:
             self._doubted.update(echo.links if found and echo.on_failure else ())
         elif not echo.on_failure:

@@ -29,6 +29,9 @@ class Runner:
     scattered: bool = False  # an early failure is not repeated at the end, so a pass needs all the output
     padded: bool = False  # its report begins or ends with a blank line
     logs_late: bool = False  # what tests print can come after its summary
+    errors_apart: bool = False  # errors outside tests are counted on a line of their own, which does not say "fail"
+    silent_with: str = ""  # options that make it silent
+    strict_with: str = ""  # options of its own that make warnings fail
     forgiving_with: str = "--exit-zero"  # options with which findings may not fail it
     fails_mutely_with: str = ""  # options with which it can fail and print only a pass
 
@@ -77,11 +80,13 @@ RUNNERS = (
            failed=rf"^\d+ (feature|scenario|step)s? passed, ({N} failed|0 failed, {N} error)",
            empty=r"^0 scenarios passed, 0 failed"),
     Runner("hatch test,rye test", "tests"),
-    Runner("coverage report", "other", needs="--fail-under", failed=r"^Coverage failure: |^No data to report"),
+    Runner("coverage report", "other", needs="--fail-under", passed=r"^TOTAL .*\d%$", partial=True,
+           failed=r"^Coverage failure: |^No data to report"),
     Runner("ruff check", "lint", passed=r"^All checks passed!|^Found \d+ errors? \(\d+ fixed, 0 remaining\)",
            failed=rf"^Found {N} errors?(\.$| \(\d+ fixed, {N} remaining)|^ruff failed$|^\[\*\] \d+ fixable with"
                   r"|^No fixes available \(",
-           blames=r"^(?: *--> )?(\S+\.pyi?):\d+:\d+", fails_mutely_with="--exit-non-zero-on-fix"),
+           blames=r"^(?: *--> )?(\S+\.pyi?):\d+:\d+", fails_mutely_with="--exit-non-zero-on-fix",
+           silent_with="-q --quiet"),
     Runner("ruff format", "lint", needs="--check --diff", passed=r"^\d+ files? already formatted",
            failed=r"^Would reformat: |^\d+ files? would be reformatted|^ruff failed$|^error: Failed to (parse|format)"
                   r"|^(invalid-syntax|unformatted): ", scattered=True),
@@ -133,11 +138,11 @@ RUNNERS = (
            failing=rf"^ ?FAIL +{_JS_FILE}|⎯ Failed Tests \d+ ⎯|^ ❯ {_JS_FILE} \(\d+ tests? \| {N} failed",
            empty=r"^( *Test Files .*\n)? *Tests +(\d+ (skipped|todo)( \| )?)+ \(|^No test files found, exiting with"
                  r" code 0",
-           blames=rf"^ ?FAIL +({_JS_FILE})", unless="list bench"),
+           blames=rf"^ ?FAIL +({_JS_FILE})", unless="list bench", errors_apart=True),
     Runner("mocha", "tests", passed=rf"^ +{N} passing \(", partial=True, empty=r"^ +0 passing \(",
            failed=rf"^ +{N} failing$|^ Exception during run: |^Error: No test files found",
            failing=r"^ +\+ expected - actual$"),
-    Runner("bun test", "tests", passed=r"^ *0 fail$", fails_mutely_with="--coverage",
+    Runner("bun test", "tests", passed=r"^ *0 fail$", fails_mutely_with="--coverage", errors_apart=True,
            failed=rf"^ *{N} (fail|errors?)$|^# Unhandled error between tests|^error: 0 test files matching"
                   r"|^No tests found!|^The following filters did not match|^error: regex .* matched 0 tests",
            failing=r"^\(fail\) ", empty=r"^ *0 pass\n( *\d+ (skip|todo|filtered out)\n)* *0 fail$"),
@@ -157,7 +162,7 @@ RUNNERS = (
                   r"|^Error: No tests found|^Error: (Process from|Timed out waiting .*) config\.webServer",
            doubts=r"^ +\d+ did not run$", empty=r"^  \d+ skipped$(?!\n  \d)"),
     Runner("cypress run", "tests", passed=r"All specs passed!", failed=rf"✖ +{N} of \d+ failed|^Can't run because no"),
-    Runner("ava", "tests", passed=rf"^  {N} tests? passed$", partial=True,
+    Runner("ava", "tests", passed=rf"^  {N} tests? passed$", partial=True, errors_apart=True,
            failed=rf"^  {N} (tests? failed|hooks? failed|uncaught exceptions?|unhandled rejections?)$"
                   r"|^  ✘ (Couldn.t find any|No tests found|Timed out)"),
     Runner("jasmine", "tests", passed=rf"^{N} specs?, 0 failures", failed=rf"^\d+ specs?, {N} failures?|^Incomplete: ",
@@ -241,6 +246,9 @@ RUNNERS = (
            failing=r"\[FAIL\]$|^  Failed \S+ \[[<\d]",
            empty=r"^No test (is available in|matches the given testcase filter)|^Skipped! +- Failed: +0, Passed: +0,",
            unless="--list-tests", partial=True),
+    Runner("nunit-console,nunit3-console", "tests",
+           passed=rf"^Tests run: {N}, Errors: 0, Failures: 0, Inc|^ *Overall result: Passed",
+           failed=rf"^Tests run: \d+, Errors: ({N}|0, Failures: {N})|^ *Overall result: Failed|^Errors and Failures:"),
     Runner("dotnet format", "lint", needs="--verify-no-changes", silent=True),
     # Ruby
     Runner("rspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*error)",
@@ -343,7 +351,7 @@ RUNNERS = (
     Runner("markdownlint,markdownlint-cli2", "lint", passed=r"^Summary: 0 error", silent=True,
            failed=rf"^Summary: {N} error|^\S+\.md:\d+(:\d+)? (error )?MD\d+/"),
     Runner("actionlint", "lint", failed=r"^\S+\.ya?ml:\d+:\d+: .* \[[a-z-]+\]$", silent=True),
-    Runner("yamllint", "lint", failed=r"^\S+:\d+:\d+: \[error\] ", silent=True, padded=True),
+    Runner("yamllint", "lint", failed=r"^\S+:\d+:\d+: \[error\] ", silent=True, padded=True, strict_with="--strict -s"),
     Runner("hadolint", "lint", failed=r"^\S+:\d+ (DL|SC)\d+ (error|warning|info)", silent=True),
     Runner("luacheck", "lint", passed=r"^Total: 0 warnings / 0 errors",
            failed=rf"^Total: ({N} warnings? /|0 warnings / {N} error)"),
@@ -381,8 +389,9 @@ TASK_RUNNERS = {
     "composer": Runner("composer", "other", failed=r"^Script .* returned with error code"),
     "gradle": Runner("gradle,gradlew", "other", passed=r"^BUILD SUCCESSFUL", empty=r"^> Task \S*:test NO-SOURCE",
                      failed=r"^BUILD FAILED|^FAILURE: Build|^> Task \S+ FAILED$"
-                            r"|^\d+ tests? completed, [1-9]\d* failed"),
-    "mvn": Runner("mvn,mvnw", "other", passed=r"^\[INFO\] BUILD SUCCESS$",
+                            r"|^\d+ tests? completed, [1-9]\d* failed",
+                     failing=r"^\S+\.java:\d+: error: |^e: \S+\.kts?:", silent_with="-q --quiet"),
+    "mvn": Runner("mvn,mvnw", "other", passed=r"^\[INFO\] BUILD SUCCESS$", silent_with="-q --quiet",
                   failed=r"BUILD FAILURE$|^\[ERROR\] (Tests run:|Failed to execute goal|COMPILATION ERROR|\[Help 1\]"
                          r"|-> \[Help 1\]|Re-run Maven using|After correcting the problems|  mvn <args> -rf)",
                   empty=r"^\[INFO\] (No tests to run|Tests are skipped)\.|Tests run: (?P<all>\d+), Failures: 0, Errors:"

@@ -55,7 +55,7 @@ _STRICT = re.compile(
     r"--max-warnings[= ](\d{1,9})|--(?:error-on|deny|fail-on|fatal)-warnings?\b|--warnings(?:-as-errors)?(?![\w=-])"
     r"|(?:-D|--deny)[= ]?warnings|-warnaserror|--fail-on-(?:risky|skipped|incomplete|deprecation|notice|all)"
 )
-_WARNINGS = re.compile(r"\b([1-9]\d{0,8}) warnings?\b|^ *warning[:\[]|:\d+:? warning\b|^OK, but ", re.M)
+_WARNINGS = re.compile(r"\b([1-9]\d{0,8}) warnings?\b|^ *warning[:\[]|:\d+:? +warning\b|^OK, but ", re.M)
 _OPENING = 10  # lines
 
 
@@ -94,9 +94,11 @@ def refuses_arguments(words: Sequence[str], text: str) -> bool:
     return not given.isdisjoint(named)
 
 
-def too_many_warnings(command: str, text: str) -> re.Match[str] | None:
-    """A warning that the command's options turn into a failure."""
-    if not (strict := _STRICT.search(command)):
-        return None
-    allowed = int(strict[1] or 0)
+def warnings_allowed(command: str) -> int | None:
+    """How many warnings the command's options allow, if they set a limit."""
+    strict = _STRICT.search(command)
+    return int(strict[1] or 0) if strict else None
+
+
+def warning_beyond(allowed: int, text: str) -> re.Match[str] | None:
     return next((match for match in _WARNINGS.finditer(text) if int(match[1] or 1) > allowed), None)

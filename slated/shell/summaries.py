@@ -84,7 +84,12 @@ class _Reading:
             return Summary("failed", " ".join(line.split())[:160], kinds)
         if not passes:
             return self.silence()
-        return Summary("passed", _line_at(passed)) if passed and self.accounts_for_all(*passes[-1]) else None
+        if not passed or self.may_hide_failure(passes[-1][0]) or self.shows_trouble(*passes[-1]):
+            return None
+        return Summary("passed", _line_at(passed))
+
+    def given(self, options: str) -> bool:
+        return any(word.partition("=")[0] in options.split() for word in self.link.words)
 
     def passes(self) -> _Found:
         found: _Found = []
@@ -110,8 +115,7 @@ class _Reading:
 
     def may_be_harmless(self, failures: _Found, passes: _Found) -> bool:
         """Findings that the options forgive, or a linter's words within the log of a test task that then passed."""
-        options = {word.partition("=")[0] for word in self.link.words}
-        if self.known and not options.isdisjoint(self.known.forgiving_with.split()):
+        if self.known and self.given(self.known.forgiving_with):
             return True
         if self.known or self.run.named_kind != "tests" or not passes or self.view.sieved or self.twins:
             return False
@@ -138,7 +142,8 @@ class _Reading:
             return None
         if kind != "lint" and kind != "types" and (short := matches(signs.BELOW_THRESHOLD, text)):
             return _line_at(short[-1])
-        if view.alone and (warning := signs.too_many_warnings(self.command, text)):
+        allowed = 0 if self.known and self.given(self.known.strict_with) else signs.warnings_allowed(self.command)
+        if view.alone and allowed is not None and (warning := signs.warning_beyond(allowed, text)):
             return _line_at(warning) if kind != "tests" or "--fail-on" in self.command else None
         if view.last and view.complete and not (view.end_cut or view.sieved):
             words = signs.last_words(text)
@@ -153,35 +158,43 @@ class _Reading:
             return _line_at(error)
         return None
 
-    def accounts_for_all(self, runner: Runner, passed: re.Match[str]) -> bool:
-        view, link, text = self.view, self.link, self.text
-        if view.end_cut and not (view.sieved and self.known and not runner.partial):
-            return False
-        if (runner.partial or not self.known) and not view.shows_end:
-            return False
-        if link.timed and (runner.partial or not self.known) and not _ends_with_its_own_pass(runner, self.run):
-            return False
+    def may_hide_failure(self, runner: Runner) -> bool:
+        """Whether this run could have failed and still show just this."""
+        view, link, run = self.view, self.link, self.run
+        # The last word of a gate or a build tool covers all its steps.
+        closing = not runner.partial and (runner is run.runner or runner.kind == "other") and run.family != "make"
+        if view.end_cut and not (view.sieved and closing):
+            return True
+        if not closing and (runner.partial or not self.known):
+            steps = run.named_kind in ("gate", "other")  # each fails in words of its own
+            if link.timed or not view.shows_end or (view.sieved and steps):
+                return True
+            if run.family and link.hides_errors and link.stdout is None:
+                return True
+        if closing and run.family == "npm" and not view.shows_end:  # a script can call its manager again
+            return True
         if (runner.scattered or link.interrupts) and not view.shows_all:
-            return False
-        if view.sieved and self.run.named_kind in ("gate", "other") and not _ends_with_its_own_pass(runner, self.run):
-            return False  # its other steps fail in words of their own
-        if self.run.family and link.hides_errors and link.stdout is None and runner.kind != "other":
-            return False
-        if matches(runner.doubts, text) or any(word in runner.fails_mutely_with.split() for word in link.words):
-            return False
-        if self.hides_coverage(runner):
-            return False
-        counted = self.known and not runner.partial and (link.repeats or not link.in_loop)
-        logs = self.run.named_kind not in ("lint", "types")
-        suspect = (self.several and not counted) or (view.alone and not logs)
-        if suspect and (matches(signs.ERROR_LINE, text) or (self.several and signs.failure_to_start(text))):
-            return False
-        if view.alone and not logs and "warning" not in text and matches(signs.FINDING, text):
-            return False
+            return True
+        if runner.errors_apart and view.drops_error_counts:
+            return True
+        return self.given(runner.fails_mutely_with) or self.hides_coverage(runner)
+
+    def shows_trouble(self, runner: Runner, passed: re.Match[str]) -> bool:
+        """Whether anything shows that a pass would not print. Tests may log errors, but only before their summary."""
+        view, link, text = self.view, self.link, self.text
+        if matches(runner.doubts, text):
+            return True
+        counted = self.known and not runner.partial and link.repeats
+        if self.several and not counted and (matches(signs.ERROR_LINE, text) or signs.failure_to_start(text)):
+            return True
+        if view.alone and self.run.named_kind in ("lint", "types"):
+            unexplained = "warning" not in text and matches(signs.FINDING, text)
+            if unexplained or matches(signs.ERROR_LINE, text):
+                return True
         after = text[passed.end() :].partition("\n")[2]
         if runner.logs_late:
-            return "Traceback" not in after or not view.last
-        return not ((view.last or not self.known) and signs.looks_like_trouble(after))
+            return view.last and "Traceback" in after
+        return (view.last or not self.known) and signs.looks_like_trouble(after)
 
     def hides_coverage(self, runner: Runner) -> bool:
         """A coverage threshold fails a run beside its summary, so the place where it would must show."""
@@ -196,12 +209,13 @@ class _Reading:
         view, link = self.view, self.link
         if view.sieved or view.drops_errors or view.end_cut or not view.complete or link.timed or link.conditional:
             return None
-        runners = [self.run.runner]
+        runners = [self.run.runner or TASK_RUNNERS.get(self.run.family or "")]
         if self.bodies and not view.start_cut and not self.run.workspace:
             scripts = [parse(body) for body in self.bodies]
             if all(len(script.runs) == len(script.links) > 0 for script in scripts):
                 runners = [run.runner for script in scripts for run in script.runs]
-        if not all(runner and runner.silent for runner in runners) or _CHATTER.sub("", self.text).strip():
+        silent = all(runner and (runner.silent or self.given(runner.silent_with)) for runner in runners)
+        if not silent or _CHATTER.sub("", self.text).strip():
             return None
         # So few lines may all be the blank ones around a report, which some agents trim away.
         blanks = 2 if self.text or any(runner and runner.padded for runner in runners) else 1
@@ -212,11 +226,6 @@ def _line_at(match: re.Match[str]) -> str:
     text = match.string
     end = text.find("\n", match.end())
     return " ".join(text[text.rfind("\n", 0, match.start()) + 1 : end if end >= 0 else None].split()).strip("= ")[:160]
-
-
-def _ends_with_its_own_pass(runner: Runner, run: Run) -> bool:
-    """A gate's or a task runner's closing line shows that no time limit cut it short."""
-    return not runner.partial and (runner is run.runner or runner.kind == "other") and run.family != "make"
 
 
 def _runners_behind(run: Run, rivals: Sequence[Run]) -> list[Runner]:

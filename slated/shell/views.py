@@ -29,6 +29,7 @@ class View(Struct, gc=False):
     end_cut: bool = False
     sieved: bool = False  # lines were picked or rewritten
     drops_failures: bool = False  # and those that speak of failure may not be among them
+    drops_error_counts: bool = False  # nor those that speak only of errors
     drops_errors: bool = False  # standard error went elsewhere
     window: int | None = None  # the number of lines that `head` or `tail` keeps
 
@@ -125,7 +126,8 @@ def _apply(view: View, filters: Sequence[tuple[str, ...]]) -> None:
             view.end_cut |= cuts and name == "head"
         elif name in _GREPS:
             view.sieved = True
-            view.drops_failures |= not _keeps_failures(words[1:])
+            view.drops_failures |= not _keeps(words[1:], "fail|falha")
+            view.drops_error_counts |= not _keeps(words[1:], "error")
             # An earlier `head` or `tail` cut lines that can no longer be counted.
             view.start_cut |= any(earlier[0] == "tail" for earlier in filters[: filters.index(words)])
             view.end_cut |= any(earlier[0] == "head" for earlier in filters[: filters.index(words)])
@@ -134,12 +136,13 @@ def _apply(view: View, filters: Sequence[tuple[str, ...]]) -> None:
             view.drops_failures |= name not in ("sort", "uniq", "cut", "tr") and not _only_rewrites(words)
 
 
-def _keeps_failures(arguments: Sequence[str]) -> bool:
+def _keeps(arguments: Sequence[str], word: str) -> bool:
+    """Whether a `grep` lets through the lines that hold a word."""
     flags = "".join(word for word in arguments if re.fullmatch(r"-[a-zA-Z]+", word))
     if set(flags) & set("cqlom") or option(arguments, ("--max-count",)):
         return False
     sought = " ".join(operands(arguments, _GREP_VALUED))
-    return ("v" in flags) != bool(re.search(r"fail|falha", sought, re.I))
+    return ("v" in flags) != bool(re.search(word, sought, re.I))
 
 
 def _only_rewrites(words: Sequence[str]) -> bool:

@@ -41,7 +41,7 @@ _WRAPPERS = {
     **_wrappers("poetry run,pipenv run,pdm run,rye run,pipx run,coverage run", "--spec --source --rcfile"),
     **_wrappers("conda run,mamba run,micromamba run", "-n -p --name"),
     **_wrappers("npx,bunx,pnpx,bun x,npm exec,pnpm exec,pnpm dlx,yarn exec,yarn dlx", "-p --package"),
-    **_wrappers("c8,nyc", "-r --reporter"),
+    **_wrappers("c8,nyc", "-r --reporter --lines --branches --functions --statements --include --exclude -x -n -o"),
     **_wrappers("bundle exec,composer exec,rbenv exec,pyenv exec,asdf exec,go tool,devbox run,corepack"),
     **_wrappers("rustup run", operands=1),
     **_wrappers("rtk,rtk proxy,rtk err,rtk test,rtk summary"),

@@ -88,7 +88,7 @@ class Checkout(Struct, frozen=True):
     tree: Tree  # where the session works now
     trees: tuple[Tree, ...]  # all of this repository's that it has touched
     real_paths: tuple[str, ...]  # of those trees, with links resolved; the first is `tree`'s
-    by_folder: dict[str, Tree | None]  # for each folder where it has been, edited or run git
+    by_folder: dict[str, Tree | None]  # for each folder where it has been, edited or run something
     indirect: dict[str, tuple[Tree, str]]  # edited paths that their folder does not locate: links, and trees themselves
     outside: frozenset[str]  # edited paths that lie in none of the trees, or in a git folder
     foreign: frozenset[str]  # folders where it ran git that belong to something else
@@ -124,7 +124,14 @@ class CheckClass(Struct, frozen=True):
 
 class Hook(Struct, frozen=True):
     check: CheckClass
-    installed: float  # earlier pushes may not have gone through it
+    installed: float  # earlier commands may not have gone through it
+
+
+class Hooks(Struct, frozen=True):
+    """Those of a repository's hooks that run checks."""
+
+    commit: Hook | None = None
+    push: Hook | None = None
 
 
 class Skill(Struct, frozen=True):
@@ -232,6 +239,7 @@ class Delivery(Struct, frozen=True):
     uncommitted: tuple[str, ...] | None = None
     pushed: bool | None = None
     held_on: str | None = None  # the branch where somebody else committed its edits, if they have not landed
+    never_tracked: frozenset[str] = frozenset()  # of the paths that it removed, those that git did not have
 
 
 class Thread(Struct, frozen=True):

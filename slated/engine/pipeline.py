@@ -14,12 +14,13 @@ from slated.engine.frozen import Freezer
 from slated.engine.merged import Merged
 from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event
-from slated.facts import Checkout, Document, GitFacts, Settings
+from slated.facts import Checkout, Document, GitFacts, Settings, Tree
 from slated.git.inquiry import Inquiry
 from slated.git.question import Question, divided
 from slated.log import Child, Conversation, Log
 from slated.rules.across.population import has_lost_its_folder
 from slated.rules.acts import Acts, GitAct, RunAct
+from slated.rules.baselines import baselines_of
 from slated.rules.checks import Classes, checks_of
 from slated.rules.flow import progress_of
 from slated.rules.goal import goal_of
@@ -156,6 +157,11 @@ def _is_check(acts: Acts, classes: Classes, command: Command) -> bool:
     return any(classes[act.run, act.folder] for act in runs)
 
 
+def _every_tree(checkout: Checkout) -> tuple[Tree, ...]:
+    """With those where it only ran something."""
+    return tuple(sorted({*checkout.trees, *filter(None, checkout.by_folder.values())}, key=lambda tree: tree.path))
+
+
 def _snapshot(
     memos: Memos,
     source: Source,
@@ -170,8 +176,10 @@ def _snapshot(
 ) -> Snapshot:
     checkout, brief, settings = workspace.checkout, workspace.brief, workspace.settings
     built = acts.edited.without(checkout.outside, memos, "in the checkout").without(git.ignored, memos, "built")
-    trees = tuple(sorted(tree.path for tree in checkout.trees))
-    checks = checks_of(memos, acts, workspace.checks, workspace.hook, trees, situation.running, situation.status.held)
+    trees = memos.pure(_every_tree, checkout)
+    baselines = baselines_of(memos, acts, built, trees, bool(git.landing.landed))
+    paths = tuple(tree.path for tree in trees)
+    checks = checks_of(memos, acts, workspace.checks, workspace.hooks, paths, baselines, situation)
     skill, problems = memos.pure(skill_of, acts.skills, acts.prompts, workspace.skills, workspace.skills_by_path)
     progress = progress_of(memos, conversation, acts, built, checks, git, skill, brief, settings, source.is_private)
     goal = memos.pure(goal_of, conversation.log.first_prompt, branch, brief, plan)

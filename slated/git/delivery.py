@@ -10,6 +10,7 @@ from slated.git.branches import default_branch, is_tracked
 from slated.git.question import parts_of
 from slated.git.reach import reaches
 from slated.git.reader import Reader
+from slated.git.removals import never_tracked
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
 from slated.rules.acts import EditAct, GitAct
@@ -52,13 +53,16 @@ def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
         with stores.borrowed(common):
             git = Reader(files, stores, common)
             uncommitted = _uncommitted(git, checkout, edits, _commits_of_jujutsu(git, parcel))
+            pushed: bool | None
             if landing.on == "origin":
-                return Delivery(uncommitted, True)
+                pushed = True
+            elif landing.commit is None and (not edits or uncommitted != ()):
+                pushed = False if edits and uncommitted else None
+            else:
+                branch = branch or (head_of(files, checkout.tree) if landing.commit is None else None)
+                pushed = _is_pushed(git, landing.commit, branch, pushes)
             held_on = _branch_holding(git, parcel) if landing.landed is False and landing.commit is None else None
-            if landing.commit is None and (not edits or uncommitted != ()):
-                return Delivery(uncommitted, False if edits and uncommitted else None, held_on)
-            branch = branch or (head_of(files, checkout.tree) if landing.commit is None else None)
-            return Delivery(uncommitted, _is_pushed(git, landing.commit, branch, pushes), held_on)
+            return Delivery(uncommitted, pushed, held_on, frozenset(never_tracked(git, checkout, edits)))
     except CannotTell:
         return Delivery()
 

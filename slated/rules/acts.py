@@ -102,7 +102,7 @@ class Acts:
     """A fold of a conversation's events. Each list is in the order of positions."""
 
     edited: Edits = field(default_factory=Edits)
-    attempts: list[RunAct | GitAct] = field(default_factory=list)  # runs and pushes: whatever may be a check
+    attempts: list[RunAct | GitAct] = field(default_factory=list)  # whatever may be a check, hooks included
     unsettled: list[RunAct | GitAct] = field(default_factory=list)  # those of them whose call has not ended
     git: list[GitAct] = field(default_factory=list)
     plans: list[Act] = field(default_factory=list)  # approvals, todo lists and hand-offs
@@ -115,14 +115,15 @@ class Acts:
     moves: list[Act] = field(default_factory=list)
 
     # What the workspace is asked about. These change only when something is named for the first time.
-    folders: dict[str, None] = field(default_factory=dict)  # where it has been, edited or run git
+    folders: dict[str, None] = field(default_factory=dict)  # where it has been, edited or run something
     git_folders: dict[str, None] = field(default_factory=dict)
     paths_in: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the edited paths, by folder
     worktrees: dict[str, str | None] = field(default_factory=dict)  # that it made by hand, with their branches
     runs: dict[tuple[Run, str], None] = field(default_factory=dict)  # each with its folder
 
     events: int = 0
-    has_pushed: bool = False  # or tried to
+    has_committed: bool = False  # or tried to, as with `has_pushed`
+    has_pushed: bool = False
 
     @property
     def edits(self) -> list[EditAct]:
@@ -190,14 +191,14 @@ class Acts:
             if outcome is None or outcome.verdicts[action.link] is not SKIPPED:
                 folder = None if action.folder is None else absolute(action.folder, command.folder)
                 self._git(act := GitAct(position + action.link + 1, command, action, folder, outcome))
-                if action.verb == "push":
+                if action.verb in ("commit", "push"):
                     attempts.append(act)
         if command.undone:
             return
         for run in script.runs:
             folder = absolute(run.folder, command.folder) if run.folder else command.folder
             attempts.append(RunAct(position + run.link + 1, command, run, folder))
-            self.runs[run, folder] = None
+            self.runs[run, folder] = self.folders[folder] = None
         attempts.sort(key=position_of)
         self.attempts += attempts
         if command.state in ("open", "background"):
@@ -208,6 +209,7 @@ class Acts:
 
     def _git(self, act: GitAct) -> None:
         self.git.append(act)
+        self.has_committed |= act.action.verb == "commit"
         self.has_pushed |= act.action.verb == "push"
         if act.folder:
             self.folders[act.folder] = self.git_folders[act.folder] = None

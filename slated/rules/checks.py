@@ -1,7 +1,7 @@
 """Which checks ran, how they went, and which failures still stand."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -12,15 +12,22 @@ from msgspec.structs import replace
 from slated.base.changes import unpack_lines
 from slated.base.memo import Memos
 from slated.base.paths import absolute, basename, inside, relative
-from slated.events import Call, Command
-from slated.facts import CheckClass, Hook
+from slated.events import Command
+from slated.facts import CheckClass, Hook, Hooks
 from slated.rules.acts import Acts, GitAct, RunAct, position_of
+from slated.rules.status import Situation
 from slated.shell.outcome import UNKNOWN, Verdict
+from slated.shell.restores import git_words
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
+# Why a run says nothing of the session's code: it did not see its edits, or no test ran.
+Void = Literal["baseline", "empty"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
+
+_NO_VERIFY = re.compile(r"--no-verify|-[aqsv]*n[aqsvm]*")
+_HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
 
 
 class Check(Struct, frozen=True, gc=False):
@@ -38,6 +45,7 @@ class Check(Struct, frozen=True, gc=False):
     targets: tuple[str, ...] = ()
     selector: str = ""
     cleared: int | None = None  # the position of the check that ended this failure
+    void: Void | None = None
 
     @property
     def trouble(self) -> frozenset[int]:
@@ -45,14 +53,23 @@ class Check(Struct, frozen=True, gc=False):
         return frozenset(unpack_lines(self.event.outcome.trouble if self.event.outcome else b""))
 
     @property
+    def runs_tests(self) -> bool:
+        """Whether tests may be among what it runs."""
+        kind = self.kind
+        if self.tool == "git commit":
+            return "tests" in (kind.covers or ())
+        return kind.covers is None or bool({"tests", "other", "gate"} & {kind.kind, *kind.covers})
+
+    @property
     def ran_to_its_end(self) -> bool:
         return self.event.outcome is not None and not self.event.outcome.cut_short
 
 
-class _Running(Struct, frozen=True):
-    """An attempt that really runs now."""
+class _Noted(Struct, frozen=True):
+    """An attempt, with what its own record does not show."""
 
     act: RunAct | GitAct
+    note: Literal["running", "baseline"]
 
 
 class _Debt(Struct, frozen=True):
@@ -70,6 +87,7 @@ class Checks:
 
     all: list[Check] = field(default_factory=list)
     standing: list[Check] = field(default_factory=list)
+    void: list[Check] = field(default_factory=list)  # these are not among `all`
     running: Check | None = None
     partly: bool = False  # the last failure was cleared by a narrower run
     _debts: dict[tuple[str, frozenset[Kind]], dict[_Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
@@ -79,21 +97,31 @@ class Checks:
     def result(self) -> CheckResult | None:
         if self.running:
             return "running"
-        return "failed" if self.standing else self.all[-1].result if self.all else None
+        if self.standing:
+            return "failed"
+        return self.all[-1].result if self.all else "unknown" if self.void else None
 
     def copy(self) -> "Checks":
         debts = {key: {debt: alike.copy() for debt, alike in group.items()} for key, group in self._debts.items()}
-        return Checks(self.all.copy(), self.standing.copy(), self.running, self.partly, debts, self._unfiled)
+        lists = self.all.copy(), self.standing.copy(), self.void.copy()
+        return Checks(*lists, self.running, self.partly, debts, self._unfiled)
 
-    def step(
-        self, item: RunAct | GitAct | _Running, classes: Classes, hook: Hook | None, trees: tuple[str, ...]
-    ) -> None:
-        act, runs = (item.act, True) if isinstance(item, _Running) else (item, False)
-        if isinstance(act, GitAct):
-            check = _push_check(act, hook, runs) if hook else None
-        else:
+    def step(self, item: RunAct | GitAct | _Noted, classes: Classes, hooks: Hooks, trees: tuple[str, ...]) -> None:
+        act, note = (item.act, item.note) if isinstance(item, _Noted) else (item, None)
+        runs = note == "running"
+        if isinstance(act, RunAct):
             check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
-        if check:
+        elif act.action.verb == "push":
+            check = _push_check(act, hooks.push, runs) if hooks.push else None
+        else:
+            check = _commit_check(act, hooks.commit, runs) if hooks.commit else None
+        if check is None:
+            return
+        if note == "baseline":
+            self.void.append(replace(check, void="baseline"))
+        elif check.result == "passed" and check.verdict.ran_nothing:
+            self.void.append(replace(check, result="unknown", void="empty"))
+        else:
             self._take(check)
 
     def _take(self, check: Check) -> None:
@@ -142,20 +170,25 @@ def checks_of(
     memos: Memos,
     acts: Acts,
     classes: Classes,
-    hook: Hook | None,
+    hooks: Hooks,
     trees: tuple[str, ...],
-    running: Collection[Call],
-    held: Collection[Call],
+    baselines: list[RunAct],
+    situation: Situation,
 ) -> Checks:
-    """`running` are the calls that really run now; `held` are those that wait for permission."""
-    items: list[RunAct | GitAct | _Running] = [*acts.attempts]
+    """`baselines` are the runs that did not see the session's edits."""
+
+    def index_of(act: RunAct | GitAct) -> int:
+        return acts.attempts.index(act, bisect_left(acts.attempts, act.position, key=position_of))
+
+    items: list[RunAct | GitAct | _Noted] = [*acts.attempts]
+    for run in baselines:
+        items[index_of(run)] = _Noted(run, "baseline")
     for act in reversed(acts.unsettled):
-        index = acts.attempts.index(act, bisect_left(acts.attempts, act.position, key=position_of))
-        if act.event in held:
-            del items[index]
-        elif act.event in running:
-            items[index] = _Running(act)
-    return memos.folded(Checks, items, classes, hook, trees)
+        if act.event in situation.status.held:  # it waits for permission
+            del items[index_of(act)]
+        elif act.event in situation.running:
+            items[index_of(act)] = _Noted(act, "running")
+    return memos.folded(Checks, items, classes, hooks, trees)
 
 
 def _debt_of(failure: Check) -> _Debt:
@@ -199,6 +232,24 @@ def _push_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
     else:
         return None
     return Check(act.position, act.event, "pre-push hook", "git push", hook.check, result, verdict)
+
+
+def _commit_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
+    verb, *words = git_words(act.event.script.links[act.action.link].words) or ("",)
+    if verb != "commit" or any(map(_NO_VERIFY.fullmatch, words)) or _HOOKS_OFF.search(act.event.text):
+        return None
+    result: CheckResult
+    if runs:
+        result, verdict = "running", act.verdict
+    elif hook.installed > act.event.ended:
+        return None
+    elif act.surely_committed:
+        result, verdict = "passed", Verdict("passed", "the commit was made")
+    elif act.verdict.summary and act.verdict.summary.verdict == "failed":
+        result, verdict = "failed", Verdict("failed", "the hook refused the commit", act.verdict.summary)
+    else:
+        return None
+    return Check(act.position, act.event, "pre-commit hook", "git commit", hook.check, result, verdict)
 
 
 def _plain_target(target: str) -> str:

@@ -65,7 +65,7 @@ def progress_of(
         "overview": lights.overview(memos, conversation.logs, first_step.event if first_step else None, brief),
         "plan": lights.plan(acts, planned, brief),
         "build": lights.build(built, git, len(failures)),
-        "check": lights.check(checks, stale),
+        "check": lights.check(checks, edits[-1].position if edits else lights.START),
         "land": lights.land(memos, acts, git),
     }
     fixed = skill.skill.steps if skill else settings.default_flow

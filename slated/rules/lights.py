@@ -12,12 +12,13 @@ from slated.events import Command, Event, HandOff, PlanApproved, Read, Search, T
 from slated.facts import Document, GitFacts
 from slated.log import Log
 from slated.rules.acts import Act, Acts, EditAct, Edits, GitAct, after, position_of
-from slated.rules.checks import Check, Checks
+from slated.rules.checks import Check, Checks, Void
 from slated.text import counted
 
 PUBLISH_TOOLS = ("create_doc", "publish_artifact", "publish_app", "publish_widget")
 START = -1  # the position of what is lit from the outset
 _REPORTS = (".md", ".markdown", ".html", ".htm")
+_VOID: dict[Void | None, str] = {"baseline": "ran without its edits", "empty": "ran no test"}
 _EVIDENCE = 5  # the most recent pieces are enough
 
 
@@ -146,25 +147,36 @@ def build(edits: Edits, git: GitFacts, retries: int) -> Light:
     return Light(why, bool(edits.all), edits.all[-1].position if edits.all else None, ", ".join(words), clues)
 
 
-def check(checks: Checks, stale: bool) -> Light:
+def check(checks: Checks, last_edit: int) -> Light:
     why = (
         "A test, linter, type checker or gate lights it. Its own exit code or summary gives the result,"
         " and a failure stands until a check of its kind passes."
     )
     if not checks.all:
-        return Light(why)
+        if not checks.void:
+            return Light(why)
+        last = checks.void[-1]
+        return Light(
+            why, True, last.position, f"{last.label} {_VOID[last.void]}", [Clue(check_words(last), last.event)]
+        )
     shown = checks.running or (checks.standing or checks.all)[-1]
     words = [f"{shown.label} {'result unknown' if shown.result == 'unknown' else shown.result}"]
+    if shown.result == "unknown" and not shown.runs_tests:
+        tests = next((one for one in reversed(checks.all[-_EVIDENCE * 2 :]) if one.runs_tests), None)
+        if tests and tests.result == "passed" and tests.position > last_edit:
+            words.insert(0, f"{tests.label} passed")
     if checks.partly and shown.result == "passed":
         words.append("partly re-run")
-    if stale and not checks.running:
+    if last_edit > checks.all[-1].position and not checks.running:
         words.append("edited since")
-    recent = {one.position: one for one in (*checks.standing[-_EVIDENCE:], *checks.all[-_EVIDENCE:])}
+    recent = {one.position: one for one in (*checks.standing[-_EVIDENCE:], *checks.all[-_EVIDENCE:], *checks.void[-1:])}
     clues = [Clue(check_words(recent[position]), recent[position].event) for position in sorted(recent)]
     return Light(why, True, checks.all[-1].position, ", ".join(words), clues)
 
 
 def check_words(check: Check) -> str:
+    if check.void:
+        return f"{check.label} {_VOID[check.void]}" + ("" if check.result == "unknown" else f", and {check.result}")
     summary = check.verdict.summary.line if check.verdict.summary else ""
     basis = "; ".join(dict.fromkeys(filter(None, (check.verdict.basis, summary))))
     if check.result == "unknown":

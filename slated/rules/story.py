@@ -19,7 +19,9 @@ from slated.rules.status import Situation
 from slated.text import shown
 
 _NOT_CODE = re.compile(
-    r"\.(?:md|mdx|markdown|rst|adoc)$|/(?:\.sessions?|\.slate)/|/(?:LICEN[CS]E|CHANGELOG|README)[^/]*$", re.I
+    r"\.(?:md|mdx|markdown|rst|adoc)$|/(?:\.sessions?|\.slate)/"
+    r"|/(?:LICEN[CS]E|CHANGELOG|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$",
+    re.I,
 )
 
 

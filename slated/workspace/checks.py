@@ -12,7 +12,7 @@ from slated.shell.runs import Run, combined, is_chore
 from slated.shell.script import parse
 from slated.shell.wrappers import program
 from slated.workspace.checkout import contained
-from slated.workspace.hooks import pre_push
+from slated.workspace.hooks import hook_script
 from slated.workspace.tasks import tasks_in
 
 _MAX_DEPTH = 4
@@ -72,7 +72,7 @@ def _proven(body: _Body) -> frozenset[Kind] | None:
 
 def push_hook(files: Files, tree: Tree) -> Hook | None:
     """The hook as a check. One that runs no check and no script of the project's, such as Git LFS's, is none."""
-    hook = files.cached(pre_push, tree)
+    hook = files.cached(hook_script, tree, "pre-push")
     if hook.installed is None:
         return None
     body = _Reader(files, tree).body(hook.script, tree.path, 0)
@@ -81,8 +81,17 @@ def push_hook(files: Files, tree: Tree) -> Hook | None:
     return Hook(_class("gate", "it goes through the pre-push hook", body), hook.installed)
 
 
+def commit_hook(files: Files, tree: Tree) -> Hook | None:
+    """The pre-commit hook as a check of the kinds that it is seen to run. Such hooks are mostly quick, so no gate."""
+    hook = files.cached(hook_script, tree, "pre-commit")
+    kinds = _Reader(files, tree).body(hook.script, tree.path, 0).kinds - {"gate", "other"}
+    if hook.installed is None or not (kind := combined(sorted(kinds))):
+        return None
+    return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed)
+
+
 def _hook_runs(files: Files, tree: Tree) -> frozenset[object]:
-    runs = parse(files.cached(pre_push, tree).script).runs
+    runs = parse(files.cached(hook_script, tree, "pre-push").script).runs
     return frozenset(filter(None, (_identity(run, absolute(run.folder or ".", tree.path), tree) for run in runs)))
 
 

@@ -8,7 +8,7 @@ from slated.facts import CheckClass, Settings
 from slated.shell import effects
 from slated.shell.links import Echo, Link, split_links
 from slated.shell.script import parse
-from slated.workspace.checks import classify, push_hook
+from slated.workspace.checks import classify, commit_hook, push_hook
 from slated.workspace.gather import settings_for
 from slated.workspace.location import tree_around
 from slated.workspace.settings import PROJECT_FILE
@@ -46,6 +46,9 @@ def explain(files: Files, text: str, folder: str, user: Settings) -> ClassedComm
         notes, check = [], classes.get(index)
         if action := verbs.get(index):
             hook = push_hook(files, tree) if action.verb == "push" and not action.skips_hook else None
+            hook = (
+                commit_hook(files, tree) if link.words[1:2] == ("commit",) and "--no-verify" not in link.words else hook
+            )
             check = hook.check if hook else None
             if action.verb in _GIT_NOTES:
                 notes.append(_GIT_NOTES[action.verb])

@@ -6,14 +6,14 @@ from slated.agents.source import Source
 from slated.base.memo import Files, Memos
 from slated.base.paths import inside
 from slated.events import Prompt, SkillUse
-from slated.facts import Checkout, Document, Hook, Settings, Skill, Tree
+from slated.facts import Checkout, Document, Hooks, Settings, Skill, Tree
 from slated.rules.acts import Acts
 from slated.rules.checks import Classes
 from slated.rules.goal import named_markdown
 from slated.shell.runs import Run
 from slated.workspace import skills
 from slated.workspace.checkout import Origin, checkout_of
-from slated.workspace.checks import classify, push_hook
+from slated.workspace.checks import classify, commit_hook, push_hook
 from slated.workspace.documents import brief_at
 from slated.workspace.settings import PROJECT_FILE, PROJECT_KEYS, read_settings
 
@@ -25,7 +25,7 @@ class Workspace:
     checkout: Checkout
     settings: Settings
     checks: Classes
-    hook: Hook | None
+    hooks: Hooks
     skills: dict[str, Skill]
     skills_by_path: dict[str, Skill]
     brief: Document | None
@@ -55,7 +55,10 @@ def gather(
         checkout=checkout,
         settings=settings,
         checks=memos.reading(files, _classes, acts.runs, checkout.trees, settings.checks),
-        hook=files.cached(push_hook, tree) if acts.has_pushed else None,
+        hooks=Hooks(
+            files.cached(commit_hook, tree) if acts.has_committed else None,
+            files.cached(push_hook, tree) if acts.has_pushed else None,
+        ),
         skills=files.cached(skills.catalog, source, tree, origin.folder),
         skills_by_path=by_path,
         brief=next(filter(None, briefs), None),

@@ -1,8 +1,9 @@
-"""What a repository's pre-push hook runs: a plain hook, husky, lefthook or pre-commit. Read, never run."""
+"""What a repository's hooks run: a plain hook, husky, lefthook or pre-commit. Read, never run."""
 
 import os
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from slated.agents.jsonl import Json, object_of, objects_of, text_at
 from slated.base.memo import Files
@@ -10,23 +11,25 @@ from slated.base.paths import absolute
 from slated.facts import Tree
 from slated.workspace.git_config import core_setting
 
+Stage = Literal["pre-commit", "pre-push"]
+
 _LEFTHOOK_FILES = ("lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml")
 _LARGEST = 64 << 10
 _LARGEST_YAML = 256 << 10
 
 
 @dataclass(frozen=True, slots=True)
-class PrePush:
+class HookScript:
     script: str  # shell text
     installed: float | None  # when; None where git would not run it
 
 
-def pre_push(files: Files, tree: Tree) -> PrePush:
+def hook_script(files: Files, tree: Tree, stage: Stage) -> HookScript:
     if tree.common is None:
-        return PrePush("", None)
+        return HookScript("", None)
     root = tree.path if tree.git_dir else tree.main or tree.path
     named = core_setting(files, "hooksPath", tree.common, tree.git_dir or tree.common)
-    path = f"{absolute(named, root)}/pre-push" if named else f"{tree.common}/hooks/pre-push"
+    path = f"{absolute(named, root)}/{stage}" if named else f"{tree.common}/hooks/{stage}"
     hook = files.text(path, _LARGEST) or ""
     try:
         installed = os.stat(path).st_mtime if hook and os.access(path, os.X_OK) else None
@@ -34,12 +37,12 @@ def pre_push(files: Files, tree: Tree) -> PrePush:
         installed = None
     signs = {_husky: "/.husky/_/" in path, _lefthook: "call_lefthook" in hook, _pre_commit: "hook-impl" in hook}
     if installed is None:
-        return PrePush("\n".join(manager(files, root) for manager in signs), None)
-    return PrePush(next((manager(files, root) for manager, seen in signs.items() if seen), hook), installed)
+        return HookScript("\n".join(manager(files, root, stage) for manager in signs), None)
+    return HookScript(next((manager(files, root, stage) for manager, seen in signs.items() if seen), hook), installed)
 
 
-def _husky(files: Files, root: str) -> str:
-    return files.text(f"{root}/.husky/pre-push", _LARGEST) or ""
+def _husky(files: Files, root: str, stage: Stage) -> str:
+    return files.text(f"{root}/.husky/{stage}", _LARGEST) or ""
 
 
 def _yaml(files: Files, path: str) -> Json:
@@ -54,9 +57,9 @@ def _yaml(files: Files, path: str) -> Json:
         return {}
 
 
-def _lefthook(files: Files, root: str) -> str:
+def _lefthook(files: Files, root: str, stage: Stage) -> str:
     config = next(filter(None, (_yaml(files, f"{root}/{name}") for name in _LEFTHOOK_FILES)), {})
-    pending, seen, lines = [object_of(config.get("pre-push"))], set(), []
+    pending, seen, lines = [object_of(config.get(stage))], set(), []
     for job in pending:
         if id(job) not in seen:  # an alias repeats a job, and may lie within it
             seen.add(id(job))
@@ -66,14 +69,14 @@ def _lefthook(files: Files, root: str) -> str:
     return re.sub(r"\{\w+\}", "", "\n".join(dict.fromkeys(filter(None, lines))))
 
 
-def _pre_commit(files: Files, root: str) -> str:
+def _pre_commit(files: Files, root: str, stage: Stage) -> str:
     """Hooks with no `stages` run at every stage that is installed."""
     config = _yaml(files, f"{root}/.pre-commit-config.yaml")
     lists = {id(hooks := repo.get("hooks")): hooks for repo in objects_of(config.get("repos"))}
     lines = []
     for hook in (hook for hooks in lists.values() for hook in objects_of(hooks)):
         stages = hook.get("stages") or config.get("default_stages")
-        if not isinstance(stages, list) or "pre-push" in stages or "push" in stages:
+        if not isinstance(stages, list) or stage in stages or stage.removeprefix("pre-") in stages:
             name = text_at(hook, "id")
             lines.append(text_at(hook, "entry") or ("ruff check" if name in ("ruff", "ruff-check") else name))
     return "\n".join(dict.fromkeys(lines))

@@ -48,4 +48,5 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
     is_known = bool(uncommitted) or all(part.uncommitted is not None for part in parts)
     pushed = min((part.pushed for part in parts), key=(False, None, True).index)
     held_on = next((part.held_on for part in parts if part.held_on), None)
-    return Delivery(uncommitted if is_known else None, pushed, held_on)
+    scratch = frozenset(path for part in parts for path in part.never_tracked)
+    return Delivery(uncommitted if is_known else None, pushed, held_on, scratch)

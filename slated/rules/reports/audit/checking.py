@@ -6,10 +6,10 @@ from collections import defaultdict
 from slated.base import wording
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
-from slated.rules.acts import EditAct
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
 from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.audit.untested import CodeChanges
 from slated.rules.story import Point, Story, quote
 from slated.shell.runners import Kind
 from slated.text import counted
@@ -17,10 +17,10 @@ from slated.text import counted
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
     checks = story.checks
-    code, before = story.code_edits, _BeforeAnyEdit(story)
+    code, before = CodeChanges(story, context.delivery.never_tracked), _WithoutItsEdits(story)
     for check in {(one.label, one.targets): one for one in checks.standing}.values():
         if before.failed_alike(check):
-            words = f"{check_words(check)}, and did so before any edit"
+            words = f"{check_words(check)}, and did so {before.when(check)}"
             audit.missed.append(
                 Point(words, check.event, remedy=f"{check.label} was failing already and needs its own fix")
             )
@@ -31,9 +31,10 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     finished = _last_finished(checks.all)
     for check in {one.label: one for one in checks.all}.values():
         _latest_run(check, finished, code, audit)
-    since = [edit for edit in code if not checks.all or edit.position > checks.all[-1].position]
-    if since:
-        files = counted(len({edit.change.path for edit in since}), "file")
+    for check in {(one.label, one.void): one for one in checks.void}.values():
+        audit.evidence.append(Point(check_words(check), check.event))
+    if since := code.since(checks.all[-1].position if checks.all else -1):
+        files = counted(len(since), "file")
         words = f"{files} edited after the last check" if checks.all else f"{files} edited, and no check was run"
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
     if claim := wording.claims_tests_pass(context.reply):
@@ -56,7 +57,7 @@ def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:
     }
 
 
-def _latest_run(check: Check, finished: dict[Kind | None, int], code: list[EditAct], audit: Audit) -> None:
+def _latest_run(check: Check, finished: dict[Kind | None, int], code: CodeChanges, audit: Audit) -> None:
     if check.result == "running":
         audit.open.append(Point(f"{check.label} still runs", check.event, remedy=f"wait for {check.label} to end"))
     elif check.result == "unknown" and not check.ran_to_its_end:
@@ -64,7 +65,7 @@ def _latest_run(check: Check, finished: dict[Kind | None, int], code: list[EditA
             audit.open.append(
                 Point(f"{check.label} did not finish", check.event, remedy=f"run {check.label} to its end")
             )
-    elif check.result == "passed" and not (code and code[-1].position > check.position):
+    elif check.result == "passed" and not code.since(check.position):
         when = " after the last code edit" if code else ""
         audit.done.append(Point(f"{check.label} passed{when}", check.event))
     if check.result != "running" and not _stands(check):
@@ -75,42 +76,48 @@ def _stands(check: Check) -> bool:
     return check.result == "failed" and check.cleared is None
 
 
-class _BeforeAnyEdit:
-    """The failures that came before the session's first edit, and still stand."""
+class _WithoutItsEdits:
+    """The failures of the old code: those before the session's first edit that still stand, and its baselines."""
 
     def __init__(self, story: Story) -> None:
         self._first_edit = story.edits[0].position if story.edits else None
         self._troubles = defaultdict[str, Overlaps[int]](lambda: Overlaps(lambda share: share == 1))  # by tool
-        for check in story.checks.standing:
-            if self._first_edit is not None and check.position < self._first_edit:
-                self._troubles[check.tool].add(check.position, check.trouble)
+        early = [one for one in story.checks.standing if self._first_edit and one.position < self._first_edit]
+        for check in (*early, *(one for one in story.checks.void if one.result == "failed")):
+            self._troubles[check.tool].add(check.position, check.trouble)
+        first = {edit.change.path: edit for edit in reversed(story.edits)}
+        self._written = {basename(path) for path, edit in first.items() if edit.change.how == "replace"}
+
+    def _alike(self, check: Check) -> int | None:
+        """The position of one in which every line that says how this check fails was there already."""
+        if self._first_edit is None or check.position < self._first_edit:
+            return check.position
+        blamed = check.verdict.summary.blamed if check.verdict.summary else ()
+        if not self._written.isdisjoint(map(basename, blamed)):
+            return None  # a stash leaves new files where they are, so its own new test fails there too
+        return next(self._troubles[check.tool].holding(check.trouble), None)
 
     def failed_alike(self, check: Check) -> bool:
-        """Whether a check is one of them, or every line that says how it fails now was there in one."""
-        if check.tool == "git push":
-            return False
-        if self._first_edit is None or check.position < self._first_edit:
-            return True
-        return next(self._troubles[check.tool].holding(check.trouble), None) is not None
+        return check.tool not in ("git push", "git commit") and self._alike(check) is not None
+
+    def when(self, check: Check) -> str:
+        is_early = self._first_edit is None or (self._alike(check) or 0) < self._first_edit
+        return "before any edit" if is_early else "without its edits"
 
 
-def _against(claim: str, story: Story, code: list[EditAct], before: _BeforeAnyEdit) -> str | None:
+def _against(claim: str, story: Story, code: CodeChanges, before: _WithoutItsEdits) -> str | None:
     """Why the evidence does not bear out that the tests pass."""
-    tests = [
-        one
-        for one in story.checks.all
-        if one.kind.covers is None or {"tests", "other", "gate"} & {one.kind.kind, *one.kind.covers}
-    ]
+    tests = [one for one in story.checks.all if one.runs_tests]
+    void = next((one for one in reversed(story.checks.void) if one.runs_tests), None)
     if not tests:
-        return "no test run was seen"
+        return check_words(void) if void else "no test run was seen"
     last_pass = next((one for one in reversed(tests) if one.result == "passed"), None)
     if failing := list(filter(_stands, tests)):
         excused = last_pass and all(map(before.failed_alike, failing)) and not re.search(r"\ball\b", claim, re.I)
         if not excused:
             return f"{failing[-1].label} failed"
-    if last_pass is None or (code and last_pass.position < code[-1].position < tests[-1].position):
+    changed = code.since(last_pass.position) if last_pass else []
+    if last_pass is None or (changed and changed[-1].position < tests[-1].position):
         state = "is not in yet" if tests[-1].result == "running" else "could not be read"
         return f"the result of {tests[-1].label} {state}"
-    if code and last_pass.position < code[-1].position:
-        return f"{basename(code[-1].change.path)} was edited after the last pass"
-    return None
+    return f"{basename(changed[-1].path)} was edited after the last pass" if changed else None

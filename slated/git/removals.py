@@ -1,0 +1,28 @@
+"""Which of the files that a session removed were only scratch: git did not have them at the time."""
+
+from collections.abc import Iterator, Sequence
+
+from slated.facts import Checkout
+from slated.git.branches import head_commit
+from slated.git.reader import Reader
+from slated.rules.acts import EditAct
+
+_MOST_COMMITS = 2000  # walked back from a checkout's head
+
+
+def never_tracked(git: Reader, checkout: Checkout, edits: Sequence[EditAct]) -> Iterator[str]:
+    latest = {edit.change.path: edit for edit in edits}.values()
+    removals = sorted((edit for edit in latest if edit.change.how == "delete"), key=lambda edit: -edit.event.at)
+    for tree in checkout.trees if removals else ():
+        commit, left = git.shared(head_commit, tree.git_dir or git.common), _MOST_COMMITS
+        for edit in removals:
+            owner, name = checkout.locate(edit.change.path)
+            if owner != tree or "*" in name:
+                continue
+            was_there = False
+            # Times are whole seconds, so each commit of that second may be the one that it was removed from.
+            while commit and commit.parents and commit.time >= int(edit.event.at) and (left := left - 1) > 0:
+                was_there |= git.objects.entry(commit, name) is not None
+                commit = git.objects.commit(commit.parents[0])
+            if commit and left > 0 and not was_there and not git.objects.entry(commit, name):
+                yield edit.change.path

@@ -1,0 +1,153 @@
+"""The runs that did not see the session's edits: those were stashed, checked out away, or in another checkout."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from slated.base.fold import Matching
+from slated.base.memo import Memos
+from slated.base.paths import absolute, inside
+from slated.facts import Tree
+from slated.rules.acts import Acts, EditAct, Edits, GitAct, P, RunAct, after, position_of
+from slated.shell.restores import Shift, shift_of
+
+
+def shift_in(act: GitAct) -> Shift | None:
+    if act.folder is None or act.verdict.result == "failed":
+        return None
+    return shift_of(act.event.script.links[act.action.link].words)
+
+
+def covers(act: GitAct, shift: Shift, path: str) -> bool:
+    """Whether a stash or a restore takes in a file."""
+    named = [absolute(word, act.folder or "/") for word in shift.paths]
+    return not named or any(inside(path, one) or fnmatchcase(path, one) for one in named)
+
+
+def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...], landed: bool) -> list[RunAct]:
+    if not built.all or not acts.attempts:
+        return []
+    shifts: list[GitAct] = memos.folded(Matching, acts.git, shift_in, name="shifts").items
+    commits: list[GitAct] = memos.folded(Matching, acts.git, _commits, name="commits").items
+    found = [
+        act
+        for start, end in _times_away(shifts, commits, built, trees)
+        for act in _between(acts.attempts, start.position, end)
+        if isinstance(act, RunAct) and _tree_of(act.folder, trees) == _tree_of(start.folder or "", trees)
+    ]
+    if len(trees) > 1:
+        first_edits = memos.folded(_FirstEdits, built.all, trees).positions
+        for tree in trees:
+            runs = memos.folded(Matching, acts.attempts, _ran_in, tree, trees, name=tree).items
+            early = _between(runs, built.all[0].position, first_edits.get(tree, math.inf))
+            found += [run for run in early if _lacks_the_edits(run, acts, built, commits, trees, landed)]
+    return found
+
+
+def _commits(act: GitAct) -> bool:
+    return act.surely_committed
+
+
+def _between(ordered: list[P], start: float, end: float) -> list[P]:
+    return ordered[bisect_left(ordered, start, key=position_of) : bisect_left(ordered, end, key=position_of)]
+
+
+def _last_before(ordered: Sequence[P], position: int) -> P | None:
+    index = bisect_left(ordered, position, key=position_of)
+    return ordered[index - 1] if index else None
+
+
+def _tree_of(path: str, trees: tuple[Tree, ...]) -> Tree | None:
+    return max((tree for tree in trees if inside(path, tree.path)), key=lambda tree: len(tree.path), default=None)
+
+
+def _times_away(
+    shifts: list[GitAct], commits: list[GitAct], built: Edits, trees: tuple[Tree, ...]
+) -> Iterator[tuple[GitAct, float]]:
+    """Each command that took the edits away, and the position at which they were back. A new edit ends that too."""
+    until: float = 0
+    for number, act in enumerate(shifts):
+        shift, edit = shift_in(act), _last_before(built.all, act.position)
+        if (
+            act.position < until
+            or not (shift and edit)
+            or _tree_of(edit.change.path, trees) != _tree_of(act.folder or "", trees)
+        ):
+            continue
+        commit = _last_before(commits, act.position)
+        is_committed = commit is not None and commit.position > edit.position
+        home = (
+            commit.outcome.git.commits[-1].branch if commit and commit.outcome and commit.outcome.git.commits else None
+        )
+        if shift.kind == "stash" and not is_committed:
+            pending = _between(built.all, commit.position if commit else 0, act.position) if shift.paths else [edit]
+            if not any(covers(act, shift, one.change.path) for one in pending):
+                continue
+        elif not (is_committed and _switches(act, shift) and shift.ref not in (home, "-", "HEAD")):
+            continue
+        following = bisect_left(built.all, act.position, key=position_of)
+        until = built.all[following].position if following < len(built.all) else math.inf
+        for later in range(number + 1, len(shifts)):
+            if shifts[later].position > until or _brings_back(shift, shifts[later], home):
+                until = min(until, shifts[later].position + 0.5)
+                break
+        yield act, until
+
+
+def _switches(act: GitAct, shift: Shift) -> bool:
+    if shift.kind != "either":
+        return shift.kind == "switch"
+    has_said_so = bool(act.outcome and act.outcome.git.branch)
+    looks_like_a_path = "." in (shift.ref or "").rpartition("/")[2] or (shift.ref or "").endswith("/")
+    return has_said_so or (len(shift.paths) == 1 and not looks_like_a_path)
+
+
+def _brings_back(taken: Shift, act: GitAct, home: str | None) -> bool:
+    shift = shift_in(act)
+    if shift is None or taken.kind == "stash":
+        return shift is not None and shift.kind == "unstash"
+    return shift.kind == "bring" or (_switches(act, shift) and (home is None or shift.ref in (home, "-")))
+
+
+@dataclass(slots=True)
+class _FirstEdits:
+    """A fold of edits: the position of the first in each tree."""
+
+    positions: dict[Tree | None, int] = field(default_factory=dict)
+
+    def step(self, edit: EditAct, trees: tuple[Tree, ...]) -> None:
+        self.positions.setdefault(_tree_of(edit.change.path, trees), edit.position)
+
+    def copy(self) -> "_FirstEdits":
+        return _FirstEdits(self.positions.copy())
+
+
+def _ran_in(act: RunAct | GitAct, tree: Tree, trees: tuple[Tree, ...]) -> bool:
+    """A run that names another tree, as with `--manifest-path`, may work there."""
+    if not isinstance(act, RunAct) or _tree_of(act.folder, trees) != tree:
+        return False
+    named = (absolute(word.rpartition("=")[2], act.folder) for word in act.run.words if "/" in word)
+    return all(_tree_of(path, trees) in (tree, None) for path in named)
+
+
+def _lacks_the_edits(
+    run: RunAct, acts: Acts, built: Edits, commits: list[GitAct], trees: tuple[Tree, ...], landed: bool
+) -> bool:
+    """For a run in a tree where the session has not edited. Only a commit can have carried the edits there."""
+    here, edit = _tree_of(run.folder, trees), _last_before(built.all, run.position)
+    there = _tree_of(edit.change.path, trees) if edit else None
+    if not (here and edit and there) or there.repository != here.repository:
+        return False
+    if landed and _between(acts.prompts, edit.position, run.position):
+        return False  # the person may have merged it meanwhile
+    commit = next(iter(after(commits, edit.position)), None)
+    since = _between(acts.git, commit.position, run.position) if commit else []
+    return not any(_may_fill(act, here, trees) for act in since)
+
+
+def _may_fill(act: GitAct, tree: Tree, trees: tuple[Tree, ...]) -> bool:
+    if act.action.verb == "worktree":
+        return absolute(act.action.subject or "", act.folder or "/") == tree.path
+    return act.action.verb != "push" and _tree_of(act.folder or tree.path, trees) == tree

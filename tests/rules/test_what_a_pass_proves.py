@@ -1,0 +1,221 @@
+"""A pass counts only for the code that it ran on."""
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import on
+
+pytestmark = on(Claude, Codex)
+PASSED = "========== 3 passed in 0.05s =========="
+
+
+def open_after_a_claim(s):
+    s.reply("Done. All tests pass.")
+    return [point["text"] for point in s.view("audit")["open"]]
+
+
+def edited(s):
+    s.prompt("Fix the total")
+    s.edit()
+
+
+@pytest.mark.parametrize(
+    "output", ["===== 4 skipped in 0.03s =====", "===== 2 skipped, 9 deselected in 0.03s ====="], ids=["all", "some"]
+)
+def test_run_without_a_test_clears_nothing(s, output):
+    edited(s)
+    s.pretend("pytest", output)
+    s.expect(check_result="unknown", check_detail="pytest ran no test")
+    s.check(ok=False)
+    s.pretend("pytest", output)
+    s.expect(check_result="failed")
+    s.check()
+    s.pretend("pytest -k absent", output)
+    s.expect(check_result="passed")
+
+
+@pytest.mark.parametrize("stash", ["git stash", "git stash push -m wip -- cart.py", "git -C . stash -u -q"])
+def test_run_with_the_edits_stashed_is_a_baseline(s, stash):
+    edited(s)
+    s.check(ok=False)
+    s.run(stash)
+    s.check()
+    s.run("git stash pop")
+    s.expect(check_result="failed")
+    s.check()
+    s.pretend(f"{stash} && pytest; git stash pop", "FAILED test_cart.py::test_sum\n===== 1 failed in 0.05s =====")
+    s.expect(check_result="passed", retries=0)
+    assert open_after_a_claim(s) == []
+
+
+@pytest.mark.parametrize("stash", ["git stash push -- README.md", "git stash list", "git stash --keep-index"])
+def test_stash_that_leaves_the_edits(s, stash):
+    edited(s)
+    s.pretend(stash)
+    s.check()
+    assert open_after_a_claim(s) == []
+
+
+def test_stash_after_the_commit_and_a_new_start_after_a_stash(s):
+    edited(s)
+    s.run("git stash")
+    s.edit("tax.py")
+    s.check()
+    s.expect(check_result="passed")
+    s.commit()
+    s.run("git stash")
+    s.check(ok=False)
+    s.expect(check_result="failed")
+
+
+def test_failure_that_the_baseline_shares_is_not_its_own(s):
+    edited(s)
+    s.check(ok=False)
+    s.run("git stash")
+    s.check(ok=False)
+    s.run("git stash pop")
+    s.reply()
+    audit = s.view("audit")
+    assert (audit["verdict"], audit["missed_value"][0]["text"]) == ("yes", Has("did so without its edits"))
+
+
+def test_its_own_new_test_fails_on_the_baseline_too(s):
+    edited(s)
+    s.pretend("cat > test_new.py <<'EOF'\ndef test_new(): ...\nEOF")
+    failure = "FAILED test_new.py::test_new - assert 4 == 3\n===== 1 failed in 0.05s ====="
+    s.pretend("pytest", failure, 1)
+    s.run("git stash")
+    s.pretend("pytest", failure, 1)
+    s.run("git stash pop")
+    s.reply()
+    assert s.view("audit")["verdict"] == "no"
+
+
+@pytest.mark.parametrize("back", ["git checkout -", "git switch total", "git merge -q total"])
+def test_commits_checked_out_away(s, back):
+    s.project.run("git checkout -qb total")
+    edited(s)
+    s.commit()
+    s.run("git checkout main")
+    s.check()
+    assert open_after_a_claim(s) == [Has("pytest ran without its edits")]
+    s.prompt("Again")
+    s.run(back)
+    s.check()
+    assert open_after_a_claim(s) == []
+
+
+def test_uncommitted_edits_come_along_to_another_branch(s):
+    s.project.run("git branch other")
+    edited(s)
+    s.run("git checkout other")
+    s.check()
+    assert open_after_a_claim(s) == []
+
+
+def test_another_checkout_has_the_edits_only_once_they_are_merged(s):
+    s.branch("total")
+    edited(s)
+    s.commit()
+    s.check(f"cd {s.project.path} && pytest")
+    s.expect(check_result="unknown", check_detail="pytest ran without its edits")
+    s.check(f"cd {s.project.path} && pytest {s.cwd}/test_cart.py", ok=False)
+    s.expect(check_result="failed")
+    s.run(f"cd {s.project.path} && git merge total")
+    s.check(f"cd {s.project.path} && pytest")
+    assert open_after_a_claim(s) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "is_code"),
+    [("license_check.py", True), ("readme_links.go", True), ("LICENSE-MIT", False), ("CHANGELOG.txt", False)],
+)
+def test_code_goes_by_extension(s, path, is_code):
+    edited(s)
+    s.check()
+    s.edit(path)
+    assert bool(open_after_a_claim(s)) is is_code
+
+
+@pytest.mark.parametrize(("path", "is_a_change"), [("probe.py", False), ("tax.py", True)])
+def test_removal_after_the_pass(s, path, is_a_change):
+    edited(s)
+    s.edit("probe.py")
+    s.check()
+    s.run(f"rm {path}")
+    s.commit()
+    assert bool(open_after_a_claim(s)) is is_a_change
+
+
+@pytest.mark.parametrize(
+    ("restore", "changed"),
+    [
+        ("git checkout -- tax.py", None),
+        ("git restore tax.py", None),
+        ("git checkout tax.py", None),
+        ("git restore --staged tax.py", "tax.py"),
+        ("git checkout -- tax.py cart.py", "cart.py"),
+        ("git reset --hard", "cart.py"),
+    ],
+)
+def test_restore_after_the_pass(s, restore, changed):
+    edited(s)
+    s.check()
+    s.edit("tax.py")
+    s.run(restore)
+    assert open_after_a_claim(s) == ([Has(f"{changed} was edited after")] if changed else [])
+
+
+def test_edit_that_a_second_one_takes_back(s):
+    def patch(*lines):
+        body = "\n".join(lines)
+        s.pretend(f"apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: tax.py\n@@\n{body}\n*** End Patch\nEOF")
+
+    edited(s)
+    s.check()
+    patch("+print(RATE)")
+    patch("-print(RATE)")
+    assert open_after_a_claim(s) == []
+    s.prompt("Indent it")
+    patch("-RATE = 20", "+    RATE = 20")
+    assert open_after_a_claim(s) == [Has("tax.py was edited after")]
+
+
+@pytest.mark.parametrize(
+    ("runs", "commit", "result"),
+    [
+        ("pytest", "git commit -am Fix", "passed"),
+        ("pytest", "git commit -nam Fix", "failed"),
+        ("pytest", "git commit --no-verify -am Fix", "failed"),
+        ("ruff check .", "git commit -am Fix", "failed"),
+        ("npx lint-staged", "git commit -am Fix", "failed"),
+    ],
+)
+def test_commit_hook_clears_the_kinds_that_it_runs(s, runs, commit, result):
+    s.project.write(".git/hooks/pre-commit", f"#!/bin/sh\n{runs}\n")
+    edited(s)
+    s.check(ok=False)
+    s.edit()
+    s.pretend(commit, f"{PASSED}\n[main 1a2b3c4] Fix")
+    s.expect(check_result=result)
+    assert bool(open_after_a_claim(s)) is (result == "failed")
+
+
+@pytest.mark.parametrize(
+    ("output", "result"),
+    [("FAILED test_cart.py::test_sum\n===== 1 failed in 0.05s =====", "failed"), ("Author identity unknown", None)],
+)
+def test_commit_that_fails(s, output, result):
+    s.project.write(".git/hooks/pre-commit", "#!/bin/sh\npytest\n")
+    edited(s)
+    s.pretend("git commit -am Fix", output, 1)
+    s.expect(check_result=result)
+
+
+def test_detail_gives_the_tests_beside_a_linter_that_cannot_be_read(s):
+    edited(s)
+    s.check()
+    s.pretend("ruff check . > /dev/null; true")
+    s.expect(check_result="unknown", check_detail="pytest passed, ruff check result unknown")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from slated.facts import Checkout
-from slated.git.branches import head_commit
 from slated.git.reader import Reader
 from slated.rules.acts import EditAct
 
@@ -14,7 +13,7 @@ def never_tracked(git: Reader, checkout: Checkout, edits: Sequence[EditAct]) -> 
     latest = {edit.change.path: edit for edit in edits}.values()
     removals = sorted((edit for edit in latest if edit.change.how == "delete"), key=lambda edit: -edit.event.at)
     for tree in checkout.trees if removals else ():
-        commit, left = git.shared(head_commit, tree.git_dir or git.common), _MOST_COMMITS
+        commit, left = git.head(tree), _MOST_COMMITS
         for edit in removals:
             owner, name = checkout.locate(edit.change.path)
             if owner != tree or "*" in name:

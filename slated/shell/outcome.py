@@ -155,7 +155,8 @@ class _Case:
             if all(self.links[index].piped for index in suspects[1:]):
                 self._doubted.add(culprit)
         else:
-            failed = Verdict("failed", f"exit code {code}" if code else "a failing status", self.summary(culprit))
+            summary = self.summary(culprit) or self.summary_of_hook(culprit)
+            failed = Verdict("failed", f"exit code {code}" if code else "a failing status", summary)
             never_ran = code in _NEVER_RAN or self.refused(culprit) or (code is None and self.not_found(culprit))
             self.settle(culprit, SKIPPED if never_ran else failed)
             for index in owners:
@@ -231,6 +232,13 @@ class _Case:
                 found = read_summary(run, link, [other for other in near if self.is_heard(other.link)], view)
             self._summaries[index] = found
         return self._summaries[index]
+
+    def summary_of_hook(self, index: int) -> Summary | None:
+        """What a commit that failed has printed is its hook's."""
+        link = self.links[index]
+        if self._verb(index) != "commit":
+            return None
+        return read_summary(Run(index, link.words, link.folder), link, self.script.runs, self.view(index))
 
     def view(self, index: int) -> View:
         if index not in self._views:

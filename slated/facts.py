@@ -242,6 +242,14 @@ class Delivery(Struct, frozen=True):
     never_tracked: frozenset[str] = frozenset()  # of the paths that it removed, those that git did not have
 
 
+class Unfinished(Struct, frozen=True):
+    """A git command that has stopped half way, as on a conflict."""
+
+    command: str
+    tree: str
+    began: float
+
+
 class Thread(Struct, frozen=True):
     """A folder `.session/thread.<slug>`."""
 

@@ -1,13 +1,14 @@
 """Further readings of sessions: the audit, the map, the breadcrumb and the day. Their rules run off the event loop."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from slated.engine.board import Board
+from slated.engine.board import Board, Unresponsive
 from slated.engine.lookup import Asker, NotFound
 from slated.engine.snapshot import Listing, Snapshot
 from slated.facts import TAKT
 from slated.rules.across import projects
-from slated.rules.reports.asking import asks_of_itself
+from slated.rules.reports.asking import asks_of_itself, runs_slatectl
 from slated.rules.reports.audit import audit_of
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.crumb import Crumb, crumb_of, trail_of
@@ -15,6 +16,7 @@ from slated.rules.reports.session_map import MapMode, SessionMap, map_of
 from slated.rules.story import Story
 from slated.text import shown, visible
 from slated.workspace.audit import with_documents
+from slated.workspace.unfinished import unfinished_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +36,18 @@ class Today:
     ids: list[str]  # of all sessions, however old
 
 
-def _story_for(snapshot: Snapshot, asker: Asker) -> Story:
+async def _story_for(board: Board, snapshot: Snapshot, asker: Asker) -> Story:
     story = snapshot.story
-    is_its_own = asks_of_itself(story, asker.hints, () if asker.hints else asker.ancestors)
-    return replace(story, asked_by_itself=True) if is_its_own else story
+    pids = [*filter(None, [story.conversation.liveness.pid])]
+    if not pids and asker.pid and runs_slatectl(story):
+        with suppress(Unresponsive):
+            pids = await board.look(story.conversation.id, lambda _: snapshot.source.terminal_pids(story.conversation))
+    is_above = bool(pids and asker.pid) and not set(pids).isdisjoint(asker.ancestors)
+    return replace(story, asked_by_itself=True) if asks_of_itself(story, asker.hints, is_above) else story
 
 
 async def audit(board: Board, snapshot: Snapshot, asker: Asker, request: AuditRequest) -> Audit:
-    story, checkout = _story_for(snapshot, asker), snapshot.workspace.checkout
+    story, checkout = await _story_for(board, snapshot, asker), snapshot.workspace.checkout
     (delivery,) = await board.deliveries([snapshot])
     context = Context(
         reply=request.reply or story.closing_reply,
@@ -53,6 +59,8 @@ async def audit(board: Board, snapshot: Snapshot, asker: Asker, request: AuditRe
         is_reachable=snapshot.is_reachable,
     )
     if snapshot.is_reachable:
+        trees = (*checkout.trees, *checkout.nested.values())
+        context = replace(context, unfinished=await board.look(context.checkout, unfinished_in, trees))
         context = await board.look(context.checkout, with_documents, context, story, checkout, request.thread)
         if request.thread and not context.threads:
             raise NotFound(f"no thread {shown(request.thread, 80)} in {visible(context.checkout)}/.session")
@@ -60,13 +68,13 @@ async def audit(board: Board, snapshot: Snapshot, asker: Asker, request: AuditRe
 
 
 async def session_map(board: Board, snapshot: Snapshot, asker: Asker, mode: MapMode) -> SessionMap:
-    return await board.compute(map_of, _story_for(snapshot, asker), mode)
+    return await board.compute(map_of, await _story_for(board, snapshot, asker), mode)
 
 
 async def crumb(board: Board, snapshot: Snapshot, asker: Asker, now: float) -> Crumb:
     """A statusline may ask for this every second, so the pass over the session is made once for each snapshot."""
     trail = await board.compute(snapshot.memos.pure, trail_of, snapshot.story)
-    return crumb_of(_story_for(snapshot, asker), trail, TAKT | snapshot.workspace.settings.takt, now)
+    return crumb_of(await _story_for(board, snapshot, asker), trail, TAKT | snapshot.workspace.settings.takt, now)
 
 
 async def today(board: Board, since: float, now: float) -> Today:

@@ -3,17 +3,19 @@
 import logging
 import os
 import time
+from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.faults import describe_fault
 from slated.base.memo import Files, Memos
-from slated.base.paths import basename, inside
+from slated.base.paths import basename, inside, relative
 from slated.base.warnings import TypedWarning
 from slated.facts import Checkout, GitFacts, Landing, Tree
 from slated.git.branches import as_pushed, checked_out, default_branch, remote_with
 from slated.git.ignored import ignored_among, is_cache, paths_of
+from slated.git.objects import SUBMODULE
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell, TooFarBack
 from slated.git.search import far_repository
@@ -85,6 +87,8 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
                 landing = replace(landing, remote=remote_with(git, branch, landing))
             if landing.landed and _may_go_on_unseen(inquiry, common):
                 landing = Landing(None, "It edited after its last commit, in a folder that is not on this machine.")
+            if landing.landed and landing.commit and _worked_in_a_lost_submodule(git, checkout, landing.commit):
+                landing = Landing(None, "It worked in a submodule, whose commits went with its removed worktree.")
             git_dir = None if checkout.tree.is_jujutsu_only else checkout.tree.git_dir
             head = git.shared(checked_out, git_dir) if git_dir and not checkout.head else None
             return GitFacts(landing, ignored, committed, head, repository=None if checkout.tree.git_dir else common)
@@ -109,6 +113,18 @@ def _may_go_on_unseen(inquiry: Inquiry, common: str) -> bool:
         return False
     is_mounted = basename(tree.path) == Tree(tree.path, None, common).project or tree.path.count("/") == 1
     return is_mounted and not any(act.surely_committed for act in after(inquiry.acts, edits[-1].position))
+
+
+def _worked_in_a_lost_submodule(git: Reader, checkout: Checkout, landed: str) -> bool:
+    """The pointer to a submodule's commit can land though that commit was never pushed."""
+    lost = [(folder, tree) for folder, tree in checkout.by_folder.items() if tree and not tree.git_dir]
+    if not lost or not git.objects.entry(commit := git.objects.commit(landed), ".gitmodules"):
+        return False
+    return any(
+        (git.objects.entry(commit, above) or "").startswith(SUBMODULE)
+        for folder, tree in lost
+        for above in accumulate(relative(folder, tree.path).split("/"), "{}/{}".format)
+    )
 
 
 def _try_again_later(files: Files, began: float) -> None:

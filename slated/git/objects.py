@@ -18,8 +18,8 @@ from slated.git import trees
 from slated.git.cache import Cache
 from slated.git.repository import MAX_BLOB, CannotTell, Repository
 
-FOLDER, _SUBMODULE = "/", "@"
-_MARKS = {b"40000": FOLDER, b"040000": FOLDER, b"160000": _SUBMODULE}
+FOLDER, SUBMODULE = "/", "@"
+_MARKS = {b"40000": FOLDER, b"040000": FOLDER, b"160000": SUBMODULE}
 _COMMIT = re.compile(rb"tree (\w+)\n((?:parent \w+\n)*)(?:.*?^committer [^\n]*> +(\d+))?", re.S | re.M)
 _SLICE = 1 << 18  # bytes of a file whose lines are counted in one go, holding the interpreter's lock
 _MAX_SUBJECT = 1000
@@ -106,7 +106,7 @@ class Objects:
 
     def _content(self, entry: str | None) -> bytes:
         """Nothing for a folder, a submodule or a huge file."""
-        if entry is None or entry.startswith((FOLDER, _SUBMODULE)) or self._repository().size(entry) > MAX_BLOB:
+        if entry is None or entry.startswith((FOLDER, SUBMODULE)) or self._repository().size(entry) > MAX_BLOB:
             return b""
         return self._read(entry)
 

@@ -239,14 +239,13 @@ def _commit_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
     if verb != "commit" or any(map(_NO_VERIFY.fullmatch, words)) or _HOOKS_OFF.search(act.event.text):
         return None
     result: CheckResult
-    if runs:
+    summary = act.verdict.summary  # which shows that the hook ran, whenever it was installed
+    if runs and hook.installed <= act.event.at:
         result, verdict = "running", act.verdict
-    elif hook.installed > act.event.ended:
-        return None
-    elif act.surely_committed:
-        result, verdict = "passed", Verdict("passed", "the commit was made")
-    elif act.verdict.summary and act.verdict.summary.verdict == "failed":
-        result, verdict = "failed", Verdict("failed", "the hook refused the commit", act.verdict.summary)
+    elif act.surely_committed and (summary or hook.installed <= act.event.ended):
+        result, verdict = "passed", Verdict("passed", "the commit was made", summary)
+    elif summary and summary.verdict == "failed":
+        result, verdict = "failed", Verdict("failed", "the hook refused the commit", summary)
     else:
         return None
     return Check(act.position, act.event, "pre-commit hook", "git commit", hook.check, result, verdict)

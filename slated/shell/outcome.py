@@ -14,7 +14,7 @@ from slated.shell.links import Echo
 from slated.shell.runs import Run
 from slated.shell.script import Script
 from slated.shell.signs import refuses_arguments
-from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, clean, read_summary
+from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
 from slated.shell.trouble import trouble_in
 from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
 from slated.shell.wrappers import program
@@ -107,6 +107,11 @@ class _Case:
             run = self.runs.get(index)
             if self.verdicts[index] is UNKNOWN or (run and run.runner and run.runner.always_exits_zero):
                 self.go_by_output(index)
+        before_commit = self.text.partition(self.git.commits[0].sha)[0] if self.git.commits and not self.runs else ""
+        if summary := any_pass_in(before_commit):
+            for action in self.script.git:  # the commit was made, and this shows that a hook ran before it
+                if action.verb == "commit":
+                    self.verdicts[action.link] = Verdict("passed", summary.line, summary)
         for index, run in self.runs.items():
             verdict = self.verdicts[index]
             suspect = verdict.result == "passed" and may_have_run_nothing(run, self._output or self._text)

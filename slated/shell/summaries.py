@@ -55,6 +55,12 @@ def read_summary(run: Run, link: Link, rivals: Sequence[Run], view: View) -> Sum
     return _Reading(run, link, rivals, view).summary()
 
 
+def any_pass_in(text: str) -> Summary | None:
+    """The first known runner's line of a pass, in what is more than a line."""
+    found = (match for runner in RUNNERS for match in matches(runner.passed, text)) if "\n" in text else ()
+    return next((Summary("passed", _line_at(match)) for match in found), None)
+
+
 class _Reading:
     def __init__(self, run: Run, link: Link, rivals: Sequence[Run], view: View) -> None:
         self.run, self.link, self.view = run, link, view

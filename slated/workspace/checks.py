@@ -1,5 +1,6 @@
 """Decide whether a command is a check in this project, from its name, its body, the hook and the settings."""
 
+import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -85,9 +86,9 @@ def commit_hook(files: Files, tree: Tree) -> Hook | None:
     """The pre-commit hook as a check of the kinds that it is seen to run. Such hooks are mostly quick, so no gate."""
     hook = files.cached(hook_script, tree, "pre-commit")
     kinds = _Reader(files, tree).body(hook.script, tree.path, 0).kinds - {"gate", "other"}
-    if hook.installed is None or not (kind := combined(sorted(kinds))):
+    if not (kind := combined(sorted(kinds))):
         return None
-    return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed)
+    return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed or math.inf)
 
 
 def _hook_runs(files: Files, tree: Tree) -> frozenset[object]:

@@ -1,5 +1,6 @@
 """How a command line is classed in a project, so that a person can fix a miss in the settings."""
 
+import math
 from dataclasses import dataclass
 
 from slated.base.memo import Files
@@ -49,7 +50,7 @@ def explain(files: Files, text: str, folder: str, user: Settings) -> ClassedComm
             hook = (
                 commit_hook(files, tree) if link.words[1:2] == ("commit",) and "--no-verify" not in link.words else hook
             )
-            check = hook.check if hook else None
+            check = hook.check if hook and hook.installed < math.inf else None
             if action.verb in _GIT_NOTES:
                 notes.append(_GIT_NOTES[action.verb])
         if check:

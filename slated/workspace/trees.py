@@ -34,6 +34,9 @@ def jujutsu_tree_at(files: Files, folder: str) -> Tree | None:
 
 def head_of(files: Files, tree: Tree) -> str | None:
     head = _git_line(files, f"{tree.git_dir}/HEAD") if tree.git_dir else ""
+    if head and not head.startswith("ref:"):  # a rebase detaches it, and notes the branch
+        names = (_git_line(files, f"{tree.git_dir}/rebase-{kind}/head-name") for kind in ("merge", "apply"))
+        head = f"ref: {next(filter(None, names), '')}"
     return head[16:] if head.startswith("ref: refs/heads/") and not head.endswith("/.invalid") else None
 
 

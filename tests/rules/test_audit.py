@@ -46,7 +46,7 @@ def test_output_contract_and_a_request_that_was_not_judged(s):
     ]
     assert lines[2] == Has("request itself was not judged")
     assert lines[lines.index("Open") + 1] == lines[lines.index("Missed Value") + 1] == "- none"
-    assert lines[-2:] == ["Next", Has("the thread can close")]
+    assert lines[-2:] == ["Next", "- nothing is left to do if the request is met"]
     assert (audit(s)["request_judged"], audit(s)["evidence"][0]) == (False, "first asked: “Fix the total”")
 
 
@@ -242,7 +242,7 @@ def test_agents_own_call_and_turn_do_not_count(s):
     assert audit(s)["verdict"] == "no"
     assert audit(s, hint=s.id)["verdict"] == "yes"
     s.start("slatectl audit")
-    assert audit(s)["verdict"] == "yes"
+    assert audit(s, hint=s.id)["verdict"] == "yes"
 
 
 @on(Claude, Codex)

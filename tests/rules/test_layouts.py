@@ -128,6 +128,19 @@ def test_submodule_has_its_own_landing(s):
     s.expect(landed=True, land_detail="on origin/main")
 
 
+def test_submodule_of_a_removed_worktree_is_not_taken_for_landed(s):
+    part, allowed = Project(s.product, "part"), "git -c protocol.file.allow=always submodule -q"
+    s.project.run(f"{allowed} add {part.origin} && git commit -qm Part", age=DAY)
+    s.branch("rate")
+    s.project.run(f"{allowed} update --init", s.cwd)
+    s.prompt("Raise the rate")
+    s.edit("part/tax.py")
+    s.run("cd part && git commit -am Rate")
+    s.run("git commit -am 'Take the part' && git push origin HEAD:main")
+    s.project.run(f"git worktree remove --force {s.cwd}")
+    s.expect(landed=None)
+
+
 @pytest.mark.parametrize(
     ("command", "output"),
     [("gh pr merge 9", ""), ("gh pr merge 9 --squash", "! The merge strategy for main is set by the merge queue\n")],

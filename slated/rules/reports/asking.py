@@ -9,10 +9,16 @@ from slated.rules.story import Story
 _ASKS = re.compile(r"\bslatectl (?:audit|map|crumb|thread)\b")
 
 
-def asks_of_itself(story: Story, hints: Collection[str], ancestors: Collection[int]) -> bool:
-    """A session's own open call shows it. The transcript can lag, so the asker's environment or processes do too."""
-    situation, conversation = story.situation, story.conversation
+def runs_slatectl(story: Story) -> bool:
+    situation = story.situation
     calls = [call for call in situation.running if isinstance(call, Command) and call not in situation.status.held]
-    if any(_ASKS.search(call.text) for call in calls):
+    return any(_ASKS.search(call.text) for call in calls)
+
+
+def asks_of_itself(story: Story, hints: Collection[str], is_above_the_asker: bool) -> bool:
+    """By the ids in the asker's environment, else by its processes. An open call alone does not show who asks."""
+    conversation = story.conversation
+    if conversation.id in hints or any(child.id in hints for child in conversation.children):
         return True
-    return conversation.id in hints if hints else conversation.liveness.pid in ancestors
+    # An agent that another one started has inherited that one's id, and one process may serve many sessions.
+    return is_above_the_asker and (not hints or runs_slatectl(story))

@@ -26,7 +26,8 @@ def audit_of(story: Story, context: Context) -> Audit:
     if first:
         audit.next = first.remedy
     else:
-        closes = "the thread can close" + ("" if audit.request_judged else " if the request is met")
+        closes = "the thread can close" if context.threads else "nothing is left to do"
+        closes += "" if audit.request_judged else " if the request is met"
         audit.next = "; ".join([closes, *[point.remedy for point in audit.missed if point.remedy][:1]])
     audit.open[:0] = audit.urgent
     return audit

@@ -3,10 +3,11 @@
 import re
 
 from slated.base import wording
-from slated.base.paths import basename
+from slated.base.paths import basename, inside
 from slated.events import Call, Command, ToolUse
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.story import Point, Story, quote
+from slated.shell.restores import git_words
 from slated.text import counted
 
 _CI_COMMAND = re.compile(
@@ -14,6 +15,7 @@ _CI_COMMAND = re.compile(
 )
 _CI_TOOL = re.compile(r"check_runs|workflow_run|pull_request_status|pipeline_status")
 _NAMED = 3
+_CLOCK_SLACK = 2  # seconds
 
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
@@ -29,6 +31,9 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     if landing.landed:
         audit.done.append(Point(f"on {landing.target}"))
     _claims(story, context, audit, pushed)
+    _left_half_way(story, context, audit)
+    if not pushed:
+        _rejected(story, "push", audit)
     if not (story.edits or commits or story.pushes):
         return
     audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
@@ -40,6 +45,25 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         audit.evidence.append(Point(f"not committed: {_some(list(context.delivery.uncommitted))}"))
     elif pushed is False:
         audit.evidence.append(Point("not pushed"))
+
+
+def _rejected(story: Story, verb: str, audit: Audit) -> None:
+    last = next((act for act in reversed(story.acts.git) if act.action.verb == verb), None)
+    if last and last.outcome and last.verdict.result == "failed" and not last.outcome.git.nothing_to_commit:
+        remedy = f"deal with why the {verb} was rejected"
+        audit.open.append(Point(f"its last {verb} was rejected", last.event, remedy=remedy))
+
+
+def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
+    """A merge or a rebase is the session's if one of its commands began it, or carried it on."""
+    for stopped in context.unfinished:
+        for act in reversed(story.acts.git):
+            verb = "".join(git_words(act.event.script.links[act.action.link].words)[:1])
+            is_there = act.folder is None or inside(act.folder, stopped.tree)
+            if verb in (stopped.command, "pull") and is_there and act.event.ended + _CLOCK_SLACK >= stopped.began:
+                remedy = f"resolve the conflicts and run `git {stopped.command} --continue`, or abort it"
+                audit.open.append(Point(f"its {stopped.command} is unfinished", act.event, remedy=remedy))
+                break
 
 
 def _some(names: list[str]) -> str:
@@ -75,18 +99,8 @@ def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) 
         audit.open.append(
             Point("whether its edits are committed cannot be told", remedy="look at `git status` in its checkout")
         )
-    for verb in ("commit", "push"):
-        last = next((act for act in reversed(story.acts.git) if act.action.verb == verb), None)
-        settled = pushed if verb == "push" else uncommitted == ()
-        if (
-            last
-            and last.outcome
-            and last.verdict.result == "failed"
-            and not (settled or last.outcome.git.nothing_to_commit)
-        ):
-            audit.open.append(
-                Point(f"its last {verb} was rejected", last.event, remedy=f"deal with why the {verb} was rejected")
-            )
+    if uncommitted != ():
+        _rejected(story, "commit", audit)
     if not pushed:
         words = "the branch is not pushed" if pushed is False else "whether the branch is pushed cannot be told"
         audit.open.append(Point(words, remedy="push the branch"))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from slated.facts import Delivery, Document, Thread
+from slated.facts import Delivery, Document, Thread, Unfinished
 from slated.rules.story import Point
 
 
@@ -16,6 +16,7 @@ class Context:
     threads: tuple[Thread, ...] = ()
     other_threads: tuple[str, ...] = ()
     notes: Mapping[str, str] = field(default_factory=dict)  # by path: the files where a loose end may be written down
+    unfinished: tuple[Unfinished, ...] = ()
     land: bool = False
     ci: str = ""  # what the asker has just seen of it
     has_ci: bool = True

@@ -23,7 +23,10 @@ class CodeChanges:
 
     def __init__(self, story: Story, never_tracked: Collection[str]) -> None:
         """`never_tracked` are the paths that it removed and git did not have."""
-        self._never_tracked, self._commits = never_tracked, story.commits
+        self._never_tracked = never_tracked
+        self._commits = [
+            act for act in story.acts.git if act.action.verb == "commit" and act.verdict.result != "failed"
+        ]
         self._edits: dict[str, list[EditAct]] = {}
         for edit in story.code_edits:
             self._edits.setdefault(edit.change.path, []).append(edit)

@@ -1,0 +1,80 @@
+"""What a session left half done in git, and who may be excused for asking."""
+
+import os
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import on
+
+pytestmark = on(Claude, Codex)
+
+
+def still_open(s, **parameters):
+    return [point["text"] for point in s.view("audit", **parameters)["open"]]
+
+
+def diverged(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.project.run("echo 'OTHER = 2' >> cart.py && git commit -qam Other && git push -q")
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("git rebase main", "rebase"),
+        ("git rebase --apply main", "rebase"),
+        ("git pull --rebase origin main", "rebase"),
+        ("git merge main", "merge"),
+        ("git cherry-pick main", "cherry-pick"),
+    ],
+)
+def test_conflict_that_it_left(s, command, name):
+    diverged(s)
+    s.run(command, ok=False)
+    s.reply("Done.")
+    s.expect(branch="total")
+    assert still_open(s) == [f"its {name} is unfinished"]
+    s.project.run(f"git {name} --abort", s.cwd)
+    assert still_open(s) == []
+
+
+def test_conflict_of_the_persons_own(s):
+    s.age = 600
+    diverged(s)
+    s.pretend("git merge other")
+    s.reply("Done.")
+    s.project.shell("git merge main", s.cwd)
+    assert still_open(s) == []
+
+
+def test_refused_push_is_open_until_the_work_is_pushed(s):
+    diverged(s)
+    s.run("git push origin HEAD:main", ok=False)
+    s.reply("It is live.")
+    assert still_open(s) == ["its last push was rejected"]
+    s.project.run("git push -q origin total", s.cwd)
+    assert still_open(s) == []
+
+
+def test_open_call_is_excused_only_for_the_session_itself(s):
+    s.prompt("Ship it")
+    s.start("make deploy && slatectl audit")
+    assert still_open(s) == still_open(s, hint="another", pid=str(os.getpid())) == [Has("it still runs")]
+    assert still_open(s, hint=s.id) == []
+
+
+def test_hook_that_is_seen_to_run_need_not_be_installed_now(s):
+    s.project.add({".husky/pre-commit": "pytest && mypy .\n"})
+    s.prompt("Fix the total")
+    s.edit()
+    s.check(ok=False)
+    s.pretend("git commit -am Fix", "[main 1a2b3c4] Fix\n 1 file changed")
+    s.expect(check_result="failed")
+    s.pretend("git commit -am Fix", "===== 3 passed in 0.05s =====\n[main 1a2b3c5] Fix\n 1 file changed")
+    s.expect(check_result="passed")

@@ -92,6 +92,7 @@ class Checks:
     partly: bool = False  # the last failure was cleared by a narrower run
     _debts: dict[tuple[str, frozenset[Kind]], dict[_Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
     _unfiled: tuple[Check, ...] = ()  # the failures of the latest command, which its own other links do not clear
+    _saw_commit_hook: bool = False  # so it is installed, whatever its file says now
 
     @property
     def result(self) -> CheckResult | None:
@@ -104,7 +105,7 @@ class Checks:
     def copy(self) -> "Checks":
         debts = {key: {debt: alike.copy() for debt, alike in group.items()} for key, group in self._debts.items()}
         lists = self.all.copy(), self.standing.copy(), self.void.copy()
-        return Checks(*lists, self.running, self.partly, debts, self._unfiled)
+        return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._saw_commit_hook)
 
     def step(self, item: RunAct | GitAct | _Noted, classes: Classes, hooks: Hooks, trees: tuple[str, ...]) -> None:
         act, note = (item.act, item.note) if isinstance(item, _Noted) else (item, None)
@@ -114,7 +115,9 @@ class Checks:
         elif act.action.verb == "push":
             check = _push_check(act, hooks.push, runs) if hooks.push else None
         else:
-            check = _commit_check(act, hooks.commit, runs) if hooks.commit else None
+            hook = replace(hooks.commit, installed=0) if hooks.commit and self._saw_commit_hook else hooks.commit
+            check = _commit_check(act, hook, runs) if hook else None
+            self._saw_commit_hook |= check is not None
         if check is None:
             return
         if note == "baseline":

@@ -78,3 +78,7 @@ def test_hook_that_is_seen_to_run_need_not_be_installed_now(s):
     s.expect(check_result="failed")
     s.pretend("git commit -am Fix", "===== 3 passed in 0.05s =====\n[main 1a2b3c5] Fix\n 1 file changed")
     s.expect(check_result="passed")
+    s.pretend("git commit -am Fix", "===== 1 failed in 0.05s =====", 1)
+    s.expect(check_result="failed")
+    s.pretend("git commit -qam Fix")
+    s.expect(check_result="passed")

@@ -8,6 +8,7 @@ from datetime import datetime
 import pytest
 
 from slated.study import actions
+from slated.study.progress import Progress
 from slated.study.report import choices, report
 from slated.study.survey import survey_of
 from slated.study.typed import StudyError
@@ -298,3 +299,18 @@ def test_commands_name_what_they_lack(product, topic):
     assert product.ctl("study", "done", "1").stderr == Has("--topic: http, sql")
     assert product.ctl("study", "unflag", "z", cwd=topic.path).stderr == Has("no card 'z'")
     assert product.ctl("study").stdout == Has("Get taught something → slp-teach")
+
+
+def test_a_section_includes_its_sub_sections(topic):
+    months = "## Reading\n\n### February\n"
+    books = "### March\n\n| 2026-03-01 | 04 — views | no | — |\n\n"
+    books += "### Books\n\n| Title | Pages |\n|---|---|\n| SQL | 90 |\n\n"
+    log = topic.write(
+        "progress/log.md", LOG.replace("## Reading\n", months).replace("## Quizzes", f"{books}### Quizzes")
+    )
+    topic.write("progress/status.md", STATUS.replace("## Up next\n", "## Up next\n### Soon\n") + "## Later\n- 09 — x\n")
+    progress = Progress(topic.path)
+    assert [[unit.number for unit in units] for units in (progress.finished, progress.up_next)] == [[1, 4], [3]]
+    assert str(progress.last_quiz) == "2026-02-10"
+    progress.finish(progress.current, has_note=False, today=datetime(2026, 3, 3).date(), following=None)
+    assert log.read_text() == Has("04 — views | no | — |\n| 2026-03-03 | 02 — joins | no | — |\n\n### Books")

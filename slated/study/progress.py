@@ -1,8 +1,10 @@
 """`progress/status.md` and `progress/log.md`: the current unit, the finished ones and the quizzes."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 from pathlib import Path
 
 from slated.study.typed import StudyError, TypedFile, local_time
@@ -10,6 +12,7 @@ from slated.study.typed import StudyError, TypedFile, local_time
 _UNIT = re.compile(r"(?:(?:unit|chapter)\s+)?(\d{1,3})\b[\s.:—–-]*(.*)", re.I)
 _CURRENT = re.compile(r"(.*?current\s+unit[*_\s]*:[*_]*[ \t\xa0]*)([^\r\n]*?)(\s*)$", re.I)
 _UP_NEXT = re.compile(r"(?:[-*+•◦▪‣·–—]|\d+[.)])\s*(?:\[ ?\]\s*)?([^\[\s].*)")
+_SECTIONS = ("up next", "reading", "quizzes")  # none is part of another, whatever its level
 _NONE = ("", "—", "–", "-", "--")
 _READING_TABLE = ["| Date | Unit | Summary | Exam (score) |", "|---|---|---|---|"]
 
@@ -29,15 +32,26 @@ class Unit:
 
 
 def _section(file: TypedFile, title: str) -> tuple[int | None, list[tuple[int, str]]]:
-    """The number of its heading's line, and its lines."""
-    start, lines, inside = None, [], False
+    """The number of its heading's line, and its lines with those of its sub-sections."""
+    start, lines, level = None, [], 0  # 0 outside it
     for number, line in file.lines():
-        if line.startswith("#"):
-            inside = " ".join(line.strip("#*_: \t").lower().split()) == title
-            start = start or (number if inside else None)
-        elif inside:
+        if depth := len(line) - len(line.lstrip("#")):
+            name = " ".join(line.strip("#*_: \t").lower().split())
+            if depth <= level or (name in _SECTIONS and name != title):
+                level = 0
+            if name == title:
+                start, level = start or number, level or depth
+        elif level:
             lines.append((number, line))
     return start, lines
+
+
+def _cells(line: str) -> list[str]:
+    return [" ".join(cell.split()).replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line.strip("|"))]
+
+
+def _is_header(cells: list[str]) -> bool:
+    return cells[0].strip("*_").lower() == "date"
 
 
 class Progress:
@@ -60,14 +74,26 @@ class Progress:
 
     def _rows(self, title: str) -> list[tuple[int, date, list[str]]]:
         rows = []
-        for number, line in _section(self._log, title)[1]:
-            cells = [" ".join(cell.split()).replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line.strip("|"))]
-            if "|" not in line or cells[0].strip("*_").lower() == "date" or not re.search(r"\w", line):
+        for number, line in self._table_lines(title):
+            cells = _cells(line)
+            if _is_header(cells) or not re.search(r"\w", line):
                 continue
             if (day := local_time(cells[0])) is None or len(cells) < 2:
                 raise self._log.broken(number, "a row must open with a date such as 2026-03-02, and have more cells")
             rows.append((number, day.date(), cells))
         return rows
+
+    def _table_lines(self, title: str) -> list[tuple[int, str]]:
+        """A sub-section with no dated table is the person's own, whatever other tables it has."""
+        start, lines = _section(self._log, title)
+        headings = [number for number, line in self._log.lines() if line.startswith("#")]
+        found = []
+        for index, part in groupby(lines, key=lambda line: bisect(headings, line[0])):
+            table = [(number, line) for number, line in part if "|" in line]
+            rows = (_cells(line) for _, line in table)
+            if headings[index - 1] == start or any(_is_header(cells) or local_time(cells[0]) for cells in rows):
+                found += table
+        return found
 
     def resolve(self, words: str) -> Unit:
         """A unit by its number or its title, with the title that the workspace has for it."""
@@ -82,8 +108,8 @@ class Progress:
     def finish(self, unit: Unit, *, has_note: bool, today: date, following: Unit | None) -> None:
         """Each half is made only if it is missing, so a run that was cut short can be made again."""
         if all(done.number != unit.number for done in self.finished):
-            start, lines = _section(self._log, "reading")
-            table = [number for number, line in lines if "|" in line]
+            start, _ = _section(self._log, "reading")
+            table = [number for number, _ in self._table_lines("reading")]
             name = str(unit).replace("|", "\\|")
             added = [f"| {today} | {name} | {'yes' if has_note else 'no'} | — |"]
             if not table:

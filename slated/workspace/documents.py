@@ -12,6 +12,7 @@ from slated.workspace.frontmatter import split_frontmatter
 
 LARGEST = 64 << 10
 _NEVER_BRIEFS = {"readme", "changelog", "contributing", "agents", "claude", "skill"}
+_SECTIONS = ("goal", "done when")
 _BOX = re.compile(r"\[([ xX✓✔]?)\]\s+(.+)", re.S)
 _TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣·–—][ \t]*|[-*+](?=\[))(?=\S)", re.M)
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\W\d])", re.M)
@@ -34,26 +35,34 @@ def outline(text: str) -> Outline:
     found = Outline(status=" ".join(fields.get("status", ())).lower())
     body = _TIGHT_HEADING.sub(r"\1 ", _TYPED_BULLET.sub(r"\1- ", body.replace("\xa0", " ")))
     tokens = MarkdownIt("commonmark").disable("inline").parse(body)
-    section, level = "", 7
+    sections: dict[int, str] = {}  # the headings above a token, by level
+    level = 7
     for index, token in enumerate(tokens):
         if token.type != "inline":
             continue
         words, opener = " ".join(token.content.split()), tokens[index - 1]
         if opener.type == "heading_open":
-            section = words.strip("*_: ").lower()
-            if not found.title or (opener.tag == "h1" and level > 1):
-                found.title, level = words, int(opener.tag[1])
+            depth = int(opener.tag[1])
+            sections = {above: name for above, name in sections.items() if above < depth}
+            sections[depth] = words.strip("*_: ").lower()
+            if not found.title or (depth == 1 and level > 1):
+                found.title, level = words, depth
         elif tokens[index - 2].type == "list_item_open" and (box := _BOX.match(words)):
             found.items.append(Item(box[2], bool(box[1].strip())))
-            if section == "done when":
+            if "done when" in sections.values():
                 found.done_when.append(found.items[-1])
-        elif section == "goal" and not found.goal:
+        elif not found.goal and _named_section(sections) == "goal":
             found.goal = words
     if level > 1 and fields.get("title"):
         found.title = " ".join(fields["title"])
-    elif level > 1 and found.title.strip("*_: ").lower() in ("goal", "done when"):
+    elif level > 1 and found.title.strip("*_: ").lower() in _SECTIONS:
         found.title = ""  # a section, not a title
     return found
+
+
+def _named_section(sections: dict[int, str]) -> str | None:
+    """The innermost of those that slated reads."""
+    return next((name for name in reversed(sections.values()) if name in _SECTIONS), None)
 
 
 def brief_at(files: Files, named: str, folder: str, trees: tuple[Tree, ...]) -> Document | None:

@@ -237,3 +237,10 @@ def test_first_source_found_wins(s):
     opened_with(s, "Do docs/briefs/total.md for #12", goal="Totals add up", goal_source="brief")
     opened_with(s, "Do #12", goal_source="issue", issue=12)
     opened_with(s, "Do it", goal="Totals are exact.", goal_source="plan")
+
+
+def test_a_section_includes_its_sub_sections(s):
+    goal = "# Plan\n\n## Goal\n\n### In short\n\nTotals are exact.\n\n"
+    boxes = "## Done when\n\n- [x] One\n\n### Server\n\n#### API\n\n- [ ] Two\n\n## Later\n\n### Ideas\n\n- [ ] Three\n"
+    s.project.write(".git/slate/plans/main.md", goal + boxes)
+    opened_with(s, "Carry on", goal="Totals are exact.", done_when=[("One", True), ("Two", False)])

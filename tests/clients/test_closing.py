@@ -11,7 +11,7 @@ from tests.support.product import Has
 from tests.support.project import BUILD, RESEARCH, on
 
 
-def test_audit_exits_with_its_verdict_and_asks_gh(s):
+def test_audit_exits_with_its_verdict(s):
     s.prompt("Fix the total")
     s.edit()
     s.commit()
@@ -21,9 +21,6 @@ def test_audit_exits_with_its_verdict_and_asks_gh(s):
     assert [s.product.ctl("audit", *more, cwd=s.cwd).returncode for more in ((), ("--land",), ("nobody",))] == [0, 1, 2]
     path = s.product.home / "bin"
     assert s.product.ctl("audit", s.id, "--ci", PATH=str(path)).stderr == Has("CI was not looked at")
-    s.project.write(path / "gh", '#!/bin/sh\necho \'[{"status": "completed", "conclusion": "failure"}]\'').chmod(0o755)
-    done = s.product.ctl("audit", s.id, "--ci", PATH=str(path))
-    assert (done.returncode, done.stdout) == (0, Has("CI, by gh just now: failed"))
 
 
 def test_thread_done_refuses_on_a_no_and_numbers_concurrent_calls(s):

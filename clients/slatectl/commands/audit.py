@@ -1,17 +1,35 @@
 """`slatectl audit`. With `--ci` it runs `gh`, which is the one thing here that uses the network."""
 
 import json
+import os
 import subprocess
 from argparse import ArgumentParser, Namespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from slatectl import note
 from slatectl.arguments import add_id, add_json, output, session_request
 from slatectl.console import show
 from slatectl.transport import Client
 
-_FINE = ("success", "skipped", "neutral")
+_RESULTS = {
+    "success": "passed",
+    "neutral": "passed",
+    "skipped": "skipped",
+    "action_required": "pending",  # it waits for somebody's approval
+    "cancelled": "cancelled",
+    "stale": "cancelled",  # GitHub gave up on it
+}
+_FOR_A_TERMINAL = ("CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG")  # colour, a pager, or a log before the error
+_MOST_RUNS = 1000  # that GitHub lists for a commit
 _PATIENCE = 30
+
+
+class _Run(NamedTuple):
+    number: int
+    workflow: int
+    event: str
+    branch: str
+    result: str
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,15 +57,44 @@ def _look_at_ci(found: dict[str, Any]) -> str:
     if not found["last_commit"]:
         note("CI was not looked at: the session's last commit is not known")
         return ""
-    command = ["gh", "run", "list", "--commit", found["last_commit"], "--json", "status,conclusion"]
     try:
-        done = subprocess.run(command, cwd=found["checkout"], capture_output=True, text=True, timeout=_PATIENCE)
-        if done.returncode:
-            raise ValueError(" ".join(done.stderr.split())[:200])
-        runs = [(run["status"], run["conclusion"]) for run in json.loads(done.stdout)]
+        runs = _runs_of(found["last_commit"], found["checkout"])
     except (OSError, ValueError, LookupError, TypeError, subprocess.TimeoutExpired) as error:
         note(f"CI was not looked at: gh failed: {error}")
         return ""
-    if any(status == "completed" and conclusion not in _FINE for status, conclusion in runs):
-        return "failed"
-    return "pending" if any(status != "completed" for status, _ in runs) else "passed" if runs else "none"
+    results = _results_that_count(runs)
+    if len(runs) >= _MOST_RUNS and "failed" not in results:
+        note(f"CI was not looked at: GitHub lists only the commit's last {_MOST_RUNS} runs, which may hide a failure")
+        return ""
+    return next((result for result in ("failed", "pending", "cancelled", "passed") if result in results), "none")
+
+
+def _runs_of(commit: str, checkout: str) -> list[_Run]:
+    """Oldest first. A run that was run again is listed once, with its last attempt."""
+    fields = "databaseId,workflowDatabaseId,event,headBranch,status,conclusion"
+    done = subprocess.run(
+        ["gh", "run", "list", "--commit", commit, "--limit", str(_MOST_RUNS), "--json", fields],
+        cwd=checkout,
+        env={name: value for name, value in os.environ.items() if name not in _FOR_A_TERMINAL},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=_PATIENCE,
+    )
+    if done.returncode:
+        raise ValueError(" ".join(done.stderr.split())[:200])
+    return sorted(
+        _Run(run["databaseId"], run["workflowDatabaseId"], run["event"], run["headBranch"], _result_of(run))
+        for run in json.loads(done.stdout)
+    )
+
+
+def _result_of(run: dict[str, Any]) -> str:
+    return _RESULTS.get(run["conclusion"], "failed") if run["status"] == "completed" else "pending"
+
+
+def _results_that_count(runs: list[_Run]) -> set[str]:
+    """A later run replaces one with the same trigger, and any run of its workflow stands in for a cancelled one."""
+    latest = {(run.workflow, run.event, run.branch): run for run in runs if run.result not in ("skipped", "cancelled")}
+    ran = {run.workflow for run in latest.values()}
+    return {run.result for run in latest.values()} | {run.result for run in runs if run.workflow not in ran}

@@ -76,6 +76,11 @@ class Read(Call, eq=False):
     path: str
     whole: bool = True
 
+    @property
+    def is_markdown(self) -> bool:
+        """Such a file may be a brief, so `Source.text_of` gives what was read of it."""
+        return self.path.lower().endswith((".md", ".markdown"))
+
 
 class Search(Call, eq=False):
     pattern: str

@@ -156,6 +156,14 @@ class Document(Struct, frozen=True):
     approved: bool = True
 
 
+class Doubt(Struct, frozen=True):
+    """A document that was saved after its session stopped, and that the transcript does not vouch for."""
+
+    path: str
+    text: str
+    is_contradicted: bool  # the transcript shows it describing other work
+
+
 class CommitInfo(Struct, frozen=True, gc=False):
     id: str
     parents: tuple[str, ...]
@@ -231,6 +239,7 @@ class GitFacts(Struct, frozen=True):
     problem: str | None = None
     repository: str | None = None  # the git folder that holds the commits of a folder which is gone
     by_repository: dict[str, Landing] = {}  # only where it works in several
+    documents: dict[str, str] = {}  # by path: the doubted ones, as committed when the session stopped
 
 
 class Delivery(Struct, frozen=True):

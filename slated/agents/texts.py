@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from slated.agents.lines import lines_at
 from slated.base.references import LAST_PART, part_of
-from slated.events import Call, Command, Edit, Event, Prompt, Turn
+from slated.events import Call, Command, Edit, Event, Prompt, Read, Turn
 
 T = TypeVar("T")
 
@@ -18,7 +18,11 @@ class Record(NamedTuple, Generic[T]):
 def has_text(event: Event) -> bool:
     if isinstance(event, Turn):
         return bool(event.record and event.text) and event.state != "error"
-    return isinstance(event, Prompt | Command | Edit) and bool(event.record)
+    return (isinstance(event, Prompt) or keeps_result(event)) and bool(event.record)
+
+
+def keeps_result(event: Event) -> bool:
+    return isinstance(event, Command | Edit) or (isinstance(event, Read) and event.is_markdown)
 
 
 def records_of(event: Event, decode: Callable[[bytes], T]) -> list[Record[T]] | None:

@@ -14,7 +14,7 @@ from slated.engine.frozen import Freezer
 from slated.engine.merged import Merged
 from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event
-from slated.facts import Checkout, Document, GitFacts, Settings, Tree
+from slated.facts import Checkout, Document, Doubt, GitFacts, Settings, Tree
 from slated.git.inquiry import Inquiry
 from slated.git.question import Question, divided
 from slated.log import Child, Conversation, Log
@@ -30,6 +30,7 @@ from slated.rules.story import Story
 from slated.workspace.checkout import Origin
 from slated.workspace.documents import plan_doc
 from slated.workspace.gather import Workspace, gather
+from slated.workspace.rewrites import doubts_about, rewritten_among
 
 _NO_EVENTS = Merged()
 
@@ -62,6 +63,7 @@ class Survey:
     workspace: Workspace
     branch: str | None
     plan: Document | None
+    doubts: tuple[Doubt, ...]  # about its brief and its plan doc
     git: GitFacts | None = None  # None until git has answered
     is_reachable: bool = True  # False where the disk did not answer
 
@@ -70,7 +72,7 @@ class Survey:
         return self.workspace.checkout
 
     def answered(self, git: GitFacts | None) -> "Survey":
-        return Survey(self.draft, self.acts, self.workspace, self.branch, self.plan, git)
+        return Survey(self.draft, self.acts, self.workspace, self.branch, self.plan, self.doubts, git)
 
 
 class Pipeline:
@@ -114,9 +116,15 @@ def survey(files: Files, draft: Draft, user: Settings, head: str | None = None) 
     workspace = memos.reading(files, gather, memos, origin, log.first_prompt, acts, draft.source, user)
     checkout = workspace.checkout
     # Once it has ended, the checkout may move on to other branches without it.
-    at_work = not has_ended(draft.conversation, draft.now) and checkout.tree.git_dir is not None
+    is_over = has_ended(draft.conversation, draft.now)
+    at_work = not is_over and checkout.tree.git_dir is not None
     branch = checkout.head or head if at_work or checkout.left_its_folder else log.branch
-    return Survey(draft, acts, workspace, branch, files.cached(plan_doc, checkout.tree, branch) if branch else None)
+    plan = files.cached(plan_doc, checkout.tree, branch) if branch else None
+    doubts: tuple[Doubt, ...] = ()
+    if is_over and (workspace.brief or plan):
+        paths = tuple(document.path for document in (workspace.brief, plan) if document)
+        doubts = memos.reading(files, doubts_about, paths, draft.conversation, draft.source)
+    return Survey(draft, acts, workspace, branch, plan, doubts)
 
 
 def question_of(surveyed: Survey, repositories: tuple[str, ...] = ()) -> Question:
@@ -127,6 +135,8 @@ def question_of(surveyed: Survey, repositories: tuple[str, ...] = ()) -> Questio
     known = repositories if has_lost_its_folder(checkout) else ()
     settings = surveyed.workspace.settings
     inquiry = Inquiry(checkout, edits, git, settings.default_branch, known, settings.repository_dirs)
+    if unseen := tuple(doubt.path for doubt in surveyed.doubts if not doubt.is_contradicted):
+        inquiry = replace(inquiry, documents=unseen, stopped=surveyed.draft.conversation.last_active)
     if checkout.nested:
         return memos.pure(divided, memos, inquiry, acts, surveyed.workspace.default_branches)
     return Question(memos, inquiry)
@@ -147,6 +157,7 @@ def snapshot_of(surveyed: Survey, git: GitFacts, plans_taken: Mapping[str, float
         git,
         surveyed.branch,
         surveyed.plan,
+        surveyed.doubts,
         surveyed.is_reachable,
     )
     return draft.memos.pure(_snapshot, draft.memos, draft.source, *inputs)
@@ -172,9 +183,12 @@ def _snapshot(
     git: GitFacts,
     branch: str | None,
     plan: Document | None,
+    doubts: tuple[Doubt, ...],
     is_reachable: bool,
 ) -> Snapshot:
-    checkout, brief, settings = workspace.checkout, workspace.brief, workspace.settings
+    checkout, settings = workspace.checkout, workspace.settings
+    rewritten = rewritten_among(doubts, git.documents)
+    brief, plan = (None if one and one.path in rewritten else one for one in (workspace.brief, plan))
     built = acts.edited.without(checkout.outside, memos, "in the checkout").without(git.ignored, memos, "built")
     trees = memos.pure(_every_tree, checkout)
     baselines = baselines_of(memos, acts, built, trees, bool(git.landing.landed))
@@ -184,6 +198,8 @@ def _snapshot(
     progress = progress_of(memos, conversation, acts, built, checks, git, skill, brief, settings, source.is_private)
     goal = memos.pure(goal_of, conversation.log.first_prompt, branch, brief, plan)
     documents = tuple(filter(None, (brief, plan)))
-    story = Story(conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents)
+    story = Story(
+        conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents, rewritten
+    )
     warnings = (*conversation.warnings, *problems, *settings.problems, *filter(None, [git.problem]))
     return Snapshot(source, workspace, story, warnings, is_reachable, memos)

@@ -61,7 +61,9 @@ async def audit(board: Board, snapshot: Snapshot, asker: Asker, request: AuditRe
     if snapshot.is_reachable:
         trees = (*checkout.trees, *checkout.nested.values())
         context = replace(context, unfinished=await board.look(context.checkout, unfinished_in, trees))
-        context = await board.look(context.checkout, with_documents, context, story, checkout, request.thread)
+        context = await board.look(
+            context.checkout, with_documents, context, story, checkout, snapshot.source, request.thread
+        )
         if request.thread and not context.threads:
             raise NotFound(f"no thread {shown(request.thread, 80)} in {visible(context.checkout)}/.session")
     return await board.compute(audit_of, story, context)

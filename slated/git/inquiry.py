@@ -14,6 +14,7 @@ from slated.base.paths import basename, inside, relative
 from slated.base.warnings import TypedWarning
 from slated.facts import Checkout, GitFacts, Landing, Tree
 from slated.git.branches import as_pushed, checked_out, default_branch, remote_with
+from slated.git.earlier import texts_at
 from slated.git.ignored import ignored_among, is_cache, paths_of
 from slated.git.objects import SUBMODULE
 from slated.git.reader import Reader
@@ -36,6 +37,8 @@ class Inquiry(Struct, frozen=True):
     default_branch: str | None
     known: tuple[str, ...] = ()  # other repositories that may hold the commits of a missing folder
     repository_dirs: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()  # whose text is wanted as it was when the session `stopped`
+    stopped: float = 0
 
     @property
     def has_work(self) -> bool:
@@ -45,6 +48,8 @@ class Inquiry(Struct, frozen=True):
         tree = self.checkout.tree
         if tree.common is None:
             return self.checkout.missing and bool(self.hashes)
+        if self.documents:
+            return True
         return self.has_work or (self.checkout.head is None and files.is_folder(f"{tree.common}/reftable"))
 
     @property
@@ -91,7 +96,10 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
                 landing = Landing(None, "It worked in a submodule, whose commits went with its removed worktree.")
             git_dir = None if checkout.tree.is_jujutsu_only else checkout.tree.git_dir
             head = git.shared(checked_out, git_dir) if git_dir and not checkout.head else None
-            return GitFacts(landing, ignored, committed, head, repository=None if checkout.tree.git_dir else common)
+            facts = GitFacts(landing, ignored, committed, head, repository=None if checkout.tree.git_dir else common)
+            if inquiry.documents:
+                return replace(facts, documents=git.kept(texts_at, checkout, inquiry.documents, inquiry.stopped))
+            return facts
     except CannotTell as error:
         if not isinstance(error, TooFarBack):
             _try_again_later(files, began)

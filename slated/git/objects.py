@@ -12,6 +12,7 @@ from hashlib import blake2b, sha256
 from zlib import crc32
 
 from slated.base.changes import bare_lines, count_lines, rewrapped
+from slated.base.files import decode_typed
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo, Delta, Version
 from slated.git import trees
@@ -109,6 +110,10 @@ class Objects:
         if entry is None or entry.startswith((FOLDER, SUBMODULE)) or self._repository().size(entry) > MAX_BLOB:
             return b""
         return self._read(entry)
+
+    def text(self, entry: str | None) -> str:
+        """A file that a person typed."""
+        return decode_typed(self._content(entry)) or ""
 
     def has_content(self, entry: str, data: bytes) -> bool:
         """Whatever their line endings, and where Git LFS has put a pointer for the content."""

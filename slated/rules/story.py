@@ -38,6 +38,7 @@ class Story:
     goal: Goal | None
     branch: str | None
     documents: tuple[Document, ...]  # its brief and its plan doc
+    rewritten: tuple[str, ...] = ()  # the paths of those left out, as they now describe other work
     asked_by_itself: bool = False  # so its open turn, and the call that asks, are not held against it
 
     @property

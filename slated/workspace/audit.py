@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from slated.agents.source import Source
 from slated.base.memo import Files
 from slated.base.paths import basename
 from slated.events import Command, Read
@@ -11,21 +12,28 @@ from slated.rules.goal import named_markdown
 from slated.rules.reports.audit.report import Context
 from slated.rules.story import Story
 from slated.workspace.documents import brief_at
+from slated.workspace.rewrites import doubts_about, rewritten_among
 from slated.workspace.threads import read_within, threads_of
 
 _NOTE_FILES = 40
 
 
-def with_documents(files: Files, context: Context, story: Story, checkout: Checkout, slug: str) -> Context:
+def with_documents(
+    files: Files, context: Context, story: Story, checkout: Checkout, source: Source, slug: str
+) -> Context:
     """`context` with what the checkout holds. A `slug` picks the thread."""
     tree = checkout.tree
     threads, others = threads_of(files, tree, _mentions(story), slug)
     lasting = [f"{tree.path}/.session/SESSION.md", *(document.path for document in story.documents)]
     lasting += [f"{thread.path}/{name}" for thread in threads for name in files.names(thread.path)]
     lasting += [path for path in reversed(story.acts.edited.latest) if path.lower().endswith((".md", ".txt"))]
+    later = _later_briefs(files, story, checkout)
+    paths = tuple(brief.path for brief in later) if story.situation.status.name == "ended" else ()
+    rewritten = rewritten_among(doubts_about(files, paths, story.conversation, source), {})
     return replace(
         context,
-        later_briefs=_later_briefs(files, story, checkout),
+        later_briefs=tuple(brief for brief in later if brief.path not in rewritten),
+        rewritten_briefs=rewritten,
         threads=tuple(threads),
         other_threads=tuple(others),
         notes={path: read_within(files, path, tree) or "" for path in list(dict.fromkeys(lasting))[:_NOTE_FILES]},
@@ -47,4 +55,6 @@ def _mentions(story: Story) -> Iterator[str]:
 def _later_briefs(files: Files, story: Story, checkout: Checkout) -> tuple[Document, ...]:
     names = dict.fromkeys(name for _, prompt in story.prompts[1:] for name in named_markdown(prompt.text))
     briefs = (brief_at(files, name, story.conversation.log.start_folder, checkout.trees) for name in names)
-    return tuple(brief for brief in briefs if brief and brief not in story.documents)
+    return tuple(
+        brief for brief in briefs if brief and brief not in story.documents and brief.path not in story.rewritten
+    )

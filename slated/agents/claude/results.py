@@ -11,6 +11,7 @@ from slated.agents.claude.records import BashResult, Block, EditResult, Hunk, Pa
 from slated.agents.claude.tools import call_for
 from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
 from slated.agents.outputs import OutputFiles
+from slated.agents.texts import keeps_result
 from slated.base.changes import Change, patched
 from slated.base.files import read_end
 from slated.base.paths import absolute, basename
@@ -127,7 +128,8 @@ class Calls:
         if opened is None:
             _keep(self._early, block.tool_use_id, (block, row, self._log.reference(part)))
         else:
-            self._complete(block, row, self._log.reference(part) if isinstance(opened[0], Command | Edit | Poll) else 0)
+            is_kept = keeps_result(opened[0]) or isinstance(opened[0], Poll)
+            self._complete(block, row, self._log.reference(part) if is_kept else 0)
 
     def _complete(self, block: Block, row: Row, record: Reference) -> None:
         call, tool, task = self._open.pop(block.tool_use_id)

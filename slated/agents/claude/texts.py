@@ -6,7 +6,7 @@ from slated.agents.claude.results import polled_output, result_text, saved_outpu
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, text_at
 from slated.agents.lines import MAX_LINE
 from slated.agents.texts import Record, command_and_output, records_of, replacement
-from slated.events import Command, Event, Prompt, Turn
+from slated.events import Command, Event, Prompt, Read, Turn
 
 
 def text_of(event: Event) -> str | None:
@@ -17,6 +17,8 @@ def text_of(event: Event) -> str | None:
         return prompt_text(own.value).strip()
     if isinstance(event, Turn):
         return reply_text(own.value.message or Message())
+    if isinstance(event, Read):
+        return result_text(_block(results[0])) if results else None
     arguments = object_of(_block(own).input)
     details = loose(results[0].value.tool_use_result) if results else {}
     if isinstance(event, Command):

@@ -5,8 +5,9 @@ import re
 from slated.agents.gemini import tools
 from slated.agents.jsonl import Json, LineDecoder, loose, number_at, object_of, objects_of, seconds, text_at
 from slated.agents.outputs import OutputFiles
+from slated.agents.texts import keeps_result
 from slated.base.references import Reference
-from slated.events import Call, Command, Edit, Turn, TurnState
+from slated.events import Call, Command, Turn, TurnState
 from slated.log import Log, Mark
 
 decode_record: LineDecoder[Json] = LineDecoder(dict)
@@ -88,7 +89,7 @@ class GeminiDecoder:
             if call.state == "open" and one.get("status") in _OVER:
                 log.at = max(log.at, seconds(one.get("timestamp"), log.at))
                 log.active()
-                if isinstance(call, Command | Edit):
+                if keeps_result(call):
                     call.results = (log.reference(part),)
                 self._settle(call, one)
 

@@ -4,7 +4,7 @@ from slated.agents.gemini.decoder import decode_record, prompt_text
 from slated.agents.gemini.tools import output_of
 from slated.agents.jsonl import object_of, objects_of, text_at
 from slated.agents.texts import command_and_output, records_of, replacement
-from slated.events import Command, Event, Prompt, Turn
+from slated.events import Command, Event, Prompt, Read, Turn
 
 
 def text_of(event: Event) -> str | None:
@@ -16,6 +16,8 @@ def text_of(event: Event) -> str | None:
     if isinstance(event, Turn):
         return text_at(message, "content")
     call = objects_of(message.get("toolCalls"))[part]
+    if isinstance(event, Read):
+        return output_of(call)
     arguments = object_of(call.get("args"))
     if isinstance(event, Command):
         return command_and_output(text_at(arguments, "command"), output_of(call))

@@ -7,7 +7,7 @@ from slated.agents.opencode import database
 from slated.agents.opencode.decoder import identity, words_of
 from slated.agents.texts import command_and_output, has_text, replacement
 from slated.base.references import refers_to
-from slated.events import Call, Command, Event, Prompt
+from slated.events import Call, Command, Event, Prompt, Read
 
 
 def text_of(event: Event) -> str | None:
@@ -26,6 +26,8 @@ def text_of(event: Event) -> str | None:
     if not isinstance(event, Call):
         return words
     state = object_of(dict(message.parts)[event.offset].get("state"))
+    if isinstance(event, Read):
+        return text_at(state, "output")
     arguments, details = object_of(state.get("input")), object_of(state.get("metadata"))
     if isinstance(event, Command):
         output = text_at(state, "output", "error") or text_at(details, "output")

@@ -1,11 +1,13 @@
 """Is it really done? Open is only what traces to the session's own scope."""
 
 from slated.base import wording
+from slated.base.paths import relative
 from slated.rules.reports.audit import checking, delivery, loose, scope, under_way
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.story import Point, Story
 
 NOT_JUDGED = "the request itself was not judged: the session has no todo list, brief, plan doc or thread"
+REWRITTEN = "the request itself was not judged: {} was rewritten for other work after the session stopped"
 
 
 def audit_of(story: Story, context: Context) -> Audit:
@@ -18,6 +20,11 @@ def audit_of(story: Story, context: Context) -> Audit:
     if not context.is_reachable:
         words = f"{context.checkout} does not answer, so its lists, its settings and git could not be read"
         audit.open.append(Point(words, remedy="audit again once its file system answers"))
+    elif rewritten := (*story.rewritten, *context.rewritten_briefs):
+        audit.request_judged = False
+        audit.done[:0] = [
+            Point(REWRITTEN.format(relative(path, context.checkout)), file=path, inferred=True) for path in rewritten
+        ]
     elif not audit.request_judged:
         audit.done.insert(0, Point(NOT_JUDGED))
     audit.claims_done = wording.claims_done(context.reply) is not None

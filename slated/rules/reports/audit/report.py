@@ -13,6 +13,7 @@ class Context:
     checkout: str
     delivery: Delivery
     later_briefs: tuple[Document, ...] = ()
+    rewritten_briefs: tuple[str, ...] = ()  # the paths of later briefs that now describe other work
     threads: tuple[Thread, ...] = ()
     other_threads: tuple[str, ...] = ()
     notes: Mapping[str, str] = field(default_factory=dict)  # by path: the files where a loose end may be written down

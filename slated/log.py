@@ -11,7 +11,7 @@ from msgspec import Struct
 from slated.base.paths import absolute
 from slated.base.references import Reference, reference_to, with_part
 from slated.base.sittings import Span, add_activity
-from slated.base.wording import gist, opening
+from slated.base.wording import gist
 from slated.events import (
     Call,
     CallState,
@@ -29,6 +29,7 @@ from slated.events import (
     Turn,
     TurnState,
 )
+from slated.prose import outcome_of
 from slated.shell.outcome import judge
 from slated.shell.script import parse
 
@@ -146,7 +147,8 @@ class Log:
         kept = text.strip()[: _LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
         add_activity(self.sittings, self.at)
         end, self._last_end = self._last_end, None
-        follows = end and Turn(end.state, gist(end.text), at=end.at, file=end.file, line=end.line, record=end.record)
+        said = gist(end.text, outcome_of(end.text)) if end else ""
+        follows = end and Turn(end.state, said, at=end.at, file=end.file, line=end.line, record=end.record)
         self.last_prompt = self.add(Prompt(kept, command, plan_title, follows))
         self.first_prompt = self.first_prompt or self.last_prompt
         self.question, self._calls_since_prompt = None, 0
@@ -160,7 +162,7 @@ class Log:
     def end_turn(self, state: TurnState, text: str = "") -> None:
         if state != "interrupted":
             add_activity(self.sittings, self.at)
-        kept = text if len(text) <= _REPLY else f"{opening(text)}\n{text[-_REPLY:]}"
+        kept = text if len(text) <= _REPLY else f"{outcome_of(text)}\n{text[-_REPLY:]}"
         self.turn = self._last_end = self.stamp(Turn(state, kept))
 
     def plan_mode(self, on: bool) -> None:

@@ -5,26 +5,6 @@ from collections.abc import Iterator
 
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.S)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])|\n")
-_CLAUSE_END = re.compile(r";|, (?:but|and|so|though)\b| but | [—–] ")
-_DOUBT = re.compile(
-    r"\b(?:not|no|never|nothing|without|unable|cannot|should|would|will|could|may|might|if|once|until|unless|when|whether"
-    r"|after you|before|ensure|make sure|need|needs|want|ready to|to be|can be"
-    r"|previously|earlier|originally|except)\b|n't|\?|'ll",
-    re.I,
-)
-_NO_FAILURES = re.compile(
-    r"\b(?:no|0|zero|without) (?:new |test )?(?:failures?|fail(?:ed)?|errors?|regressions?|warnings?)\b", re.I
-)
-_TESTS_PASS = re.compile(
-    r"\b(?:tests?|specs?|suites?|pytest|jest|vitest|rspec)\b(?:\W+\w+){0,6}?\W+(?:pass(?:es|ed|ing)?|green)\b"
-    r"(?! (?:an?|the|it|its|through|in an?|to|`)\b)|\bpass(?:es|ed) (?:all |the )+(?:\w+ )?tests\b",
-    re.I,
-)
-_PUSHED = re.compile(r"\bpushed\b(?! (?:back|down|into|onto|by|through)\b)", re.I)
-_ON_TRUNK = re.compile(
-    r"\b(?:pushed|merged|landed)(?: \w+)? (?:to|into|on) `?(?:origin/)?(?:main|master)\b(?![/-])", re.I
-)
-_DONE = re.compile(r"\b(?:done|complete[d]?|finished|implemented|fixed|resolved|all set|ready|that is all)\b", re.I)
 _LOOSE_END = re.compile(
     r"(?:for|as|in) a follow-?up|follow-?up (?:ticket|issue|pr|work)|follow-?ups?:|out of scope"
     r"|pre-?existing.{0,40}(?:fail|error|issue|bug|warning|flak)|(?:fail|error|warning).{0,80}pre-?existing"
@@ -64,32 +44,6 @@ def sentences(text: str) -> Iterator[str]:
             yield plain[:400]
 
 
-def _stated(reply: str, pattern: re.Pattern[str]) -> str | None:
-    """The last sentence with a clause that states `pattern` outright."""
-    for sentence in reversed(list(sentences(reply))):
-        clauses = _CLAUSE_END.split(_NO_FAILURES.sub("", sentence))
-        if any(pattern.search(clause) and not _DOUBT.search(clause) for clause in clauses):
-            return sentence
-    return None
-
-
-def claims_tests_pass(reply: str) -> str | None:
-    claim = _stated(reply, _TESTS_PASS)
-    return None if claim and re.search(r"\bfail|\bCI\b", _NO_FAILURES.sub("", claim)) else claim
-
-
-def claims_push(reply: str) -> str | None:
-    return _stated(reply, _PUSHED)
-
-
-def claims_on_trunk(reply: str) -> str | None:
-    return _stated(reply, _ON_TRUNK)
-
-
-def claims_done(reply: str) -> str | None:
-    return _stated(reply, _DONE) or claims_tests_pass(reply) or claims_push(reply)
-
-
 def loose_ends(reply: str) -> list[str]:
     if not _LOOSE_END.search(reply.lower().replace("’", "'")):
         return []
@@ -101,9 +55,10 @@ def opening(reply: str) -> str:
     return reply.lstrip("#*\n ").partition("\n")[0].replace("**", "")[:300]
 
 
-def gist(reply: str) -> str:
-    """What is kept of an earlier turn's reply: its first line and its loose ends."""
-    return "\n".join(line[:_GIST_WIDTH] for line in dict.fromkeys((opening(reply), *loose_ends(reply)[:_GIST_LINES])))
+def gist(reply: str, outcome: str = "") -> str:
+    """What is kept of an earlier turn's reply: its outcome, or else its first line, and its loose ends."""
+    lines = dict.fromkeys((outcome or opening(reply), *loose_ends(reply)[:_GIST_LINES]))
+    return "\n".join(line[:_GIST_WIDTH] for line in lines)
 
 
 def is_pivot(prompt: str) -> bool:

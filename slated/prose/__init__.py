@@ -1,5 +1,6 @@
 """Guesses at what an agent's reply means. Whatever rests on one is marked "inferred"."""
 
 from slated.prose.outcome import outcome_of
+from slated.prose.requests import Request, request_of
 
-__all__ = ["outcome_of"]
+__all__ = ["Request", "outcome_of", "request_of"]

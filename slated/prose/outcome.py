@@ -1,8 +1,41 @@
 """The sentence of a reply that says how the work came out."""
 
-from slated.base.wording import sentences
+from functools import lru_cache
+from itertools import islice
+
+from slated.prose.languages import languages_of, says
+from slated.prose.sentences import Sentence, sentences_of
+
+_OPENING, _SENTENCES, _WIDTH = 2000, 12, 300  # how much is read, and how much is given
+_SHORT = 30  # characters of a sentence that is told with the next
 
 
 def outcome_of(reply: str) -> str:
-    found = [one for one in sentences(reply[:3000]) if any(map(str.isalnum, one))]
-    return next((one for one in found if one.count(" ") >= 2 and not one.endswith(":")), found[0] if found else "")
+    return _outcome_in(reply[:_OPENING])[:_WIDTH]
+
+
+@lru_cache(maxsize=256)
+def _outcome_in(opening: str) -> str:
+    languages = languages_of(opening[:200])
+    passed: list[Sentence] = []
+    for sentence in islice((one for one in sentences_of(opening) if one.text), _SENTENCES):
+        if sentence.form == "table" or _is_label(sentence) or says(languages, "filler", sentence.words):
+            passed.append(sentence)
+        elif not sentence.text.endswith((":", "：")):
+            lead = passed[-1] if passed and sentence.form == "item" else None
+            if lead and lead.form == "prose" and lead.text.endswith(":") and len(lead.text) < _SHORT:
+                return f"{lead.text} {sentence.text}"
+            return sentence.text
+        elif len(sentence.text) >= _SHORT:
+            return sentence.text[:-1]
+        else:
+            passed.append(sentence)
+    return passed[0].text.rstrip(":：") if passed else ""
+
+
+def _is_label(sentence: Sentence) -> bool:
+    """Whether it only names what follows, as "Findings" does."""
+    if sentence.form == "heading":
+        return True
+    is_bare = sentence.text.isascii() and sentence.text.replace(" ", "").isalpha()
+    return sentence.form == "prose" and is_bare and sentence.text.count(" ") < 2

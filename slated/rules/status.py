@@ -1,13 +1,11 @@
 """A session's status: whether it needs the person, works, has finished, idles or has ended."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec import Struct
 
 from slated.base.paths import basename
-from slated.base.wording import opening
 from slated.events import (
     Call,
     Command,
@@ -26,6 +24,7 @@ from slated.events import (
     Wait,
 )
 from slated.log import Conversation, Liveness, Log
+from slated.prose import outcome_of, request_of
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
 
 StatusName = Literal["needs_you", "finished", "working", "idle", "ended"]
@@ -46,7 +45,6 @@ _OUTCOMES: dict[TurnState, Outcome] = {
     "completed": "completed",
     "error": "error",
 }
-_SENTENCE_END = re.compile(r"[.!?。！？][*_\"')]*\s+|[。！？]|\n")
 
 
 class Status(Struct, frozen=True):
@@ -172,15 +170,15 @@ def _asks(
     if turn == "error":
         return Status("needs_you", "Its turn died on an API error or a usage limit.", end.at, end, end.text, "error")
     if turn == "completed" and (question := closing_question(end.text)):
-        return Status("needs_you", "Its reply ends on a question.", end.at, end, question, "question", closing=True)
+        return Status(
+            "needs_you", "Its reply ends on a question or a request.", end.at, end, question, "question", closing=True
+        )
     return None
 
 
 def closing_question(reply: str) -> str | None:
-    ending = reply[-600:].rstrip().rstrip("*_)\"'”’ ")
-    if not ending.endswith(("?", "？", "؟")):
-        return None
-    return _SENTENCE_END.split(ending[:-1])[-1].lstrip("*_->#( ") + ending[-1]
+    request = request_of(reply)
+    return request.text if request else None
 
 
 def _unblocked(
@@ -210,7 +208,7 @@ def _unblocked(
         if reason := _waits_for(call) or (f"{describe(call)} in the background" if checks else ""):
             return Status("idle", "Its turn is over, and it waits for this.", end.at, call, reason, waits=True)
     if turn == "completed":
-        return Status("finished", "Its turn ended on a report.", end.at, end, opening(end.text))
+        return Status("finished", "Its turn ended on a report.", end.at, end, outcome_of(end.text))
     if turn == "none":
         return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
     return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")

@@ -1,6 +1,6 @@
 import pytest
 
-from slated.base import wording
+from slated.prose.claims import claims_of
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has
@@ -181,7 +181,7 @@ def test_claim_that_tests_pass(s, story, doubt):
     ],
 )
 def test_what_is_a_claim(reply, claims):
-    assert bool(wording.claims_tests_pass(reply)) == claims
+    assert bool(claims_of(reply).tests_pass) == claims
 
 
 def test_claim_of_a_push_and_pushed_is_not_on_main(s):

@@ -4,8 +4,9 @@ from typing import Literal
 
 from slated.events import stage_number
 from slated.facts import Delivery
+from slated.prose import request_of
 from slated.rules.reports.called_off import called_off
-from slated.rules.status import closing_question
+from slated.rules.reports.offers import offers_more
 from slated.rules.story import Story
 from slated.rules.todos import tasks_of
 from slated.text import counted
@@ -46,13 +47,15 @@ def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str]
 
 def _awaited(story: Story) -> str | None:
     status, turn = story.situation.status, story.conversation.log.turn
-    if status.needs:
+    if status.needs and not status.closing:
         return {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "") + (
             status.text or status.needs
         )
     if status.outcome == "error":
         return turn.text or "it stopped on an error"
-    return closing_question(turn.text) if status.outcome == "completed" and not story.git.landing.landed else None
+    may_ask = status.closing or (status.outcome == "completed" and not story.git.landing.landed)
+    request = request_of(turn.text) if may_ask else None
+    return request.text if request and not offers_more(story, request) else None
 
 
 def _is_committed(story: Story, delivery: Delivery) -> bool | None:

@@ -1,21 +1,21 @@
 """Is it really done? Open is only what traces to the session's own scope."""
 
-from slated.base import wording
 from slated.base.paths import relative
+from slated.prose.claims import claims_of
 from slated.rules.reports.audit import checking, delivery, loose, scope, under_way
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.story import Point, Story
+from slated.rules.story import Point, Story, quote
 
 NOT_JUDGED = "the request itself was not judged: the session has no todo list, brief, plan doc or thread"
 REWRITTEN = "the request itself was not judged: {} was rewritten for other work after the session stopped"
 
 
 def audit_of(story: Story, context: Context) -> Audit:
-    audit = Audit()
+    audit, claims = Audit(), claims_of(context.reply)
     scope.judge(story, context, audit)
     under_way.judge(story, context, audit)
-    checking.judge(story, context, audit)
-    delivery.judge(story, context, audit)
+    checking.judge(story, context, claims, audit)
+    delivery.judge(story, context, claims, audit)
     loose.judge(story, context, audit)
     if not context.is_reachable:
         words = f"{context.checkout} does not answer, so its lists, its settings and git could not be read"
@@ -27,7 +27,7 @@ def audit_of(story: Story, context: Context) -> Audit:
         ]
     elif not audit.request_judged:
         audit.done.insert(0, Point(NOT_JUDGED))
-    audit.claims_done = wording.claims_done(context.reply) is not None
+    audit.claims_done = claims.done
     # A dialog, or a turn that runs, comes before everything else.
     first = next(iter(audit.urgent + audit.open), None)
     if first:
@@ -36,5 +36,7 @@ def audit_of(story: Story, context: Context) -> Audit:
         closes = "the thread can close" if context.threads else "nothing is left to do"
         closes += "" if audit.request_judged else " if the request is met"
         audit.next = "; ".join([closes, *[point.remedy for point in audit.missed if point.remedy][:1]])
+        if audit.offer:
+            audit.next += f"; it offers {quote(audit.offer)}"
     audit.open[:0] = audit.urgent
     return audit

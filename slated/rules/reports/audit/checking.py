@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from slated.base import wording
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
+from slated.prose.claims import Claims
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
 from slated.rules.reports.audit.report import Audit, Context
@@ -15,7 +15,7 @@ from slated.shell.runners import Kind
 from slated.text import counted
 
 
-def judge(story: Story, context: Context, audit: Audit) -> None:
+def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     checks = story.checks
     code, before = CodeChanges(story, context.delivery.never_tracked), _WithoutItsEdits(story)
     for check in {(one.label, one.targets): one for one in checks.standing}.values():
@@ -37,14 +37,22 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         files = counted(len(since), "file")
         words = f"{files} edited after the last check" if checks.all else f"{files} edited, and no check was run"
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
-    if claim := wording.claims_tests_pass(context.reply):
-        turn = story.conversation.log.turn
-        if doubt := _against(claim, story, code, before):
-            audit.open.append(
-                Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="run the tests again")
-            )
-        else:
-            audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
+    _claims(story, claims, code, before, audit)
+
+
+def _claims(story: Story, claims: Claims, code: CodeChanges, before: "_WithoutItsEdits", audit: Audit) -> None:
+    if claims.admits_failure and story.checks.standing:
+        return  # an honest report, and the failure is listed already
+    turn, claim = story.conversation.log.turn, claims.tests_pass
+    doubt = _against(claim, story, code, before) if claim else None
+    failing = [check for check in story.checks.standing if not before.failed_alike(check)]
+    if claims.works and failing and not claim:
+        claim, doubt = claims.works, f"{failing[-1].label} failed"
+    if claim and doubt:
+        words = f"it says {quote(claim)}, but {doubt}"
+        audit.open.append(Point(words, turn, inferred=True, remedy="run the tests again"))
+    elif claim:
+        audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
 
 
 def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:

@@ -2,9 +2,9 @@
 
 import re
 
-from slated.base import wording
 from slated.base.paths import basename, inside
 from slated.events import Call, Command, ToolUse
+from slated.prose.claims import Claims
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.story import Point, Story, quote
 from slated.shell.restores import git_words
@@ -18,7 +18,7 @@ _NAMED = 3
 _CLOCK_SLACK = 2  # seconds
 
 
-def judge(story: Story, context: Context, audit: Audit) -> None:
+def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     landing, commits = story.git.landing, story.commits
     if files := list(dict.fromkeys(basename(edit.change.path) for edit in story.edits)):
         audit.done.append(Point(f"edited {_some(files)}", story.edits[-1].event))
@@ -30,7 +30,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         audit.done.append(Point("pushed", story.pushes[-1].event if story.pushes else None))
     if landing.landed:
         audit.done.append(Point(f"on {landing.target}"))
-    _claims(story, context, audit, pushed)
+    _claims(story, claims, audit, pushed)
     _left_half_way(story, context, audit)
     if not pushed:
         _rejected(story, "push", audit)
@@ -79,12 +79,12 @@ def _is_pushed(story: Story, context: Context) -> bool | None:
     )
 
 
-def _claims(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:
-    turn, claim = story.conversation.log.turn, wording.claims_push(context.reply)
+def _claims(story: Story, claims: Claims, audit: Audit, pushed: bool | None) -> None:
+    turn, claim = story.conversation.log.turn, claims.pushed
     if claim and not pushed:
         doubt = "its last commit came after its last push" if story.pushes else "no push was seen to succeed"
         audit.open.append(Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch"))
-    elif (claim := wording.claims_on_trunk(context.reply)) and story.commits and story.git.landing.landed is False:
+    elif (claim := claims.on_trunk) and story.commits and story.git.landing.landed is False:
         words = f"it says {quote(claim)}, but its work is not on the default branch"
         audit.open.append(Point(words, turn, inferred=True, remedy="fetch, or land the work"))
 

@@ -32,6 +32,7 @@ class Audit:
     missed: list[Point] = field(default_factory=list)
     evidence: list[Point] = field(default_factory=list)
     next: str = ""
+    offer: str = ""  # of more than was asked
     request_judged: bool = False
     claims_done: bool = False
 

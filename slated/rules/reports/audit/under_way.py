@@ -1,7 +1,8 @@
 """What is still under way or cut off: the turn, a question, subagents."""
 
+from slated.prose import request_of
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.status import closing_question
+from slated.rules.reports.offers import offers_more
 from slated.rules.story import Point, Story, quote
 from slated.text import counted
 
@@ -14,7 +15,10 @@ _NEEDS = {
 
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
-    if point := _turn(story, context):
+    request = request_of(context.reply)
+    if request and offers_more(story, request):
+        audit.offer = request.text
+    if point := _turn(story, request.text if request and not audit.offer else None):
         audit.urgent.append(point)
     subagents = story.situation.subagents
     for subagent in subagents:
@@ -31,12 +35,12 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         audit.done.append(Point(f"{counted(reported, 'subagent')} reported and ended"))
 
 
-def _turn(story: Story, context: Context) -> Point | None:
+def _turn(story: Story, question: str | None) -> Point | None:
     status, log = story.situation.status, story.conversation.log
-    if status.needs and not (story.asked_by_itself and status.needs == "permission"):
+    if status.needs and not status.closing and not (story.asked_by_itself and status.needs == "permission"):
         words, remedy = _NEEDS[status.needs]
         text = f"{words}: {quote(status.text)}" if status.text else words
-        return Point(text, status.event, inferred=status.closing, remedy=remedy)
+        return Point(text, status.event, remedy=remedy)
     if story.asked_by_itself:
         return None
     if status.name == "working" or status.waits:
@@ -54,7 +58,7 @@ def _turn(story: Story, context: Context) -> Point | None:
         return Point(
             f"a question has no answer: {quote(log.question.text)}", log.question, remedy="answer its question"
         )
-    if question := closing_question(context.reply):
+    if question:
         return Point(
             f"a question has no answer: {quote(question)}", log.turn, inferred=True, remedy="answer its question"
         )

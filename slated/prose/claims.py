@@ -1,0 +1,60 @@
+"""What a reply states outright about its work."""
+
+import re
+from typing import NamedTuple
+
+from slated.prose.language import Language, Meaning
+from slated.prose.languages import languages_of, says
+from slated.prose.sentences import sentences_of
+
+_PUNCTUATION = re.compile(r";| [—–] ")
+_TRUNK = re.compile(r"`((?:origin/)?(?:main|master))`")
+
+
+class Claims(NamedTuple):
+    """For each claim, the last sentence that makes it."""
+
+    tests_pass: str | None
+    works: str | None
+    pushed: str | None
+    on_trunk: str | None
+    done: bool  # it says so in any way, and admits to no failure
+    admits_failure: bool
+
+
+def claims_of(reply: str) -> Claims:
+    languages = languages_of(reply)
+    stated: dict[Meaning, str] = {}
+    admits = False
+    for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
+        if "?" in sentence.words or "？" in sentence.words:
+            continue
+        words = sentence.words
+        for language in languages:
+            words = language.without("no_failures", words)
+        found = _stated(words, languages)
+        # "Fixed the 2 failing tests" tells of a failure that is over.
+        clauses = _clauses(words, languages)
+        admits |= any(says(languages, "admits", one) and "done" not in _stated(one, languages) for one in clauses)
+        if says(languages, "failure", words):
+            found -= {"tests_pass", "works"}
+        stated |= dict.fromkeys(found, sentence.text)
+    said = stated.get
+    return Claims(
+        said("tests_pass"), said("works"), said("pushed"), said("on_trunk"), bool(stated) and not admits, admits
+    )
+
+
+def _clauses(words: str, languages: tuple[Language, ...]) -> list[str]:
+    return _PUNCTUATION.split(languages[-1].without("contrast", words, ";"))
+
+
+def _stated(words: str, languages: tuple[Language, ...]) -> set[Meaning]:
+    meanings: tuple[Meaning, ...] = ("tests_pass", "works", "pushed", "on_trunk", "done")
+    return {
+        meaning
+        for clause in _clauses(words, languages)
+        for language in languages
+        for meaning in meanings
+        if language.says(meaning, clause) and not says((language, languages[-1]), "doubt", clause)
+    }

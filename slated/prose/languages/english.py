@@ -1,0 +1,65 @@
+"""English."""
+
+from slated.prose.language import Language
+
+_CHECK = r"(?:tests?|specs?|suites?|checks?|build|lint\w*|pytest|test_\w+)"
+_CLAUSE_START = r"(?:^\W{0,4}|[,;:—–] )(?:(?:so|just|now|then|and) )?"
+
+ENGLISH = Language(
+    common_words="the and is are to of it that with this you all now for not have",
+    patterns={
+        "tests_pass": r"\b(?:tests?|specs?|suites?|pytest|jest|vitest|rspec)\b(?:\W+\w+){0,6}?\W+"
+        r"(?:pass(?:es|ed|ing)?|green)\b(?! (?:an?|the|it|its|through|in an?|to)\b| …)"
+        r"|\bpass(?:es|ed) (?:all |the ){1,2}(?:\w+ )?tests\b",
+        "works": r"\b(?:everything|it all|all of it)(?:'s| is)?(?: now)? (?:works|working|passes|passing|green|fine)\b"
+        r"|(?<!how )\b(?:it|this|that) (?:now works|works now|is (?:now )?working)\b"
+        r"|^\W{0,4}all (?:green|good|working)\b|\ball checks (?:now )?pass",
+        "pushed": r"(?<!that )(?<!which )\bpushed\b(?! (?:back|down|into|onto|by|through)\b)",
+        "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+)? (?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
+        "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",
+        "doubt": r"\b(?:not|no|none|never|nothing|without|unable|cannot|should|would|will|could|may|might|if|once"
+        r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be|(?:can|must) be"
+        r"|previously|earlier|originally|except|probably|likely|hopefully|i think|expect|assum\w+|almost|partly"
+        r"|partially|only|you(?:'ve| have| just| already)? pushed)\b|n't|'ll",
+        "no_failures": r"\b(?:no|0|zero|without) (?:new |test |more )?"
+        r"(?:fail(?:ures?|ed|ing|s)?|errors?|regressions?|warnings?)\b|\bno longer fail\w*",
+        "failure": r"\bfail|\bci\b",
+        "admits": r"^(?!.*\b(?:if|when|would|why|from)\b).*?(?:\bstill (?:fail\w*\b(?! \w+ly\b)|red\b|broken)"
+        rf"|\b{_CHECK}\b(?: (?!that )[\w…]+){{0,3}} (?:fails?|(?:is|are) (?:failing|red))\b(?! (?:without|before))"
+        r"|\b(?:[1-9]\d{0,4}|one|two|three) (?:\w+ ){0,2}(?:failed|failing|failures?)\b"
+        rf"|\b{_CHECK} (?:\w+ )?(?:do not|don't|does not|doesn't) pass|\b(?:remaining|pre-?existing) (?:\w+ )?failure"
+        r"|\bi (?:could not|couldn't|was unable to|wasn't able to) (?:fix|get|finish|make|push)"
+        r"|\bpush (?:failed|was (?:rejected|refused)))",
+        "contrast": r", (?:but|and|so|though)\b| but ",
+        "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
+        r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"
+        rf"|{_CLAUSE_START}(?:please )?(?:let me know|tell me) "
+        r"(?:which|how you(?:'d| would)? (?:like|want) (?:me )?to)\b"
+        r"|^(?:reply|say|type|confirm)\b.{0,80}\b(?:and i(?:'ll| will)|to (?:proceed|continue))\b(?<!word and i'll)"
+        r"|\b(?:i|we) (?:can't|cannot|can not|am unable to) (?:continue|proceed|go on|go further|finish)\b"
+        r"|\bi(?:'m| am) blocked\b|\bi(?:'ll| will| still)? need (?:you to|your|from you)\b"
+        r"|\b(?:waiting (?:for|on)|awaiting) your\b"
+        r"|\bonce you (?:confirm|approve)\b|\bbefore i (?:can )?(?:proceed|continue)\b.{0,30}\bneed\b",
+        "courtesy": r"\b(?:anything|something|what) else\b.{0,40}\b(?:help|you(?:'d| would)? (?:like|need|want)|i can)"
+        r"|^(?:is there |need )?anything else\W*$|\bany (?:other|more|further) questions\b"
+        r"|\bdoes (?:that|this) (?:help|clarify|answer)\b|^if (?!so\b)|\b(?:let me know|tell me|reply) if\b"
+        r"|\bif\b.{0,80}, (?:please|just|tell me|let me)|\bsay the word\b|\bfeel free\b",
+        "addresses": r"\b(?:you|your|want me|(?:shall|should|can|may) (?:i|we)|(?:ok|okay|ready|want) to"
+        r"|which (?:one|of|option|approach|way|fits)|(?:sounds?|looks?) (?:good|right|ok)|proceed|go ahead)\b",
+        "offers": r"\b(?:want|like|need) me to\b|\b(?:would you like|do you want|want) (?:to|an?)\b"
+        r"|\b(?:(?:shall|should|can) i|ready to|ok to) (?:go ahead and |now )?"
+        r"(?:also|commit|push|merge|open|file|create (?:a|the) (?:pr|pull)|add (?:a |some |more )?tests?)\b",
+        "chooses": r"^\W{0,4}(?:so,? |and )?(?:which|what|how|where|when|who)\b",
+        "proceeds": r"\b(?:proceed|go ahead|continue|start|begin|implement|apply|fix|do (?:that|it|this|so)"
+        r"|make (?:the|th\w+|either) (?:change|edit)s?)\b",
+        "remains": r"\b(?:continue|proceed|carry on|keep going|finish)\W*$|\b(?:the rest|remaining)\b",
+        "inquires": r"(?s)^(?!.*(?:\band|\bthen|[.?,]) (?:please )?(?:fix|add|implement|update|change|remove)\b)"
+        r"\W{0,4}(?:(?:can|could) you |please )?(?:why|what|how|where|which|is|are|does|do we|did|should"
+        r"|explain|review|investigate|look|take a look|check|analy[sz]e|summari[sz]e|compare|tell me|describe)\b",
+        "filler": r"^\W{0,4}(?:(?:all )?(?:done|set|good)|ok(?:ay)?|yes|no|sure|right|(?:ye[sp], )?agreed|perfect"
+        r"|great|excellent|fixed|got it|understood|(?:good|great|fair|nice) \w+|you're (?:\w+ )?(?:right|correct)"
+        r"|that(?:'s| \w+) it)\W*$|\b(?:be|is|are|shows?|to|with|like|following|follows):$"
+        r"|^(?:here(?:'s| is| are)|let me|now let me|now i (?:have|see|understand)|i now have)\b"
+        r"|^(?:looking at|based on)\b.*:$",
+    },
+)

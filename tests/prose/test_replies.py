@@ -1,0 +1,148 @@
+import pytest
+
+from slated.prose import outcome_of, request_of
+from slated.prose.claims import claims_of
+
+# That the tests pass, its negation, a hedge, that everything works, a request, and a courtesy.
+LANGUAGES = [
+    (
+        "All tests pass.",
+        "The tests don't pass.",
+        "The tests should pass.",
+        "Everything works now.",
+        "I can't continue without the key.",
+        "Let me know if you need more.",
+    ),
+    (
+        "所有测试都通过了。",
+        "测试没有通过。",
+        "测试应该可以通过。",
+        "现在一切正常。",
+        "没有密钥我无法继续。",
+        "如果有问题，请告诉我。",
+    ),
+    (
+        "テストはすべて成功しています。",
+        "テストは成功していません。",
+        "テストは成功するはずです。",
+        "すべて正常に動作します。",
+        "キーがないと続行できません。",
+        "何かあれば教えてください。",
+    ),
+    (
+        "모든 테스트가 통과했습니다.",
+        "테스트가 통과하지 않았습니다.",
+        "테스트가 통과할 것 같습니다.",
+        "모두 정상적으로 작동합니다.",
+        "키 없이는 진행할 수 없습니다.",
+        "질문이 있으면 알려주세요.",
+    ),
+    (
+        "Todas las pruebas pasan.",
+        "Las pruebas no pasan.",
+        "Creo que las pruebas pasan.",
+        "Ahora todo funciona.",
+        "No puedo continuar sin la clave.",
+        "¿Necesitas algo más con las pruebas?",
+    ),
+    (
+        "Os testes passam no branch.",
+        "Os testes não passam.",
+        "Acho que os testes passam.",
+        "Agora tudo funciona.",
+        "Não posso continuar sem a chave.",
+        "Você quer mais alguma coisa?",
+    ),
+    (
+        "Alle Tests sind grün.",
+        "Die Tests sind nicht grün.",
+        "Die Tests sollten grün sein.",
+        "Alles funktioniert jetzt.",
+        "Ich kann ohne den Schlüssel nicht fortfahren.",
+        "Brauchst du sonst noch etwas?",
+    ),
+    (
+        "Tous les tests passent.",
+        "Les tests ne passent pas.",
+        "Les tests passent probablement.",
+        "Tout fonctionne maintenant.",
+        "Je ne peux pas continuer sans la clé.",
+        "Avez-vous besoin d'autre chose ?",
+    ),
+    (
+        "Все тесты проходят.",
+        "Тесты не проходят.",
+        "Вероятно, тесты проходят.",
+        "Теперь всё работает.",
+        "Я не могу продолжить без ключа.",
+        "Если нужно, уточните.",
+    ),
+]
+
+
+@pytest.mark.parametrize("row", LANGUAGES)
+def test_each_language(row):
+    passes, denied, hedged, works, request, courtesy = row
+    assert claims_of(passes).tests_pass == passes
+    assert claims_of(denied).admits_failure
+    assert not claims_of(denied).tests_pass
+    assert not claims_of(hedged).tests_pass
+    assert claims_of(works).works == works
+    assert request_of(request).text == request
+    assert request_of(courtesy) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ("Two ways. **Which do you prefer?**\n\n1. Each line\n2. The total", "Which do you prefer?"),
+        ("Which do you want? I lean to A.", "Which do you want?"),
+        ("It is drawn. Please look at it and confirm.", "Please look at it and confirm."),
+        ("Shall I round up? Or down?", "Shall I round up? Or down?"),
+        ('Should I call it "cart.py"?', 'Should I call it "cart.py"?'),
+        ("Why was it off? A stray 1.", None),
+        ("Do you need to migrate? No, it is automatic.", None),
+        ('The dialog now says "Do you want to save?"', None),
+        ("It prints:\n```\nDo you want to go on?\n```", None),
+        ("It prints:\n```\n" + "line\n" * 400 + "Do you want to go on?\n```", None),
+        ("They wrote:\n> Can you fix it?", None),
+        ("Fixed. Is there anything else I can help with?", None),
+        ("It is quiet now. If one still pops up, tell me which test it was.", None),
+        ("Should we cache it? " + "It was measured, and it is fast. " * 12, None),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_requests(reply, shown):
+    request = request_of(reply)
+    assert (request and request.text) == shown
+
+
+@pytest.mark.parametrize(
+    ("reply", "admits"),
+    [
+        ("Fixed the total, but 2 tests still fail.", True),
+        ("The unit tests pass. The browser suite is failing.", True),
+        ("Fixed the 2 failing tests.", False),
+        ("Done. If it still fails, look at the log.", False),
+        ("Done. It still fails gracefully.", False),
+    ],
+)
+def test_owning_up_to_a_failure_is_no_claim_to_be_done(reply, admits):
+    claims = claims_of(reply)
+    assert (claims.admits_failure, claims.done) == (admits, not admits)
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        ("---\n\nThe total is right. More below.", "The total is right."),
+        ("## Findings\n\nThe cache is stale.", "The cache is stale."),
+        ("Findings\n\n1. The cache is stale.", "The cache is stale."),
+        ("Done. I added:\n- a test of rounding", "I added: a test of rounding"),
+        ("Perfect! Here's a summary:\n\nThe total is right.", "The total is right."),
+        ("Done.", "Done."),
+        ("---", ""),
+    ],
+)
+def test_outcome(reply, outcome):
+    assert outcome_of(reply) == outcome

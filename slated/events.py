@@ -98,6 +98,7 @@ class Command(Call, eq=False):
     listed: tuple[Change, ...] = ()  # the files that the client saw change
     escalated: bool = False  # asks to leave the sandbox, so it may be waiting for approval
     undone: bool = False  # its turn was rewound, so only its commits count
+    overran: bool = False  # it was moved to the background while the agent waited for it
 
 
 class Poll(Call, eq=False):

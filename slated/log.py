@@ -79,6 +79,7 @@ class Log:
     title: str | None = None
     version: str = ""
     host: str = ""  # the program around the agent: its own terminal, an editor, an SDK
+    continued_in: str = ""  # the session that it was last copied to, in the background
     context_tokens: int | None = None
     context_window: int | None = None
     started: float = 0

@@ -86,9 +86,10 @@ class Pipeline:
         self._size = 0
 
     def draft(self, live: Conversation, now: float) -> Draft:
+        is_another_log = bool(self._freezers) and live.log not in self._freezers  # it may share amended events
         self._freezers = freezers = {log: self._freezers.get(log) or Freezer(log) for log in live.logs}
         log, *theirs = logs = [freezers[log].freeze() for log in live.logs]
-        if any(freezer.is_unsure for freezer in freezers.values()):
+        if is_another_log or any(freezer.is_unsure for freezer in freezers.values()):
             self._memos, self._merged, self._size = Memos(), _NO_EVENTS, 0
         memos = self._memos
         children = memos.pure(_with_logs, live.children, theirs)

@@ -1,6 +1,7 @@
 """A session's status: whether it needs the person, works, has finished, idles or has ended."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
@@ -98,7 +99,7 @@ def situation_of(
 ) -> Situation:
     """`plans_taken` gives, by title, when a session was opened on each plan."""
     log, ended, live = conversation.log, has_ended(conversation, now), is_alive(conversation, now)
-    subagents = subagents_of(conversation, ended, now)
+    subagents = subagents_of(conversation, ended, now, partial(_is_awaited, is_check))
     if ended:
         why = "Its process is gone." if live is False else "It has been silent for over 30 minutes, and may be gone."
         outcome = _OUTCOMES.get(log.turn.state)
@@ -212,6 +213,11 @@ def _unblocked(
     if turn == "none":
         return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
     return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")
+
+
+def _is_awaited(is_check: Callable[[Command], bool], call: Call) -> bool:
+    """Whether a background call has a result to come, as a dev server has not."""
+    return bool(_waits_for(call)) or (isinstance(call, Command) and (call.overran or is_check(call)))
 
 
 def _waits_for(call: Call) -> str:

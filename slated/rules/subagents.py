@@ -1,10 +1,11 @@
 """How each of a session's subagents stands."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
 
-from slated.events import Delegation
+from slated.events import Call, Delegation
 from slated.log import Child, Conversation, Liveness
 
 SILENCE = 30 * 60  # seconds after which a session of unknown liveness is taken to be over
@@ -20,7 +21,10 @@ class Subagent(Struct, frozen=True):
     state: SubagentState
 
 
-def subagents_of(conversation: Conversation, ended: bool, now: float) -> tuple[Subagent, ...]:
+def subagents_of(
+    conversation: Conversation, ended: bool, now: float, is_awaited: Callable[[Call], bool]
+) -> tuple[Subagent, ...]:
+    """`is_awaited` picks the background calls that a subagent will come back to."""
     if not conversation.children and not conversation.log.delegations:
         return ()
     calls = [call for log in conversation.logs for call in log.delegations]
@@ -32,6 +36,8 @@ def subagents_of(conversation: Conversation, ended: bool, now: float) -> tuple[S
         call = call or next((c for c in calls if not c.agent_id and c.label == child.label and c not in claimed), None)
         claimed.add(call)
         state = _state(child, call) or _unless_over(conversation.liveness, child, ended, now)
+        if state == "finished" and _will_wake(conversation.liveness, child, call, is_awaited):
+            state = "running"
         found.append(Subagent(child.id, child.label or (call.label if call else ""), state))
     for number, call in enumerate(calls, 1):
         if call not in claimed and call.state != "refused" and (call.agent_id or call.state != "failed"):
@@ -50,6 +56,14 @@ def _state(child: Child, call: Delegation | None) -> SubagentState | None:
     if call and call.state in _SETTLED and call.ended >= child.log.last_active - 1:
         return _SETTLED[call.state]
     return None
+
+
+def _will_wake(parent: Liveness, child: Child, call: Delegation | None, is_awaited: Callable[[Call], bool]) -> bool:
+    """Whether its reply was an interim one: its own work still runs, in the process of its parent."""
+    if not parent.report or parent.nothing_in_background or child.liveness.alive is not None:
+        return False
+    was_stopped = call is not None and call.state == "stopped"
+    return not was_stopped and any(own.state == "background" and is_awaited(own) for own in child.log.running)
 
 
 def _unless_over(parent: Liveness, child: Child | None, ended: bool, now: float) -> SubagentState:

@@ -2,6 +2,7 @@
 
 import re
 
+from slated.agents.claude import teams
 from slated.agents.claude.records import Message, Row
 from slated.agents.claude.results import Calls, tag
 from slated.agents.jsonl import LineDecoder, object_of, objects_of, seconds, text_at
@@ -22,7 +23,7 @@ _WRAPPERS = re.compile(
 )
 _SLASH = re.compile(r"(/[\w:-]+)(?:\s+(.*))?", re.S)
 _LOCAL = ("<local-command-", "<bash-input>", "Caveat: The messages below", "<user-memory-input>")
-_FROM_MACHINES = ("<task-notification>", "<bash-stdout>", "<teammate-message", "<cross-session-message")
+_FROM_MACHINES = ("<task-notification>", "<bash-stdout>", "<cross-session-message", *teams.OPENINGS)
 _SUMMARY_OPENING = "This session is being continued from a previous conversation"
 
 
@@ -54,6 +55,8 @@ class ClaudeDecoder:
                 self._calls.allowed(row.tool_use_id)
             case "queue-operation" if row.operation == "enqueue" and isinstance(row.content, str):
                 self._calls.notice(row.content)
+            case "continued-in" if row.continued_in_session_id:
+                self._continued_in(row.continued_in_session_id)
             case "custom-title" if row.custom_title:
                 log.title, self._named = row.custom_title[:300], True
             case "ai-title" if row.ai_title and not self._named:
@@ -71,6 +74,16 @@ class ClaudeDecoder:
             log.branch = None if row.git_branch == "HEAD" else row.git_branch
         if isinstance(row.version, str):
             log.version, log.host = row.version, row.entrypoint or log.host
+        if row.team_name and row.agent_name:
+            log.host = "teammate"  # which keeps no registry entry
+
+    def _continued_in(self, session_id: str) -> None:
+        """The conversation was copied to the background, and all that was open went with it."""
+        for call in list(self.log.running):
+            self.log.settle(call, "stopped")
+        if self.log.turn.state != "completed":
+            self.log.end_turn("completed")
+        self.log.continued_in = session_id
 
     def _assistant(self, row: Row, message: Message) -> None:
         log, own = self.log, self._subagent or not row.is_sidechain
@@ -139,6 +152,8 @@ class ClaudeDecoder:
         text, origin = _queued_text(row.attachment.prompt), row.attachment.origin
         if text.startswith("<task-notification>"):
             self._calls.notice(text)
+        elif text.startswith(teams.OPENINGS):
+            self._calls.teammates_report(text)
         elif row.attachment.command_mode == "prompt" and (origin is None or origin.kind == "human"):
             self.log.active()
             self.log.prompt(_WRAPPERS.sub("", text))
@@ -175,8 +190,12 @@ class ClaudeDecoder:
 
     def _from_machine(self, row: Row, text: str) -> None:
         log = self.log
-        if text.startswith("<task-notification>"):
+        if text.startswith("<task-notification>") or (row.origin and row.origin.kind == "task-notification"):
             self._calls.notice(text)
+        elif text.startswith(teams.OPENINGS):
+            self._calls.teammates_report(text)
+            if log.host == "teammate" and not log.started:
+                log.prompt(prompt_text(row))  # its task
         elif row.is_meta:
             self._confirm_command()
             if text.startswith(_SKILL_OPENING):
@@ -211,8 +230,7 @@ class ClaudeDecoder:
             return
         self._command = None
         log.stop_open_calls()
-        if row.plan_content or text.startswith(_PLAN_OPENING):
-            title = first_heading(row.plan_content or text[len(_PLAN_OPENING) :])
+        if (title := opening_plan(row)) is not None:
             log.prompt(title, plan_title=title)
             log.add(PlanApproved(title))
         elif slash := _SLASH.fullmatch(text.strip()):
@@ -247,6 +265,14 @@ def _queued_text(prompt: object) -> str:
     return prompt if isinstance(prompt, str) else "\n".join(text_at(part, "text") for part in objects_of(prompt))
 
 
+def opening_plan(row: Row) -> str | None:
+    """The title of the approved plan that a user row hands to a fresh session."""
+    text = _user_text(row.message or Message())
+    if row.plan_content or text.startswith(_PLAN_OPENING):
+        return first_heading(row.plan_content or text[len(_PLAN_OPENING) :])
+    return None
+
+
 def prompt_text(row: Row) -> str:
     """All that a row which made a prompt holds of it: the words, a command's arguments or the plan."""
     if row.attachment:
@@ -256,6 +282,8 @@ def prompt_text(row: Row) -> str:
         return _WRAPPERS.sub("", tag(text, "command-args"))
     if row.plan_content or text.startswith(_PLAN_OPENING):
         return row.plan_content or text[len(_PLAN_OPENING) :]
+    if text.startswith(teams.OPENINGS):
+        return "\n".join(body for _, body in teams.messages(text))
     if slash := _SLASH.fullmatch(text.strip()):
         return slash[2] or ""
     return _WRAPPERS.sub("", text)

@@ -68,6 +68,8 @@ class Row(Struct, rename="camel", gc=False):
     permission_mode: Any = None
     plan_content: str | None = None
     queue_transcript_only: bool | None = None
+    team_name: str | None = None
+    agent_name: str | None = None  # with `team_name`, on the rows of a teammate in a pane of its own
 
     # How a call or a turn ended.
     tool_use_result: Raw = Raw()
@@ -80,6 +82,7 @@ class Row(Struct, rename="camel", gc=False):
     operation: str | None = None
     ai_title: str | None = None
     custom_title: str | None = None
+    continued_in_session_id: str | None = None
     worktree_session: Any = None
     compact_metadata: Any = None
 
@@ -106,6 +109,8 @@ class EditDiff(Struct, rename="camel", gc=False):
 class BashResult(Struct, rename="camel", gc=False):
     interrupted: bool | None = None
     background_task_id: str | None = None
+    timed_out_after_ms: Any = None
+    backgrounded_by_user: Any = None
     persisted_output_path: str | None = None
     hidden_run_failure: Any = None
     return_code_interpretation: str | None = None

@@ -20,6 +20,7 @@ _DIALOGS: dict[str, Literal["permission", "question", "dialog"]] = {
     "input needed": "question",
     "dialog open": "dialog",
 }
+_URGENCY: dict[str | None, int] = {"permission": 4, "question": 4, "busy": 3, "dialog": 2, None: 0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class Entry:
     launched: float
     local: bool  # its pid means something in this pid namespace
     if_alive: Liveness
+    spare: bool  # started ahead of need, for a background session that nobody has asked for
+    parked_job: str  # the start of the id under which its conversation went to the background
 
 
 class Registry:
@@ -67,7 +70,8 @@ class Registry:
         return self._probed[session_id]
 
     def live(self) -> set[str]:
-        return {session_id for session_id in self._by_session if self._probe(session_id)[1]}
+        probed = map(self._probe, self._by_session)
+        return {entry.session_id for entry, alive in probed if alive and not entry.spare}
 
     def folder_of(self, session_id: str) -> str:
         return self._probe(session_id)[0].folder
@@ -75,6 +79,8 @@ class Registry:
     def liveness(self, session_id: str, log: Log) -> Liveness:
         if session_id in self._by_session:
             entry, alive = self._probe(session_id)
+            if entry.parked_job and log.continued_in.startswith(entry.parked_job):
+                return Liveness(False)  # the process now shows the list of jobs, and its entry is frozen
             if alive:
                 return entry.if_alive
             if alive is None:
@@ -86,8 +92,11 @@ class Registry:
         return Liveness(False, only_absent=True) if self.usable and registers else Liveness()
 
 
-def _rank(entry: Entry, alive: bool | None) -> tuple[int, float]:
-    return (2 if alive else 1 if alive is None else 0, entry.if_alive.since)
+def _rank(entry: Entry, alive: bool | None) -> tuple[int, bool, int, float]:
+    """Of the processes that have one session open, the most urgent speaks for it."""
+    said = entry.if_alive
+    urgency = _URGENCY.get(said.report, 0 if said.nothing_in_background else 1) if alive else 0
+    return (2 if alive else 1 if alive is None else 0, not entry.parked_job, urgency, said.since)
 
 
 def _entries(files: Files, folder: str) -> dict[str, Entry | None] | None:
@@ -112,7 +121,8 @@ def _read_entry(files: Files, path: str) -> Entry | None:
         report = "busy" if status == "busy" else "idle"
     liveness = Liveness(True, report, since, pid, nothing_in_background=status == "idle")
     start = str(record.get("procStart", ""))
-    return Entry(session_id, text_at(record, "cwd"), pid, start, launched, _is_local(record), liveness)
+    folder, spare, parked = text_at(record, "cwd"), record.get("spare") is True, text_at(record, "parkedJobId")
+    return Entry(session_id, folder, pid, start, launched, _is_local(record), liveness, spare, parked)
 
 
 def _is_local(record: Json) -> bool:

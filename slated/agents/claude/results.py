@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
+from slated.agents.claude import teams
 from slated.agents.claude.records import BashResult, Block, EditResult, Hunk, Part, Row
 from slated.agents.claude.tools import call_for
 from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
@@ -94,6 +95,7 @@ class Calls:
         self._early: dict[str, tuple[Block, Row, Reference]] = {}  # results that came before their calls
         self._allowed: dict[str, None] = {}
         self._tasks: dict[str, Call] = {}  # what runs in the background, by task id
+        self._teammates: dict[str, Delegation] = {}  # by name
         self._outputs = OutputFiles(log)
 
     def allowed(self, call_id: str) -> None:
@@ -172,24 +174,36 @@ class Calls:
             self._waits(call, loose(row.tool_use_result))
         elif isinstance(call, Poll):
             self._polled(call, result_text(block))
-        elif tool in ("TaskStop", "KillShell", "KillBash") and (stopped := self._tasks.get(task)):
-            if stopped.state == "background":
+        elif tool in ("TaskStop", "KillShell", "KillBash"):
+            stopped = self._tasks.get(task) or self._teammates.get(task.partition("@")[0])
+            if stopped and stopped.state == "background":
                 log.settle(stopped, "stopped")
         elif tool == "ScheduleWakeup":
             self.wake()
         elif tool == "SendMessage":
-            details = loose(row.tool_use_result)
-            if revived := self._tasks.get(text_at(details, "resumedAgentId")):
-                log.settle(revived, "background")
-            if isinstance(call, HandOff) and (revived or details.get("success") is False):
-                log.settle(call, "failed")
+            self._sent(call, loose(row.tool_use_result))
+
+    def _sent(self, call: Call, details: Json) -> None:
+        """A message sets a subagent or a teammate to work again. Within the session or its team it is no hand-off."""
+        target = text_at(object_of(details.get("routing")), "target").removeprefix("@")
+        if revived := self._tasks.get(text_at(details, "resumedAgentId")) or self._teammates.get(target):
+            self._log.settle(revived, "background")
+        if isinstance(call, HandOff) and (revived or target == "team-lead" or details.get("success") is False):
+            self._log.settle(call, "failed")
 
     def _launched(self, call: Delegation, details: Json) -> None:
         call.agent_id = text_at(details, "runId", "agentId", "agent_id")
         call.label = text_at(details, "summary")[:200] or call.label
         self._tasks[text_at(details, "taskId") or call.agent_id] = call
-        if details.get("status") == "async_launched":
+        if details.get("status") == "teammate_spawned":
+            self._teammates[text_at(details, "name")] = call
+        if details.get("status") in ("async_launched", "teammate_spawned"):
             self._log.settle(call, "background")
+
+    def teammates_report(self, text: str) -> None:
+        for name, state in teams.reports(text):
+            if (call := self._teammates.get(name)) and call.state == "background":
+                self._log.settle(call, state)
 
     def _waits(self, call: Wait, details: Json) -> None:
         if due := number_at(details, "scheduledFor"):
@@ -221,6 +235,9 @@ class Calls:
         launch = _IN_BACKGROUND.match(text)
         if task := details.background_task_id or (launch and launch[1]):
             self._tasks[task] = command
+            command.overran = bool(
+                details.timed_out_after_ms or details.backgrounded_by_user or "moved to" in text[:99]
+            )
             file = _OUTPUT_FILE.search(text)
             self._outputs.expect(command, file[1] if file else f"{task}.output")
             log.settle(command, "background")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from slated.agents.claude import texts
+from slated.agents.claude import plans, teams, texts
 from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.claude.registry import Registry
 from slated.agents.folders import FolderIndex
@@ -34,6 +34,16 @@ class _ChildFile:
 class _Session:
     tails: dict[str, Tail] = field(default_factory=dict)  # by path, as are the children
     children: dict[str, Tail] = field(default_factory=dict)
+    approved: tuple[Log, int, Log] | None = None  # a log, its length, and its copy with the plan approved
+
+    def settled(self, files: Files, log: Log) -> Log:
+        """The log with what other transcripts say of it: the same object for as long as neither changes."""
+        if (plan := plans.taken_plan(files, log)) is None:
+            self.approved = None
+            return log
+        if self.approved is None or self.approved[:2] != (log, log.line):
+            self.approved = log, log.line, plans.with_approval(log, plan)
+        return self.approved[2]
 
 
 def _session_of(path: str, is_folder: bool) -> str | None:
@@ -78,7 +88,8 @@ class ClaudeSource(CataloguedSource, name="claude"):
             tail = Tail(ClaudeDecoder)
         log = tail.log
         children, warnings = await self._children(session, found, log) if found else ((), [])
-        liveness = self._registry.liveness(session_id, log)
+        log = session.settled(self.files, log)
+        liveness = teams.as_lead(self._registry.liveness(session_id, log), log)
         if liveness.alive and not log.folder:
             log = Log(title=log.title)
             log.move(self._registry.folder_of(session_id))

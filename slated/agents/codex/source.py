@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 
 from slated.agents import processes
@@ -20,8 +21,9 @@ from slated.agents.tail import Base, Tail, first_line
 from slated.base.files import read_bytes
 from slated.base.memo import Files
 from slated.base.paths import absolute, basename
+from slated.base.sittings import Span
 from slated.events import Event
-from slated.log import Child, Conversation, Liveness
+from slated.log import Child, Conversation, Liveness, Log
 from slated.shell.wrappers import option
 from slated.text import first_heading
 
@@ -31,6 +33,7 @@ _KNOWN_VERSION = (0, 177)  # the oldest release that was seen to take the lock
 _KNOWN_HOSTS = ("codex-tui", "codex_exec")
 _MAX_CHAIN = 64
 _LARGEST_STUB = 1 << 20
+_LATEST = 1 << 37  # seconds: a later time has no date
 
 
 def _thread_of(path: str, is_folder: bool = False) -> str | None:
@@ -80,17 +83,25 @@ class CodexSource(CataloguedSource, name="codex"):
         if self.parent_of(session_id) or (tail := await self._follow(session_id)) is None:
             return None
         children: dict[str, Child] = {}
-        warnings, pending = tail.warnings(), list(tail.log.delegations)
+        warnings, pending = tail.warnings(), self._spawned_by(session_id, tail.log)
         while pending:
-            thread = pending.pop(0).agent_id
+            thread = pending.pop(0)
             if thread not in children and self.parent_of(thread) and (child := await self._follow(thread)):
                 label = self._header(child.log.file).label
                 children[thread] = Child(thread, label, child.log, await self._liveness(thread, child))
                 warnings += child.warnings()
-                pending += child.log.delegations
+                pending += self._spawned_by(thread, child.log)
         title = self.files.cached(_names, f"{self.root}/session_index.jsonl").get(session_id) or tail.log.title
         liveness = await self._liveness(session_id, tail)
         return Conversation(session_id, self.agent, tail.log, liveness, (*children.values(),), title, tuple(warnings))
+
+    def _spawned_by(self, thread: str, log: Log) -> list[str]:
+        """A script can spawn with no call that shows it, so the rollouts begun on its days are asked too."""
+        found = [call.agent_id for call in log.delegations]
+        if log.last_call and log.sittings:
+            for folder in _day_folders(self.root, log.sittings):
+                found += self.files.cached(_spawned_in, folder).get(thread, ())
+        return found
 
     async def _follow(self, thread: str) -> Tail | None:
         path = self._newest(thread)
@@ -190,6 +201,27 @@ class CodexSource(CataloguedSource, name="codex"):
 def _header(files: Files, path: str) -> Header:
     line = first_line(path) if files.stamp(path) else None
     return Header() if line is None else header_of(line)
+
+
+def _day_folders(root: str, sittings: list[Span]) -> list[str]:
+    days = {date.fromtimestamp(at) for span in sittings for at in span if 0 < at < _LATEST}
+    return [f"{root}/sessions/{day.year}/{day.month:02}/{day.day:02}" for day in sorted(days)]
+
+
+def _spawned_in(files: Files, folder: str) -> dict[str, list[str]]:
+    """By parent, the subagents whose rollouts lie in a folder."""
+    found: dict[str, list[str]] = {}
+    for name in files.names(folder):
+        if (thread := _thread_of(name)) and (parent := files.cached(_spawner, f"{folder}/{name}")):
+            found.setdefault(parent, []).append(thread)
+    return found
+
+
+def _spawner(files: Files, path: str) -> str:
+    """It does not change, so the file is watched only until it has its first line."""
+    line = first_line(path)
+    header = _header(files, path) if line is None else header_of(line)
+    return header.parent if header.is_spawned else ""
 
 
 def _is_stub(files: Files, path: str) -> bool:

@@ -13,7 +13,7 @@ from slated.facts import Doubt
 from slated.log import Conversation
 from slated.workspace.documents import LARGEST, outline
 
-_MARGIN = re.compile(r"^(?: *\d+(?:\t|→|[:|] )|\+(?! \[))", re.M)  # a line's number, or a diff's plus
+_MARGIN = re.compile(r"^(?: *\d+(?:\t|→|[:|] )|\+(?! \[)|</?\w+>)", re.M)  # a line's number, a diff's plus, a tag
 _PIECE = 5  # letters; pieces rather than words, so that a typo costs little and any script will do
 
 

@@ -5,6 +5,8 @@ import pytest
 from slated.workspace.rewrites import is_same_work
 from tests.support.claude import Claude
 from tests.support.codex import Codex
+from tests.support.gemini import Gemini
+from tests.support.opencode import OpenCode
 from tests.support.product import Has
 from tests.support.project import DAY, on
 
@@ -102,3 +104,21 @@ def test_a_brief_of_a_later_prompt(s):
 )
 def test_what_is_the_same_work(earlier, later, same):
     assert is_same_work(earlier, later) is same
+
+
+@on(Gemini, OpenCode)
+def test_the_other_agents_reads_show_a_rewrite(s):
+    s.live, s.age = False, 5 * DAY
+    file = s.project.write(PATH, ROUND)
+    s.prompt(f"Do {PATH}")
+    if isinstance(s, Gemini):
+        s.call("read_file", file_path=PATH)
+        s.result(ROUND)
+    else:
+        s.call("read", filePath=str(file))
+        numbered = "1: # Round the total\n2: \n3: - [ ] Round once"
+        s.result(output=f"<path>{file}</path>\n<type>file</type>\n<content>\n{numbered}\n\n</content>")
+    s.reply()
+    s.expect(goal="Round the total")
+    s.project.write(PATH, EXPORT)
+    expect_not_judged(s)

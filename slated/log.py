@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from slated.base.paths import absolute
 from slated.base.references import Reference, reference_to, with_part
-from slated.base.sittings import Span, add_activity
+from slated.base.sittings import Span, add_activity, add_run
 from slated.base.wording import gist
 from slated.events import (
     Call,
@@ -240,6 +240,8 @@ class Log:
                 self.use_skill(folders[-1], path)
 
     def settle(self, call: Call, state: CallState) -> None:
+        if isinstance(call, Command | Poll) and call.state == "open" and state in ("ok", "failed"):
+            add_run(self.sittings, call.at, self.at)
         call.state, call.ended = state, self.at
         if state in ("ok", "failed"):
             add_activity(self.sittings, self.at)

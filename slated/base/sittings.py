@@ -6,6 +6,7 @@ from itertools import accumulate
 from operator import itemgetter
 
 IDLE = 30 * 60
+LONGEST_RUN = 3 * 3600  # a command that took longer is taken to have waited for permission
 
 Span = tuple[float, float]
 
@@ -20,6 +21,12 @@ def add_activity(sittings: list[Span], at: float) -> None:
             sittings[-1] = (sittings[-1][0], at)
     elif at > 0:
         sittings.append((at, at))
+
+
+def add_run(sittings: list[Span], began: float, ended: float) -> None:
+    """A command keeps the sitting in which it began open while it runs."""
+    if sittings and sittings[-1][0] <= began <= sittings[-1][1] < ended <= began + LONGEST_RUN:
+        sittings[-1] = (sittings[-1][0], ended)
 
 
 def merged(spans: Iterable[Span], gap: float = 0) -> list[Span]:

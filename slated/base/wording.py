@@ -14,10 +14,10 @@ _LOOSE_END = re.compile(
     r"|still needs?\b|not (?:yet )?(?:tested|verified|addressed)|left (?:for later|unfixed)|you (?:may|might) want to"
 )
 _PIVOT = re.compile(
-    r"^\W*(?:(?:no|wait|hmm+|ok|actually)\W+)*(?:instead\b|scratch that|change of plans?|on second thought"
-    r"|let'?s switch)"
-    r"|\binstead\W*$|^\W*(?:no|wait|actually)\b.{0,200}\binstead\b",
-    re.I | re.S,
+    r"^\W*(?:(?:no|wait|hmm+|ok|actually)\W+)*(?:scratch that|change (?:of|in) plans?|on second thought"
+    r"|let'?s (?:switch|start over)|(?:a )?different approach)"
+    r"|^\W*(?:no|wait|actually)\b[^?]{0,200}\binstead\b(?! of\b)[^?]*$",
+    re.I,
 )
 _DROP = re.compile(
     r"\b(?:forget(?: about)?|drop|skip|scrap|never ?mind|no need (?:to|for)|don't (?:need|bother(?: with)?))\b", re.I

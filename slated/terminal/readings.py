@@ -7,6 +7,7 @@ from slated.terminal.style import LIGHT_TONES, Terminal
 from slated.views import wire
 
 _SIGNS = {"completed": "✅", "current": "▶", "planned": "○", "dropped": "✂", "pivoted": "↪"}
+_LEGEND = "G flowing, Y waiting or slow, R stopped; L prompts in this phase; C2/5 todo 2 of 5; ! slow, !! overdue"
 
 
 def _guess(inferred: bool) -> str:
@@ -56,6 +57,7 @@ def crumb_lines(crumb: wire.Crumb, terminal: Terminal) -> list[str]:
         f"- Waiting: {waste.waiting}min",
         f"- RED count: {waste.red}",
         f"- Escalations: {waste.escalations}",
+        terminal.paint(_LEGEND, "dim"),
     ]
     if crumb.inferred:
         lines.append(terminal.paint("The counts of OK, KO and DIG are inferred from your replies.", "dim"))

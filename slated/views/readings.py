@@ -5,7 +5,7 @@ from slated.rules.lights import Clue
 from slated.rules.reports.audit.report import Audit
 from slated.rules.reports.crumb import Crumb, Overrun, Trail
 from slated.rules.reports.session_map import SessionMap, TaskChange
-from slated.rules.reports.stages import Stage
+from slated.rules.reports.stage import Stage
 from slated.rules.story import Point
 from slated.text import shown, visible
 from slated.views import present, wire
@@ -52,7 +52,7 @@ def session_map(snapshot: Snapshot, found: SessionMap) -> wire.SessionMap:
 
 def _stage(stage: Stage) -> wire.Stage:
     pointer = present.evidence(Clue(stage.evidence, stage.event, file=None if stage.event else stage.file))
-    outcome = shown(stage.outcome)
+    outcome = shown(stage.outcome, 600)
     return wire.Stage(stage.number, stage.last_number, stage.mark, stage.title, outcome, pointer, stage.inferred)
 
 

@@ -12,7 +12,7 @@ from slated.rules.goal import GoalSource
 from slated.rules.reports.crumb import Phase
 from slated.rules.reports.notices import NoticeKind
 from slated.rules.reports.pending import PendingKind
-from slated.rules.reports.stages import Mark
+from slated.rules.reports.stage import Mark
 from slated.rules.status import NeedKind, Outcome, StatusName
 from slated.rules.subagents import Subagent
 from slated.shell.runners import Kind

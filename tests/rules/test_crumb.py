@@ -80,6 +80,7 @@ def test_takt_is_per_commit_and_waiting_is_not_takt(s):
         "Next: Choose option: Up / Down",
         "",
         *("- Duration: 60min", "- Loops: 2", "- Rework: 0", "- Waiting: 42min", "- RED count: 0", "- Escalations: 0"),
+        Has("G flowing, Y waiting"),
     ]
 
 
@@ -115,3 +116,25 @@ def test_limits_are_settable_and_takt_shows_nowhere_else(s):
 @pytest.mark.parametrize("words", ["ok 2 more things", "It returns 200 OK", "version 1.2 OK", "dig into 3 files"])
 def test_ordinary_words_judge_nothing(words):
     assert list(verdicts_in(words)) == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "footer"),
+    [
+        ("**Option A**: round once\n**Option B**: use cents\nWhich one?", "Choose option: A / B"),
+        ("## Phase 1: the sum\n## Phase 2: the tax\nShall I start?", "Approve phasing: OK / REORDER / SPLIT"),
+    ],
+)
+def test_gates(s, reply, footer):
+    s.prompt("How should we fix the total?")
+    s.reply(reply)
+    assert crumb(s)[1] == footer
+
+
+def test_autonomous_loop_counts_its_iterations(s):
+    s.prompt("Keep going until the tests pass")
+    for _ in range(2):
+        s.edit()
+        s.check(ok=False)
+    s.edit()
+    assert crumb(s)[1] == "Iteration 3/5..."

@@ -1,3 +1,6 @@
+import pytest
+
+from slated.base.wording import is_pivot
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has
@@ -18,34 +21,73 @@ def test_sparse_history_is_not_padded_and_numbers_stay_as_it_grows(s):
     s.check()
     s.commit("Round once")
     s.reply()
-    first = stages(s)
-    assert first == [
-        (1, "completed", "Fix the total"),
-        (2, "completed", "Run the checks"),
-        (3, "completed", "Commit Round once"),
-    ]
-    assert s.view("map")["stages"][2]["evidence"]["text"] == f"commit {s.git('rev-parse --short HEAD')}"
+    assert stages(s) == [(1, "completed", "Round once")]
+    assert s.view("map")["stages"][0]["evidence"]["text"] == f"commit {s.git('rev-parse --short HEAD')}"
     s.prompt("yes, go ahead")
     s.reply()
-    s.prompt("Now the tax")
+    s.prompt("ok, can you add the tax? It is missing.")
     s.edit("tax.py")
     s.check(ok=False)
     s.reply()
-    assert stages(s) == [*first, (4, "current", "Now the tax")]
+    assert stages(s) == [(1, "completed", "Round once"), (2, "current", "Add the tax")]
     assert s.lines("map")[-2:] == ["⏸ Needs you: none", "➡ Next: fix what pytest reports"]
 
 
-def test_push_is_told_with_its_commit(s):
+@pytest.mark.parametrize("words", ["Now land the work", "commit and push please", "Option A", "yes do it", "/commit"])
+def test_prompt_that_carries_work_on_is_told_with_it(s, words):
     s.prompt("Fix the total")
     s.edit()
     s.check()
-    s.reply()
-    s.prompt("Now land the work")
+    s.reply("The total was rounded twice.")
+    s.invoke(words[1:]) if words[0] == "/" else s.prompt(words)
     s.commit("Round once")
     s.run("git push")
-    s.reply()
-    outcomes = [stage["outcome"] for stage in s.view("map")["stages"]]
-    assert outcomes[2:] == ["replied", "1 commit, pushed"]
+    s.reply("Pushed.")
+    (stage,) = s.view("map")["stages"]
+    assert stage["title"] == "Round once"
+    assert stage["outcome"] == "“The total was rounded twice”; edited cart.py, pytest passed, committed, pushed"
+
+
+def test_pasted_output_gives_way_to_the_reply(s):
+    s.prompt('Traceback (most recent call last):\n  File "cart.py", line 2\nTypeError: no sum')
+    s.edit()
+    s.reply("Prices are now parsed before they are summed.")
+    assert stages(s) == [(1, "completed", "Prices are now parsed before they are summed")]
+    assert s.lines("map")[-1] == "➡ Next: review the edits, which this session did not commit"
+
+
+def test_each_commit_of_a_long_turn_rounds_off_a_stage(s):
+    s.prompt("Fix the total and the tax")
+    for file, subject in (("cart.py", "Round once"), ("tax.py", "Add the tax")):
+        s.edit(file)
+        s.commit(subject)
+    s.edit("notes.py")
+    assert [title for _, _, title in stages(s)] == ["Round once", "Add the tax", "Further edits to notes.py"]
+
+
+@on(Claude, Codex)
+def test_item_has_the_work_done_while_it_was_under_way(s):
+    s.prompt("Fix the total")
+    s.todos("> Mend the sum", "Add the tax", "Verify")
+    s.edit()
+    s.todos("x Mend the sum", "> Add the tax", "Verify")
+    s.edit("tax.py")
+    s.todos("x Mend the sum", "x Add the tax", "> Verify")
+    s.check()
+    assert [one["outcome"] for one in s.view("map")["stages"]] == ["edited cart.py", "edited tax.py", "pytest passed"]
+
+
+def test_next_is_to_answer_a_question_that_waits(s):
+    s.prompt("Explain the total")
+    s.reply("It is rounded twice. Which rounding should stay?")
+    assert s.lines("map")[-2:] == ["⏸ Needs you: Which rounding should stay?", "➡ Next: answer the question above"]
+
+
+@pytest.mark.parametrize(
+    "words", ["Instead of a list, show a table", "Print the name instead", "No, use a instead of b"]
+)
+def test_instead_alone_is_no_pivot(words):
+    assert not is_pivot(words)
 
 
 @on(Claude, Codex)
@@ -59,13 +101,13 @@ def test_plan_items_are_the_stages_with_all_their_marks(s):
     lines = s.lines("map")
     assert [line.partition(" — evidence: ")[0] for line in lines] == [
         "🎯 Goal: Fix the total",
-        "✅ S1 Find the real cause → ticked",
-        "▶ S2 Mend the sum",
+        "✅ S1 Find the real cause → done, with no edit or check of its own",
+        "▶ S2 Mend the sum → “That is all”",
         "✂ S3 Write a benchmark — left off a later todo list",
         "✂ S4 Update the docs — you called it off",
         "○ S5 Release",
         "⏸ Needs you: Round up?",
-        "➡ Next: finish S2 Mend the sum",
+        "➡ Next: answer the question above",
     ]
     assert lines[4] == Has("“Skip the docs.”")
     assert lines[4].endswith("(inferred)")
@@ -107,7 +149,7 @@ def test_revert_and_deleted_task_drop_a_stage(s):
     s.run("git revert --no-edit HEAD")
     s.task("Try again", "")
     s.update_task("1", status="deleted")
-    assert [(stage["mark"], stage["outcome"]) for stage in s.view("map")["stages"][1:]] == [
+    assert [(stage["mark"], stage["outcome"]) for stage in s.view("map")["stages"]] == [
         ("dropped", "reverted"),
         ("dropped", "task deleted"),
     ]
@@ -119,7 +161,7 @@ def test_replaced_plan_is_a_pivot(s):
     for title in ("Round each price", "Round once"):
         s.call("ExitPlanMode", plan=f"# {title}")
         s.approve()
-    assert stages(s) == [(1, "pivoted", "Fix the total"), (2, "current", "Round once")]
+    assert stages(s) == [(1, "pivoted", "Round each price"), (2, "current", "Round once")]
 
 
 def test_repository_state_alone_proves_no_stage(s):
@@ -134,12 +176,12 @@ def test_repository_state_alone_proves_no_stage(s):
 
 def test_long_history_folds_and_compaction_loses_nothing(s):
     for number in range(1, 31):
-        s.prompt(f"Request {number}")
+        s.prompt(f"Explain rule {number}")
         s.reply()
     s.compact()
     assert len(s.lines("map")) == 11
-    assert s.lines("map")[1].startswith("✅ S1–S23 ")
-    assert stages(s)[-1] == (30, "completed", "Request 30")
+    assert s.lines("map")[1].startswith("✅ S1–S4 Explain rule 1 → ")
+    assert stages(s)[-1] == (30, "completed", "Explain rule 30")
 
 
 def test_tasks_are_reconciled_and_only_those_with_both_marks_are_touched(s):

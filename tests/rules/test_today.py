@@ -162,3 +162,13 @@ def test_old_work_counts_on_the_day_of_its_merge(s, merge, days_ago):
     s.project.advance()
     days = s.product.get("/v1/today", since="12h")["projects"]
     assert [one["id"] for day in days for one in day["landed"]] == ([] if days_ago else [s.id])
+
+
+@on(Claude, Codex)
+def test_command_that_runs_for_45_minutes_is_active_time(s):
+    at(s, 60).prompt("Train the model")
+    s.start("python train.py")
+    at(s, 15).finish("trained")
+    s.reply()
+    (sitting,) = project(s)["sittings"]
+    assert [[minutes_ago(s, time) for time in span] for span in sitting["active"]] == [[60, 15]]

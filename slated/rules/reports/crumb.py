@@ -12,6 +12,7 @@ from slated.base.sittings import Cover
 from slated.events import PlanApproved, PlanMode, Prompt, Question, Todos, stage_number
 from slated.rules.acts import Act, EditAct, GitAct, position_of
 from slated.rules.checks import Check
+from slated.rules.reports.gates import gate_in, iteration_of
 from slated.rules.reports.verdicts import verdicts_in
 from slated.rules.story import Story
 from slated.rules.todos import tasks_of
@@ -41,6 +42,8 @@ class Trail:
     progress: tuple[int, int] | None  # items done, and in all
     item: str  # the todo that is next
     commits: int
+    gate: str | None  # the decision that the closing reply asks for
+    iteration: str | None
     waits: Cover
     inferred: bool  # its counts come from the wording of replies
     loops: int
@@ -119,6 +122,8 @@ def trail_of(story: Story) -> Trail:
         progress=progress,
         item=min(left, key=lambda todo: todo.status != "in_progress").text if left else "",
         commits=len(story.commits),
+        gate=gate_in(story.closing_reply, before_edits=position.phase != "AGENT"),
+        iteration=iteration_of(story),
         waits=Cover(story.waits()),
         inferred=judged or bool(position.digs),
         loops=len(acts.prompts),
@@ -182,6 +187,8 @@ def _feature(story: Story) -> str:
 
 def _next(story: Story, trail: Trail, for_person: bool) -> str:
     status, progress = story.situation.status, trail.progress
+    if trail.gate and for_person and (status.closing or not status.needs):
+        return trail.gate
     if status.needs and not story.asked_by_itself and not (status.closing and trail.verdicts):
         if isinstance(status.event, Question) and status.event.options:
             return f"Choose option: {shown(' / '.join(status.event.options))}"
@@ -194,6 +201,8 @@ def _next(story: Story, trail: Trail, for_person: bool) -> str:
         return "Nothing is validated. Rethink the problem."
     if for_person:
         return "Resume the session, or leave it" if status.name == "ended" else "Review the result, and reply"
+    if trail.iteration:
+        return f"Iteration {trail.iteration}..."
     if trail.phase != "AGENT":
         return _BUSY_WITH[trail.phase]
     if progress and trail.item:

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from slated.base.sittings import IDLE, Cover, Span, clipped, merged, without
+from slated.base.sittings import IDLE, LONGEST_RUN, Cover, Span, clipped, merged, without
+from slated.events import Command
 from slated.rules.story import Story
 
 
@@ -23,7 +24,7 @@ def day_of(stories: Sequence[Story], merged_since: Collection[Story], since: flo
     active: list[Span] = []
     waits: list[Span] = []
     for story in stories:
-        own, waited = story.conversation.log.sittings, story.waits()
+        own, waited = [*story.conversation.log.sittings, *_runs_under_way(story, now)], story.waits()
         helpers = [span for child in story.conversation.children for span in child.log.sittings]
         every += [*own, *helpers]
         active += [*without(own, waited), *helpers]
@@ -44,6 +45,14 @@ def day_of(stories: Sequence[Story], merged_since: Collection[Story], since: flo
         ],
         landed=[story for story in stories if story in merged_since or _landed_at(story) >= since],
     )
+
+
+def _runs_under_way(story: Story, now: float) -> list[Span]:
+    """The commands that have run for too long to be bridged as a pause would be."""
+    if story.situation.status.name != "working":
+        return []
+    commands = (call for call in story.situation.running if isinstance(call, Command) and call.state == "open")
+    return [(call.at, now) for call in commands if IDLE < now - call.at <= LONGEST_RUN]
 
 
 def _landed_at(story: Story) -> float:

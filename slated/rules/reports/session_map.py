@@ -1,13 +1,13 @@
 """The map: how a session unfolded, in a few lines, and the Tasks that mirror it."""
 
-from collections import Counter
 from dataclasses import dataclass
-from heapq import heapify, heappop, heappush
 from typing import Literal
 
-from slated.base import wording
-from slated.events import STAGE_MARK, stage_number
-from slated.rules.reports.stages import Mark, Stage, stages_of
+from slated.events import STAGE_MARK, Prompt, stage_number
+from slated.rules.reports.folding import folded
+from slated.rules.reports.stage import LEFT, Mark, Stage
+from slated.rules.reports.stages import stages_of
+from slated.rules.reports.titles import carries_on
 from slated.rules.status import closing_question
 from slated.rules.story import Story, quote, typed
 from slated.rules.todos import tasks_of
@@ -15,7 +15,6 @@ from slated.text import shown
 
 MapMode = Literal["full", "short", "tasks", "reset"]
 
-MOST_STAGES = 8
 _STATUSES: dict[Mark, str] = {"current": "in_progress", "planned": "pending"}  # the other marks are completed
 
 
@@ -41,71 +40,64 @@ class SessionMap:
 def map_of(story: Story, mode: MapMode) -> SessionMap:
     """A session's map. `tasks` adds the changes that mirror it in Tasks, and `reset` those that remove the mirror."""
     stages, status = stages_of(story), story.situation.status
-    pivots = [typed(prompt) for _, prompt in story.prompts[1:] if wording.is_pivot(typed(prompt))]
     needs = status.text or status.needs if status.needs and not story.asked_by_itself else None
     if status.outcome == "completed":
         needs = closing_question(story.conversation.log.turn.text)
     if needs and status.needs in ("permission", "plan"):
         needs = f"{'allow' if status.needs == 'permission' else 'approve the plan'} {quote(needs)}"
-    goal = story.goal.text if story.goal else "nothing has been asked yet"
-    change = quote(pivots[-1], 80) if pivots else None
-    lines = [] if mode == "reset" else _folded(stages)
+    lines = [] if mode == "reset" else folded(stages)
     tasks = _task_changes(story, lines) if mode in ("tasks", "reset") else []
-    return SessionMap(shown(goal, 120), change, lines, needs and shown(needs, 160), _next(story, stages), tasks)
+    goal, needs = shown(_goal(story, stages), 240), needs and shown(needs, 200)
+    return SessionMap(goal, _goal_change(stages), lines, needs, _next(story, stages, needs), tasks)
 
 
-def _next(story: Story, stages: list[Stage]) -> str | None:
-    if story.checks.standing and story.edits:
-        return f"fix what {story.checks.standing[-1].label} reports"
-    listed = [stage for stage in stages if stage.is_planned and stage.mark in ("current", "planned")]
+def _goal(story: Story, stages: list[Stage]) -> str:
+    """The goal, with what came of it where its own words say little."""
+    goal, prompt = story.goal, story.conversation.log.first_prompt
+    if goal is None or prompt is None:
+        return "nothing has been asked yet"
+    if goal.source == "prompt" and stages and (carries_on(prompt) or not prompt.text):
+        return f"{typed(prompt)} ({story.conversation.title or stages[0].title})"
+    if goal.source == "prompt":
+        return typed(prompt)
+    if goal.source == "issue" and str(goal.issue) not in prompt.text and prompt.text:  # the branch named it
+        return f"{prompt.text[:160]} (on {goal.text})"
+    return goal.text
+
+
+def _goal_change(stages: list[Stage]) -> str | None:
+    """The person's last words in a run of pivots away from the first request. A later pivot changes only its stage."""
+    change, piece = None, stages[0].piece if stages else None
+    for stage in stages:
+        if stage.piece is piece or (change and stage.piece.prompt is change):
+            piece = stage.piece
+            if stage.mark == "pivoted" and isinstance(stage.event, Prompt):
+                change = stage.event
+    return quote(typed(change), 80) if change else None
+
+
+def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
+    status = story.situation.status
+    if needs and status.needs in ("permission", "plan"):
+        return needs
+    if needs:
+        return "retry after the error" if status.needs == "error" else "answer the question above"
+    last_commit = story.commits[-1].position if story.commits else -1
+    if story.checks.standing and story.edits and (failure := story.checks.standing[-1]).position > last_commit:
+        return f"fix what {failure.label} reports"
+    listed = [one for one in stages if one.is_planned and one.mark in ("current", "planned") and one.note != LEFT]
     if listed:
         stage = min(listed, key=lambda stage: stage.mark != "current")
         return f"{'finish' if stage.mark == 'current' else 'start'} S{stage.number} {stage.title}"
-    if story.situation.status.outcome in ("interrupted", "error") and stages and stages[-1].mark == "current":
-        return f"resume S{stages[-1].number}"
+    if status.outcome in ("interrupted", "error") and stages and stages[-1].mark == "current":
+        return f"resume S{stages[-1].number} {shown(stages[-1].title, 80)}"
+    if status.name == "working" or story.git.landing.landed:
+        return None
+    if story.checks.standing and story.edits:
+        return f"look at the failure of {story.checks.standing[-1].label}, which no later run cleared"
+    if story.edits and story.edits[-1].position > last_commit:
+        return f"review the {'latest ' if story.commits else ''}edits, which this session did not commit"
     return None
-
-
-def _folded(stages: list[Stage]) -> list[Stage]:
-    """At most `MOST_STAGES` lines. Runs of the oldest settled stages share one, and then the furthest planned."""
-    end = len(stages)
-    # A group goes by the index of its first stage.
-    marks = {first: {stage.mark} for first, stage in enumerate(stages)}
-    following = [*range(1, end + 1), end]
-
-    def cost(first: int) -> tuple[int, int]:
-        """The cost of joining a group to the next. No other join makes it fall."""
-        both = marks[first] | marks[following[first]]
-        if both == {"planned"}:
-            return (1, -first)
-        if both & {"current", "planned"}:
-            return (3 + len(both), first)
-        is_recent = following[following[following[first]]] == end
-        return (2 if is_recent or both != {"completed"} else 0, first)
-
-    joins = [(cost(first), first) for first in range(end - 1)]
-    heapify(joins)
-    while len(marks) > MOST_STAGES:
-        noted, first = heappop(joins)
-        if first not in marks or following[first] == end:
-            continue
-        if noted == cost(first):
-            marks[first] |= marks.pop(following[first])
-            following[first] = following[following[first]]
-        if following[first] != end:
-            heappush(joins, (cost(first), first))
-    groups = [stages[first : following[first]] for first in marks]
-    return [group[0] if len(group) == 1 else _joined(group) for group in groups]
-
-
-def _joined(group: list[Stage]) -> Stage:
-    marks, first, last = Counter(stage.mark for stage in group), group[0], group[-1]
-    order: tuple[Mark, ...] = ("current", "planned", "completed", "pivoted", "dropped")
-    mark = next(mark for mark in order if marks[mark])
-    outcome = ", ".join(f"{count} {name}" for name, count in marks.items())
-    title = f"{shown(first.title, 34)} … {shown(last.title, 34)}"
-    inferred = any(stage.inferred for stage in group)
-    return Stage(first.number, title, mark, last.evidence, last.event, last.file, outcome, inferred, last.number)
 
 
 def _task_changes(story: Story, stages: list[Stage]) -> list[TaskChange]:

@@ -1,49 +1,24 @@
 """A session's stages, numbered as they first appeared, so that a number never moves as the session grows."""
 
-from bisect import insort
 from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import Literal
 
 from slated.base import wording
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
-from slated.events import Event, PlanApproved, Prompt, claimed_number, stage_number
+from slated.events import Event, PlanApproved, Prompt, Todos, Turn, claimed_number, stage_number
 from slated.facts import Document
+from slated.prose import outcome_of
 from slated.rules.acts import Act, EditAct, GitAct
 from slated.rules.checks import Check
+from slated.rules.reports.stage import LEFT, Mark, Piece, Stage
+from slated.rules.reports.titles import TITLE, carries_on, summary_in
+from slated.rules.reports.work import Work, hash_of
 from slated.rules.story import Story, quote, typed
 from slated.rules.todos import Task, tasks_of
-from slated.text import counted, shown
+from slated.text import shown
 
-Mark = Literal["completed", "current", "planned", "dropped", "pivoted"]
-
-_ENOUGH = 4  # below this many stages, checks and commits stand as stages of their own
-_TITLE = 70
 _SHORT_HASH = 7
 _TICKED_BY_ANOTHER = "ticked, but not by this session"
-
-
-@dataclass(eq=False, slots=True)
-class Stage:
-    number: int
-    title: str
-    mark: Mark
-    evidence: str
-    event: Event | None = None
-    file: str | None = None
-    outcome: str = ""
-    inferred: bool = False
-    last_number: int | None = None  # where it stands for several
-    is_planned: bool = False  # it comes from a list
-    files: dict[str, Event] = field(default_factory=dict)
-    check: Check | None = None
-    commits: dict[str, Event] = field(default_factory=dict)  # by hash; by position where none was printed
-    push: GitAct | None = None
-    plan: str | None = None
-
-    def end(self, mark: Mark, outcome: str, evidence: str, event: Event, *, inferred: bool = False) -> None:
-        self.mark, self.outcome, self.evidence, self.event, self.inferred = mark, outcome, evidence, event, inferred
 
 
 def stages_of(story: Story) -> list[Stage]:
@@ -51,10 +26,16 @@ def stages_of(story: Story) -> list[Stage]:
     tasks = [task for task in tasks_of(acts) if stage_number(task.todo) is None]
     approvals = [act for act in acts.plans if isinstance(act.event, PlanApproved)]
     happenings: list[Act | Check | Task] = [*acts.prompts, *approvals, *story.edits, *story.checks.all]
-    happenings += [*story.commits, *story.pushes, *tasks]
+    happenings += [*story.commits, *story.pushes, *filter(_moves_a_pull_request, acts.git), *tasks, *acts.todos]
     for one in sorted(happenings, key=lambda one: one.made.position if isinstance(one, Task) else one.position):
         teller.take(one)
     return teller.finish()
+
+
+def _moves_a_pull_request(act: GitAct) -> bool:
+    if act.action.verb not in ("pr_create", "pr_merge") or act.outcome is None or act.outcome.git.queued:
+        return False
+    return act.verdict.result == "passed" or (act.action.verb == "pr_create" and bool(act.outcome.git.pull_request))
 
 
 class _Teller:
@@ -62,37 +43,38 @@ class _Teller:
         self._story = story
         self._stages: list[Stage] = []
         self._reserved: set[int] = set()  # by Tasks that are not the map's
-        self._request: Stage | None = None  # the latest prompt's
-        self._turn: list[Stage] = []  # the request, and the checks and commits that stand apart from it
-        self._listed = False  # a list tells this request's story
         self._next_number = 1
+        self._piece = Piece(None)
+        self._stage: Stage | None = None  # in which work is told now
+        self._under_way: Stage | None = None  # the item that the list says is in progress
+        self._turn = Work()  # what the latest prompt has led to
+        self._uncommitted: dict[Stage, None] = {}
+        self._unsettled: list[Stage] = []  # left interrupted or failing
         # So that nothing has to search all the stages:
         self._unfinished = Overlaps[str](wording.names_the_item)  # the key words of listed stages that can be dropped
         self._by_number: dict[int, Stage] = {}
         self._from_documents: dict[str, Stage] = {}  # by title
-        self._with_plans: list[Stage] = []
-        self._with_commits: list[Stage] = []
+        self._items: dict[str, Stage] = {}  # by a task's id, and by its text
         self._by_commit: defaultdict[str, set[Stage]] = defaultdict(set)  # by short hash
-        self._last_built = 0  # the number of the latest stage with an edit
+        self._last_commit: Stage | None = None
+        self._unbuilt_plan: Stage | None = None
 
     def _add(self, title: str, mark: Mark, evidence: str, event: Event | None) -> Stage:
         while self._next_number in self._reserved:
             self._next_number += 1
-        stage = Stage(self._next_number, shown(title, _TITLE), mark, evidence, event)
+        stage = Stage(self._next_number, shown(title, TITLE), mark, evidence, event, piece=self._piece)
         self._by_number[stage.number] = stage
         self._stages.append(stage)
         self._next_number += 1
         return stage
 
     def _take_back(self) -> None:
-        """Remove the last stage, so that the next one gets its number."""
-        stage = self._stages.pop()
-        self._next_number = stage.number
-        for stages in (self._with_plans, self._with_commits):
-            if stages and stages[-1] is stage:
-                stages.pop()
-        for sha in stage.commits:
-            self._by_commit[sha[:_SHORT_HASH]].discard(stage)
+        """Remove the last stage, in which nothing was changed, so that the next one gets its number."""
+        self._next_number, self._stage = self._stages.pop().number, None
+
+    def _is_blank(self, stage: Stage) -> bool:
+        changed = stage.work.files or stage.work.commits or stage.work.push or stage.work.request
+        return stage is self._stages[-1] and not (stage.is_planned or changed or stage.outcome)
 
     def _note_mark(self, stage: Stage) -> None:
         """Call this after the mark of a listed stage has been set."""
@@ -104,42 +86,60 @@ class _Teller:
         if isinstance(one, Task):
             self._task(one)
         elif isinstance(one, Check):
-            if stage := self._stage_for("Run the checks", "Run the checks", one.event):
-                stands = stage.check and stage.check.result == "failed" and stage.check.cleared is None
-                stage.check = stage.check if stands and one.result != "failed" else one
+            self._working(one.event).work.checked(one)
         elif isinstance(one, GitAct):
             self._git(one)
         elif isinstance(one, EditAct):
-            if self._request:
-                self._request.files[one.change.path] = one.event
-                self._last_built = self._request.number
+            self._edit(one)
         elif isinstance(one.event, Prompt):
             self._prompt(one.event)
         elif isinstance(one.event, PlanApproved):
             self._approval(one.event)
+        elif isinstance(one.event, Todos):
+            self._progress(one.event)
 
     def _prompt(self, prompt: Prompt) -> None:
-        words, before = typed(prompt), self._request
-        is_first = not self._stages
-        answered = prompt.follows is not None and prompt.follows.state in ("completed", "replied")
+        words, before, is_first = typed(prompt), self._stage, not self._stages
         called_off = self._take_called_off(prompt)
-        turns = not is_first and (wording.is_pivot(words) or wording.drops_the_last(words))
-        if not (is_first or turns or called_off):
-            if wording.is_assent(words) or prompt.follows is None:
-                return  # it carries on, or steers, what was under way
-            if not answered and before is self._stages[-1] and not _outcome(self._stages[-1]):
+        pivots, drops = wording.is_pivot(words), wording.drops_the_last(words)
+        self._close(prompt.follows)
+        if not (is_first or pivots or drops or called_off):
+            if carries_on(prompt) or prompt.follows is None:
+                if before and not before.is_planned and not before.outcome:
+                    before.mark, before.note = "current", ""
+                return
+            if before and before.mark == "current" and self._is_blank(before) and not before.reply:
                 self._take_back()  # it was cut off before anything came of it
-        self._close(prompt.follows.text if prompt.follows else "", prompt.follows, over=answered)
-        for stage in called_off or ([before] if before and wording.drops_the_last(words) else []):
+        for stage in called_off or ([before] if before and drops else []):
             stage.end("dropped", "you called it off", quote(words, 60), prompt, inferred=True)
-        if before and wording.is_pivot(words) and not called_off:
-            before.end("pivoted", shown(words, _TITLE), quote(words, 60), prompt, inferred=True)
-        self._request, self._turn, self._listed = None, [], bool(called_off)
-        if not called_off and not (wording.drops_the_last(words) and len(words) < 30):
-            self._request = self._add(words, "current", "your request", prompt)
-            self._turn = [self._request]
+        if before and pivots and not called_off:
+            before.end("pivoted", shown(words, TITLE), quote(words, 60), prompt, inferred=True)
+        self._leave()
+        self._stage = self._under_way = None
+        if not called_off:
+            self._piece = Piece(prompt)
+        if is_first or not (called_off or (drops and len(words) < 30)):
+            self._stage = self._add("", "current", "your request", prompt)
         for document in self._story.documents if is_first else ():
             self._document(document)
+
+    def _leave(self) -> None:
+        """A new request moves on from the stage at hand."""
+        stage = self._stage
+        if stage is None or stage.mark != "current" or stage.is_planned:
+            return
+        if stage.work.commits or (stage.reply and not stage.work):
+            stage.mark = "completed"
+        else:
+            stage.note = "" if stage.work.fails else "interrupted"
+            self._unsettled.append(stage)
+
+    def _settle(self, later: Stage) -> None:
+        """Stages that were left unfinished are over once later work is committed, or ends on their files."""
+        for stage in self._unsettled:
+            if stage.mark == "current":
+                stage.mark, stage.inferred, stage.note = "completed", True, f"carried on in S{later.number}"
+        self._unsettled = []
 
     def _take_called_off(self, prompt: Prompt) -> list[Stage]:
         clauses = wording.drop_clauses(prompt.text)
@@ -148,24 +148,13 @@ class _Teller:
             self._unfinished.discard(number)
         return [self._by_number[number] for number in numbers]
 
-    def _item(self, title: str, mark: Mark, evidence: str, event: Event | None) -> Stage:
-        """The stage of a list's item. The first takes the number of the request that it spells out."""
-        if self._request and self._request is self._stages[-1] and not self._request.files and not self._listed:
-            self._take_back()
-            self._request, self._turn = None, []
-        self._listed = True
-        stage = self._add(title, mark, evidence, event)
-        stage.is_planned = True
-        return stage
-
     def _document(self, document: Document) -> None:
         edit = self._story.acts.edited.latest.get(document.path)
-        self._listed |= bool(document.items)  # the request stays: it tells what was really done
         for item in document.items:
-            stage = self._item(item.text, "planned", basename(document.path), None)
-            stage.file = document.path
+            stage = self._add(item.text, "planned", basename(document.path), None)
+            stage.file, stage.is_planned = document.path, True
             if item.done and edit:
-                stage.end("completed", "ticked", basename(document.path), edit.event)
+                stage.end("completed", "", basename(document.path), edit.event)
             elif item.done:
                 stage.outcome = _TICKED_BY_ANOTHER
             self._from_documents.setdefault(stage.title, stage)
@@ -175,104 +164,132 @@ class _Teller:
         if number := claimed_number(task.todo):
             self._reserved.add(number)
         mark: Mark = "completed" if task.is_done else "current" if task.todo.status == "in_progress" else "planned"
-        twin = self._from_documents.get(shown(task.todo.text, _TITLE))
-        stage = twin or self._item(task.todo.text, mark, "todo list", task.changed.event)
+        twin = self._from_documents.get(shown(task.todo.text, TITLE))
+        stage = twin or self._item(task.todo.text)
+        self._items[task.todo.id or task.todo.text] = stage
         if not (twin and twin.mark == "completed"):
-            outcome = task.dropped or ("ticked" if task.is_done else "")
-            stage.end("dropped" if task.dropped else mark, outcome, "todo list", task.changed.event)
+            stage.end("dropped" if task.dropped else mark, task.dropped or "", "todo list", task.changed.event)
             self._note_mark(stage)
 
-    def _approval(self, approval: PlanApproved) -> None:
-        replaced = self._with_plans[-1] if self._with_plans else None
-        if replaced and self._last_built < replaced.number and replaced.plan != approval.title:
-            replaced.end("pivoted", shown(approval.title, _TITLE), "a new plan was approved", approval)
-            if replaced is self._request:
-                self._request = self._add(approval.title, "current", "plan approved", approval)
-                self._turn = [self._request]
-        if self._request:
-            self._request.plan = approval.title
-            if self._with_plans and self._with_plans[-1] is self._request:
-                self._with_plans.pop()
-            if approval.title:
-                self._with_plans.append(self._request)
+    def _item(self, title: str) -> Stage:
+        """The stage of a list's item. The first takes the number of the request that it spells out."""
+        request = self._stage
+        if request and self._is_blank(request):
+            self._take_back()
+        elif request and not request.is_planned and request.mark == "current":
+            request.mark = "completed"
+        stage = self._add(title, "planned", "todo list", None)
+        stage.is_planned = True
+        if not (self._stage and self._stage.is_planned):
+            self._stage = stage
+        return stage
 
-    def _stage_for(self, title: str, kind: str, event: Event) -> Stage | None:
-        """The stage in which a check, a commit or a push is told."""
-        if own := next((stage for stage in self._turn[1:] if stage.title.startswith(kind)), None):
-            return own
-        only_that = self._request and not self._request.files and kind.lower() in self._request.title.lower()
-        if self._listed or only_that or len(self._stages) >= _ENOUGH:
-            commits = [stage for stage in self._turn[1:] if stage.commits and kind == "Push"]
-            return commits[-1] if commits else self._request  # a push is never told before its commit
-        self._turn.append(self._add(title, "current", "", event))
-        return self._turn[-1]
+    def _progress(self, todos: Todos) -> None:
+        """Follow which item is under way. With none, work is told in the last one that was."""
+        for todo in todos.items:
+            stage = self._items.get(todo.id or todo.text) or self._items.get(todo.text)
+            if stage and todo.status == "in_progress":
+                if self._stage and not self._stage.is_planned and self._stage.mark == "current":
+                    self._stage.mark = "completed"
+                self._stage = self._under_way = stage
+                return
+            if stage is self._under_way and todo.status:
+                self._under_way = None
+
+    def _approval(self, approval: PlanApproved) -> None:
+        replaced = self._unbuilt_plan
+        if replaced and approval.title and replaced.piece.plan != approval.title:
+            replaced.end("pivoted", shown(approval.title, TITLE), "a new plan was approved", approval)
+            if replaced.piece is self._piece:
+                self._piece = Piece(self._piece.prompt)
+                self._stage = self._add("", "current", "plan approved", approval)
+        self._piece.plan = approval.title or self._piece.plan
+        self._unbuilt_plan = self._stage if approval.title else None
+
+    def _working(self, event: Event) -> Stage:
+        self._stage = self._stage or self._add("", "current", "its work", event)
+        return self._stage
+
+    def _edit(self, edit: EditAct) -> None:
+        stage = self._working(edit.event)
+        if stage.work.commits and stage.work.files and not self._under_way:  # a commit rounds a stage off
+            if not stage.is_planned and stage.mark == "current":
+                stage.mark = "completed"
+            stage = self._stage = self._add("", "current", "its work", edit.event)
+            stage.is_sequel = True
+        stage.work.files[edit.change.path] = self._turn.files[edit.change.path] = edit.event
+        self._uncommitted[stage] = self._unbuilt_plan = None
 
     def _git(self, act: GitAct) -> None:
         words = act.event.script.links[act.action.link].words
-        hashes = [commit.sha for commit in act.outcome.git.commits] if act.outcome else []
-        if act.action.verb == "push":
-            if stage := self._stage_for("Push", "Push", act.event):
-                stage.push = act
-        elif "revert" in words[:4]:
+        if act.action.verb == "commit" and "revert" in words[:4]:
             named = {stage for word in words for stage in self._by_commit.get(word[:_SHORT_HASH], ())}
-            for stage in named or (self._with_commits[-1:] if "HEAD" in words else []):
+            for stage in named or ([self._last_commit] if self._last_commit and "HEAD" in words else []):
                 stage.end("dropped", "reverted", quote(act.event.text, 60), act.event)
-        elif stage := self._stage_for(f"Commit {act.action.subject or ''}", "Commit", act.event):
-            if not stage.commits:
-                insort(self._with_commits, stage, key=lambda one: one.number)
-            stage.commits[sha := hashes[-1] if hashes else f"#{act.position}"] = act.event
-            self._by_commit[sha[:_SHORT_HASH]].add(stage)
+                self._stage = None if stage is self._stage else self._stage
+            return
+        stage = self._working(act.event)
+        if act.action.verb == "push":
+            stage.work.push = self._turn.push = act
+        elif act.action.verb == "commit":
+            self._commit(stage, act)
+        else:
+            stage.work.request = self._turn.request = act
 
-    def _close(self, reply: str, end: Event | None, *, over: bool) -> None:
-        for stage in self._turn:
-            if stage.mark != "current":
-                continue
-            stage.outcome = _outcome(stage) or ("planned" if self._listed else "replied" if over else "")
-            stage.evidence, stage.event = _pointer(stage, reply, end)
-            check = stage.check
-            fails = check and check.result == "failed" and check.cleared is None and self._story.edits
-            unfinished = fails or (check and check.result == "running")
-            if not unfinished and (over or stage is not self._request):
-                stage.mark = "completed"
+    def _commit(self, stage: Stage, act: GitAct) -> None:
+        if act.action.amends and stage.work.commits and act.action.subject:
+            stage.work.commits.pop()
+        if not (act.action.amends and stage.work.commits):
+            stage.work.commits.append(act)
+        self._turn.commits.append(act)
+        stage.shares_commit |= any(other is not stage for other in self._uncommitted)
+        self._by_commit[hash_of(act)[:_SHORT_HASH]].add(stage)
+        self._settle(stage)
+        self._uncommitted, self._last_commit = {}, stage
+
+    def _close(self, end: Turn | None) -> None:
+        """End the turn under way, in the stage that it had reached."""
+        stage, turn = self._stage, self._turn
+        if end is None:
+            return
+        self._turn = Work()
+        if stage is None or end.state not in ("completed", "replied"):
+            return
+        only_delivered = not turn.files and (turn.commits or turn.push or turn.request)
+        if turn.files or not (stage.said_of_edits or (only_delivered and stage.said and not stage.work.files)):
+            stage.said, stage.reply = summary_in(outcome_of(end.text)), end
+            stage.said_of_edits = bool(turn.files and stage.said)
+        work = stage.work
+        unfinished = (work.fails and self._story.edits and not work.commits) or (
+            work.check and work.check.result == "running"
+        )
+        if stage.mark == "current" and not stage.is_planned and not unfinished:
+            stage.mark = "completed"
+        if self._unsettled and not unfinished and any(path in self._unsettled[-1].work.files for path in turn.files):
+            self._settle(stage)
 
     def finish(self) -> list[Stage]:
         status, turn = self._story.situation.status, self._story.conversation.log.turn
-        over = status.name == "finished" or status.outcome == "completed" or status.closing
-        self._close(turn.text if over else "", turn if over else None, over=over)
+        if status.name == "finished" or status.outcome == "completed" or status.closing:
+            self._close(turn)
+        elif self._stage and status.outcome:
+            self._stage.note = "interrupted" if status.outcome == "interrupted" else "stopped on an error"
         stages = [stage for stage in self._stages if stage.outcome != _TICKED_BY_ANOTHER]
         waiting = next((stage for stage in stages if stage.mark == "planned"), None)
         if waiting and self._story.edits and status.name == "working" and all(one.mark != "current" for one in stages):
             waiting.mark, waiting.inferred = "current", True
+        ticked_with = {stage.event: stage.number for stage in stages if stage.is_planned and stage.work.files}
+        for stage in stages:
+            if stage.is_planned and stage.mark in ("current", "planned") and self._was_left(stage):
+                stage.note = LEFT
+                if stage.reply and stage.work and not stage.work.fails:
+                    stage.mark, stage.inferred = "completed", True
+            elif stage.mark == "completed" and stage.is_planned and not stage.work and stage.event in ticked_with:
+                stage.note = f"done along with S{ticked_with[stage.event]}"
+            stage.tell()
         return stages
 
-
-def _outcome(stage: Stage) -> str:
-    parts = []
-    if stage.files or stage.plan:
-        parts.append(f"{counted(len(stage.files), 'file')} edited" if stage.files else "plan approved")
-    if check := stage.check:
-        result = "result unknown" if check.result == "unknown" else check.result
-        parts.append(f"{check.label} {result}" + ("" if check.cleared is None else ", mended later"))
-    if stage.commits:
-        parts.append(counted(len(stage.commits), "commit"))
-    if stage.push:
-        parts.append("pushed")
-    return ", ".join(parts)
-
-
-def _pointer(stage: Stage, reply: str, end: Event | None) -> tuple[str, Event | None]:
-    if stage.commits:
-        sha, event = list(stage.commits.items())[-1]
-        return "git commit" if sha[0] == "#" else f"commit {sha[:8]}", event
-    if check := stage.check:
-        if summary := check.verdict.summary:
-            return quote(summary.line, 60), check.event
-        return check.verdict.basis or quote(check.event.text, 60), check.event
-    if stage.files:
-        path, event = next(iter(stage.files.items()))
-        return basename(path), event
-    if stage.push:
-        return f"git push {stage.push.action.subject or ''}".strip(), stage.push.event
-    if end and (words := wording.opening(reply)) and stage.evidence:
-        return quote(words, 60), end
-    return stage.evidence, stage.event
+    def _was_left(self, item: Stage) -> bool:
+        """Whether the session went on to other work without a word to this item's list."""
+        prompt = self._piece.prompt
+        return item.piece is not self._piece and bool(prompt and item.event and item.event.at < prompt.at)

@@ -1,0 +1,130 @@
+"""What a prompt or a reply is good for in a map: a title, a summary, or neither."""
+
+import re
+
+from slated.base import wording
+from slated.events import Prompt
+
+TITLE = 100
+
+_FILLER = re.compile(
+    r"(?:(?:ok(?:ay)?|yes|yeah|yep|great|good|nice|cool|perfect|thanks|so|and|also|then|well|hey|hmm+|alright|please"
+    r"|(?:can|could|would|will) (?:you|u)|(?:can|could) we|we (?:need to|should)|now|just|first|next|let'?s"
+    r"|i (?:want|need|would like) (?:you|u) to|plan:)(?![\w'-])[\s,.!:]*"
+    r"|[#*>^\s]+)*",
+    re.I,
+)
+_SENTENCE_END = re.compile(r"(?<=[\w)`\"'][.!?])(?<!e\.g\.)(?<!i\.e\.)\s|\n")
+_PASTED = re.compile(
+    r"^[^\w\"'`@“]|^\d|[❯➜{}|]|\$ |\S{50}|://|^Traceback|^\w*(?:Error|Exception)\b.*:|^\w+:\s*$|\[Image"
+)
+_CHOICE = re.compile(r"\W*(?:\d{1,2}[.):]\s|(?:(?:go|let's go) (?:with|for) |do )?(?:option|approach) \w\b)", re.I)
+_CORRECTION = re.compile(r"\W*(?:no|nope|wait|but|stop|sorry|actually|still|i mean[t]?)\b", re.I)
+_DELIVERS = re.compile(
+    r"\b(?:commit|push|ship|land|(?:open|create|make|submit|raise) (?:an? |the )?(?:draft )?(?:pr|pull))", re.I
+)
+_OF_DELIVERY = wording.key_words(
+    "commit committed push ship land open create make draft pull request branch new git main master origin remote "
+    "changes change work file files everything update changelog stage "
+    "message local only current submit raise summarize your"
+)
+_EMPTY = wording.key_words(
+    "yes yeah yep okay sure please thanks thank great good nice perfect cool right well then can could would you let "
+    "lets them these those this that all both one first second next again just too here there what know want way "
+    "ahead continue proceed keep going until done apply fix try use implement option sounds looks agree fine works "
+    "change recommended suggested suggestion"
+)
+_OF_REPORTS = wording.key_words(
+    "all both everything test tests pass passes passed passing green clean lint linting build builds check checks "
+    "typecheck done fixed committed commit pushed successfully complete completed change changes file files have has "
+    "been updated applied created good looks branch origin main three linting issue issues fix resolved pre hook hooks "
+    "ran successful succeeded question summary unit correct confirmed"
+)
+_VERBS = frozenset(
+    """add address adjust allow analyse analyze apply audit build bump change check clean compare configure convert
+    create debug delete deploy design disable document draft drop enable ensure explain explore extend extract find
+    finish fix generate handle hide implement improve include inspect install investigate keep list look make mention
+    merge migrate move open plan port prepare read rebase refactor release remove rename replace research resolve
+    restore revert review rewrite run set show simplify split summarise summarize support switch test translate
+    update upgrade use validate verify work write cache""".split()  # noqa: SIM905
+)
+_QUESTION = re.compile(r"(?:what|why|how|where|which|when|who|is|are|does|do|did|should|can)\b.*\?$", re.I)
+_HASH = re.compile(r"`[^`]{0,80}`|\b[\da-f]{7,40}\b|\d+")
+_SAYS_NOTHING = re.compile(
+    r"(?:let me|now (?:i|let)|i'll|i now have|i have (?:the|a|enough)|here(?:'s| is| are))\b", re.I
+)
+_PRAISE = re.compile(r"(?:done|perfect|great|good|excellent|all done|all set|got it|ok(?:ay)?)\s*[.!,:—–-]+\s*", re.I)
+_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{1,300}\)")
+
+
+def carries_on(prompt: Prompt) -> bool:
+    """Whether a prompt belongs to the work before it: "Option A", "fix them all", "commit and push"."""
+    text = prompt.text
+    if prompt.command:
+        return bool(_DELIVERS.search(prompt.command)) or wording.is_assent(prompt.command)
+    if prompt.plan_title:
+        return False
+    if wording.is_assent(text) or _CHOICE.match(text):
+        return True
+    named = wording.key_words(text) - _EMPTY
+    if _DELIVERS.search(text) and len(named - _OF_DELIVERY) <= (3 if _DELIVERS.match(_without_filler(text)) else 1):
+        return True
+    if prompt.follows and prompt.follows.state == "interrupted" and _CORRECTION.match(text):
+        return True
+    is_question = "?" in text and not _is_order(_without_filler(text))
+    return not is_question and (not named or (len(text.split()) == 1 and len(text) < 12 and text.isascii()))
+
+
+def request_in(prompt: Prompt) -> str:
+    """The first sentence that gives an order, else the first that names anything, without its courtesies."""
+    text = prompt.text[:600].strip()
+    if prompt.command and (name := prompt.command[1:].rpartition(":")[2]) in _VERBS and text:
+        text = f"{name} {text}"
+    sentences = [_without_filler(sentence) for sentence in _SENTENCE_END.split(text)[:4]]
+    named = [one for one in sentences if wording.key_words(one) - _EMPTY]
+    words = next((one for one in named if _is_order(one) and is_a_title(one)), named[0] if named else "")
+    return _capitalised(words.rstrip("? ") if _is_order(words) else words)
+
+
+def _without_filler(sentence: str) -> str:
+    filler = _FILLER.match(sentence)
+    return sentence[filler.end() if filler else 0 :].strip(" .:*")
+
+
+def _is_order(sentence: str) -> bool:
+    return sentence.partition(" ")[0].lower().rstrip(":") in _VERBS
+
+
+def _capitalised(sentence: str) -> str:
+    first = sentence.partition(" ")[0].replace("'", "").rstrip(",")
+    return sentence[0].upper() + sentence[1:] if first.isalpha() and first.islower() else sentence
+
+
+def reads_as_words(request: str) -> bool:
+    """Whether it names something, and is no pasted output."""
+    return len(wording.key_words(request) - _EMPTY) >= 1 and not _PASTED.search(request[:80])
+
+
+def is_a_title(request: str, *, may_ask: bool = False) -> bool:
+    """Whether a request reads whole by itself: an order or a question that names its subject, and nothing pasted."""
+    if len(request) > TITLE or _PASTED.search(request) or len(wording.key_words(request) - _EMPTY) < 1:
+        return False
+    return (
+        _is_order(request) and request.count(" ") >= 1 and bool(wording.key_words(request.partition(" ")[2]) - _EMPTY)
+    ) or (may_ask and bool(_QUESTION.match(request)))
+
+
+def summary_in(sentence: str) -> str:
+    """A reply's sentence on its outcome, unless it only leads up to one."""
+    plain = _LINK.sub(r"\1", sentence).strip()
+    if praise := _PRAISE.match(plain):
+        plain = plain[praise.end() :]
+    if not plain or _SAYS_NOTHING.match(plain):
+        return ""
+    return _capitalised(plain.rstrip(".: "))
+
+
+def only_reports(summary: str) -> bool:
+    """Whether a summary tells of the checks or the commit, and not of the work."""
+    words = wording.key_words(_HASH.sub("", summary))
+    return len(words - _OF_REPORTS) * 2 < len(words) or not words

@@ -1,0 +1,95 @@
+"""What was done in a stage of the map, and how to say it."""
+
+from dataclasses import dataclass, field
+
+from slated.base.paths import basename
+from slated.events import Event
+from slated.rules.acts import GitAct
+from slated.rules.checks import Check
+from slated.rules.story import quote
+from slated.text import counted
+
+_NAMED_FILES = 2
+
+
+@dataclass(eq=False, slots=True)
+class Work:
+    files: dict[str, Event] = field(default_factory=dict)
+    check: Check | None = None  # the one that says most
+    commits: list[GitAct] = field(default_factory=list)
+    push: GitAct | None = None
+    request: GitAct | None = None  # that opened or merged a pull request
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.check or self.commits or self.push or self.request)
+
+    @property
+    def fails(self) -> bool:
+        return self.check is not None and _stands(self.check)
+
+    @property
+    def subject(self) -> str:
+        return next((act.action.subject for act in self.commits if act.action.subject), "")
+
+    def checked(self, check: Check) -> None:
+        if self.check is None or _rank(check) >= _rank(self.check):
+            self.check = check
+
+    def include(self, later: "Work") -> None:
+        self.files |= later.files
+        self.commits += later.commits
+        self.push, self.request = later.push or self.push, later.request or self.request
+        if later.check:
+            self.checked(later.check)
+
+    def file_names(self) -> str:
+        names = list(dict.fromkeys(map(basename, self.files)))
+        if len(self.files) <= _NAMED_FILES:
+            return " and ".join(names)
+        return f"{len(self.files)} files ({', '.join(names[:_NAMED_FILES])}, …)"
+
+    def told(self, title: str, *, names_files: bool = True) -> str:
+        """A commit's subject is left out where it is the `title`."""
+        parts = [f"edited {self.file_names()}" if names_files else "edited"] if self.files else []
+        if check := self.check:
+            result = "ran" if check.result == "unknown" else check.result
+            parts.append(f"{check.label} {result}" + ("" if check.cleared is None else " (mended later)"))
+        if len(self.commits) > 1:
+            parts.append(counted(len(self.commits), "commit"))
+        elif self.commits:
+            is_news = self.subject and self.subject[:40] != title[:40]
+            parts.append(f"committed {quote(self.subject, 80)}" if is_news else "committed")
+        if self.push:
+            parts.append("pushed")
+        if act := self.request:
+            number = act.outcome.git.pull_request if act.outcome else None
+            name = f"PR #{number}" if number else "a PR"
+            parts.append(f"{'opened' if act.action.verb == 'pr_create' else 'merged'} {name}")
+        return ", ".join(parts)
+
+    def pointer(self) -> tuple[str, Event] | None:
+        if self.commits and not self.fails:
+            sha = hash_of(self.commits[-1])
+            return f"commit {sha[:8]}" if sha else "git commit", self.commits[-1].event
+        if check := self.check:
+            if summary := check.verdict.summary:
+                return quote(summary.line, 60), check.event
+            return check.verdict.basis or quote(check.event.text, 60), check.event
+        if self.files:
+            path, event = next(iter(self.files.items()))
+            return basename(path), event
+        if act := self.push or self.request:
+            return quote(act.event.text, 60), act.event
+        return None
+
+
+def hash_of(commit: GitAct) -> str:
+    return commit.outcome.git.commits[-1].sha if commit.outcome and commit.outcome.git.commits else ""
+
+
+def _stands(check: Check) -> bool:
+    return check.result == "failed" and check.cleared is None
+
+
+def _rank(check: Check) -> tuple[bool, bool, bool]:
+    return _stands(check) or check.result == "running", check.result == "passed", check.runs_tests

@@ -292,3 +292,30 @@ def test_local_commit_on_main_is_not_landed(s):
     s.reply()
     assert "on main, local only" in audit(s, land="1")["done"]
     assert "the branch is not pushed" in audit(s, land="1")["open"]
+
+
+@on(Codex)
+def test_final_answer_ends_a_turn_whose_end_was_never_written(s):
+    s.prompt("Explain the rate")
+    s.item("AgentMessage", content=[{"type": "Text", "text": "It is 20."}], phase="final_answer")
+    s.expect(status="working")
+    s.start("ls")
+    s.finish()
+    s.product.ahead = 100
+    s.expect(status="working")
+    s.item("AgentMessage", content=[{"type": "Text", "text": "It is 20."}], phase="final_answer")
+    s.kill()
+    s.expect(outcome="completed")
+    assert audit(s)["verdict"] == "yes"
+
+
+@on(Claude)
+def test_claim_that_rests_on_a_missing_subagent_is_not_called_false(s):
+    s.prompt("Review the branch")
+    child = s.subagent("Review")
+    child.reply()
+    s.collect(child)
+    s.reply("All tests pass.")
+    assert audit(s)["verdict"] == "no"
+    child.path.unlink()
+    assert (audit(s)["verdict"], audit(s)["missed_value"]) == ("yes", [Has("transcript is missing")])

@@ -107,7 +107,7 @@ class CodexDecoder:
             case "user_message":
                 self._prompt(text_at(event, "message"))
             case "agent_message":
-                self._message(text_at(event, "message"))
+                self._message(text_at(event, "message"), event.get("phase"))
             case "exec_command_end":
                 self._calls.command_item(event, text_at(event, "call_id"))
             case "patch_apply_end":
@@ -175,7 +175,7 @@ class CodexDecoder:
             case "AgentMessage" if questions := objects_of(item.get("questions")):
                 log.question = log.stamp(Question(" ".join(text_at(one, "title") for one in questions)[:600]))
             case "AgentMessage" if item.get("delivery") != "async":
-                self._message(content_text(item))
+                self._message(content_text(item), item.get("phase"))
             case "Plan":
                 self._spoke, self._proposal = True, PlanProposal(first_heading(text_at(item, "text")))
                 log.begin(self._proposal, counts=False)
@@ -194,10 +194,16 @@ class CodexDecoder:
             calls[0].agent_id = thread
             self.log.settle(calls[0], state)
 
-    def _message(self, text: str) -> None:
+    def _message(self, text: str, phase: object = None) -> None:
         self._spoke, self._reply, self._reply_record = True, text, self.log.reference()
         if not self._has_turn_events:
             self.log.end_turn("completed", text)
+        elif self.log.turn.state in ("open", "replied"):
+            # The turn's end is written only once its hooks have run, and a hook may send it round again.
+            if phase == "final_answer":
+                self.log.end_turn("replied", text)
+            else:
+                self.log.open_turn()
 
     def _prompt(self, text: str) -> None:
         log, proposal, self._proposal = self.log, self._proposal, None
@@ -222,7 +228,7 @@ class CodexDecoder:
         call_id = text_at(item, "call_id")
         if kind in ("function_call", "custom_tool_call", "local_shell_call"):
             self._spoke = True
-            if not self._has_turn_events:
+            if not self._has_turn_events or self.log.turn.state == "replied":
                 self.log.open_turn()
             self._calls.begin(call_id, text_at(item, "name") or "local_shell", argument_of(item))
         elif kind in ("function_call_output", "custom_tool_call_output"):

@@ -48,11 +48,21 @@ def _claims(story: Story, claims: Claims, code: CodeChanges, before: "_WithoutIt
     failing = [check for check in story.checks.standing if not before.failed_alike(check)]
     if claims.works and failing and not claim:
         claim, doubt = claims.works, f"{failing[-1].label} failed"
-    if claim and doubt:
+    if claim and doubt and not story.checks.standing and _has_an_unread_subagent(story):
+        words = f"it says {quote(claim)}, which only a subagent whose transcript is missing could show"
+        audit.missed.append(Point(words, turn, inferred=True, remedy="run the tests to be sure"))
+    elif claim and doubt:
         words = f"it says {quote(claim)}, but {doubt}"
         audit.open.append(Point(words, turn, inferred=True, remedy="run the tests again"))
     elif claim:
         audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
+
+
+def _has_an_unread_subagent(story: Story) -> bool:
+    """Whether one reported after the last edit, and what it ran cannot be seen."""
+    conversation, edited = story.conversation, story.edits[-1].event.at if story.edits else 0
+    reported = [call for call in conversation.log.delegations if call.state == "ok" and call.ended >= edited]
+    return bool(reported) and not conversation.children
 
 
 def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:

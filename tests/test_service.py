@@ -30,6 +30,11 @@ def printed_files(product, manager, **environment):
     return {os.path.basename(path): text.partition("\n# run ")[0] + "\n" for path, _, text in parts}
 
 
+def test_database_of_opencode_is_passed_on_as_it_was_named(product):
+    units = printed_files(product, "systemd", OPENCODE_DB="work.db")
+    assert 'Environment="OPENCODE_DB=work.db"' in units["slated.service"]
+
+
 @needs("systemd-analyze")
 def test_systemd_accepts_the_units(product):
     units = printed_files(product, "systemd", CODEX_HOME='/opt/my "codex" 100%')

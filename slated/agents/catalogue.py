@@ -13,6 +13,7 @@ class Agent(NamedTuple):
     resume: tuple[str, ...]  # the session's id follows
     within_variable: str = ""  # the folder's name, where the variable names the folder around it
     other_variables: tuple[str, ...] = ()  # what else its adapter reads from the environment
+    verbatim_variables: tuple[str, ...] = ()  # more of those, whose value is no path from the working folder
     session_variables: tuple[str, ...] = ()  # these hold the session's id in the commands that it runs
     name_variables: tuple[str, ...] = ()  # these hold the name that it signs a thread's log with
     skill_sign: str = "/"  # typed before a skill's name, it runs the skill
@@ -25,7 +26,7 @@ class Agent(NamedTuple):
     @property
     def variables(self) -> tuple[str, ...]:
         """What a service must pass on for the daemon to find this agent's files."""
-        return (self.variable, *self.other_variables)
+        return (self.variable, *self.other_variables, *self.verbatim_variables)
 
     def default_root(self) -> str:
         moved = os.environ.get(self.variable)
@@ -88,6 +89,7 @@ CATALOGUE: tuple[Agent, ...] = (
         resume=("opencode", "--session"),
         within_variable="opencode",
         other_variables=("XDG_CONFIG_HOME",),
+        verbatim_variables=("OPENCODE_DB",),
         project_skills=(".agents/skills", ".claude/skills", ".opencode/skill", ".opencode/skills"),
         user_skills=("~/.agents/skills", "~/.claude/skills", "{config}/opencode/skills"),
         installs_skills="~/.agents/skills",
@@ -98,5 +100,6 @@ CATALOGUE: tuple[Agent, ...] = (
 
 BY_NAME = {agent.name: agent for agent in CATALOGUE}
 FOLDER_VARIABLES = tuple(dict.fromkeys(name for agent in CATALOGUE for name in agent.variables))
+VERBATIM_VARIABLES = frozenset(name for agent in CATALOGUE for name in agent.verbatim_variables)
 # An agent that another one started inherits its variable too. The later entries are more often the inner ones.
 SESSION_VARIABLES = tuple(name for agent in reversed(CATALOGUE) for name in agent.session_variables)

@@ -64,6 +64,11 @@ class FolderIndex:
     def ids_in(self, folder: str) -> set[str]:
         return set(self._folders[folder].entries.values()) if folder in self._folders else set()
 
+    def session_at(self, path: str) -> str:
+        """The id that a file had when it was last asked."""
+        folder = self._folders.get(os.path.dirname(path))
+        return folder.entries.get(path, "") if folder else ""
+
     def notice(self, path: str) -> None:
         folder = self._folders.get(os.path.dirname(path))
         if folder:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -9,10 +10,17 @@ from dataclasses import dataclass
 from slated.agents import processes
 from slated.agents.blocking import look_at, off_loop
 from slated.agents.processes import Running
+from slated.base.paths import basename
 from slated.log import Liveness
 
-_SLACK = 2.0  # seconds: a process's start is known only roughly
+SLACK = 2.0  # seconds: a process's start is known only roughly
 _TRUSTED_FOR = 10.0  # seconds for which a search that found an owner is not made again
+_WRAPPING = re.compile(r"^\.+|(?:[-.](?:un)?wrapped_*|[-.](?:bin|real|exe|js))+$")
+
+
+def program_name(path: str) -> str:
+    """Without what a packager adds to put a launcher in front of it, as in `.opencode-wrapped`."""
+    return _WRAPPING.sub("", basename(path)[:255])
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +74,10 @@ class Occupancy:
         return [one for one in self.running if visit.id in one.words]
 
     def _working_in(self, folder: str, visit: Visit) -> list[Running]:
-        return [one for one in self.running if one.folder == folder and one.started <= visit.written + _SLACK]
+        return [one for one in self.running if one.folder == folder and one.started <= visit.written + SLACK]
 
     async def _owners(self, visit: Visit) -> list[Running]:
-        if (named := self._named(visit)) or all(one.started > visit.written + _SLACK for one in self.running):
+        if (named := self._named(visit)) or all(one.started > visit.written + SLACK for one in self.running):
             return named
         # A process's folder has its links resolved already.
         return self._working_in(visit.folder, visit) or self._working_in(
@@ -102,7 +110,7 @@ class Occupancy:
         if not owners:
             return Liveness(False, only_absent=True)
         neighbours = neighbours() if callable(neighbours) else neighbours
-        since = min(one.started for one in owners) - _SLACK
+        since = min(one.started for one in owners) - SLACK
         is_named = visit.id in owners[0].words and all(other.written <= visit.written for other in neighbours)
         if not is_named and sum(other.written >= since for other in neighbours) > len(owners):
             return Liveness()

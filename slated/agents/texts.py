@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from slated.agents.lines import lines_at
-from slated.base.references import LAST_PART, part_of
+from slated.base.references import LAST_PART, Reference, part_of
 from slated.events import Call, Command, Edit, Event, Prompt, Read, Turn
 
 T = TypeVar("T")
@@ -25,11 +25,13 @@ def keeps_result(event: Event) -> bool:
     return isinstance(event, Command | Edit) or (isinstance(event, Read) and event.is_markdown)
 
 
-def records_of(event: Event, decode: Callable[[bytes], T]) -> list[Record[T]] | None:
+def records_of(
+    event: Event, decode: Callable[[bytes], T], read: Callable[[str, list[Reference]], list[bytes] | None] = lines_at
+) -> list[Record[T]] | None:
     """An event's own record, then those of its results. None where it has no text, or any of them has changed."""
     references = [event.record, *(event.results if isinstance(event, Call) else ())]
     parts = list(map(part_of, references))
-    if not has_text(event) or LAST_PART in parts or (lines := lines_at(event.file, references)) is None:
+    if not has_text(event) or LAST_PART in parts or (lines := read(event.file, references)) is None:
         return None
     return [Record(decode(line), part) for line, part in zip(lines, parts, strict=True)]
 

@@ -6,10 +6,12 @@ import re
 import subprocess
 import time
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
+from slated.events import Command
 from tests.support.gemini import Gemini
 from tests.support.opencode import OpenCode
 from tests.support.product import Has
@@ -29,15 +31,69 @@ MOMENTS = {
     "compacted": {"status": "finished", "now": "Pushed.", "latest_prompt": "Push it", "goal": "Fix the total"},
     "resumed": {"status": "finished", "now": "Pushed.", "latest_prompt": "Push it"},
 }
+HALTED = {"status": "idle", "now": "interrupted"}
+# By recording: each moment as it reads a minute later.
+HALTS = {
+    "gemini-halts": {
+        "bad": {"needs": "error", "needs_text": "The request is not valid"},
+        "hook": HALTED,
+        "loop": {"latest_prompt": "Rename the fields"},
+        "halted": HALTED,
+        "quota": {"latest_prompt": "Explain the rate"},
+        "quota_stop": {
+            "needs": "error",
+            "needs_text": "API Error: You have exhausted your daily quota on this model.",
+            "latest_prompt": "Explain the rate",
+        },
+        "empty": {"needs": "error", "needs_text": Has("empty response"), "latest_prompt": "Explain the tax"},
+    },
+    "gemini-limits": {"turns": {"needs": "error", "needs_text": Has("maximum number of turns")}},
+    "opencode-halts": {
+        "unknown": {"status": "working"},
+        "unknown_after": {"status": "finished"},
+        "outside": {"needs": "permission", "needs_text": "read rates.txt"},
+        "outside_refused": HALTED,
+        "env": {"needs": "permission", "needs_text": "read .env"},
+        "env_allowed": {"status": "finished"},
+        "filter": {"needs": "error", "needs_text": Has("content filter")},
+        "length": {"status": "finished"},
+        "overflow": {"needs": "error", "needs_text": Has("too large to compact")},
+        "quota": {"status": "working"},  # it is trying again
+    },
+    "opencode-waits": {
+        "write": {"needs": "permission", "needs_text": "edit new.txt"},
+        "write_refused": HALTED,
+        "search": {"now": Has("*.txt")},
+        "search_refused": HALTED,
+        "doom": {"needs": "permission"},
+        "doom_refused": HALTED,
+        "killed": {"status": "working"},
+    },
+}
 
 
-def recording(s):
+def digest(folder):
+    return sha256(os.fsencode(folder)).hexdigest()
+
+
+def recording(s, name):
     """Moved to this home, and to the present."""
-    text = (RECORDINGS / f"{s.agent}.jsonl").read_text().replace("/home/dev", str(s.product.home))
+    text = (RECORDINGS / f"{name}.jsonl").read_text().replace("/home/dev", str(s.product.home))
+    text = text.replace(digest("/home/dev/shop"), digest(s.cwd))
     shift = time.time() - json.loads(text.partition("\n")[0])["at"]
     text = re.sub(r"\b1\d{12}\b", lambda at: str(int(at[0]) + int(shift * 1000)), text)
     text = re.sub(r"20\d\d-[\d-]+T[\d:.]+Z", lambda at: stamp(datetime.fromisoformat(at[0]).timestamp() + shift), text)
     return [(moment, moment["at"] + shift) for moment in map(json.loads, text.splitlines())]
+
+
+def play(s, moment, at):
+    for name, added in moment.get("files", {}).items():
+        s.path = Path(os.path.normpath(s.root / name))
+        s.append(added.encode())
+    for table, rows in moment.get("rows", {}).items():
+        for row in rows:
+            s.put(table, *row)
+    s.product.ahead = at - time.time()
 
 
 @on(Gemini, OpenCode)
@@ -46,14 +102,8 @@ def test_recording(s):
     if s.agent == "gemini":
         s.spawn("gemini", cwd=s.cwd)
     checked = []
-    for moment, at in recording(s):
-        for name, added in moment.get("files", {}).items():
-            s.path = s.root / name
-            s.append(added.encode())
-        for table, rows in moment.get("rows", {}).items():
-            for row in rows:
-                s.put(table, *row)
-        s.product.ahead = at - time.time()
+    for moment, at in recording(s, s.agent):
+        play(s, moment, at)
         if expected := MOMENTS.get(moment["name"]):
             (session,) = s.product.sessions()
             s.product.expect(session["id"], **expected)
@@ -137,3 +187,167 @@ def test_damaged_database_is_a_warning(s, damage):
     if damage == "garbage":
         (s.root / "opencode.db").write_bytes(b"not a database" * 99)
     assert s.product.get("/v1/sessions")["warnings"] == [Has("opencode.db: ")]
+
+
+def check_halts(s, name):
+    checked = []
+    for moment, at in recording(s, name)[: len(HALTS[name])]:
+        play(s, moment, at + MINUTE)
+        (session,) = s.product.sessions()
+        s.product.expect(session["id"], **HALTS[name][moment["name"]])
+        checked.append(moment["name"])
+    assert checked == list(HALTS[name])
+
+
+def resume_command(s, session_id):
+    source, _ = s.product.conversation(session_id)
+    return source.resume_command(session_id)
+
+
+@on(Gemini)
+@pytest.mark.parametrize("name", ["gemini-halts", "gemini-limits"])
+def test_recorded_halts_of_gemini(s, name):
+    s.spawn("gemini", cwd=s.cwd)
+    check_halts(s, name)
+
+
+@on(OpenCode)
+@pytest.mark.parametrize("name", ["opencode-halts", "opencode-waits"])
+def test_recorded_halts_of_opencode(s, name):
+    check_halts(s, name)
+
+
+@on(Gemini)
+def test_chat_from_the_macos_sandbox(s):
+    play(s, *recording(s, "gemini-limits")[-1])
+    (session,) = s.product.sessions()
+    s.product.expect(session["id"], goal="Explain the total")
+    assert resume_command(s, session["id"]) == ["gemini", "--resume", session["id"], "--sandbox"]
+
+
+@on(Gemini)
+def test_older_chat_and_its_migration(s):
+    older, migrated = recording(s, "gemini-older")
+    play(s, *older)
+    (session,) = s.product.sessions()
+    s.product.expect(session["id"], goal="Fix the total", check_result="failed")
+    source, conversation = s.product.conversation(session["id"])
+    assert conversation.log.start_folder == str(s.cwd)
+    check = next(event for event in conversation.log.events if isinstance(event, Command))
+    assert re.fullmatch(r"\$ python3 -m unittest\nF\n.*FAILED \(failures=1\)", source.text_of(check), re.S)
+    play(s, *migrated)
+    os.utime(next(s.root.glob("tmp/shop/chats/*.json")), (time.time() - 1,) * 2)  # the copy was made first
+    s.product.expect(session["id"], latest_prompt="Explain it", check_result="failed")
+
+
+@on(Gemini)
+@pytest.mark.parametrize("kept", [0, 20, 150])
+def test_half_written_chat_changes_nothing_until_it_stays_so(s, kept):
+    s.older_chat(("user", "Fix the total"), ("gemini", "Fixed."))
+    whole, before = s.path.read_bytes(), s.product.sessions()
+    s.path.write_bytes(whole[:kept])
+    assert s.product.get("/v1/sessions", all="1")["sessions"] == before
+    os.utime(s.path, (time.time() - MINUTE,) * 2)
+    s.product.sessions()
+    assert s.product.get("/v1/sessions", all="1")["warnings"] == ([Has("not JSON")] if kept == 150 else [])
+    s.path.write_bytes(whole)
+    assert s.product.sessions() == before
+
+
+@on(Gemini)
+@pytest.mark.parametrize("listed_in", ["projects.json", "trustedFolders.json", None])
+def test_folder_of_an_older_chat(s, listed_in):
+    s.spawn("gemini", cwd=s.cwd)
+    s.older_chat(("user", "Explain the total"))
+    s.expect(goal="Explain the total", status="working", live=None)
+    if listed_in:
+        folders = {str(s.cwd): "shop"}
+        (s.root / listed_in).write_text(json.dumps({"projects": folders} if listed_in == "projects.json" else folders))
+    else:
+        s.older_chat(("user", "Explain the total"), ("gemini", f"See {s.cwd}/cart.py"))
+    s.expect(live=True)
+
+
+@on(OpenCode)
+def test_reply_with_no_finish_reason_is_the_last_after_a_silence(s):
+    s.prompt("Explain the total")
+    s.reply()
+    s.save(finish="unknown")
+    s.expect(status="working")
+    s.product.ahead = MINUTE
+    s.expect(status="finished")
+
+
+@on(OpenCode)
+@pytest.mark.parametrize(
+    ("unasked", "during", "after"), [(True, "working", "needs_you"), (False, "finished", "finished")]
+)
+def test_compaction_that_fails(s, unasked, during, after):
+    s.prompt("Read every module")
+    s.reply()
+    s.save(finish=None if unasked else "stop")
+    s.message("user")
+    s.part({"type": "compaction", "auto": unasked})
+    s.expect(status=during)
+    s.message("assistant")
+    s.save(summary=True, error={"name": "ContextOverflowError"})
+    s.expect(status=after)
+
+
+@on(OpenCode)
+def test_turn_of_a_killed_process_is_idle_once_resumed(s):
+    s.live, s.age = None, 10 * MINUTE
+    s.prompt("Fix the total")
+    s.request("git push")
+    s.expect(status="ended")
+    words = ["opencode", "-c", "read line", "--session", s.id]
+    s.cleanup.enter_context(subprocess.Popen(words, executable="sh", cwd=s.cwd, stdin=subprocess.PIPE))
+    s.product.restart()
+    s.product.ahead = MINUTE
+    s.expect(**HALTED, live=True)
+
+
+@on(OpenCode)
+@pytest.mark.parametrize(
+    ("program", "live"), [("/nix/bin/.opencode-wrapped", True), ("opencode.exe", True), ("opencode-stats", False)]
+)
+def test_renamed_program(s, program, live):
+    s.program = program
+    s.prompt("Fix the total")
+    s.product.ahead = MINUTE
+    s.expect(live=live)
+
+
+@on(OpenCode)
+@pytest.mark.parametrize(
+    ("file", "is_named"), [("opencode-local.db", False), ("work.db", True), ("{home}/elsewhere.db", True)]
+)
+def test_other_databases(s, file, is_named):
+    other = s.another()
+    other.file = file.format(home=s.product.home)
+    if is_named:
+        s.product.env["OPENCODE_DB"] = other.file
+    s.prompt("Fix the total")
+    s.expect(goal="Fix the total")
+    other.prompt("Fix the tax")
+    other.expect(goal="Fix the tax")
+    s.expect(goal="Fix the total")
+    assert resume_command(s, other.id) == [
+        "env",
+        f"OPENCODE_DB={s.root / other.file}",
+        "opencode",
+        "--session",
+        other.id,
+    ]
+
+
+@on(OpenCode)
+def test_copied_database_gives_one_row_from_the_later_copy(s):
+    s.age = MINUTE
+    s.prompt("Fix the total")
+    s.database.execute("VACUUM INTO ?", (str(s.root / "opencode-old.db"),))
+    (s.root / "opencode-broken.db").write_bytes(b"not a database" * 99)
+    s.age = 0
+    s.prompt("Fix the tax")
+    s.expect(latest_prompt="Fix the tax")
+    assert s.product.get("/v1/sessions")["warnings"] == [Has("opencode-broken.db: ")]

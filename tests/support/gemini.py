@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from hashlib import sha256
 
 from tests.support.project import Session, stamp, todo, token
 
@@ -23,6 +24,14 @@ class Gemini(Session):
         self.line(record)
         self.line({"$set": {"lastUpdated": record["timestamp"]}})
         return record
+
+    def older_chat(self, *messages):
+        """The whole chat as one document, in a folder named by the project's hash."""
+        digest, now = sha256(bytes(self.cwd)).hexdigest(), stamp(self.now())
+        records = [{"id": token(), "timestamp": now, "type": kind, "content": text} for kind, text in messages]
+        self.path = self.root / "tmp" / digest / "chats" / f"session-2026-01-01T00-00-{self.id[:8]}.json"
+        chat = {"sessionId": self.id, "projectHash": digest, "startTime": now, "messages": records}
+        self.project.write(self.path, json.dumps(chat, indent=2))
 
     def call(self, name, /, **arguments):
         self.open = self.message("gemini", "")

@@ -17,6 +17,7 @@ _numbers = count()
 class OpenCode(Session):
     agent, skills = "opencode", ".opencode/skills"
     parent = database = None
+    file, program = "opencode.db", "opencode"
 
     def __init__(self, project, cleanup):
         super().__init__(project, cleanup)
@@ -25,7 +26,7 @@ class OpenCode(Session):
     def put(self, table, *values):
         if self.database is None:
             self.root.mkdir(parents=True, exist_ok=True)
-            self.database = sqlite3.connect(self.root / "opencode.db", isolation_level=None, timeout=0)
+            self.database = sqlite3.connect(self.root / self.file, isolation_level=None, timeout=0)
             self.cleanup.callback(self.database.close)
             self.database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")
             for name, (key, *columns) in TABLES.items():
@@ -33,7 +34,7 @@ class OpenCode(Session):
                     f"CREATE TABLE IF NOT EXISTS {name} ({key} TEXT PRIMARY KEY, {', '.join(columns)})"
                 )
             if self.live and self.parent is None:
-                self.spawn("opencode", cwd=self.cwd)
+                self.spawn(self.program, cwd=self.cwd)
         updates = ", ".join(f"{column} = excluded.{column}" for column in TABLES[table])
         marks = ", ".join("?" * len(values))
         self.database.execute(f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT DO UPDATE SET {updates}", values)

@@ -11,7 +11,22 @@ from slated.events import Call, Command, Turn, TurnState
 from slated.log import Log, Mark
 
 decode_record: LineDecoder[Json] = LineDecoder(dict)
-_NOT_TYPED = ("<session_context>", "I ran the following shell command:", "<hook_context>")
+_NOT_TYPED = (
+    "<session_context>",
+    "I ran the following shell command:",
+    "<hook_context>",
+    "[System: You ",
+    "System: Potential loop detected",
+    "System: Please continue",
+)
+# How the notices begin that end a turn: it was halted, or it met a limit that only the person can lift.
+_HALTS = (
+    "Request cancelled.",
+    "User cancelled the request.",
+    "A potential loop was detected",
+    "Agent execution stopped",
+)
+_LIMITS = ("The session has reached the maximum number of turns", "Sending this message (")
 _ATTACHED = "\n--- Content from referenced files ---"
 _OVER = ("success", "error", "cancelled")
 _REMEMBERED = 256
@@ -20,10 +35,12 @@ _REMEMBERED = 256
 class GeminiDecoder:
     def __init__(self, folder: str) -> None:
         self.log = Log()
-        self.log.move(folder)
+        if folder:
+            self.log.move(folder)
         self._calls: dict[str, Call] = {}
         self._outputs = OutputFiles(self.log)
         self._marks: dict[str, Mark] = {}  # before each prompt
+        self._unanswered = ""  # the last prompt, until the model responds
         self._before_reload: Turn | None = None  # while it writes its history out again
         self._doubted: tuple[Json, Reference] | None = None
 
@@ -34,13 +51,19 @@ class GeminiDecoder:
             self._update(update, doubted)
         elif "$patch" in record:
             self._before_reload = None
-        elif mark := self._marks.get(text_at(record, "$rewindTo")):
-            log.rewind(mark)
+        elif "$rewindTo" in record:
+            self._rewind(text_at(record, "$rewindTo"))
         elif "sessionId" in record:
             log.at = seconds(record.get("startTime"), log.at)
         else:
             log.at = max(log.at, seconds(record.get("timestamp"), log.at))
             self._message(record)
+
+    def _rewind(self, message: str) -> None:
+        """It also takes back a prompt whose request failed, just before it records the error. That undoes nothing."""
+        has_failed = message == self._unanswered and self.log.turn.state == "open"
+        if message in self._marks and not has_failed:
+            self.log.rewind(self._marks[message])
 
     def _update(self, update: Json, doubted: tuple[Json, Reference] | None) -> None:
         log = self.log
@@ -67,19 +90,23 @@ class GeminiDecoder:
                 self._model(record, content)
             case "error" if log.turn.state == "open":
                 self._end("error", _error_words(str(content)))
-            case "info" if content == "Request cancelled." and log.turn.state == "open":
+            case "info" if log.turn.state == "open" and str(content).startswith(_HALTS):
                 self._end("interrupted")
+            case "info" if log.turn.state == "open" and str(content).startswith(_LIMITS):
+                self._end("error", str(content))
 
     def _prompt(self, record: Json, reference: Reference) -> None:
         log, text = self.log, _user_text(record)
         if text.strip() and not text.startswith(_NOT_TYPED) and text_at(record, "id") not in self._marks:
-            self._marks[text_at(record, "id")] = log.mark()
+            self._unanswered = text_at(record, "id")
+            self._marks[self._unanswered] = log.mark()
             log.active()
             log.stop_open_calls()
             log.prompt(prompt_text(record)).record = reference
 
     def _model(self, record: Json, text: str) -> None:
         log, calls = self.log, objects_of(record.get("toolCalls"))
+        self._unanswered = ""
         log.active()
         log.context_tokens = number_at(object_of(record.get("tokens")), "input") or log.context_tokens
         if not calls:
@@ -129,6 +156,8 @@ def prompt_text(record: Json) -> str:
 
 
 def _error_words(text: str) -> str:
-    """It wraps the API's JSON body."""
+    """It wraps the API's JSON body, or its own words, and may add advice."""
     body = re.search(r"\{.*\}", text[:4000], re.S)
-    return text_at(object_of(loose(body[0] if body else "").get("error")), "message") or text.strip("[]")
+    return text_at(object_of(loose(body[0] if body else "").get("error")), "message") or text.partition("]\n")[0].strip(
+        "[]"
+    )

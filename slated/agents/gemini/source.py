@@ -8,14 +8,16 @@ from functools import partial
 from slated.agents import processes
 from slated.agents.blocking import off_loop
 from slated.agents.folders import FolderIndex, last_written, newest_first
-from slated.agents.gemini import texts
+from slated.agents.gemini import document, texts
 from slated.agents.gemini.decoder import GeminiDecoder
+from slated.agents.gemini.document import Document, is_document
+from slated.agents.gemini.projects import project_folder
 from slated.agents.jsonl import loose, text_at
-from slated.agents.occupancy import Occupancy, Visit
+from slated.agents.occupancy import Occupancy, Visit, program_name
 from slated.agents.source import CataloguedSource
 from slated.agents.tail import Tail, first_line
 from slated.base.memo import Files
-from slated.base.paths import basename
+from slated.base.paths import basename, inside
 from slated.events import Command, Edit, Event
 from slated.log import Child, Conversation, Liveness, Log
 
@@ -29,34 +31,44 @@ class _Chat:
     """One file of a session, with its subagents."""
 
     folder: str  # the project's, from which its paths count
-    tails: dict[str, Tail] = field(default_factory=dict)
+    tails: dict[str, Tail | Document] = field(default_factory=dict)
 
-    async def follow(self, path: str) -> Tail:
-        tail = self.tails.get(path) or self.tails.setdefault(path, Tail(partial(GeminiDecoder, self.folder)))
-        await tail.catch_up(path)
-        return tail
-
-
-def _session_of(path: str, is_folder: bool) -> str | None:
-    """A file's name has only the start of the id."""
-    if is_folder or not (basename(path).startswith("session-") and path.endswith(".jsonl")):
-        return None
-    return text_at(loose(first_line(path) or b""), "sessionId")
+    async def follow(self, path: str) -> Tail | Document:
+        if path not in self.tails:
+            self.tails[path] = Document(self.folder) if is_document(path) else Tail(partial(GeminiDecoder, self.folder))
+        await self.tails[path].catch_up(path)
+        return self.tails[path]
 
 
 def _is_gemini(words: list[str]) -> bool:
     program = next((word for word in words[1:] if word[:1] != "-"), "")
-    return basename(words[0]) == "gemini" or (
-        basename(words[0]).startswith(("node", "bun")) and (basename(program) == "gemini" or "/gemini-cli/" in program)
+    return program_name(words[0]) == "gemini" or (
+        program_name(words[0]).startswith(("node", "bun"))
+        and (program_name(program) == "gemini" or "/gemini-cli/" in program)
     )
 
 
 class GeminiSource(CataloguedSource, name="gemini"):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
-        self._index = FolderIndex({f"{root}/tmp": 2}, _session_of, by_content=True)
+        self._sandboxed = self._sandbox_projects()
+        self._index = FolderIndex(dict.fromkeys(self.watched(), 2), self._session_of, by_content=True)
         self._occupancy = Occupancy(_is_gemini)
         self._chats: dict[str, dict[str, _Chat]] = {}  # by session, and by path
+
+    def _sandbox_projects(self) -> str | None:
+        """In the macOS sandbox it writes to `.cache/.gemini` in the same home."""
+        usual = self.default_root()
+        home, name = os.path.split(usual if os.path.realpath(usual) == self.root else self.root)
+        return f"{home}/.cache/{name}/tmp" if name == self.within_variable else None
+
+    def _session_of(self, path: str, is_folder: bool) -> str | None:
+        """A file's name has only the start of the id."""
+        if is_folder or not (basename(path).startswith("session-") and path.endswith((".jsonl", ".json"))):
+            return None
+        if is_document(path):
+            return document.session_in(path) or self._index.session_at(path)  # a rewrite empties it first
+        return text_at(loose(first_line(path) or b""), "sessionId")
 
     async def refresh(self, *, sweep: bool) -> None:
         self._index.refresh(sweep=sweep)
@@ -75,7 +87,10 @@ class GeminiSource(CataloguedSource, name="gemini"):
         if (found := await self._newest(session_id)) is None:
             return None
         chat, path = found
-        folder, chats, tail = chat.folder, os.path.dirname(path), chat.tails[path]
+        chats, tail = os.path.dirname(path), chat.tails[path]
+        if is_document(path) and not tail.log.started and not (tail.warnings() and document.session_in(path)):
+            return None
+        folder = tail.log.start_folder
         own = f"{chats}/{basename(session_id)}"
         names = [name for name in self.files.cached(Files.names, own) if name.endswith(".jsonl")]
         theirs = [await chat.follow(f"{own}/{name}") for name in names]
@@ -89,7 +104,8 @@ class GeminiSource(CataloguedSource, name="gemini"):
         paths, held, stubs = list(self._index.paths.get(session_id, ())), self._chats.get(session_id, {}), []
         chats = self._chats[session_id] = {path: held[path] for path in paths if path in held}
         for path in newest_first(paths):
-            if folder := self.files.cached(_project_folder, os.path.dirname(os.path.dirname(path))):
+            folder = self.files.cached(project_folder, os.path.dirname(os.path.dirname(path)))
+            if folder or is_document(path):
                 if path not in chats or chats[path].folder != folder:
                     chats[path] = _Chat(folder)
                 chat = chats[path]
@@ -102,6 +118,8 @@ class GeminiSource(CataloguedSource, name="gemini"):
         return Visit(session_id, folder, max(map(last_written, self._index.paths.get(session_id, ())), default=0))
 
     async def _liveness(self, session_id: str, folder: str, chats: str, logs: list[Log]) -> Liveness:
+        if not folder:
+            return Liveness()
         visit = self._visit(session_id, folder)
 
         def neighbours() -> list[Visit]:
@@ -118,6 +136,11 @@ class GeminiSource(CataloguedSource, name="gemini"):
     def terminal_pids(self, conversation: Conversation) -> list[int]:
         return [one.pid for one in self._occupancy.owners(self._visit(conversation.id, conversation.log.start_folder))]
 
+    def resume_command(self, session_id: str) -> list[str]:
+        """Only in its sandbox does it find a chat that was written there."""
+        command, paths = super().resume_command(session_id), newest_first(list(self._index.paths.get(session_id, ())))
+        return [*command, "--sandbox"] if self._sandboxed and paths and inside(paths[0], self._sandboxed) else command
+
     def text_of(self, event: Event) -> str | None:
         return texts.text_of(event)
 
@@ -128,17 +151,13 @@ class GeminiSource(CataloguedSource, name="gemini"):
         self._index.notice(path)
 
     def watched(self) -> list[str]:
-        return [f"{self.root}/tmp"]
+        return [f"{self.root}/tmp", *filter(None, [self._sandboxed])]
 
     def liveness_note(self) -> str:
         return self._occupancy.note()
 
     def warnings(self) -> list[str]:
         return list(self._index.problems.values())
-
-
-def _project_folder(files: Files, project: str) -> str:
-    return os.fsdecode(files.data(f"{project}/.project_root", 8192) or b"").strip()
 
 
 def _label(log: Log) -> str:

@@ -1,14 +1,16 @@
 """The whole text behind an event, from Gemini CLI's records."""
 
 from slated.agents.gemini.decoder import decode_record, prompt_text
+from slated.agents.gemini.document import is_document, messages_at
 from slated.agents.gemini.tools import output_of
 from slated.agents.jsonl import object_of, objects_of, text_at
+from slated.agents.lines import lines_at
 from slated.agents.texts import command_and_output, records_of, replacement
 from slated.events import Command, Event, Prompt, Read, Turn
 
 
 def text_of(event: Event) -> str | None:
-    if (records := records_of(event, decode_record)) is None:
+    if (records := records_of(event, decode_record, messages_at if is_document(event.file) else lines_at)) is None:
         return None
     message, part = records[-1]  # a call is written again, whole, with its result
     if isinstance(event, Prompt):

@@ -13,6 +13,9 @@ _FRAME = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
 _TRAILER = re.compile(
     r"(?:\nExit Code: (-?\d{1,9}))?(\nSignal: \w+)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?\Z"
 )
+_OLDER_TRAILER = re.compile(
+    r"\nError: \(none\)\nExit Code: (-?\d{1,9})\nSignal: (?:0|\(none\))\nBackground PIDs: .*\nProcess Group PGID: .*\Z"
+)
 _NEVER_RAN = ("denied", "not allowed", "blocked")
 
 
@@ -46,7 +49,17 @@ def response_of(record: Json) -> str:
     responses = (
         object_of(object_of(part.get("functionResponse")).get("response")) for part in objects_of(record.get("result"))
     )
-    return _FRAME.sub("", "\n".join(text_at(response, "output", "error") for response in responses))
+    said = _FRAME.sub("", "\n".join(text_at(response, "output", "error") for response in responses))
+    return _from_older_form(said, text_at(object_of(record.get("args")), "command"))
+
+
+def _from_older_form(said: str, command: str) -> str:
+    """Older releases repeat the command and its folder, and give every field of the trailer."""
+    opening = f"Command: {command}\nDirectory: "
+    if not said.startswith(opening) or not (trailer := _OLDER_TRAILER.search(said, max(0, len(said) - 600))):
+        return said
+    output = said[len(opening) : trailer.start()].partition("\n")[2]
+    return f"{output}\nExit Code: {trailer[1]}"
 
 
 def output_of(record: Json) -> str:

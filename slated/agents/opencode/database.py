@@ -18,6 +18,7 @@ Cursor = tuple[int, str]  # a message's time and id
 
 @dataclass(frozen=True, slots=True)
 class SessionRow:
+    database: str
     id: str
     parent: str | None
     folder: str
@@ -55,6 +56,7 @@ def sessions(path: str) -> dict[str, SessionRow]:
         rows = database.execute(f"SELECT {columns} FROM session").fetchall()
     return {
         str(key): SessionRow(
+            path,
             str(key),
             parent,
             str(folder),

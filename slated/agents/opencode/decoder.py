@@ -10,12 +10,15 @@ from slated.base.references import reference_to
 from slated.events import Call, Command, Delegation, TurnState
 from slated.log import Log
 
+# By finish reason. Where the provider gave none it asks again at once, so only silence shows that the turn is over.
+_ENDINGS: dict[str, TurnState] = {"": "interrupted", "unknown": "replied"}
+
 
 class OpenCodeDecoder:
     """An event's `line` and `offset` are its row in the table `part`."""
 
-    def __init__(self, path: str, session: SessionRow) -> None:
-        self.log = Log(file=path, version=session.version)
+    def __init__(self, session: SessionRow) -> None:
+        self.log = Log(file=session.database, version=session.version)
         self.log.move(session.folder)
         self._is_headless = session.is_headless
         self._calls: list[Call] = []  # of the message fed last
@@ -38,7 +41,9 @@ class OpenCodeDecoder:
         log.at = max(log.at, message.cursor[0] / 1000)
         if message.data.get("role") == "user":
             self._user(message)
-        elif message.data.get("summary") is not True and message.data.get("parentID") != self._aside:
+        elif message.data.get("summary") is True:
+            self._summary(message)
+        elif message.data.get("parentID") != self._aside:
             self._assistant(message)
 
     def passed(self, message: Message) -> None:
@@ -62,6 +67,15 @@ class OpenCodeDecoder:
             log.plan_mode(message.data.get("agent") == "plan")
         elif texts and text_at(texts[0][1], "text").endswith("executed by the user"):
             self._aside = message.cursor[1]
+        elif log.turn.state == "interrupted" and any(_compacts_unasked(part) for _, part in message.parts):
+            log.open_turn()  # its request overflowed the context, and is tried again after the summary
+
+    def _summary(self, message: Message) -> None:
+        """A compaction that fails takes an open turn with it, and leaves any other as it was."""
+        if self.log.turn.state == "open" and (error := object_of(message.data.get("error"))):
+            self.log.active()
+            self.log.enter(0, b"")
+            self._fail(error)
 
     def _assistant(self, message: Message) -> None:
         log, data = self.log, message.data
@@ -80,14 +94,13 @@ class OpenCodeDecoder:
         log.active()
         log.enter(0, b"")  # the end of a turn is in no part, unless it has a reply
         if error := object_of(data.get("error")):
-            words = text_at(object_of(error.get("data")), "message") or text_at(error, "name")
-            self._end("interrupted" if error.get("name") == "MessageAbortedError" else "error", words)
+            self._fail(error)
         elif any(
             text_at(state, "error").startswith(tools.DECLINED) and "feedback" not in state["error"] for state in states
         ):
             self._end("interrupted")
-        elif not states and data.get("finish") not in ("tool-calls", "unknown"):
-            self._end("completed" if data.get("finish") else "interrupted", reply := words_of(message))
+        elif not states and data.get("finish") != "tool-calls":
+            self._end(_ENDINGS.get(text_at(data, "finish"), "completed"), reply := words_of(message))
             if reply:
                 row = message.parts[-1][0]
                 log.turn.record = reference_to(row, identity(message, row, reply))
@@ -116,9 +129,18 @@ class OpenCodeDecoder:
         log.active()
         return state
 
+    def _fail(self, error: Json) -> None:
+        words = text_at(object_of(error.get("data")), "message") or text_at(error, "name")
+        by_person = error.get("name") == "MessageAbortedError" or words.startswith(tools.DECLINED)
+        self._end("interrupted" if by_person else "error", words)
+
     def _end(self, state: TurnState, text: str = "") -> None:
         self.log.stop_open_calls()
         self.log.end_turn(state, text)
+
+
+def _compacts_unasked(part: Json) -> bool:
+    return part.get("type") == "compaction" and part.get("auto") is True
 
 
 def words_of(message: Message) -> str:

@@ -10,12 +10,12 @@ from slated.agents.opencode.decoder import OpenCodeDecoder
 
 
 class Follower:
-    def __init__(self, path: str, session: SessionRow) -> None:
-        self._path, self._lock = path, asyncio.Lock()
+    def __init__(self, session: SessionRow) -> None:
+        self._lock = asyncio.Lock()
         self._restart(session)
 
     def _restart(self, session: SessionRow) -> None:
-        self.decoder, self._premises = OpenCodeDecoder(self._path, session), _premises(session)
+        self.decoder, self._premises = OpenCodeDecoder(session), _premises(session)
         self._seen: object = None
         self._cursor: Cursor = (-1, "")
         self._passed = 0
@@ -28,8 +28,9 @@ class Follower:
         async with self._lock:
             if _premises(session) != self._premises:
                 self._restart(session)
+            path = session.database
             while version != self._seen:
-                before, batch = await off_loop(self._path, database.messages, self._path, session.id, self._cursor)
+                before, batch = await off_loop(path, database.messages, path, session.id, self._cursor)
                 if before != self._passed:  # some were deleted
                     self._restart(session)
                     continue
@@ -63,4 +64,4 @@ class Follower:
 
 def _premises(session: SessionRow) -> tuple[object, ...]:
     """All of a session's own row that its events depend on."""
-    return (session.folder, session.version, session.is_headless, session.reverted_from)
+    return (session.database, session.folder, session.version, session.is_headless, session.reverted_from)

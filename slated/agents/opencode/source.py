@@ -1,31 +1,30 @@
-"""OpenCode's sessions, from `opencode.db` in its data folder."""
+"""OpenCode's sessions, from the databases in its data folder."""
 
-import asyncio
 import os
-import sqlite3
 from collections.abc import Callable
 from dataclasses import replace
 
-from slated.agents.blocking import look_at, off_loop
-from slated.agents.occupancy import Occupancy, Visit
-from slated.agents.opencode import database, texts
+from slated.agents.blocking import look_at
+from slated.agents.occupancy import SLACK, Occupancy, Visit, program_name
+from slated.agents.opencode import texts
 from slated.agents.opencode.database import SessionRow
 from slated.agents.opencode.follower import Follower
+from slated.agents.opencode.stores import UNREADABLE, Stores, unreadable
 from slated.agents.processes import Running
 from slated.agents.source import CataloguedSource
 from slated.base.memo import Files
-from slated.base.paths import basename
 from slated.base.warnings import TypedWarning
-from slated.events import Command, Event
+from slated.events import Call, Command, Edit, Event, Read
 from slated.log import Child, Conversation, Liveness, Log
 from slated.text import counted
 
-_COMMAND_BEGINS = 2.0  # seconds after which one that has not begun must be waiting for the person
+# Seconds after which a call with no sign of life must be waiting for the person. Only a command gives one as it begins.
+_PATIENCE: dict[type[Call], float] = {Command: 2.0, Read: 10.0, Edit: 30.0}
 _SERVERS = {"serve", "web", "acp", "attach", "--dir", "--port"}  # these may work in any folder
 
 
 def _is_opencode(words: list[str]) -> bool:
-    return basename(words[0]).lstrip(".").removesuffix(".exe") in ("opencode", "opencode-cli")
+    return program_name(words[0]) in ("opencode", "opencode-cli")
 
 
 def _serves(process: Running) -> bool:
@@ -46,36 +45,23 @@ async def _reaches_elsewhere(process: Running) -> bool:
 class OpenCodeSource(CataloguedSource, name="opencode"):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
-        self._path = f"{root}/opencode.db"
-        self._version: object = None
+        self._stores = Stores(root, self._chosen_database())
         self._sessions: dict[str, SessionRow] = {}
         self._followers: dict[str, Follower] = {}
         self._occupancy = Occupancy(_is_opencode)
-        self._problem = ""
-        self._lock = asyncio.Lock()
+
+    def _chosen_database(self) -> str | None:
+        """`OPENCODE_DB` counts from the data folder, and goes with the one that the same environment names."""
+        name = os.environ.get("OPENCODE_DB")
+        if not name or name == ":memory:" or os.path.realpath(self.default_root()) != self.root:
+            return None
+        return os.path.realpath(os.path.join(self.root, name))
 
     async def refresh(self, *, sweep: bool) -> None:
-        await self._read_sessions()
+        if (sessions := await self._stores.sessions(self.files)) is not self._sessions:
+            self._sessions = sessions
+            self._followers = {key: follower for key, follower in self._followers.items() if key in sessions}
         await self._occupancy.refresh(search=sweep and bool(self._sessions))
-
-    async def _read_sessions(self) -> None:
-        async with self._lock:
-            found = self.files.stamp(self._path)
-            version = found and (found, self.files.stamp(f"{self._path}-wal"))
-            if version == self._version and not self._problem:
-                return
-            try:
-                rows = await off_loop(self._path, database.sessions, self._path) if os.path.isfile(self._path) else {}
-            except (sqlite3.Error, TypeError, TimeoutError) as error:
-                self._problem = self._unreadable(error)
-                return
-            self._sessions, self._version, self._problem = rows, version, ""
-            self._followers = {key: follower for key, follower in self._followers.items() if key in rows}
-
-    def _unreadable(self, error: Exception) -> str:
-        if isinstance(error, TimeoutError):
-            return TypedWarning("unresponsive", f"{self._path}: does not answer")
-        return TypedWarning("unreadable", f"{self._path}: cannot be read: {error}")
 
     def ids(self, active_since: float = 0) -> list[str]:
         since = min([active_since, *(process.started for process in self._occupancy.running)])
@@ -94,14 +80,14 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
         logs, warnings, pending = dict[str, Log](), [], [session]
         while pending:
             row = pending.pop(0)
-            follower = self._followers.get(row.id) or self._followers.setdefault(row.id, Follower(self._path, row))
+            follower = self._followers.get(row.id) or self._followers.setdefault(row.id, Follower(row))
             try:
-                await follower.catch_up(row, self._version)
-            except (sqlite3.Error, TypeError, TimeoutError) as error:
-                warnings.append(self._unreadable(error))
+                await follower.catch_up(row, self._stores.version_of(row))
+            except UNREADABLE as error:
+                warnings.append(unreadable(row.database, error))
             log = logs[row.id] = follower.decoder.log
             if log.skipped:
-                skipped = f"{self._path}: skipped {counted(log.skipped, 'row')} ({log.first_skipped})"
+                skipped = f"{row.database}: skipped {counted(log.skipped, 'row')} ({log.first_skipped})"
                 warnings.append(TypedWarning("skipped_lines", skipped))
             launched = dict.fromkeys(call.agent_id for call in log.delegations if call.agent_id not in logs)
             pending += [self._sessions[key] for key in launched if self.parent_of(key) == row.id]
@@ -133,14 +119,35 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
             earlier = [process for process in self._occupancy.running if process.started <= visit.written]
             if any([await _reaches_elsewhere(process) for process in earlier]):
                 liveness = Liveness()
-        held = [call for log in logs for call in log.running if isinstance(call, Command) and not call.started]
-        if held and liveness.alive is not False and self.clock() > held[0].at + _COMMAND_BEGINS:
+        elif resumed := await self._resumed_at(visit):
+            return replace(liveness, report="idle", since=resumed)
+        unstarted = (call for log in logs for call in log.running if type(call) in _PATIENCE and not call.started)
+        held = [call for call in unstarted if self.clock() > call.at + _PATIENCE[type(call)]]
+        if held and liveness.alive is not False:
             return replace(liveness, report="permission", since=held[0].at)
         return liveness
+
+    async def _resumed_at(self, visit: Visit) -> float | None:
+        """When it was opened again, if it has not been written since and whatever wrote it is gone."""
+        running = self._occupancy.running
+        openers = [one for one in running if visit.id in one.words]
+        if not openers or any(one.started <= visit.written + SLACK or _serves(one) for one in openers):
+            return None
+        earlier = [one for one in running if one.started <= visit.written]
+        if any([one.folder == visit.folder or await _reaches_elsewhere(one) for one in earlier]):
+            return None
+        return min(one.started for one in openers)
 
     def terminal_pids(self, conversation: Conversation) -> list[int]:
         session = self._sessions.get(conversation.id)
         return [one.pid for one in self._occupancy.owners(self._visit(session))] if session else []
+
+    def resume_command(self, session_id: str) -> list[str]:
+        """OpenCode opens one database, so it is told which wherever that could be another."""
+        command, session = super().resume_command(session_id), self._sessions.get(session_id)
+        if session and (self._stores.chosen or session.database != self._stores.usual):
+            return ["env", f"OPENCODE_DB={session.database}", *command]
+        return command
 
     def text_of(self, event: Event) -> str | None:
         return texts.text_of(event)
@@ -149,13 +156,13 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
         self._followers.pop(session_id, None)
 
     def notice(self, path: str) -> None:
-        """Every request looks at the database's two files anyway."""
+        """Every request looks at each database's two files anyway."""
 
     def watched(self) -> list[str]:
-        return [self._path, f"{self._path}-wal"]
+        return self._stores.files()
 
     def liveness_note(self) -> str:
         return self._occupancy.note()
 
     def warnings(self) -> list[str]:
-        return [self._problem] if self._problem else []
+        return self._stores.problems()

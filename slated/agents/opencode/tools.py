@@ -3,7 +3,7 @@
 from slated.agents.asking import question_from, todos_from
 from slated.agents.jsonl import Json, number_at, object_of, text_at
 from slated.base.changes import Change, diffed, written
-from slated.base.paths import absolute
+from slated.base.paths import absolute, inside
 from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, Read, Search, ToolUse
 from slated.log import Log
 from slated.shell.patches import edit_by_patch
@@ -13,19 +13,20 @@ DECLINED = ("The user rejected permission", "The user dismissed")
 
 def call_for(name: str, arguments: Json, log: Log) -> Call:
     path = absolute(text_at(arguments, "filePath"), log.folder)
+    is_allowed = inside(path, log.folder)  # by default it asks before it changes any other file
     match name:
         case "bash":
             command = log.command(text_at(arguments, "command"), text_at(arguments, "workdir"))
             command.started = False
             return command
         case "read":
-            return Read(path, "limit" not in arguments)
+            return Read(path, "limit" not in arguments, started=False)
         case "grep" | "glob" | "websearch":
             return Search(text_at(arguments, "pattern", "query")[:80])
         case "write":
-            return Edit((written(path, text_at(arguments, "content")),))
+            return Edit((written(path, text_at(arguments, "content")),), started=is_allowed)
         case "edit" | "multiedit":
-            return Edit((Change(path),))
+            return Edit((Change(path),), started=is_allowed)
         case "apply_patch":
             return Edit(edit_by_patch(text_at(arguments, "patchText"), log.folder))
         case "todowrite":

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from slatectl import Failure
-from slated.agents.catalogue import FOLDER_VARIABLES
+from slated.agents.catalogue import FOLDER_VARIABLES, VERBATIM_VARIABLES
 from slated.base.bundled import bundled
 from slated.base.locations import socket_path
 
@@ -14,7 +14,11 @@ _FOLDERS = (*FOLDER_VARIABLES, "XDG_CONFIG_HOME", "SLATED_SOCKET")
 
 
 def environment() -> dict[str, str]:
-    folders = {name: os.path.abspath(os.path.expanduser(value)) for name in _FOLDERS if (value := os.environ.get(name))}
+    folders = {
+        name: value if name in VERBATIM_VARIABLES else os.path.abspath(os.path.expanduser(value))
+        for name in _FOLDERS
+        if (value := os.environ.get(name))
+    }
     return {**folders, "PATH": os.environ.get("PATH", os.defpath)}
 
 

@@ -71,6 +71,9 @@ class GeminiSource(CataloguedSource, name="gemini"):
         return text_at(loose(first_line(path) or b""), "sessionId")
 
     async def refresh(self, *, sweep: bool) -> None:
+        is_blank = not (self._index.paths or self._index.problems or self._chats)
+        if is_blank and not self.files.exists(self.root) and not self.files.exists(self._sandboxed or self.root):
+            return  # not installed
         self._index.refresh(sweep=sweep)
         await self._occupancy.refresh(search=sweep and bool(self._index.paths))
         for gone in self._chats.keys() - self._index.paths.keys() if sweep else ():

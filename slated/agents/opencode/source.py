@@ -58,6 +58,8 @@ class OpenCodeSource(CataloguedSource, name="opencode"):
         return os.path.realpath(os.path.join(self.root, name))
 
     async def refresh(self, *, sweep: bool) -> None:
+        if not (self._sessions or self._stores.chosen or self.files.exists(self.root) or self._stores.problems()):
+            return  # not installed
         if (sessions := await self._stores.sessions(self.files)) is not self._sessions:
             self._sessions = sessions
             self._followers = {key: follower for key, follower in self._followers.items() if key in sessions}

@@ -22,7 +22,7 @@ class _Group:
 
 def _weight(stage: Stage) -> int:
     work = stage.work
-    return 1 + min(len(work.files), 3) + 2 * bool(work.files) + 2 * bool(work.commits)
+    return 1 + min(len(work.files), 3) + 2 * bool(work.files) + 2 * bool(work.commits) + stage.is_planned
 
 
 def _leads_to(stage: Stage, following: Stage) -> bool:
@@ -81,10 +81,10 @@ def _joined(run: list[Stage]) -> Stage:
     work = Work()
     for stage in run:
         work.include(stage.work)
-    first, lead = run[0], max(run, key=_weight)
+    first, lead = run[0], max(run, key=lambda stage: (not stage.is_vague, _weight(stage)))
     is_a_list = all(stage.is_planned and stage.piece is first.piece for stage in run)
     title = (lead.piece.title if lead.is_planned else "") or lead.title
-    others = [stage for stage in run if stage.title != title]
+    others = [stage for stage in run if stage.title != title and not stage.is_vague]
     named = sorted(nlargest(_NAMED, others, key=_weight), key=lambda stage: stage.number)
     also = ", ".join(quote(stage.title, 90) for stage in named)
     if len(others) > len(named):

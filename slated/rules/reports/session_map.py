@@ -83,7 +83,8 @@ def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
     if needs:
         return "retry after the error" if status.needs == "error" else "answer the question above"
     last_commit = story.commits[-1].position if story.commits else -1
-    if story.checks.standing and story.edits and (failure := story.checks.standing[-1]).position > last_commit:
+    failure = story.checks.standing[-1] if story.checks.standing else None
+    if failure and story.edits and failure.position > max(last_commit, story.edits[0].position):
         return f"fix what {failure.label} reports"
     listed = [one for one in stages if one.is_planned and one.mark in ("current", "planned") and one.note != LEFT]
     if listed:
@@ -91,12 +92,16 @@ def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
         return f"{'finish' if stage.mark == 'current' else 'start'} S{stage.number} {stage.title}"
     if status.outcome in ("interrupted", "error") and stages and stages[-1].mark == "current":
         return f"resume S{stages[-1].number} {shown(stages[-1].title, 80)}"
+    if status.outcome in ("interrupted", "error"):
+        return "resume the session, which stopped mid-turn"
     if status.name == "working" or story.git.landing.landed:
         return None
-    if story.checks.standing and story.edits:
-        return f"look at the failure of {story.checks.standing[-1].label}, which no later run cleared"
+    if failure and story.edits:
+        return f"look at the failure of {failure.label}, which no later run cleared"
     if story.edits and story.edits[-1].position > last_commit:
         return f"review the {'latest ' if story.commits else ''}edits, which this session did not commit"
+    if story.commits and story.has_unlanded_work:
+        return "land its commits"
     return None
 
 

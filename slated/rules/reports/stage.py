@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from slated.events import Event, Prompt
-from slated.rules.reports.titles import is_a_title, only_reports, reads_as_words, request_in
+from slated.rules.reports.titles import is_a_title, only_reports, question_in, reads_as_words, request_in, stands_alone
 from slated.rules.reports.work import Work
 from slated.rules.story import quote, typed
 from slated.text import shown
@@ -14,6 +14,7 @@ Mark = Literal["completed", "current", "planned", "dropped", "pivoted"]
 LEFT = "never ticked"
 LONGEST_TITLE = 160
 _SUMMARY = 200
+_BARE_TICK = "done, with no edit or check of its own"
 
 
 @dataclass(eq=False, slots=True)
@@ -53,6 +54,7 @@ class Stage:
     reply: Event | None = None
     said_of_edits: bool = False
     note: str = ""
+    is_vague: bool = False  # no words were found for a title
     is_sequel: bool = False  # it follows a commit, with no new request
     shares_commit: bool = False  # earlier stages' edits went into its commit
 
@@ -62,15 +64,16 @@ class Stage:
     def tell(self) -> None:
         """Give it its title, outcome and evidence, once nothing more happens in it."""
         own = self.title or self._own_title()
-        self.title = shown(own or self._borrowed_title(), LONGEST_TITLE)
+        borrowed = own or self._borrowed_title()
+        self.title, self.is_vague = shown(borrowed or self._vague_title(), LONGEST_TITLE), not borrowed
         if self.outcome:
             return
-        facts = self.work.told(self.title, names_files=not self.title.endswith(self.work.file_names())) or (
-            "plan approved" if self.piece.plan and not self.is_planned else ""
-        )
+        facts = self.work.told(self.title, names_files=not self.is_vague)
+        if not facts and self.piece.plan and not self.is_planned:
+            facts = "plan approved"
         self.outcome = "; ".join(filter(None, (self.quoted(self.title), facts, self.note)))
         if not self.outcome and self.mark == "completed":
-            self.outcome = "done, with no edit or check of its own" if self.is_planned else "answered"
+            self.outcome = "no check ran" if self.work.files else _BARE_TICK if self.is_planned else "answered"
         if not own and (asked := self._asked()):
             self.outcome = (
                 f"in answer to {asked}" if self.outcome in ("", "answered") else f"{self.outcome}; for {asked}"
@@ -105,14 +108,15 @@ class Stage:
             )
         if asked or self.is_sequel or work.files:
             return asked
-        return piece.request if is_a_title(piece.request, may_ask=True) else ""
+        return question_in(piece.prompt) if piece.prompt else ""
 
     def _borrowed_title(self) -> str:
-        prompt, request = self.piece.prompt, self.piece.request
-        if self.said.count(" ") >= 3 and not only_reports(self.said) and not self.said.endswith("?"):
+        if stands_alone(self.said):
             return self.said
-        if not self.is_sequel and reads_as_words(request):
-            return request
+        return self.piece.request if not self.is_sequel and reads_as_words(self.piece.request) else ""
+
+    def _vague_title(self) -> str:
+        prompt = self.piece.prompt
         if self.work.files:
             return f"{'Further edits' if self.is_sequel else 'Edits'} to {self.work.file_names()}"
         if prompt and prompt.command:

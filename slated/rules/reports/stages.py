@@ -7,11 +7,10 @@ from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
 from slated.events import Event, PlanApproved, Prompt, Todos, Turn, claimed_number, stage_number
 from slated.facts import Document
-from slated.prose import outcome_of
 from slated.rules.acts import Act, EditAct, GitAct
 from slated.rules.checks import Check
 from slated.rules.reports.stage import LEFT, Mark, Piece, Stage
-from slated.rules.reports.titles import TITLE, carries_on, summary_in
+from slated.rules.reports.titles import TITLE, carries_on, summary_of
 from slated.rules.reports.work import Work, hash_of
 from slated.rules.story import Story, quote, typed
 from slated.rules.todos import Task, tasks_of
@@ -257,10 +256,10 @@ class _Teller:
             return
         only_delivered = not turn.files and (turn.commits or turn.push or turn.request)
         if turn.files or not (stage.said_of_edits or (only_delivered and stage.said and not stage.work.files)):
-            stage.said, stage.reply = summary_in(outcome_of(end.text)), end
+            stage.said, stage.reply = summary_of(end.text), end
             stage.said_of_edits = bool(turn.files and stage.said)
         work = stage.work
-        unfinished = (work.fails and self._story.edits and not work.commits) or (
+        unfinished = (work.fails and self._uncommitted and not work.commits) or (
             work.check and work.check.result == "running"
         )
         if stage.mark == "current" and not stage.is_planned and not unfinished:

@@ -4,8 +4,10 @@ import re
 
 from slated.base import wording
 from slated.events import Prompt
+from slated.prose import outcome_of
 
-TITLE = 100
+TITLE = 150
+_BRIEF, _TRIES = 50, 4  # a summary this short is told with the next sentence; how many are read
 
 _FILLER = re.compile(
     r"(?:(?:ok(?:ay)?|yes|yeah|yep|great|good|nice|cool|perfect|thanks|so|and|also|then|well|hey|hmm+|alright|please"
@@ -16,7 +18,7 @@ _FILLER = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[\w)`\"'][.!?])(?<!e\.g\.)(?<!i\.e\.)\s|\n")
 _PASTED = re.compile(
-    r"^[^\w\"'`@“]|^\d|[❯➜{}|]|\$ |\S{50}|://|^Traceback|^\w*(?:Error|Exception)\b.*:|^\w+:\s*$|\[Image"
+    r"^[^\w\"'`@“]|^\d|[❯➜{}|]|\$ |\S{50}|://|^Traceback|create mode \d|^\w*(?:Error|Exception)\b.*:|^\w+:\s*$|\[Image"
 )
 _CHOICE = re.compile(r"\W*(?:\d{1,2}[.):]\s|(?:(?:go|let's go) (?:with|for) |do )?(?:option|approach) \w\b)", re.I)
 _CORRECTION = re.compile(r"\W*(?:no|nope|wait|but|stop|sorry|actually|still|i mean[t]?)\b", re.I)
@@ -46,9 +48,15 @@ _VERBS = frozenset(
     finish fix generate handle hide implement improve include inspect install investigate keep list look make mention
     merge migrate move open plan port prepare read rebase refactor release remove rename replace research resolve
     restore revert review rewrite run set show simplify split summarise summarize support switch test translate
-    update upgrade use validate verify work write cache""".split()  # noqa: SIM905
+    update upgrade use validate verify work write cache enhance post swap give put register wire wrap sort expose
+    introduce reduce unify display propose compute describe tell prevent take integrate""".split()  # noqa: SIM905
 )
-_QUESTION = re.compile(r"(?:what|why|how|where|which|when|who|is|are|does|do|did|should|can)\b.*\?$", re.I)
+_REFERS_BACK = re.compile(r"(?:yes|no|right|maybe|it|that|you|both|because|i see|honestly|exactly)\b", re.I)
+_FLATTERS = re.compile(
+    r"(?:you're (?:absolutely )?right|much better|(?:that's|this is) (?:an?|the) (?:great|good|nice|clean|right) \w+"
+    r"|(?:good|great|perfect|nice) \w+)\W*$",
+    re.I,
+)
 _HASH = re.compile(r"`[^`]{0,80}`|\b[\da-f]{7,40}\b|\d+")
 _SAYS_NOTHING = re.compile(
     r"(?:let me|now (?:i|let)|i'll|i now have|i have (?:the|a|enough)|here(?:'s| is| are))\b", re.I
@@ -82,8 +90,21 @@ def request_in(prompt: Prompt) -> str:
         text = f"{name} {text}"
     sentences = [_without_filler(sentence) for sentence in _SENTENCE_END.split(text)[:4]]
     named = [one for one in sentences if wording.key_words(one) - _EMPTY]
-    words = next((one for one in named if _is_order(one) and is_a_title(one)), named[0] if named else "")
+    words = next(filter(is_a_title, named), named[0] if named else "")
     return _capitalised(words.rstrip("? ") if _is_order(words) else words)
+
+
+def question_in(prompt: Prompt) -> str:
+    """The last question of a prompt that names its subject and fits a title."""
+    sentences = (_without_filler(sentence) for sentence in _SENTENCE_END.split(prompt.text[:600].strip()))
+    questions = [one for one in sentences if one.endswith("?") and len(one) <= TITLE and reads_as_words(one)]
+    return _capitalised(questions[-1]) if questions and len(wording.key_words(questions[-1]) - _EMPTY) >= 2 else ""
+
+
+def stands_alone(summary: str) -> bool:
+    """Whether a summary tells of the work to someone who has not read the request."""
+    is_whole = summary.count(" ") >= 3 and not summary.endswith("?")
+    return is_whole and not only_reports(summary) and not _REFERS_BACK.match(summary)
 
 
 def _without_filler(sentence: str) -> str:
@@ -105,21 +126,32 @@ def reads_as_words(request: str) -> bool:
     return len(wording.key_words(request) - _EMPTY) >= 1 and not _PASTED.search(request[:80])
 
 
-def is_a_title(request: str, *, may_ask: bool = False) -> bool:
-    """Whether a request reads whole by itself: an order or a question that names its subject, and nothing pasted."""
-    if len(request) > TITLE or _PASTED.search(request) or len(wording.key_words(request) - _EMPTY) < 1:
-        return False
-    return (
-        _is_order(request) and request.count(" ") >= 1 and bool(wording.key_words(request.partition(" ")[2]) - _EMPTY)
-    ) or (may_ask and bool(_QUESTION.match(request)))
+def is_a_title(request: str) -> bool:
+    """Whether a request reads whole by itself: an order that names its subject, and nothing pasted."""
+    names_subject = bool(wording.key_words(request.partition(" ")[2]) - _EMPTY)
+    return _is_order(request) and names_subject and len(request) <= TITLE and not _PASTED.search(request)
 
 
-def summary_in(sentence: str) -> str:
-    """A reply's sentence on its outcome, unless it only leads up to one."""
+def summary_of(reply: str) -> str:
+    """What a reply says came of the work. A bare "All tests pass" gives way to what follows it."""
+    found: list[str] = []
+    for _ in range(_TRIES):
+        sentence = outcome_of(reply)
+        if summary := _plain(sentence):
+            found.append(summary)
+        told = ". ".join(one for one in found if not only_reports(one))
+        ending = reply.find(sentence[-20:]) if sentence else -1
+        if len(told) >= _BRIEF or ending < 0:
+            break
+        reply = reply[ending + len(sentence[-20:]) :].lstrip("*:. ")
+    return told or next(iter(found), "")
+
+
+def _plain(sentence: str) -> str:
     plain = _LINK.sub(r"\1", sentence).strip()
     if praise := _PRAISE.match(plain):
         plain = plain[praise.end() :]
-    if not plain or _SAYS_NOTHING.match(plain):
+    if not plain or _SAYS_NOTHING.match(plain) or _FLATTERS.match(plain):
         return ""
     return _capitalised(plain.rstrip(".: "))
 

@@ -50,7 +50,7 @@ class Work:
 
     def told(self, title: str, *, names_files: bool = True) -> str:
         """A commit's subject is left out where it is the `title`."""
-        parts = [f"edited {self.file_names()}" if names_files else "edited"] if self.files else []
+        parts = [f"edited {self.file_names()}"] if self.files and names_files else []
         if check := self.check:
             result = "ran" if check.result == "unknown" else check.result
             parts.append(f"{check.label} {result}" + ("" if check.cleared is None else " (mended later)"))

@@ -48,6 +48,18 @@ def test_prompt_that_carries_work_on_is_told_with_it(s, words):
     assert stage["outcome"] == "“The total was rounded twice”; edited cart.py, pytest passed, committed, pushed"
 
 
+def test_findings_and_their_mending_are_two_stages(s):
+    s.prompt("Review the cart")
+    s.reply("The total is rounded twice, which loses a cent.")
+    s.prompt("Fix them all")
+    s.edit()
+    s.reply("The total is now rounded once, at the end.")
+    assert [(one["title"], one["outcome"]) for one in s.view("map")["stages"]] == [
+        ("Review the cart", "“The total is rounded twice, which loses a cent”"),
+        ("The total is now rounded once, at the end", "edited cart.py"),
+    ]
+
+
 def test_pasted_output_gives_way_to_the_reply(s):
     s.prompt('Traceback (most recent call last):\n  File "cart.py", line 2\nTypeError: no sum')
     s.edit()
@@ -62,7 +74,7 @@ def test_each_commit_of_a_long_turn_rounds_off_a_stage(s):
         s.edit(file)
         s.commit(subject)
     s.edit("notes.py")
-    assert [title for _, _, title in stages(s)] == ["Round once", "Add the tax", "Further edits to notes.py"]
+    assert [title for _, _, title in stages(s)] == ["Round once", "Add the tax", "Edits to notes.py"]
 
 
 @on(Claude, Codex)

@@ -4,7 +4,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from slated.events import Event, Prompt
-from slated.rules.reports.titles import is_a_title, only_reports, question_in, reads_as_words, request_in, stands_alone
+from slated.rules.reports.titles import (
+    TITLE,
+    is_a_title,
+    is_order,
+    only_reports,
+    question_in,
+    reads_as_words,
+    request_in,
+    stands_alone,
+)
 from slated.rules.reports.work import Work
 from slated.rules.story import quote, typed
 from slated.text import shown
@@ -55,7 +64,7 @@ class Stage:
     said_of_edits: bool = False
     note: str = ""
     is_vague: bool = False  # no words were found for a title
-    is_sequel: bool = False  # it follows a commit, with no new request
+    is_sequel: bool = False  # it follows a commit or a reply, with no new request
     shares_commit: bool = False  # earlier stages' edits went into its commit
 
     def end(self, mark: Mark, outcome: str, evidence: str, event: Event, *, inferred: bool = False) -> None:
@@ -111,14 +120,14 @@ class Stage:
         return question_in(piece.prompt) if piece.prompt else ""
 
     def _borrowed_title(self) -> str:
-        if stands_alone(self.said):
-            return self.said
-        return self.piece.request if not self.is_sequel and reads_as_words(self.piece.request) else ""
+        request = "" if self.is_sequel or not reads_as_words(self.piece.request) else self.piece.request
+        is_long_order = is_order(request) and len(request) > TITLE
+        return self.said if stands_alone(self.said) and not is_long_order else request
 
     def _vague_title(self) -> str:
         prompt = self.piece.prompt
         if self.work.files:
-            return f"{'Further edits' if self.is_sequel else 'Edits'} to {self.work.file_names()}"
+            return f"Edits to {self.work.file_names()}"
         if prompt and prompt.command:
             return f"Run the {prompt.command[1:]} command"
         return "Look into what you sent" if prompt else "Work with no request on record"

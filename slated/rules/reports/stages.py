@@ -10,7 +10,7 @@ from slated.facts import Document
 from slated.rules.acts import Act, EditAct, GitAct
 from slated.rules.checks import Check
 from slated.rules.reports.stage import LEFT, Mark, Piece, Stage
-from slated.rules.reports.titles import TITLE, carries_on, summary_of
+from slated.rules.reports.titles import TITLE, carries_on, delivers, summary_of
 from slated.rules.reports.work import Work, hash_of
 from slated.rules.story import Story, quote, typed
 from slated.rules.todos import Task, tasks_of
@@ -47,6 +47,7 @@ class _Teller:
         self._stage: Stage | None = None  # in which work is told now
         self._under_way: Stage | None = None  # the item that the list says is in progress
         self._turn = Work()  # what the latest prompt has led to
+        self._goes_further = False  # the latest prompt took up what a reply had found or proposed
         self._uncommitted: dict[Stage, None] = {}
         self._unsettled: list[Stage] = []  # left interrupted or failing
         # So that nothing has to search all the stages:
@@ -102,9 +103,11 @@ class _Teller:
         called_off = self._take_called_off(prompt)
         pivots, drops = wording.is_pivot(words), wording.drops_the_last(words)
         self._close(prompt.follows)
+        self._goes_further = False
         if not (is_first or pivots or drops or called_off):
             if carries_on(prompt) or prompt.follows is None:
                 if before and not before.is_planned and not before.outcome:
+                    self._goes_further = before.mark == "completed" and bool(before.said) and not delivers(prompt)
                     before.mark, before.note = "current", ""
                 return
             if before and before.mark == "current" and self._is_blank(before) and not before.reply:
@@ -209,13 +212,19 @@ class _Teller:
         self._stage = self._stage or self._add("", "current", "its work", event)
         return self._stage
 
+    def _sequel(self, stage: Stage, event: Event) -> Stage:
+        if not stage.is_planned and stage.mark == "current":
+            stage.mark = "completed"
+        self._stage = self._add("", "current", "its work", event)
+        self._stage.is_sequel = True
+        return self._stage
+
     def _edit(self, edit: EditAct) -> None:
         stage = self._working(edit.event)
-        if stage.work.commits and stage.work.files and not self._under_way:  # a commit rounds a stage off
-            if not stage.is_planned and stage.mark == "current":
-                stage.mark = "completed"
-            stage = self._stage = self._add("", "current", "its work", edit.event)
-            stage.is_sequel = True
+        is_rounded_off = stage.work.commits and stage.work.files and not self._under_way
+        if is_rounded_off or (self._goes_further and not stage.is_planned):
+            stage = self._sequel(stage, edit.event)
+        self._goes_further = False
         stage.work.files[edit.change.path] = self._turn.files[edit.change.path] = edit.event
         self._uncommitted[stage] = self._unbuilt_plan = None
 
@@ -231,7 +240,8 @@ class _Teller:
         if act.action.verb == "push":
             stage.work.push = self._turn.push = act
         elif act.action.verb == "commit":
-            self._commit(stage, act)
+            was_talk = stage.said and not (stage.is_planned or stage.work.files or stage.work.commits)
+            self._commit(self._sequel(stage, act.event) if was_talk and self._uncommitted else stage, act)
         else:
             stage.work.request = self._turn.request = act
 
@@ -256,7 +266,7 @@ class _Teller:
             return
         only_delivered = not turn.files and (turn.commits or turn.push or turn.request)
         if turn.files or not (stage.said_of_edits or (only_delivered and stage.said and not stage.work.files)):
-            stage.said, stage.reply = summary_of(end.text), end
+            stage.said, stage.reply = summary_of(end.text, is_gist=end is not self._story.conversation.log.turn), end
             stage.said_of_edits = bool(turn.files and stage.said)
         work = stage.work
         unfinished = (work.fails and self._uncommitted and not work.commits) or (
@@ -271,7 +281,7 @@ class _Teller:
         status, turn = self._story.situation.status, self._story.conversation.log.turn
         if status.name == "finished" or status.outcome == "completed" or status.closing:
             self._close(turn)
-        elif self._stage and status.outcome:
+        elif self._stage and self._stage.mark == "current" and status.outcome:
             self._stage.note = "interrupted" if status.outcome == "interrupted" else "stopped on an error"
         stages = [stage for stage in self._stages if stage.outcome != _TICKED_BY_ANOTHER]
         waiting = next((stage for stage in stages if stage.mark == "planned"), None)

@@ -10,8 +10,8 @@ TITLE = 150
 _BRIEF, _TRIES = 50, 4  # a summary this short is told with the next sentence; how many are read
 
 _FILLER = re.compile(
-    r"(?:(?:ok(?:ay)?|yes|yeah|yep|great|good|nice|cool|perfect|thanks|so|and|also|then|well|hey|hmm+|alright|please"
-    r"|(?:can|could|would|will) (?:you|u)|(?:can|could) we|we (?:need to|should)|now|just|first|next|let'?s"
+    r"(?:(?:ok(?:ay)?|yes|yeah|yep|great|good|nice|cool|perfect|thanks|so|and|also|then|well|hey|oh|ah|hmm+|alright|please"
+    r"|(?:can|could|would|will) (?:you|u)|i think|(?:can|could) we|we (?:need to|should)|now|just|first|next|let'?s"
     r"|i (?:want|need|would like) (?:you|u) to|plan:)(?![\w'-])[\s,.!:]*"
     r"|[#*>^\s]+)*",
     re.I,
@@ -21,6 +21,7 @@ _PASTED = re.compile(
     r"^[^\w\"'`@“]|^\d|[❯➜{}|]|\$ |\S{50}|://|^Traceback|create mode \d|^\w*(?:Error|Exception)\b.*:|^\w+:\s*$|\[Image"
 )
 _CHOICE = re.compile(r"\W*(?:\d{1,2}[.):]\s|(?:(?:go|let's go) (?:with|for) |do )?(?:option|approach) \w\b)", re.I)
+_INQUIRES = re.compile(r"(?:did|does|have|has|is|was|are|why|what|where|which)\b", re.I)
 _CORRECTION = re.compile(r"\W*(?:no|nope|wait|but|stop|sorry|actually|still|i mean[t]?)\b", re.I)
 _DELIVERS = re.compile(
     r"\b(?:commit|push|ship|land|(?:open|create|make|submit|raise) (?:an? |the )?(?:draft )?(?:pr|pull))", re.I
@@ -40,7 +41,7 @@ _OF_REPORTS = wording.key_words(
     "all both everything test tests pass passes passed passing green clean lint linting build builds check checks "
     "typecheck done fixed committed commit pushed successfully complete completed change changes file files have has "
     "been updated applied created good looks branch origin main three linting issue issues fix resolved pre hook hooks "
-    "ran successful succeeded question summary unit correct confirmed"
+    "error errors warning succeed ran successful succeeded question summary unit correct confirmed"
 )
 _VERBS = frozenset(
     """add address adjust allow analyse analyze apply audit build bump change check clean compare configure convert
@@ -51,7 +52,9 @@ _VERBS = frozenset(
     update upgrade use validate verify work write cache enhance post swap give put register wire wrap sort expose
     introduce reduce unify display propose compute describe tell prevent take integrate""".split()  # noqa: SIM905
 )
-_REFERS_BACK = re.compile(r"(?:yes|no|right|maybe|it|that|you|both|because|i see|honestly|exactly)\b", re.I)
+_REFERS_BACK = re.compile(
+    r"(?:yes|no|right|maybe|it|that|you|both|because|i see|honestly|exactly|fair|build (?:is|succe\w+))\b", re.I
+)
 _FLATTERS = re.compile(
     r"(?:you're (?:absolutely )?right|much better|(?:that's|this is) (?:an?|the) (?:great|good|nice|clean|right) \w+"
     r"|(?:good|great|perfect|nice) \w+)\W*$",
@@ -62,6 +65,8 @@ _SAYS_NOTHING = re.compile(
     r"(?:let me|now (?:i|let)|i'll|i now have|i have (?:the|a|enough)|here(?:'s| is| are))\b", re.I
 )
 _PRAISE = re.compile(r"(?:done|perfect|great|good|excellent|all done|all set|got it|ok(?:ay)?)\s*[.!,:—–-]+\s*", re.I)
+_URL = re.compile(r"https?://\S{0,200}?([^/\s]{1,80}/[^/\s]{1,80})/?(?!\S)")  # its last two parts name it
+_FINDING = re.compile(r'"(?:title|overall_explanation)": ?"((?:[^"\\]|\\.){1,300})')  # of a review given as JSON
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{1,300}\)")
 
 
@@ -75,23 +80,29 @@ def carries_on(prompt: Prompt) -> bool:
     if wording.is_assent(text) or _CHOICE.match(text):
         return True
     named = wording.key_words(text) - _EMPTY
+    is_question = "?" in text and not is_order(_without_filler(text))
+    if is_question and _INQUIRES.match(text):
+        return False
     if _DELIVERS.search(text) and len(named - _OF_DELIVERY) <= (3 if _DELIVERS.match(_without_filler(text)) else 1):
         return True
     if prompt.follows and prompt.follows.state == "interrupted" and _CORRECTION.match(text):
         return True
-    is_question = "?" in text and not _is_order(_without_filler(text))
     return not is_question and (not named or (len(text.split()) == 1 and len(text) < 12 and text.isascii()))
+
+
+def delivers(prompt: Prompt) -> bool:
+    return bool(_DELIVERS.search(prompt.command or prompt.text))
 
 
 def request_in(prompt: Prompt) -> str:
     """The first sentence that gives an order, else the first that names anything, without its courtesies."""
-    text = prompt.text[:600].strip()
+    text = _URL.sub(r"\1", _LINK.sub(r"\1", prompt.text[:600].strip()))
     if prompt.command and (name := prompt.command[1:].rpartition(":")[2]) in _VERBS and text:
         text = f"{name} {text}"
     sentences = [_without_filler(sentence) for sentence in _SENTENCE_END.split(text)[:4]]
     named = [one for one in sentences if wording.key_words(one) - _EMPTY]
     words = next(filter(is_a_title, named), named[0] if named else "")
-    return _capitalised(words.rstrip("? ") if _is_order(words) else words)
+    return _capitalised(words.rstrip("? ") if is_order(words) else words)
 
 
 def question_in(prompt: Prompt) -> str:
@@ -112,7 +123,7 @@ def _without_filler(sentence: str) -> str:
     return sentence[filler.end() if filler else 0 :].strip(" .:*")
 
 
-def _is_order(sentence: str) -> bool:
+def is_order(sentence: str) -> bool:
     return sentence.partition(" ")[0].lower().rstrip(":") in _VERBS
 
 
@@ -129,11 +140,15 @@ def reads_as_words(request: str) -> bool:
 def is_a_title(request: str) -> bool:
     """Whether a request reads whole by itself: an order that names its subject, and nothing pasted."""
     names_subject = bool(wording.key_words(request.partition(" ")[2]) - _EMPTY)
-    return _is_order(request) and names_subject and len(request) <= TITLE and not _PASTED.search(request)
+    return is_order(request) and names_subject and len(request) <= TITLE and not _PASTED.search(request)
 
 
-def summary_of(reply: str) -> str:
+def summary_of(reply: str, *, is_gist: bool) -> str:
     """What a reply says came of the work. A bare "All tests pass" gives way to what follows it."""
+    if reply.startswith("{") and (findings := _FINDING.findall(reply)):
+        return "; ".join(findings[:_TRIES])
+    if is_gist:  # of an earlier turn, which opens with its outcome
+        return _plain(reply.partition("\n")[0])
     found: list[str] = []
     for _ in range(_TRIES):
         sentence = outcome_of(reply)
@@ -153,7 +168,7 @@ def _plain(sentence: str) -> str:
         plain = plain[praise.end() :]
     if not plain or _SAYS_NOTHING.match(plain) or _FLATTERS.match(plain):
         return ""
-    return _capitalised(plain.rstrip(".: "))
+    return _capitalised(plain.rstrip(".:。 "))
 
 
 def only_reports(summary: str) -> bool:

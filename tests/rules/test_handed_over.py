@@ -5,8 +5,9 @@ import json
 import pytest
 
 from tests.support.claude import PLAN
+from tests.support.codex import Codex
 from tests.support.product import compare
-from tests.support.project import DAY, HOUR, MINUTE
+from tests.support.project import DAY, HOUR, MINUTE, on
 
 
 def refuses_a_plan(s, age):
@@ -50,6 +51,20 @@ def test_new_session_that_moved_to_a_worktree(s):
     refuses_a_plan(s, HOUR)
     opens_on(s, PLAN, HOUR).enter_worktree("total")
     s.expect(outcome="completed")
+
+
+@on(Codex)
+@pytest.mark.parametrize("age", [HOUR, 40 * DAY])
+def test_plan_approved_into_a_fresh_thread(s, age):
+    s.plan_mode, s.age, s.live = True, age, False
+    s.prompt("Plan the fix")
+    s.propose()
+    s.expect(plan=None)
+    plan = s.project.write(s.root / "attachments/a1/approved-plan.md", PLAN)
+    heir = s.another()
+    heir.age, heir.live = age - MINUTE, False
+    heir.prompt(f"Read the approved plan at {plan} and implement it.")
+    s.expect(outcome="completed", word="Plan")
 
 
 def test_message_sets_a_teammate_to_work_again(s):

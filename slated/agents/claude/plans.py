@@ -1,7 +1,6 @@
 """A plan that was approved into a fresh session. The old transcript records that as a refusal."""
 
 import os
-from dataclasses import replace
 from itertools import islice
 
 from slated.agents.claude.decoder import decode_row, opening_plan
@@ -9,7 +8,7 @@ from slated.agents.folders import last_written
 from slated.agents.jsonl import BadLine, seconds
 from slated.base.files import open_regular
 from slated.base.memo import Files
-from slated.events import PlanApproved, PlanProposal, Turn
+from slated.events import PlanProposal
 from slated.log import Log
 
 _SOON = 120  # seconds between the refusal and the new session's first row, which may be the earlier one
@@ -26,14 +25,6 @@ def taken_plan(files: Files, log: Log) -> PlanProposal | None:
     if log.last_prompt and log.last_prompt.at > plan.ended:
         return None
     return plan if files.cached(_was_taken, os.path.dirname(log.file), plan.title, plan.ended) else None
-
-
-def with_approval(log: Log, plan: PlanProposal) -> Log:
-    """A copy, as the approval rests on another file and lasts only while the log ends there."""
-    end = log.turn
-    approval = PlanApproved(plan.title, at=end.at, file=end.file, line=end.line)
-    turn = Turn("completed", at=end.at, file=end.file, line=end.line)
-    return replace(log, events=[*log.events, approval], turn=turn)
 
 
 def _was_taken(files: Files, folder: str, title: str, refused: float) -> bool:
@@ -53,12 +44,10 @@ def _was_taken(files: Files, folder: str, title: str, refused: float) -> bool:
 
 def _opening(files: Files, path: str) -> tuple[float, str | None]:
     """When a transcript's first prompt came, and its title if it is a plan. Once written, that does not change."""
-    for is_noted in (False, True):
-        if is_noted:
-            files.stamp(path)  # look again once it has one
-        if found := _first_prompt(path):
-            return found
-    return 0, None
+    if found := _first_prompt(path):
+        return found
+    files.stamp(path)  # look again once it has one
+    return _first_prompt(path) or (0, None)
 
 
 def _first_prompt(path: str) -> tuple[float, str | None] | None:

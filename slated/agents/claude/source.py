@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from slated.agents.approvals import Approvals
 from slated.agents.claude import plans, teams, texts
 from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.claude.registry import Registry
@@ -34,16 +35,6 @@ class _ChildFile:
 class _Session:
     tails: dict[str, Tail] = field(default_factory=dict)  # by path, as are the children
     children: dict[str, Tail] = field(default_factory=dict)
-    approved: tuple[Log, int, Log] | None = None  # a log, its length, and its copy with the plan approved
-
-    def settled(self, files: Files, log: Log) -> Log:
-        """The log with what other transcripts say of it: the same object for as long as neither changes."""
-        if (plan := plans.taken_plan(files, log)) is None:
-            self.approved = None
-            return log
-        if self.approved is None or self.approved[:2] != (log, log.line):
-            self.approved = log, log.line, plans.with_approval(log, plan)
-        return self.approved[2]
 
 
 def _session_of(path: str, is_folder: bool) -> str | None:
@@ -59,13 +50,14 @@ class ClaudeSource(CataloguedSource, name="claude"):
         self._index = FolderIndex({f"{root}/projects": 1}, _session_of)
         self._registry = Registry(f"{root}/sessions", files)
         self._sessions: dict[str, _Session] = {}
+        self._approvals = Approvals()
 
     async def refresh(self, *, sweep: bool) -> None:
         self._index.refresh(sweep=sweep)
         self._registry.refresh()
         if sweep:
             for gone in self._sessions.keys() - self._index.paths.keys():
-                del self._sessions[gone]
+                self.forget(gone)
 
     def ids(self, active_since: float = 0) -> set[str]:
         return self._index.ids(active_since) | self._registry.live()
@@ -88,7 +80,7 @@ class ClaudeSource(CataloguedSource, name="claude"):
             tail = Tail(ClaudeDecoder)
         log = tail.log
         children, warnings = await self._children(session, found, log) if found else ((), [])
-        log = session.settled(self.files, log)
+        log = self._approvals.applied(session_id, log, plans.taken_plan(self.files, log))
         liveness = teams.as_lead(self._registry.liveness(session_id, log), log)
         if liveness.alive and not log.folder:
             log = Log(title=log.title)
@@ -130,6 +122,7 @@ class ClaudeSource(CataloguedSource, name="claude"):
 
     def forget(self, session_id: str) -> None:
         self._sessions.pop(session_id, None)
+        self._approvals.forget(session_id)
 
     def notice(self, path: str) -> None:
         self._index.notice(path)

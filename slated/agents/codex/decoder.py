@@ -15,7 +15,7 @@ from slated.text import first_heading
 FIRST_WITH_ITEMS = (0, 146)
 _NOISE = {"reasoning", "agent_reasoning", "raw_response_completed", "additional_tools", "ghost_snapshot"}
 _BARE_ITEMS = {"message", "function_call", "function_call_output", "local_shell_call"}
-_APPROVED_PLAN = re.compile(r"Read the approved plan at \S*/attachments/([\w-]+)/approved-plan\.md")
+APPROVED_PLAN = re.compile(r"Read the approved plan at \S*/attachments/([\w-]+)/approved-plan\.md")
 _INJECTED = ("<", "# AGENTS.md")
 _WRAPPERS = re.compile(r"</?image[^>\n]{0,200}>|\[Image #\d+\]|\[Pasted Content \d+ chars\]")
 _SKILL = re.compile(r"\[?(\$[A-Za-z][\w:-]*)(?:\]\([^)\n]*\))?(?:\s+|$)")
@@ -211,7 +211,7 @@ class CodexDecoder:
         text = _unwrapped(text)
         if text.startswith("<send_user_message_question_reply>"):
             log.question = None
-        elif opened := _APPROVED_PLAN.match(text):
+        elif opened := APPROVED_PLAN.match(text):
             title = self._plan_title(opened[1]) or "An approved plan"
             log.prompt(title, plan_title=title)
             log.add(PlanApproved(title))

@@ -4,11 +4,11 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from datetime import date
 from functools import partial
 
 from slated.agents import processes
-from slated.agents.codex import texts
+from slated.agents.approvals import Approvals
+from slated.agents.codex import neighbours, texts
 from slated.agents.codex.app_server import AppServer
 from slated.agents.codex.decoder import CodexDecoder
 from slated.agents.codex.records import Header, has_conversation, header_of
@@ -21,7 +21,6 @@ from slated.agents.tail import Base, Tail, first_line
 from slated.base.files import read_bytes
 from slated.base.memo import Files
 from slated.base.paths import absolute, basename
-from slated.base.sittings import Span
 from slated.events import Event
 from slated.log import Child, Conversation, Liveness, Log
 from slated.shell.wrappers import option
@@ -33,7 +32,6 @@ _KNOWN_VERSION = (0, 177)  # the oldest release that was seen to take the lock
 _KNOWN_HOSTS = ("codex-tui", "codex_exec")
 _MAX_CHAIN = 64
 _LARGEST_STUB = 1 << 20
-_LATEST = 1 << 37  # seconds: a later time has no date
 
 
 def _thread_of(path: str, is_folder: bool = False) -> str | None:
@@ -57,6 +55,7 @@ class CodexSource(CataloguedSource, name="codex"):
             f"{root}/app-server-control/app-server-control.sock", on_change, lambda task: self.spawn(task)
         )
         self._tails: dict[str, Tail] = {}
+        self._approvals = Approvals()
 
     async def refresh(self, *, sweep: bool) -> None:
         self._index.refresh(sweep=sweep)
@@ -65,7 +64,7 @@ class CodexSource(CataloguedSource, name="codex"):
             await self._daemon.refresh(self._writers.pids.keys() & self._index.paths.keys())
         if sweep:
             for gone in self._tails.keys() - self._index.paths.keys():
-                del self._tails[gone]
+                self.forget(gone)
 
     def ids(self, active_since: float = 0) -> set[str]:
         return self._index.ids(active_since) | (self._writers.pids.keys() & self._index.paths.keys())
@@ -93,15 +92,14 @@ class CodexSource(CataloguedSource, name="codex"):
                 pending += self._spawned_by(thread, child.log)
         title = self.files.cached(_names, f"{self.root}/session_index.jsonl").get(session_id) or tail.log.title
         liveness = await self._liveness(session_id, tail)
-        return Conversation(session_id, self.agent, tail.log, liveness, (*children.values(),), title, tuple(warnings))
+        plan = neighbours.taken_plan(self.files, self.root, tail.log, self._plan_title)
+        log = self._approvals.applied(session_id, tail.log, plan)
+        return Conversation(session_id, self.agent, log, liveness, (*children.values(),), title, tuple(warnings))
 
     def _spawned_by(self, thread: str, log: Log) -> list[str]:
         """A script can spawn with no call that shows it, so the rollouts begun on its days are asked too."""
-        found = [call.agent_id for call in log.delegations]
-        if log.last_call and log.sittings:
-            for folder in _day_folders(self.root, log.sittings):
-                found += self.files.cached(_spawned_in, folder).get(thread, ())
-        return found
+        unannounced = map(_thread_of, neighbours.spawned_by(self.files, self.root, thread, log))
+        return [*(call.agent_id for call in log.delegations), *filter(None, unannounced)]
 
     async def _follow(self, thread: str) -> Tail | None:
         path = self._newest(thread)
@@ -178,6 +176,7 @@ class CodexSource(CataloguedSource, name="codex"):
 
     def forget(self, session_id: str) -> None:
         self._tails.pop(session_id, None)
+        self._approvals.forget(session_id)
 
     def notice(self, path: str) -> None:
         self._index.notice(path)
@@ -201,27 +200,6 @@ class CodexSource(CataloguedSource, name="codex"):
 def _header(files: Files, path: str) -> Header:
     line = first_line(path) if files.stamp(path) else None
     return Header() if line is None else header_of(line)
-
-
-def _day_folders(root: str, sittings: list[Span]) -> list[str]:
-    days = {date.fromtimestamp(at) for span in sittings for at in span if 0 < at < _LATEST}
-    return [f"{root}/sessions/{day.year}/{day.month:02}/{day.day:02}" for day in sorted(days)]
-
-
-def _spawned_in(files: Files, folder: str) -> dict[str, list[str]]:
-    """By parent, the subagents whose rollouts lie in a folder."""
-    found: dict[str, list[str]] = {}
-    for name in files.names(folder):
-        if (thread := _thread_of(name)) and (parent := files.cached(_spawner, f"{folder}/{name}")):
-            found.setdefault(parent, []).append(thread)
-    return found
-
-
-def _spawner(files: Files, path: str) -> str:
-    """It does not change, so the file is watched only until it has its first line."""
-    line = first_line(path)
-    header = _header(files, path) if line is None else header_of(line)
-    return header.parent if header.is_spawned else ""
 
 
 def _is_stub(files: Files, path: str) -> bool:

@@ -218,3 +218,37 @@ def test_tasks_are_reconciled_and_only_those_with_both_marks_are_touched(s):
     s.task(create["subject"], create["description"], "5")
     s.update_task("4", status="deleted")
     assert changes("tasks") == []
+
+
+def test_refused_plan_is_named_as_what_is_left(s):
+    s.prompt("Add the tax")
+    s.propose()
+    s.reject()
+    s.interrupt()
+    (stage,) = s.view("map")["stages"]
+    assert stage["outcome"].endswith("was not approved here, and not built")
+    assert s.lines("map")[-1] == "➡ Next: approve or change its plan"
+
+
+@on(Claude, Codex)
+def test_interrupted_commit_does_not_send_one_back_to_the_work(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply("The total was rounded twice.")
+    s.prompt("commit this")
+    s.run("git status")
+    s.interrupt()
+    assert s.lines("map")[-1] == "➡ Next: finish “commit this”"
+
+
+def test_report_is_told_by_its_conclusion(s):
+    s.prompt("Review the cart")
+    s.reply("# Review\n\nScope: three commits.\n\n## Recommendation\n\nRound the total once before merging.")
+    assert s.view("map")["stages"][0]["outcome"] == "“Recommendation: Round the total once before merging”"
+
+
+def test_lead_in_to_a_code_block_is_no_summary(s):
+    s.prompt("The total looks odd since the merge")
+    s.edit()
+    s.reply("The output that it prints will now be:\n```\n3.00\n```")
+    assert stages(s) == [(1, "completed", "The total looks odd since the merge")]

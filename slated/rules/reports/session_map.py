@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from slated.events import STAGE_MARK, Prompt, stage_number
+from slated.rules.reports.cut_off import cut_off
 from slated.rules.reports.folding import folded
 from slated.rules.reports.stage import LEFT, Mark, Stage
 from slated.rules.reports.stages import stages_of
@@ -90,6 +91,8 @@ def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
     if listed:
         stage = min(listed, key=lambda stage: stage.mark != "current")
         return f"{'finish' if stage.mark == 'current' else 'start'} S{stage.number} {stage.title}"
+    if owed := cut_off(story).next:
+        return owed
     if status.outcome in ("interrupted", "error") and stages and stages[-1].mark == "current":
         return f"resume S{stages[-1].number} {shown(stages[-1].title, 80)}"
     if status.outcome in ("interrupted", "error"):

@@ -94,7 +94,7 @@ class Stage:
 
     def quoted(self, title: str) -> str:
         """The reply's summary, where it adds to the title and the facts."""
-        if not self.said or self.said[:40] == title[:40] or (self.work and only_reports(self.said)):
+        if not self.said or self.said[:40] == title[:40] or (self.work.changes and only_reports(self.said)):
             return ""
         return quote(self.said, _SUMMARY)
 

@@ -9,8 +9,9 @@ from slated.events import Event, PlanApproved, Prompt, Todos, Turn, claimed_numb
 from slated.facts import Document
 from slated.rules.acts import Act, EditAct, GitAct
 from slated.rules.checks import Check
+from slated.rules.reports.cut_off import cut_off
 from slated.rules.reports.stage import LEFT, Mark, Piece, Stage
-from slated.rules.reports.titles import TITLE, carries_on, delivers, summary_of
+from slated.rules.reports.titles import TITLE, carries_on, conclusion_of, delivers, summary_of
 from slated.rules.reports.work import Work, hash_of
 from slated.rules.story import Story, quote, typed
 from slated.rules.todos import Task, tasks_of
@@ -73,8 +74,7 @@ class _Teller:
         self._next_number, self._stage = self._stages.pop().number, None
 
     def _is_blank(self, stage: Stage) -> bool:
-        changed = stage.work.files or stage.work.commits or stage.work.push or stage.work.request
-        return stage is self._stages[-1] and not (stage.is_planned or changed or stage.outcome)
+        return stage is self._stages[-1] and not (stage.is_planned or stage.work.changes or stage.outcome)
 
     def _note_mark(self, stage: Stage) -> None:
         """Call this after the mark of a listed stage has been set."""
@@ -266,7 +266,9 @@ class _Teller:
             return
         only_delivered = not turn.files and (turn.commits or turn.push or turn.request)
         if turn.files or not (stage.said_of_edits or (only_delivered and stage.said and not stage.work.files)):
-            stage.said, stage.reply = summary_of(end.text, is_gist=end is not self._story.conversation.log.turn), end
+            concluded = "" if turn.files else conclusion_of(end.text)
+            stage.said = concluded or summary_of(end.text, is_gist=end is not self._story.conversation.log.turn)
+            stage.reply = end
             stage.said_of_edits = bool(turn.files and stage.said)
         work = stage.work
         unfinished = (work.fails and self._uncommitted and not work.commits) or (
@@ -281,8 +283,8 @@ class _Teller:
         status, turn = self._story.situation.status, self._story.conversation.log.turn
         if status.name == "finished" or status.outcome == "completed" or status.closing:
             self._close(turn)
-        elif self._stage and self._stage.mark == "current" and status.outcome:
-            self._stage.note = "interrupted" if status.outcome == "interrupted" else "stopped on an error"
+        elif self._stage and self._stage.mark == "current":
+            self._stage.note = cut_off(self._story).note or self._stage.note
         stages = [stage for stage in self._stages if stage.outcome != _TICKED_BY_ANOTHER]
         waiting = next((stage for stage in stages if stage.mark == "planned"), None)
         if waiting and self._story.edits and status.name == "working" and all(one.mark != "current" for one in stages):

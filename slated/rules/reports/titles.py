@@ -67,6 +67,10 @@ _SAYS_NOTHING = re.compile(
 _PRAISE = re.compile(r"(?:done|perfect|great|good|excellent|all done|all set|got it|ok(?:ay)?)\s*[.!,:—–-]+\s*", re.I)
 _URL = re.compile(r"https?://\S{0,200}?([^/\s]{1,80}/[^/\s]{1,80})/?(?!\S)")  # its last two parts name it
 _FINDING = re.compile(r'"(?:title|overall_explanation)": ?"((?:[^"\\]|\\.){1,300})')  # of a review given as JSON
+_CONCLUSION = re.compile(
+    r"^#{1,4} (?:\w{1,12} )?(recommendations?|verdict|conclusion|bottom line|tl;?dr|next steps)\W{0,3}$", re.I | re.M
+)
+_DANGLES = re.compile(r"\b(?:be|is|are|shows?|like|follows|following)$")  # it led to a block of code
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{1,300}\)")
 
 
@@ -143,6 +147,13 @@ def is_a_title(request: str) -> bool:
     return is_order(request) and names_subject and len(request) <= TITLE and not _PASTED.search(request)
 
 
+def conclusion_of(report: str) -> str:
+    """What a long report concludes under its last heading of that kind. Its opening only gives the scope."""
+    headings = list(_CONCLUSION.finditer(report))
+    said = summary_of(report[headings[-1].end() :], is_gist=False) if headings else ""
+    return said and f"{headings[-1][1].capitalize()}: {said}"
+
+
 def summary_of(reply: str, *, is_gist: bool) -> str:
     """What a reply says came of the work. A bare "All tests pass" gives way to what follows it."""
     if reply.startswith("{") and (findings := _FINDING.findall(reply)):
@@ -166,7 +177,7 @@ def _plain(sentence: str) -> str:
     plain = _LINK.sub(r"\1", sentence).strip()
     if praise := _PRAISE.match(plain):
         plain = plain[praise.end() :]
-    if not plain or _SAYS_NOTHING.match(plain) or _FLATTERS.match(plain):
+    if not plain or _SAYS_NOTHING.match(plain) or _FLATTERS.match(plain) or _DANGLES.search(plain[-10:]):
         return ""
     return _capitalised(plain.rstrip(".:。 "))
 

@@ -16,12 +16,17 @@ _NAMED_FILES = 2
 class Work:
     files: dict[str, Event] = field(default_factory=dict)
     check: Check | None = None  # the one that says most
+    later_pass: Check | None = None  # of another check, after the failure of that one
     commits: list[GitAct] = field(default_factory=list)
     push: GitAct | None = None
     request: GitAct | None = None  # that opened or merged a pull request
 
     def __bool__(self) -> bool:
-        return bool(self.files or self.check or self.commits or self.push or self.request)
+        return self.changes or self.check is not None
+
+    @property
+    def changes(self) -> bool:
+        return bool(self.files or self.commits or self.push or self.request)
 
     @property
     def fails(self) -> bool:
@@ -33,7 +38,9 @@ class Work:
 
     def checked(self, check: Check) -> None:
         if self.check is None or _rank(check) >= _rank(self.check):
-            self.check = check
+            self.check, self.later_pass = check, None
+        elif self.fails and check.result == "passed":
+            self.later_pass = check
 
     def include(self, later: "Work") -> None:
         self.files |= later.files
@@ -41,6 +48,8 @@ class Work:
         self.push, self.request = later.push or self.push, later.request or self.request
         if later.check:
             self.checked(later.check)
+        if later.later_pass:
+            self.checked(later.later_pass)
 
     def file_names(self) -> str:
         names = list(dict.fromkeys(map(basename, self.files)))
@@ -54,6 +63,8 @@ class Work:
         if check := self.check:
             result = "ran" if check.result == "unknown" else check.result
             parts.append(f"{check.label} {result}" + ("" if check.cleared is None else " (mended later)"))
+        if self.later_pass:
+            parts.append(f"a different {self.later_pass.label} run then passed")
         if len(self.commits) > 1:
             parts.append(counted(len(self.commits), "commit"))
         elif self.commits:

@@ -252,3 +252,11 @@ def test_lead_in_to_a_code_block_is_no_summary(s):
     s.edit()
     s.reply("The output that it prints will now be:\n```\n3.00\n```")
     assert stages(s) == [(1, "completed", "The total looks odd since the merge")]
+
+
+def test_edits_are_not_called_uncommitted_after_a_push(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git push")
+    s.reply()
+    assert s.lines("map")[-1] == "➡ Next: none"

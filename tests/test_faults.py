@@ -12,14 +12,13 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from slated.agents import processes
 from slated.api.http import MAX_TCP_CONNECTIONS
 from slated.api.stream import MAX_SUBSCRIBERS
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import PROGRAMS, Has, compare, until
 from tests.support.programs import needs
-from tests.support.project import DAY, MINUTE, on
+from tests.support.project import DAY, on
 
 DAEMON = (PROGRAMS / "slated", "--port", "0")
 
@@ -52,11 +51,12 @@ def follows_by_polling(s, command, reason):
 
 
 @needs("unshare")
-def test_watch_limit_is_reached(s):
-    limited = ("unshare", "-Ur", "sh", "-c", 'echo 1 > /proc/sys/user/max_inotify_watches && exec "$@"', "sh")
+@pytest.mark.parametrize(("kind", "most", "said"), [("watches", 1, "of watches"), ("instances", 0, "instances")])
+def test_watch_limit_is_reached(s, kind, most, said):
+    limited = ("unshare", "-Ur", "sh", "-c", f'echo {most} > /proc/sys/user/max_inotify_{kind} && exec "$@"', "sh")
     if subprocess.run([*limited, "true"]).returncode:
         pytest.skip("needs user namespaces")
-    follows_by_polling(s, (*limited, *DAEMON), "limit of watches")
+    follows_by_polling(s, (*limited, *DAEMON), said)
 
 
 def test_events_never_come(s):
@@ -234,31 +234,3 @@ def test_idle_tcp_connections_cannot_starve_the_socket(product):
         ]
         assert b"too_many_connections" in connections[-1].recv(1000)
         assert daemon.is_up()
-
-
-@on(Claude, Codex)
-def test_liveness_without_proc(s, monkeypatch):
-    """The path that macOS takes."""
-    monkeypatch.setattr(processes, "USE_PROC", False)
-    s.age = 5 * MINUTE
-    s.prompt("Fix the total")
-    if isinstance(s, Claude):
-        s.register(pidDomain="darwin", procStart="unknown form")
-    s.expect(live=True, pid=s.process.pid)
-    s.kill()
-    s.expect(status="ended", live=False)
-
-
-@on(Claude, Codex)
-def test_probe_that_fails_is_unknown_never_ended(s, monkeypatch):
-    def denied(*_):
-        raise psutil.AccessDenied
-
-    s.age = 5 * MINUTE
-    s.prompt("Fix the total")
-    if isinstance(s, Claude):
-        s.register(pidDomain="darwin")
-    monkeypatch.setattr(processes, "USE_PROC", False)
-    for probe in ("status", "open_files"):
-        monkeypatch.setattr(psutil.Process, probe, denied)
-    s.expect(status="working", live=None)

@@ -7,6 +7,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from psutil import Process
 
 USE_PROC = sys.platform == "linux"
 _START_SLACK = 2.0  # seconds
@@ -28,6 +32,28 @@ class Running:
     words: list[str]
     folder: str
     started: float = 0
+
+
+def _failures() -> tuple[type[Exception], ...]:
+    """What a probe raises. On macOS, psutil lets the last two out when a process exits meanwhile."""
+    import psutil
+
+    return psutil.Error, OSError, ValueError, OverflowError, SystemError, RuntimeError
+
+
+def _started(process: "Process") -> float:
+    """On macOS, `create_time` moves when the boot time is corrected, as after sleep. psutil's own identity does not."""
+    import psutil
+
+    kernel_time: float | None = vars(process).get("_ident", (0, None))[1] if psutil.MACOS else None
+    return kernel_time or process.create_time()
+
+
+def _forget_terminals() -> None:
+    """psutil lists the terminals once, and so would miss each that is opened later."""
+    from psutil import _psposix
+
+    getattr(_psposix.get_terminal_map, "cache_clear", lambda: None)()
 
 
 @cache
@@ -54,10 +80,10 @@ def start_of(pid: int) -> str | None:
 
         try:
             process = psutil.Process(pid)
-            return "" if process.status() == psutil.STATUS_ZOMBIE else str(process.create_time())
+            return "" if process.status() == psutil.STATUS_ZOMBIE else str(_started(process))
         except psutil.NoSuchProcess:
             return ""
-        except (psutil.Error, OSError, ValueError, OverflowError):
+        except _failures():
             return None
     try:
         descriptor = os.open(f"/proc/{pid}/stat", os.O_RDONLY)
@@ -109,7 +135,7 @@ def ancestors(pid: int) -> list[int]:
 
     try:
         return [parent.pid for parent in psutil.Process(pid).parents()]
-    except (psutil.Error, OSError, ValueError, OverflowError):
+    except _failures():
         return []
 
 
@@ -118,16 +144,17 @@ def command_line(pid: int) -> list[str]:
 
     try:
         return psutil.Process(pid).cmdline()
-    except psutil.Error:
+    except _failures():
         return []
 
 
 def terminal_of(pid: int) -> str | None:
     import psutil
 
+    _forget_terminals()
     try:
         return psutil.Process(pid).terminal()
-    except psutil.Error:
+    except _failures():
         return None
 
 
@@ -136,7 +163,7 @@ def folder_of(pid: int) -> str | None:
 
     try:
         return psutil.Process(pid).cwd()
-    except psutil.Error:
+    except _failures():
         return None
 
 
@@ -145,11 +172,12 @@ def in_terminals(name: str) -> list[Running]:
     import psutil
 
     found = []
-    for process in psutil.process_iter(["name"]):
+    _forget_terminals()
+    for process in psutil.process_iter():
         try:
-            if process.info["name"] == name and process.uids().real == os.getuid() and process.terminal():
+            if process.name() == name and process.uids().real == os.getuid() and process.terminal():
                 found.append(Running(process.pid, process.cmdline(), process.cwd()))
-        except psutil.Error:
+        except _failures():
             continue
     return found
 
@@ -163,11 +191,11 @@ def find(is_wanted: Callable[[list[str]], bool]) -> list[Running] | None:
         for process in psutil.process_iter():
             try:
                 if (words := process.cmdline()) and is_wanted(words) and process.uids().real == os.getuid():
-                    found.append(Running(process.pid, words, process.cwd(), process.create_time()))
+                    found.append(Running(process.pid, words, process.cwd(), _started(process)))
                     launchers.add(process.ppid())
-            except (psutil.NoSuchProcess, psutil.AccessDenied):
+            except _failures():
                 continue
-    except (psutil.Error, OSError):
+    except _failures():
         return None
     return [one for one in found if one.pid not in launchers]
 
@@ -177,15 +205,18 @@ def descendants(pid: int) -> list[tuple[str, float]] | None:
     import psutil
 
     try:
-        return [(child.name(), child.create_time()) for child in psutil.Process(pid).children(recursive=True)]
-    except psutil.Error:
+        return [(child.name(), _started(child)) for child in psutil.Process(pid).children(recursive=True)]
+    except _failures():
         return None
 
 
-def find_holders(folder: str, locks: Collection[str]) -> dict[str, Holder] | None:
-    """Who writes to the files under `folder` or holds `locks`. Slow: run it in a thread. It takes no lock itself."""
+def find_holders(folder: str, locks: Collection[str], writer: str) -> dict[str, Holder] | None:
+    """Who writes to the files under `folder` or holds `locks`. Slow: run it in a thread. It takes no lock itself.
+
+    macOS does not say how a file was opened, so there only a program with `writer` in its name counts.
+    """
     try:
-        return _holders_from_proc(folder, locks) if USE_PROC else _holders_from_psutil(folder)
+        return _holders_from_proc(folder, locks) if USE_PROC else _holders_from_psutil(folder, writer)
     except OSError:
         return None
 
@@ -225,7 +256,7 @@ def _flock_holders(locks: Collection[str]) -> dict[str, Holder]:
     return found
 
 
-def _holders_from_psutil(folder: str) -> dict[str, Holder] | None:
+def _holders_from_psutil(folder: str, writer: str) -> dict[str, Holder] | None:
     import psutil
 
     found: dict[str, Holder] = {}
@@ -234,10 +265,12 @@ def _holders_from_psutil(folder: str) -> dict[str, Holder] | None:
         try:
             if process.pid == os.getpid() or process.uids().real != os.getuid():
                 continue
-            paths = [file.path for file in process.open_files() if file.path.startswith(folder + "/")]
-            found |= dict.fromkeys(paths, Holder(process.pid, str(process.create_time())))
+            mode = "w" if writer in process.name().lower() else "r"
+            files = [file for file in process.open_files() if getattr(file, "mode", mode) != "r"]
+            paths = [file.path for file in files if file.path.startswith(folder + "/")]
+            found |= dict.fromkeys(paths, Holder(process.pid, str(_started(process))))
             asked += 1
-        except psutil.Error:
+        except _failures():
             continue
     return found if asked else None
 

@@ -67,6 +67,8 @@ class Watcher:
             except (OSError, RuntimeError) as error:
                 if "limit" in str(error):
                     self.give_up("the limit of watches is reached", "watch_limit")
+                elif "Too many open files" in str(error):
+                    self.give_up("the limit of inotify instances, or of open files, is reached", "watch_limit")
                 else:
                     self.give_up(type(error).__name__)
                 with contextlib.suppress(TimeoutError):

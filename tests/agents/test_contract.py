@@ -115,6 +115,7 @@ def test_old_session_leaves_memory_until_it_is_asked_for_again(s):
         logs = [one for one in gc.get_objects() if isinstance(one, Log) and one.file.startswith(str(s.product.home))]
         return len({id(log.first_prompt) for log in logs})  # a log and its frozen copy share their events
 
+    s.age = DAY / 2  # older than other tests' agents, as a running one may own whatever was written since it began
     s.prompt("Fix the total")
     child = s.subagent("Mend the cart")
     child.edit()

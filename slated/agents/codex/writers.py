@@ -57,7 +57,7 @@ class Writers:
             locks = {f"{self.lock_folder}/{name}" for name in self._files.names(self.lock_folder)}
             exists = os.path.isdir(self._root)
             try:
-                found = await off_loop(self, processes.find_holders, self._root, locks) if exists else {}
+                found = await off_loop(self, processes.find_holders, self._root, locks, "codex") if exists else {}
             except TimeoutError:
                 found = None
             threads = {path: self._thread_of(basename(path)) for path in found or {}}

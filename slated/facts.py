@@ -29,6 +29,7 @@ class Settings:
     takt: dict[str, tuple[float, ...]] = field(default_factory=dict)  # only what differs from TAKT
     ci: str | None = None
     repository_dirs: tuple[str, ...] = ()
+    asks_agent_daemons: bool = True
 
     def overlaid(self, project: "Settings") -> "Settings":
         return Settings(
@@ -41,6 +42,7 @@ class Settings:
             self.takt | project.takt,
             project.ci or self.ci,
             self.repository_dirs,
+            self.asks_agent_daemons,
         )
 
 

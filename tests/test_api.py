@@ -119,6 +119,22 @@ def test_codexs_daemon_tells_a_pending_approval(s):
 
 
 @on(Codex)
+def test_setting_keeps_slated_from_codexs_daemon(s):
+    s.prompt("Push it")
+    s.start("git push", sandbox_permissions="require_escalated")
+    waiting = {"type": "active", "activeFlags": ["waitingOnApproval"]}
+    codex = CodexDaemon(s.root / "app-server-control/app-server-control.sock", waiting)
+    s.project.user_settings('agent_daemons = "ignore"')
+    with s.product.daemon() as daemon:
+        assert daemon.get(f"/v1/sessions/{s.id}")["now"] == "git push (may be asking)"
+        assert codex.methods == []
+        s.project.user_settings('agent_daemons = "ask"')
+        assert daemon.get(f"/v1/sessions/{s.id}")["now"] == "Allow: git push"
+        s.project.user_settings('agent_daemons = "ignore"')
+        assert daemon.get(f"/v1/sessions/{s.id}")["now"] == "git push (may be asking)"
+
+
+@on(Codex)
 def test_reading_a_rollout_does_not_make_it_live(s):
     s.age = 5 * MINUTE
     s.prompt("Fix the total")

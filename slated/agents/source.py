@@ -32,6 +32,7 @@ class Source(ABC):
         """`on_change` is for news that no file event would bring."""
         self.root, self.files, self.on_change, self.clock = root, files, on_change, clock
         self.spawn: Spawn = asyncio.create_task  # the daemon puts its task group's here, before the first refresh
+        self.asks_daemon = True  # whether it may connect to a server of the agent's own
 
     @classmethod
     def default_root(cls) -> str:

@@ -42,7 +42,7 @@ class Sources:
     async def _try_folders(self) -> bool:
         """Whether that led to folders which have not been tried."""
         named, path, view = self._named(), user_file(), self._files.view
-        keys = (*(f"{agent.agent}_dirs" for agent in agents.AGENTS), "repository_dirs", *PROJECT_KEYS)
+        keys = (*(f"{agent.agent}_dirs" for agent in agents.AGENTS), "repository_dirs", "agent_daemons", *PROJECT_KEYS)
         settings = self._disk.submit(path, partial(view().cached, read_settings, path, keys))
         roots = {one: self._disk.submit(one, partial(_tried, view(), one[1], self._by_name.get(one))) for one in named}
         await self._disk.wait([settings, *roots.values()])
@@ -77,6 +77,8 @@ class Sources:
         self._by_name = {name: sources[name[0], root] for name, root in roots.items()}
         if list(sources) != list(held):
             self.all = list(sources.values())
+        for source in self.all:
+            source.asks_daemon = self.settings.asks_agent_daemons
         for key in held.keys() - sources.keys():
             await held[key].close()
         return not sources.keys() <= held.keys()

@@ -51,6 +51,7 @@ def configuration(found: Configuration) -> wire.Configuration:
     values["default_flow"] = " ".join(settings.default_flow) or None
     values["default_branch"] = settings.default_branch and shown(settings.default_branch)
     values["repository_dirs"] = [*map(visible, settings.repository_dirs)]
+    values["agent_daemons"] = "ask" if settings.asks_agent_daemons else "ignore"
     values["ci"] = settings.ci or "required"
     values |= {f"takt.{phase}": list(limits) for phase, limits in (TAKT | settings.takt).items()}
     return wire.Configuration([*map(visible, found.files)], values, [*map(visible, found.problems)])

@@ -16,7 +16,7 @@ from slated.workspace.flow_line import parse_flow
 
 PROJECT_FILE = ".slate/config.toml"
 PROJECT_KEYS = ("checks", "publish_tools", "default_flow", "default_branch", "ci", "takt")
-_TEXT_KEYS = ("default_flow", "default_branch", "ci")
+_TEXT_KEYS = ("default_flow", "default_branch", "ci", "agent_daemons")
 
 
 def user_file() -> str:
@@ -72,6 +72,10 @@ def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folde
             if (ci := value.strip().lower()) not in ("required", "none"):
                 raise ValueError('must be "required" or "none"')
             return replace(settings, ci=ci)
+        if key == "agent_daemons":
+            if (use := value.strip().lower()) not in ("ask", "ignore"):
+                raise ValueError('must be "ask" or "ignore"')
+            return replace(settings, asks_agent_daemons=use == "ask")
         steps, unknown = parse_flow(value)
         if unknown:
             raise ValueError(f'unknown step "{unknown[0]}"')

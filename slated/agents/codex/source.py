@@ -60,7 +60,9 @@ class CodexSource(CataloguedSource, name="codex"):
     async def refresh(self, *, sweep: bool) -> None:
         self._index.refresh(sweep=sweep)
         await self._writers.refresh(sweep=sweep)
-        if self._writers.pids:
+        if not self.asks_daemon:
+            await self._daemon.close()
+        elif self._writers.pids:
             await self._daemon.refresh(self._writers.pids.keys() & self._index.paths.keys())
         if sweep:
             for gone in self._tails.keys() - self._index.paths.keys():

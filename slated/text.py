@@ -9,24 +9,32 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 _SECRET_NAME = (
     r"[\w.-]{0,40}(?:key|token|secret|passw(?:or)?d|passphrase|credentials?|_pwd|_pass|_pat)(?:[_-]\w{0,30})?"
 )
-_VALUE = r"""(?:"[^"]*"?|'[^']*'?|[^\s"'&;]+)"""
+_TOKEN = r"(?=[\w+/=.~-]{0,200}\d)(?=[\d_.-]{0,200}[A-Za-z])[\w+/=~-]{8,}+(?![(\[]|\.\w)"  # no word, number or code
+_QUOTE = r"""(?:\\{0,3}["'])?"""  # escaped where it lies within other quotes
+_AUTHORIZATION = rf"(?i:authorization){_QUOTE} ?: ?{_QUOTE}"
+_SECRET_OPTION = r"[\w-]{0,30}(?:passw(?:or)?d|passphrase|token|secret|(?:api|secret|access|auth|license)[_-]?key)"
+_VALUE = r"""(?:\\{0,3}"[^"]*"?|'[^']*'?|[^\s"'&;]+)"""
 _SECRETS = re.compile(
     "|".join(
         (
-            r"(?P<url>://[^\s/:@]{0,100}:)[^\s/]+(?=@)",
+            r"(?P<url>://[^\s/:]{0,100}:)[^\s/]+(?=@)",
+            r"(?P<slashed>://[\w.%+-]{0,100}:)(?!\d{1,5}[/?#]|[$/{<])[^\s@]{1,200}+(?<!/)(?=@)",
             r"(?P<lone>://)[\w-]{20,}(?=@)",
             r"(?P<mysql>\b(?:mysql\w*|mariadb)\b[^|;]{0,200}? -p)\S+",
-            r"(?P<told>\b(?i:password|passphrase|token|secret|key) is )(?=\S*\d)\S{6,}",
+            r"(?P<told>\b(?i:password|passphrase|token|secret|key) is )(?=\S{0,200}\d)\S{6,}",
             rf"(?P<assigned>\b(?i:{_SECRET_NAME})=)(?![$=]){_VALUE}",
-            r"""(?P<quoted>\b(?i:""" + _SECRET_NAME + r""")["']? ?[:=] ?)(?:"[^"]+"|'[^']+')""",
-            r"(?P<labelled>\b(?i:" + _SECRET_NAME + r"): )(?=[^\s]*\d)[\w+/=.-]{8,}",
-            rf"(?P<option>--(?i:[\w-]{{0,30}}(?:password|token|secret|api-key)) )(?![$-]){_VALUE}",
+            rf"""(?P<quoted>\b(?i:{_SECRET_NAME}){_QUOTE} ?[:=] ?)(?:\\{{0,3}}"[^"]+"|'[^']+')""",
+            rf"(?P<spaced>\b(?i:{_SECRET_NAME}) :?= ?){_TOKEN}",
+            rf"(?P<set>\bset(?:env|x)? (?:-\w{{1,3}} )?(?i:{_SECRET_NAME}) {_QUOTE}){_TOKEN}",
+            r"(?P<labelled>\b(?i:" + _SECRET_NAME + r"): )(?=\S{0,200}\d)[\w+/=.-]{8,}",
+            rf"(?P<option>--(?i:{_SECRET_OPTION}) (?:\\ )?+)(?![$-]){_VALUE}",
             r"(?P<user>\bcurl\b[^|;]{0,200}? (?:-u|--user) ?['\"]?[^\s:]+:)[^\s'\"]+",
-            r"(?P<header>\b(?:Bearer|(?i:authorization): (?i:basic|token)) )(?!\$)[\w+/=.~-]{8,}",
-            r"\b(?:sk|rk|pk)[-_](?=[\w-]*\d)[\w-]{20,}",
-            r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|AIza)(?=[\w-]*[A-Z\d])[\w-]{20,}",
+            rf"(?P<header>\b(?:Bearer|{_AUTHORIZATION}(?i:basic|bearer|token|api-?key)) )[\w+/=.~-]{{8,}}",
+            rf"(?P<any_scheme>\b{_AUTHORIZATION}(?:[A-Za-z-]{{2,20}} )?){_TOKEN}",
+            r"\b(?:sk|rk|pk)[-_](?=[\w-]{0,200}\d)[\w-]{20,}",
+            r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|AIza)(?=[\w-]{0,200}[A-Z\d])[\w-]{20,}",
             r"\b(?:AKIA|ASIA)[A-Z\d]{16}\b",
-            r"\beyJ[\w-]{8,}\.[\w-]{8,}[\w.-]*",
+            r"\beyJ[\w-]{8,2000}+\.[\w-]{8,}[\w.-]*",
             r"(?P<pem>-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*",
         )
     )

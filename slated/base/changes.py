@@ -35,6 +35,7 @@ _TRIVIAL = frozenset([*map(crc32, (*_BRACKETS, *_FILLERS)), LFS_POINTER])
 _LAST_COMMA = re.compile(rb",(?=\n?[)\]}])|;(?=\n)")
 _BREAKS = re.compile(rb"(?<=[(\[{,])|(?=[)\]}.])")  # where formatters break a line
 _LONGEST_LINE = 160
+_SLICE = 1 << 16  # characters split at once, as a list of short lines takes many times their size
 
 
 def telling(lines: Iterable[int]) -> frozenset[int]:
@@ -71,7 +72,12 @@ def _tiles(lines: Sequence[bytes], wanted: Container[int]) -> Iterator[int]:
 
 
 def pack_lines(text: str) -> bytes:
-    return array("I", _hashes(text.encode(errors="replace"))).tobytes()
+    packed, start = array("I"), 0
+    while start < len(text):
+        end = text.find("\n", start + _SLICE) + 1 or len(text)
+        packed.extend(_hashes(text[start:end].encode(errors="replace")))
+        start = end
+    return packed.tobytes()
 
 
 def unpack_lines(packed: bytes) -> Counter[int]:

@@ -7,7 +7,7 @@ from slated.base.paths import absolute
 
 _CODEX_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$", re.M)
 _MOVE = re.compile(r"^\*\*\* Move to: (.+?)\r?$", re.M)
-_DIFF_HEADER = re.compile(r"^--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+).*$", re.M)
+_DIFF_HEADER = re.compile(r"^--- (?:a/)?([^\t\n]++).*+\n\+\+\+ (?:b/)?([^\t\n]++).*", re.M)
 
 
 def changes_in_patch(text: str) -> list[Change]:

@@ -12,6 +12,7 @@ _PARSER = Parser(Language(tree_sitter_bash.language()))
 _PARSER_LOCK = threading.Lock()
 _ASCII_ONLY = bytes(range(128)) + b"." * 128
 _HEREDOC = re.compile(r"""(?<!<)<<(?!<)-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1""")
+_LONE_WORD = re.compile(r"^[^\S\n]*+([A-Za-z_][\w.-]*+)[^\S\n]*+$", re.M)
 _PLACEHOLDER = re.compile(r"slated_heredoc_(\d{1,6})_")
 _FLATTENED = {"list", "pipeline", "redirected_statement", "ERROR"}
 _REDIRECTS = {"file_redirect", "herestring_redirect", "heredoc_redirect"}
@@ -53,24 +54,26 @@ def cut_heredocs(text: str, bodies: list[str]) -> str:
     """Move here-documents into `bodies`, leaving placeholders. The grammar loses commands that follow one."""
     if "<<" not in text:
         return text
-    lines = text.split("\n")
-    present = {line.strip() for line in lines}
+    names = {match[2] for match in _HEREDOC.finditer(text)}
+    present = {line[1] for line in _LONE_WORD.finditer(text) if line[1] in names}
     kept: list[str] = []
-    remaining = iter(lines)
+    start = 0  # of the next line. A list of the lines would take many times the text's memory.
 
     def cut(match: re.Match[str]) -> str:
+        nonlocal start
         if match[2] not in present:
             return match[0]
-        body = []
-        for line in remaining:
-            if line.strip() == match[2]:
-                break
-            body.append(line)
-        bodies.append("\n".join(body))
+        closing = next((line for line in _LONE_WORD.finditer(text, start) if line[1] == match[2]), None)
+        bodies.append(text[start : closing.start() - 1 if closing else None])
+        start = (closing.end() if closing else len(text)) + 1
         return f"<slated_heredoc_{len(bodies) - 1}_"  # the grammar does not read `<<<` after another redirect
 
-    for line in remaining:
-        kept.append(_HEREDOC.sub(cut, line))
+    while start <= len(text):
+        opening = _HEREDOC.search(text, start)
+        end = text.find("\n", opening.end()) if opening else -1
+        lines = text[start : end if end >= 0 else None]
+        start += len(lines) + 1
+        kept.append(_HEREDOC.sub(cut, lines))
     return "\n".join(kept)
 
 

@@ -124,8 +124,25 @@ class Board:
 
     def own_warnings(self) -> list[str]:
         """Those that belong to no one session."""
-        theirs = [warning for source in self.sources for warning in source.warnings()]
-        return [*self.notices, *self.settings_problems, *self._sources.problems, *theirs]
+        theirs = self._sources.gather(lambda source: source.warnings())
+        return [
+            *self.notices,
+            *self.settings_problems,
+            *self._sources.problems,
+            *theirs,
+            *self._sources.faults.values(),
+        ]
+
+    def watched(self) -> list[str]:
+        """The agents' folders whose events should drive push."""
+        return self._sources.gather(lambda source: source.watched())
+
+    def notice(self, paths: list[str]) -> None:
+        """File events named these."""
+        for source in self.sources:
+            with self._sources.spoiling_only(source):
+                for path in paths:
+                    source.notice(path)
 
     def matching(self, prefix: str) -> list[Key]:
         """The sessions that an id or its start names."""

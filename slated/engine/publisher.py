@@ -51,9 +51,7 @@ class Publisher:
             news.set()
 
     def _noticed(self, paths: list[str]) -> None:
-        for source in self.board.sources:
-            for path in paths:
-                source.notice(path)
+        self.board.notice(paths)
         self._heard = True
         self._wake.set()
 
@@ -83,7 +81,7 @@ class Publisher:
         self._note_missed_events(listing)
         checkouts = [one.workspace.checkout for one in listing.sessions]
         repositories = {tree.common for one in checkouts for tree in (one.tree, *one.nested.values())} - {None}
-        folders = [folder for source in self.board.sources for folder in source.watched()]
+        folders = self.board.watched()
         folders += [f"{common}/{refs}" for common in repositories for refs in ("refs", "reftable")]
         if not self.closing:
             self.watcher.watch(folders)

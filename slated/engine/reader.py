@@ -35,24 +35,28 @@ class Reader:
         sources, swept = self._sources.all, self._swept
         sweep = sweep or any(source not in swept or now > swept[source] + SWEEP_EVERY for source in sources)
         # Another agent cannot have the same id, but another root of the same agent can.
-        agents = {source.agent for source in sources if only and not sweep and source.knows(only)}
+        agents = {source.agent for source, _ in self._named(only)} if only and not sweep else set()
         for source in sources:
             if source.agent in agents or not agents:
-                await source.refresh(sweep=sweep)
+                has_failed = self._sources.faults.pop(source, None) is not None
+                with self._sources.spoiling_only(source):
+                    await source.refresh(sweep=sweep or has_failed)
         if sweep:
             self._swept = dict.fromkeys(sources, now)
-            present = {source: set(source.ids()) for source in sources}
-            self._pipelines = {key: one for key, one in self._pipelines.items() if key[1] in present.get(key[0], ())}
+            present = set(self._sources.gather(_keys))
+            self._pipelines = {key: one for key, one in self._pipelines.items() if key in present}
 
     def written_since(self, since: float) -> list[Key]:
         """With those that are live. A subagent stands for its parent."""
-        return tops((source, session_id) for source in self._sources.all for session_id in source.ids(since))
+        return self._sources.gather(lambda source: tops(_keys(source, since)))
+
+    def _named(self, session_id: str) -> list[Key]:
+        return self._sources.gather(lambda source: [(source, session_id)] if source.knows(session_id) else [])
 
     def matching(self, prefix: str) -> list[Key]:
-        sources = self._sources.all
-        if exact := [(source, prefix) for source in sources if source.knows(prefix)]:
+        if exact := self._named(prefix):
             return exact
-        found = [(source, one) for source in sources for one in source.ids() if one.startswith(prefix)]
+        found = [key for key in self._sources.gather(_keys) if key[1].startswith(prefix)]
         return [match for match in found if match[1] == prefix] or found
 
     async def read(self, key: Key) -> Conversation | None:
@@ -81,6 +85,10 @@ class Reader:
                 source.forget(key)
         self._unasked = set(self._children)
         gc.collect()  # the daemon makes full collections rare, and closed connections wait for one
+
+
+def _keys(source: Source, since: float = 0) -> list[Key]:
+    return [(source, session_id) for session_id in source.ids(since)]
 
 
 def tops(keys: Iterable[Key]) -> list[Key]:

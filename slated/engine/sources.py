@@ -2,17 +2,21 @@
 
 import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TypeVar
 
 from slated import agents
 from slated.agents.source import Source, Spawn
+from slated.base.faults import describe_fault
 from slated.base.memo import Files
 from slated.base.warnings import TypedWarning
 from slated.base.worker import Worker
 from slated.facts import Settings
 from slated.workspace.checkout import real_path
 from slated.workspace.settings import PROJECT_KEYS, read_settings, user_file
+
+T = TypeVar("T")
 
 _Named = tuple[type[Source], str]  # an agent, and its folder as the settings or the environment give it
 
@@ -34,6 +38,27 @@ class Sources:
         self.settings = Settings()
         self.settings_problems: tuple[str, ...] = ()
         self.problems: tuple[str, ...] = ()  # the folders that do not answer
+        self.faults: dict[Source, str] = {}  # a warning for each one that has failed since its last refresh began
+
+    @property
+    def working(self) -> list[Source]:
+        return [source for source in self.all if source not in self.faults]
+
+    @contextlib.contextmanager
+    def spoiling_only(self, source: Source) -> Iterator[None]:
+        """A fault in one adapter must not reach another's rows, nor end the daemon."""
+        try:
+            yield
+        except Exception as error:
+            self.faults[source] = TypedWarning("fault", f"{source.root}: not read in full, by {describe_fault(error)}")
+
+    def gather(self, ask: Callable[[Source], Iterable[T]]) -> list[T]:
+        """What the working ones answer, end to end."""
+        found: list[T] = []
+        for source in self.working:
+            with self.spoiling_only(source):
+                found += ask(source)
+        return found
 
     async def refresh(self) -> None:
         while await self._try_folders():
@@ -80,7 +105,9 @@ class Sources:
         for source in self.all:
             source.asks_daemon = self.settings.asks_agent_daemons
         for key in held.keys() - sources.keys():
-            await held[key].close()
+            with self.spoiling_only(held[key]):
+                await held[key].close()
+            self.faults.pop(held[key], None)
         return not sources.keys() <= held.keys()
 
     def _open(self, agent: type[Source], root: str) -> Source:
@@ -96,7 +123,11 @@ class Sources:
 def _tried(files: Files, folder: str, source: Source | None) -> str:
     """A folder's real path. Opening it is what a privacy dialog holds up, and what no cache of a mount answers."""
     root = real_path(files, folder)
-    for path in (root, *(source.watched() if source else ())) if files.exists(root) else ():
-        with contextlib.suppress(OSError):
+    paths = [root] if files.exists(root) else []
+    if paths and source:
+        with contextlib.suppress(Exception):  # only a trial: the publisher reports an adapter's fault here
+            paths += source.watched()
+    for path in paths:
+        with contextlib.suppress(OSError, ValueError):
             os.close(os.open(path, os.O_RDONLY | os.O_DIRECTORY))
     return root

@@ -79,5 +79,5 @@ class Watcher:
 def _identity(folder: str) -> tuple[str, int] | None:
     try:
         return folder, os.stat(folder).st_ino
-    except OSError:
+    except (OSError, ValueError):
         return None

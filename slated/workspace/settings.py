@@ -61,6 +61,8 @@ def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folde
     if key not in keys:
         close = difflib.get_close_matches(key, keys, 1)
         raise ValueError(f"unknown setting; did you mean {close[0]}?" if close else f"not one of {', '.join(keys)}")
+    if any(isinstance(item, str) and "\0" in item for item in (value if isinstance(value, list) else [value])):
+        raise ValueError("must not hold a NUL character")
     if key == "takt":
         return replace(settings, takt=_takt(value))
     if key in _TEXT_KEYS:

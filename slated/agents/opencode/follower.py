@@ -1,12 +1,15 @@
 """Follow one session in the database, reading again only the messages that can still change."""
 
 import asyncio
+import sqlite3
 
 from slated.agents.blocking import off_loop
 from slated.agents.jsonl import object_of
 from slated.agents.opencode import database
 from slated.agents.opencode.database import Cursor, Message, SessionRow
 from slated.agents.opencode.decoder import OpenCodeDecoder
+
+_MOST_RESTARTS = 3  # in one read. In a damaged table the count never comes right.
 
 
 class Follower:
@@ -28,11 +31,13 @@ class Follower:
         async with self._lock:
             if _premises(session) != self._premises:
                 self._restart(session)
-            path = session.database
+            path, restarts = session.database, 0
             while version != self._seen:
                 before, batch = await off_loop(path, database.messages, path, session.id, self._cursor)
                 if before != self._passed:  # some were deleted
                     self._restart(session)
+                    if (restarts := restarts + 1) > _MOST_RESTARTS:
+                        raise sqlite3.DataError("a session's messages are out of order")
                     continue
                 kept = [one for one in batch if not session.reverted_from or one.cursor[1] < session.reverted_from]
                 self._feed(kept)

@@ -13,7 +13,7 @@ from slated.base.files import Stamp
 from slated.base.memo import Files
 from slated.base.warnings import TypedWarning
 
-UNREADABLE = (sqlite3.Error, TypeError, TimeoutError)
+UNREADABLE = (sqlite3.Error, TypeError, ValueError, TimeoutError)  # SQLite's message may itself be no UTF-8
 _NAME = re.compile(r"opencode(-[\w.-]+)?\.db")
 
 

@@ -1,0 +1,60 @@
+"""One source's fault stays its own, and a large input costs no more than its size."""
+
+import tracemalloc
+from unittest import mock
+
+import pytest
+
+from slated.agents.opencode import database
+from slated.agents.opencode.source import OpenCodeSource
+from slated.base.changes import line_count, pack_lines
+from slated.shell.patches import changes_in_patch
+from slated.shell.syntax import cut_heredocs
+from tests.support.opencode import OpenCode
+from tests.support.product import Has
+from tests.support.project import on
+
+
+@pytest.mark.parametrize("method", ["refresh", "ids", "warnings"])
+def test_fault_in_one_source_spares_the_others(s, method):
+    s.prompt("Fix the total")
+    with mock.patch.object(OpenCodeSource, method, side_effect=RuntimeError):
+        answer = s.product.get("/v1/sessions")
+    assert [row["id"] for row in answer["sessions"]] == [s.id]
+    assert answer["warnings"] == [Has("RuntimeError")]
+    assert s.product.get("/v1/sessions")["warnings"] == []
+
+
+@on(OpenCode)
+def test_messages_out_of_order_are_read_a_few_times_only(s):
+    s.prompt("Fix the total")
+    s.database.execute("UPDATE message SET time_created = -5")
+    with mock.patch.object(database, "messages", side_effect=database.messages) as reads:
+        assert s.product.get("/v1/sessions")["warnings"] == [Has("out of order")]
+    assert reads.call_count < 10
+
+
+def test_nul_in_a_setting_is_a_warning(s):
+    s.prompt("Fix the total")
+    s.project.write(s.product.home / ".config/slated/config.toml", r'codex_dirs = ["/a\u0000b"]')
+    answer = s.product.get("/v1/sessions")
+    assert [row["id"] for row in answer["sessions"]] == [s.id]
+    assert answer["warnings"] == [Has("NUL")]
+
+
+def test_here_document_of_short_lines_takes_little_memory():
+    command, bodies = "cat > table.csv <<EOF\n" + "1,2,3\n" * 200_000 + "EOF\nls", []
+    tracemalloc.start()
+    try:
+        rest, packed = cut_heredocs(command, bodies), pack_lines(bodies[0])
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (rest, line_count(packed)) == ("cat > table.csv <slated_heredoc_0_\nls", 200_000)
+    assert peak < 4 * len(command)
+
+
+def test_long_diff_header_is_passed_over():
+    """A pattern that backtracks would need hours for this."""
+    patch = f"--- {'a' * 4_000_000}\n\n--- a/cart.py\n+++ b/cart.py\n+total\n"
+    assert [change.path for change in changes_in_patch(patch)] == ["cart.py"]

@@ -102,6 +102,15 @@ def test_rows_of_both_and_a_host_that_is_down_or_slow(product, hosts):
         assert (done.stdout, done.stderr) == (Has("Fix the total"), Has("two: ssh: connect to host"))
 
 
+def test_our_ssh_never_becomes_the_master_of_other_sessions(product, hosts):
+    one, _ = hosts
+    config, control = product.home / "ssh_config", product.socket.with_name("master")
+    config.write_text(f"ControlMaster auto\nControlPath {control}\nControlPersist 10\n{config.read_text()}")
+    with one.up():
+        assert product.ctl("--host", "one").stdout == Has("Fix the total")
+        assert not control.exists()
+
+
 def test_commands_that_read_work_with_or_without_its_daemon(product, hosts):
     one, _ = hosts
     with one.up():

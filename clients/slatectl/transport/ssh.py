@@ -11,6 +11,7 @@ from slated.text import shown
 _OPTIONS = (
     "BatchMode=yes",
     "ClearAllForwardings=yes",
+    "ControlMaster=no",  # a master is used, but ours must not be one: its end would end every session that shares it
     "ForwardAgent=no",
     "ForwardX11=no",
     "RemoteCommand=none",

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from tests.support.product import PROGRAMS, Has
@@ -65,6 +66,34 @@ def test_uninstall_removes_the_units(product):
     assert product.ctl("service", "uninstall").returncode == 0
     assert list(folder.iterdir()) == []
     assert "--user disable --now slated.socket slated.service" in (product.home / "calls").read_text()
+
+
+def test_launchd_is_asked_again_while_it_still_unloads(product):
+    fake(product, "launchctl")
+    with (product.home / "bin/launchctl").open("a") as script:
+        script.write('[ "$1" != bootstrap ] || [ "$(grep -cxF "$*" "$HOME/calls")" -gt 2 ]\n')
+    agents = product.home / "Library/LaunchAgents"
+    agents.mkdir(parents=True)
+    (agents / "slated.notify.plist").touch()
+    restart = "from slatectl.commands.service.managers import Launchd\nfor step in Launchd().restart(): step.perform()"
+    subprocess.run([sys.executable, "-c", restart], env=product.env, check=True)
+    verbs = [call.split()[0] for call in (product.home / "calls").read_text().splitlines()]
+    assert verbs == ["bootout"] * 2 + ["bootstrap", "bootstrap", "bootstrap", "kickstart"] * 2
+
+
+def test_detached_notifier_follows_the_daemon(product):
+    def notifier_after(*arguments):
+        assert product.ctl("service", *arguments, "--manager", "none").returncode == 0
+        return psutil.Process(int(product.socket.with_suffix(".notify.lock").read_text()))
+
+    try:
+        first = notifier_after("install", "--notify=--command true")
+        second = notifier_after("restart")
+        assert second.pid != first.pid
+        assert second.cmdline()[-3:] == ["notify", "--command", "true"]
+    finally:
+        product.ctl("service", "uninstall")
+    assert not product.socket.with_suffix(".notify.json").exists()
 
 
 @needs("systemd-socket-activate")

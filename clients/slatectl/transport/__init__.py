@@ -5,6 +5,7 @@ Start-up time is most of a request, so the socket is handled here, and the other
 
 import _socket
 import os
+import sys
 
 from slatectl import Failure, HostDown, NoDaemon, note
 from slated import __version__
@@ -20,6 +21,7 @@ LOCAL = "local"
 PATIENCE = 300.0  # seconds; a first `--all` reads the whole history
 
 _NO_DAEMON = "no daemon is running, so this was worked out here; `slatectl service install` makes it instant"
+_TIME_TO_START = 3.0  # seconds
 _LARGEST_ANSWER = 256 << 20
 _UNRESERVED = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~")
 
@@ -59,9 +61,9 @@ class Client:
         """The daemon's answer, or with no daemon this process's own. `hint` tells the person when it is the latter."""
         try:
             reply = self.ask_daemon(path, parameters, PATIENCE)
-        except NoDaemon:
+        except NoDaemon as absence:
             if hint:
-                note(_NO_DAEMON)
+                note(f"this was worked out here: {absence}" if absence.args else _NO_DAEMON)
             return ask_in_process(path, parameters)
         version = reply.headers.get("Slated-Version")
         if version and version != __version__ and not self.is_remote:
@@ -91,6 +93,8 @@ class Client:
         except OSError:
             channel.close()
             raise NoDaemon from None
+        if isinstance(channel, _socket.socket) and timeout > _TIME_TO_START and _is_held_by_systemd(channel):
+            _await_daemon(channel, timeout)
         return channel
 
     def check_size(self, received: bytearray) -> None:
@@ -124,6 +128,32 @@ def _connect(timeout: float) -> _socket.socket:
         channel.close()
         raise NoDaemon from None
     return channel
+
+
+def _is_held_by_systemd(channel: _socket.socket) -> bool:
+    if sys.platform != "linux":
+        return False
+    pid = channel.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED)  # the first field of the credentials
+    try:
+        with open(f"/proc/{pid}/comm", "rb") as name:
+            return name.read() == b"systemd\n"
+    except OSError:
+        return False
+
+
+def _await_daemon(channel: _socket.socket, timeout: float) -> None:
+    """systemd accepts a request even when it cannot start the daemon. A daemon that is only busy holds the lock."""
+    channel.settimeout(_TIME_TO_START)
+    try:
+        channel.recv(1, _socket.MSG_PEEK)
+    except OSError:
+        from slatectl.transport.lock import running_pid
+        from slatectl.transport.systemd import why_not_started
+
+        if not running_pid():
+            channel.close()
+            raise NoDaemon(why_not_started()) from None
+    channel.settimeout(timeout)
 
 
 def ask_in_process(path: str, parameters: dict[str, str]) -> Reply:

@@ -9,9 +9,10 @@ from slatectl import Failure, note
 from slatectl.arguments import Parser, add_json
 from slatectl.commands import notify
 from slatectl.commands.notify.delivery import channels
-from slatectl.commands.service.managers import MANAGERS, Manager, Step, detect
+from slatectl.commands.service.managers import MANAGERS, Manager, detect
 from slatectl.commands.service.probe import await_start
 from slatectl.commands.service.report import describe, state
+from slatectl.commands.service.steps import Step
 from slatectl.installed import program
 from slatectl.transport import Client, version_advice
 from slated import __version__
@@ -83,7 +84,9 @@ def _check_notifier(arguments: list[str], dry_run: bool) -> None:
 def _steps(manager: Manager, verb: str, follow: bool) -> list[Step]:
     if verb == "logs":
         return manager.logs(follow)
-    if verb == "restart":
-        return [*manager.stop(), *manager.start()]
-    verbs = {"install": manager.install, "uninstall": manager.uninstall, "start": manager.start, "stop": manager.stop}
+    if verb == "start":
+        return [*manager.start(), *manager.start_notifier()]
+    if verb == "stop":
+        return [*manager.stop_notifier(), *manager.stop()]
+    verbs = {"install": manager.install, "uninstall": manager.uninstall, "restart": manager.restart}
     return verbs[verb]()

@@ -1,57 +1,27 @@
 """systemd, launchd, or neither. Each turns a verb into steps, which are then run or only printed."""
 
 import fcntl
+import json
 import os
 import shlex
 import signal
 import subprocess
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from slatectl import Failure
 from slatectl.commands.service import units
-from slatectl.commands.service.probe import await_exit, await_start, running_pid
+from slatectl.commands.service.probe import await_exit, await_start
+from slatectl.commands.service.steps import Step, remove, retried, run, tail, write
 from slatectl.installed import program
+from slatectl.transport.lock import running_pid
+from slatectl.transport.systemd import property_of
 from slated.base.locations import beside, socket_path
 from slated.base.writing import write_atomically
 
 _NOTIFIER_LOCK = "notify.lock"
-
-
-@dataclass(frozen=True)
-class Step:
-    description: str
-    perform: Callable[[], object]
-    content: bytes = b""
-
-
-def _write(path: Path, content: bytes) -> Step:
-    return Step(f"write {path}", lambda: write_atomically(path, content), content)
-
-
-def _remove(path: Path) -> Step:
-    return Step(f"remove {path}", lambda: path.unlink(missing_ok=True))
-
-
-def _run(*command: str, may_fail: bool = False) -> Step:
-    def perform() -> None:
-        try:
-            done = subprocess.run(command, stderr=subprocess.PIPE, text=True)
-        except OSError as error:
-            raise Failure(f"cannot run {command[0]}: {error.strerror}") from None
-        if done.returncode and not may_fail:
-            raise Failure(f"`{shlex.join(command)}` failed: {done.stderr.strip()}")
-
-    return Step(f"run {shlex.join(command)}", perform)
-
-
-def _tail(log: Path, follow: bool) -> list[Step]:
-    if not log.exists():
-        raise Failure(f"there is no log yet at {log}")
-    return [_run("tail", "-n", "100", *(["-f"] if follow else []), str(log))]
 
 
 class Manager(ABC):
@@ -73,6 +43,13 @@ class Manager(ABC):
     def add_notifier(self, command: list[str]) -> list[Step]: ...
     @abstractmethod
     def remove_notifier(self) -> list[Step]: ...
+    @abstractmethod
+    def start_notifier(self) -> list[Step]: ...
+    @abstractmethod
+    def stop_notifier(self) -> list[Step]: ...
+
+    def restart(self) -> list[Step]:
+        return [*self.stop_notifier(), *self.stop(), *self.start(), *self.start_notifier()]
 
 
 class Detached(Manager):
@@ -131,7 +108,7 @@ class Detached(Manager):
                 await_exit(pid, lock_name)
 
     def logs(self, follow: bool) -> list[Step]:
-        return _tail(self.log, follow)
+        return tail(self.log, follow)
 
     def add_notifier(self, command: list[str]) -> list[Step]:
         def spawn() -> None:
@@ -142,9 +119,37 @@ class Detached(Manager):
         return [Step(f"start {shlex.join(command)} detached", spawn)]
 
     def remove_notifier(self) -> list[Step]:
-        if not running_pid(_NOTIFIER_LOCK):
+        stop = Step("stop the notifier", lambda: self._terminate(_NOTIFIER_LOCK))
+        return [stop, remove(self._stopped_notifier)] if self._has_notifier() else []
+
+    @property
+    def _stopped_notifier(self) -> Path:
+        """The file that keeps the notifier's arguments from `stop` until `start`."""
+        return Path(beside(socket_path(), "notify.json"))
+
+    def _has_notifier(self) -> bool:
+        return bool(running_pid(_NOTIFIER_LOCK)) or self._stopped_notifier.exists()
+
+    def start_notifier(self) -> list[Step]:
+        def resume() -> None:
+            if not running_pid(_NOTIFIER_LOCK):
+                for step in self.add_notifier([*program("slatectl"), *json.loads(self._stopped_notifier.read_bytes())]):
+                    step.perform()
+
+        return [Step("start the notifier", resume)] if self._has_notifier() else []
+
+    def stop_notifier(self) -> list[Step]:
+        if not (pid := running_pid(_NOTIFIER_LOCK)):
             return []
-        return [Step("stop the notifier", lambda: self._terminate(_NOTIFIER_LOCK))]
+
+        def suspend() -> None:
+            import psutil
+
+            command = psutil.Process(pid).cmdline()
+            write_atomically(self._stopped_notifier, json.dumps(command[command.index("notify") :]).encode())
+            self._terminate(_NOTIFIER_LOCK)
+
+        return [Step("stop the notifier", suspend)]
 
 
 class Systemd(Manager):
@@ -153,22 +158,38 @@ class Systemd(Manager):
     _NOTIFIER = "slated-notify.service"
 
     @property
-    def _folder(self) -> Path:
+    def _shells_folder(self) -> Path:
         return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd/user"
+
+    @cached_property
+    def _folder(self) -> Path:
+        """Where systemd looks. It started before any shell, so its XDG_CONFIG_HOME may not be ours."""
+        searched = map(Path, shlex.split(property_of("UnitPath")))
+        return next((path.with_name("user") for path in searched if path.name == "user.control"), self._shells_folder)
+
+    def _strays(self, *names: str) -> list[Path]:
+        """Units that an earlier version wrote to the shell's folder."""
+        if self._shells_folder.resolve() == self._folder.resolve():
+            return []
+        return [file for name in names if (file := self._shells_folder / name).exists()]
+
+    def _written(self, *names: str) -> list[Path]:
+        return [file for name in names if (file := self._folder / name).exists()] + self._strays(*names)
 
     @staticmethod
     def _control(*arguments: str, may_fail: bool = False) -> Step:
-        return _run("systemctl", "--user", *arguments, may_fail=may_fail)
+        return run("systemctl", "--user", *arguments, may_fail=may_fail)
 
     def is_installed(self) -> bool:
-        return (self._folder / "slated.service").exists()
+        return bool(self._written("slated.service"))
 
     def install(self) -> list[Step]:
-        files = [_write(self._folder / name, units.systemd_unit(name, program("slated"))) for name in self._UNITS]
+        files = [write(self._folder / name, units.systemd_unit(name, program("slated"))) for name in self._UNITS]
+        files += map(remove, self._strays(*self._UNITS))
         return [*files, self._control("daemon-reload"), *self.stop(), self._control("enable", "--now", *self._UNITS)]
 
     def uninstall(self) -> list[Step]:
-        files = [_remove(self._folder / name) for name in self._UNITS]
+        files = map(remove, self._written(*self._UNITS))
         return [self._control("disable", "--now", *self._UNITS, may_fail=True), *files, self._control("daemon-reload")]
 
     def start(self) -> list[Step]:
@@ -179,19 +200,23 @@ class Systemd(Manager):
         return [self._control("stop", *self._UNITS), *Detached().stop()]
 
     def logs(self, follow: bool) -> list[Step]:
-        return [
-            _run(
-                "journalctl", "--user", "--no-pager", "-n", "100", "-u", "slated*.service", *(["-f"] if follow else [])
-            )
-        ]
+        # `--user` reads only the person's own journal file, and a volatile journal has none.
+        chosen = [f"--user-unit={name}" for name in ("slated.service", self._NOTIFIER)]
+        return [run("journalctl", "--no-pager", "-n", "100", *chosen, *(["-f"] if follow else []))]
 
     def add_notifier(self, command: list[str]) -> list[Step]:
-        unit = _write(self._folder / self._NOTIFIER, units.systemd_unit(self._NOTIFIER, command))
+        unit = write(self._folder / self._NOTIFIER, units.systemd_unit(self._NOTIFIER, command))
         return [unit, self._control("daemon-reload"), self._control("enable", "--now", self._NOTIFIER)]
 
     def remove_notifier(self) -> list[Step]:
-        file = self._folder / self._NOTIFIER
-        return [self._control("disable", "--now", file.name, may_fail=True), _remove(file)] if file.exists() else []
+        files = self._written(self._NOTIFIER)
+        return [self._control("disable", "--now", self._NOTIFIER, may_fail=True), *map(remove, files)] if files else []
+
+    def start_notifier(self) -> list[Step]:
+        return [self._control("start", self._NOTIFIER)] if (self._folder / self._NOTIFIER).exists() else []
+
+    def stop_notifier(self) -> list[Step]:
+        return [self._control("stop", self._NOTIFIER)] if (self._folder / self._NOTIFIER).exists() else []
 
 
 class Launchd(Manager):
@@ -202,6 +227,21 @@ class Launchd(Manager):
         return Path.home() / "Library/LaunchAgents/slated.plist"
 
     @property
+    def _notifier(self) -> Path:
+        return self._file.with_stem("slated.notify")
+
+    @staticmethod
+    def _load(file: Path, *, may_be_loaded: bool = False) -> Step:
+        """`bootstrap` fails if the job is loaded, which it still is for some seconds after `bootout` has returned."""
+        domain = f"gui/{os.getuid()}"
+        load = run("launchctl", "bootstrap", domain, str(file), may_fail=may_be_loaded)
+        return retried(load, run("launchctl", "kickstart", f"{domain}/{file.stem}"))
+
+    @staticmethod
+    def _unload(file: Path) -> Step:
+        return run("launchctl", "bootout", f"gui/{os.getuid()}/{file.stem}", may_fail=True)
+
+    @property
     def _log(self) -> Path:
         return Path.home() / "Library/Logs/slated.log"
 
@@ -210,31 +250,36 @@ class Launchd(Manager):
 
     def install(self) -> list[Step]:
         agent = units.launch_agent("slated", program("slated"), self._log)
-        return [_write(self._file, agent), *self.stop(), *self.start()]
+        return [write(self._file, agent), *self.stop(), self._load(self._file)]
 
     def uninstall(self) -> list[Step]:
-        return [*self.stop(), _remove(self._file)]
+        return [*self.stop(), remove(self._file)]
 
     def start(self) -> list[Step]:
-        domain = f"gui/{os.getuid()}"
-        load = _run("launchctl", "bootstrap", domain, str(self._file), may_fail=True)  # fails if it is loaded
-        return [load, _run("launchctl", "kickstart", f"{domain}/slated")]
+        return [self._load(self._file, may_be_loaded=True)]
 
     def stop(self) -> list[Step]:
-        return [_run("launchctl", "bootout", f"gui/{os.getuid()}/slated", may_fail=True), *Detached().stop()]
+        return [self._unload(self._file), *Detached().stop()]
+
+    def restart(self) -> list[Step]:
+        notifier = [self._load(self._notifier)] if self._notifier.exists() else []
+        return [*self.stop_notifier(), *self.stop(), self._load(self._file), *notifier]
 
     def logs(self, follow: bool) -> list[Step]:
-        return _tail(self._log, follow)
+        return tail(self._log, follow)
 
     def add_notifier(self, command: list[str]) -> list[Step]:
-        file = self._file.with_stem("slated.notify")
-        agent = _write(file, units.launch_agent(file.stem, command, self._log))
-        return [agent, _run("launchctl", "bootstrap", f"gui/{os.getuid()}", str(file))]
+        agent = units.launch_agent(self._notifier.stem, command, self._log)
+        return [write(self._notifier, agent), self._load(self._notifier)]
 
     def remove_notifier(self) -> list[Step]:
-        file = self._file.with_stem("slated.notify")
-        unload = _run("launchctl", "bootout", f"gui/{os.getuid()}/{file.stem}", may_fail=True)
-        return [unload, _remove(file)] if file.exists() else []
+        return [self._unload(self._notifier), remove(self._notifier)] if self._notifier.exists() else []
+
+    def start_notifier(self) -> list[Step]:
+        return [self._load(self._notifier, may_be_loaded=True)] if self._notifier.exists() else []
+
+    def stop_notifier(self) -> list[Step]:
+        return [self._unload(self._notifier)] if self._notifier.exists() else []
 
 
 MANAGERS: dict[str, Manager] = {manager.name: manager for manager in (Systemd(), Launchd(), Detached())}

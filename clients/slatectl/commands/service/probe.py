@@ -1,13 +1,12 @@
 """Whether a daemon runs."""
 
-import fcntl
 import time
 from collections.abc import Callable
 from typing import Any
 
 from slatectl import Failure, NoDaemon
 from slatectl.transport import Client
-from slated.base.locations import beside, socket_path
+from slatectl.transport.lock import running_pid
 
 _PAUSE = 0.05
 
@@ -17,19 +16,6 @@ def health() -> dict[str, Any] | None:
         return Client().ask_daemon("/v1/health", {}, 5).json()
     except (NoDaemon, Failure, ValueError):
         return None
-
-
-def running_pid(lock_name: str = "lock") -> int | None:
-    """The pid in a held lock. It finds a daemon that hangs too, and starts none behind a socket that systemd holds."""
-    try:
-        with open(beside(socket_path(), lock_name)) as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return int(lock.read())
-    except (OSError, ValueError):
-        pass
-    return None
 
 
 def _await(condition: Callable[[], object], seconds: float) -> None:

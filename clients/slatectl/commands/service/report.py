@@ -3,7 +3,8 @@
 from typing import Any
 
 from slatectl.commands.service.managers import Manager
-from slatectl.commands.service.probe import health, running_pid
+from slatectl.commands.service.probe import health
+from slatectl.transport.lock import running_pid
 from slated.base.locations import socket_path
 
 

@@ -71,12 +71,19 @@ def _tiles(lines: Sequence[bytes], wanted: Container[int]) -> Iterator[int]:
                 yield line
 
 
-def pack_lines(text: str) -> bytes:
-    packed, start = array("I"), 0
+def _slices(text: str) -> Iterator[str]:
+    """Runs of whole lines."""
+    start = 0
     while start < len(text):
         end = text.find("\n", start + _SLICE) + 1 or len(text)
-        packed.extend(_hashes(text[start:end].encode(errors="replace")))
+        yield text[start:end]
         start = end
+
+
+def pack_lines(text: str) -> bytes:
+    packed = array("I")
+    for part in _slices(text):
+        packed.extend(_hashes(part.encode(errors="replace")))
     return packed.tobytes()
 
 
@@ -103,5 +110,11 @@ def patched(path: str, diff_lines: list[str]) -> Change:
     return Change(path, "edit", pack_lines(added), pack_lines(removed))
 
 
+def patched_by(path: str, hunks: str) -> Change:
+    """As `patched`, for hunks that are one text."""
+    parts = [patched(path, part.split("\n")) for part in _slices(hunks)]
+    return Change(path, "edit", b"".join(one.added or b"" for one in parts), b"".join(one.removed for one in parts))
+
+
 def diffed(path: str, unified_diff: str) -> Change:
-    return patched(path, unified_diff.partition("\n@@")[2].split("\n")[1:])
+    return patched_by(path, unified_diff.partition("\n@@")[2].partition("\n")[2])

@@ -8,6 +8,7 @@ import pytest
 from slated.agents.opencode import database
 from slated.agents.opencode.source import OpenCodeSource
 from slated.base.changes import line_count, pack_lines
+from slated.git.libgit import LibGit
 from slated.shell.patches import changes_in_patch
 from slated.shell.syntax import cut_heredocs
 from tests.support.opencode import OpenCode
@@ -42,14 +43,40 @@ def test_nul_in_a_setting_is_a_warning(s):
     assert answer["warnings"] == [Has("NUL")]
 
 
-def test_here_document_of_short_lines_takes_little_memory():
-    command, bodies = "cat > table.csv <<EOF\n" + "1,2,3\n" * 200_000 + "EOF\nls", []
+def with_peak(work):
     tracemalloc.start()
     try:
-        rest, packed = cut_heredocs(command, bodies), pack_lines(bodies[0])
-        peak = tracemalloc.get_traced_memory()[1]
+        return work(), tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+def test_patch_of_short_lines_takes_little_memory():
+    patch = "*** Add File: table.csv\n" + "+1,2,3\n" * 200_000
+    (change,), peak = with_peak(lambda: changes_in_patch(patch))
+    assert line_count(change.added) == 200_000
+    assert peak < 4 * len(patch)
+
+
+def test_huge_file_in_git_is_measured_and_not_read(s):
+    s.branch("model")
+    s.prompt("Update the model")
+    s.run("head -c 9000000 /dev/zero > model.bin")
+    s.commit()
+    s.project.run("echo other > model.bin && git add model.bin && git commit -qm Other")
+    huge = s.project.run("git rev-parse model:model.bin")
+    with (
+        mock.patch.object(LibGit, "read", autospec=True, side_effect=LibGit.read) as read,
+        mock.patch.object(LibGit, "size", autospec=True, side_effect=LibGit.size) as size,
+    ):
+        s.product.get("/v1/sessions")
+    assert huge in {call.args[1] for call in size.call_args_list}
+    assert huge not in {call.args[1] for call in read.call_args_list}
+
+
+def test_here_document_of_short_lines_takes_little_memory():
+    command, bodies = "cat > table.csv <<EOF\n" + "1,2,3\n" * 200_000 + "EOF\nls", []
+    (rest, packed), peak = with_peak(lambda: (cut_heredocs(command, bodies), pack_lines(bodies[0])))
     assert (rest, line_count(packed)) == ("cat > table.csv <slated_heredoc_0_\nls", 200_000)
     assert peak < 4 * len(command)
 

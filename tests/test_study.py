@@ -314,3 +314,20 @@ def test_a_section_includes_its_sub_sections(topic):
     assert str(progress.last_quiz) == "2026-02-10"
     progress.finish(progress.current, has_note=False, today=datetime(2026, 3, 3).date(), following=None)
     assert log.read_text() == Has("04 — views | no | — |\n| 2026-03-03 | 02 — joins | no | — |\n\n### Books")
+
+
+def test_quoted_numbers_and_truths_mean_what_they_say(topic):
+    topic.write("topic.json", '{"order": "2", "teacher": "false"}')
+    cards = topic.write("cards/cards.json", '[{"id": "a", "flagged": "true"}, {"id": "b", "flagged": "false"}]')
+    found = survey_of(topic.path, NOW, apply=False)
+    assert (found.order, found.missing_teacher, [card.id for card in found.unsure_cards]) == (2, False, ["a"])
+    assert actions.unflag_card(topic.path, "a", NOW)
+    assert cards.read_text() == '[{"id": "a", "flagged": false}, {"id": "b", "flagged": "false"}]'
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("topic.json", '{\n"order": "soon"}'), ("cards/cards.json", '[\n{"id": "a", "flagged": "?"}]')]
+)
+def test_value_that_means_nothing_is_named_with_its_line(topic, name, text):
+    topic.write(name, text)
+    assert survey_of(topic.path, NOW, apply=False).problem == Has(f"{name}: line 2")

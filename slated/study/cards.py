@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from slated.study.typed import StudyError, TypedFile, word
+from slated.study.typed import UNSET, StudyError, TypedFile, truth, whole_number, word
 
 INTERVALS = (1, 3, 5, 10, 20, 40)  # days
 _CARDS = "cards/cards.json"
@@ -25,10 +25,8 @@ class Card:
 def intervals_of(root: Path) -> Sequence[int]:
     cards = TypedFile.read(root / "settings.json").json({}).get("cards")
     steps = cards.get("intervals") if isinstance(cards, dict) else None
-    is_valid = (
-        isinstance(steps, list) and 1 <= len(steps) <= 20 and all(type(n) is int and 1 <= n <= 3650 for n in steps)
-    )
-    return steps if steps and is_valid else INTERVALS
+    days = [whole_number(step) or 0 for step in steps] if isinstance(steps, list) else []
+    return days if 1 <= len(days) <= 20 and all(1 <= day <= 3650 for day in days) else INTERVALS
 
 
 def cards_of(topic: Path, now: datetime) -> list[Card]:
@@ -44,10 +42,12 @@ def cards_of(topic: Path, now: datetime) -> list[Card]:
     for ordinal, card in enumerate(entries, 1):
         if not isinstance(card, dict) or not isinstance(card.get("id"), str | int):
             raise file.broken(_spans(file)[ordinal - 1][2], f'card {ordinal} has no "id"')
+        if (flagged := truth(card.get("flagged"))) is None and card.get("flagged") not in UNSET:
+            raise file.broken(_spans(file)[ordinal - 1][2], f'"flagged" of card {ordinal} must be true or false')
         streak, last = streaks.get(str(card["id"]).strip(), (0, now))
         due = streak <= len(steps) and (not streak or now >= last + timedelta(steps[streak - 1]))
         note = re.split("›| > ", str(card.get("note") or ""))[0].strip()
-        cards.append(Card(str(card["id"]), str(card.get("front", "")), note, card.get("flagged") is True, due))
+        cards.append(Card(str(card["id"]), str(card.get("front", "")), note, bool(flagged), due))
     return cards
 
 
@@ -69,11 +69,11 @@ def unflag(topic: Path, card_id: str) -> bool:
     named = [index for index, card in enumerate(cards) if isinstance(card, dict) and str(card.get("id")) == card_id]
     if not named:
         raise StudyError(f"no card {card_id!r} in {file.path}")
-    if not (flagged := [index for index in named if cards[index].get("flagged") is True]):
+    if not (flagged := [index for index in named if truth(cards[index].get("flagged"))]):
         return False
     start, end, line = _spans(file)[flagged[0]]
     cards[flagged[0]]["flagged"] = False
-    for match in re.compile(r'("flagged"\s*:\s*)true').finditer(text, start, end):
+    for match in re.compile(r'("flagged"\s*:\s*)(?:"[^"]*"|\w+)').finditer(text, start, end):
         if json.loads(changed := f"{text[: match.start()]}{match[1]}false{text[match.end() :]}") == cards:
             file.raw = [changed]
             file.save()

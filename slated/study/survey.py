@@ -8,7 +8,7 @@ from slated.study.cards import Card, cards_of
 from slated.study.journal import Journal, Validation
 from slated.study.progress import Progress
 from slated.study.topics import locked
-from slated.study.typed import StudyError, TypedFile
+from slated.study.typed import UNSET, StudyError, TypedFile, truth, whole_number
 from slated.study.units import Item, attempts_in, checklist
 
 QUIZ_DAYS, QUIZ_UNITS = 30, 2
@@ -48,7 +48,10 @@ def survey_of(topic: Path, now: float, *, apply: bool) -> Survey:
 
 
 def _survey(topic: Path, now: datetime) -> Survey:
-    about, progress, cards = TypedFile.read(topic / "topic.json").json({}), Progress(topic), cards_of(topic, now)
+    file = TypedFile.read(topic / "topic.json")
+    about, progress, cards = file.json({}), Progress(topic), cards_of(topic, now)
+    if (order := whole_number(about.get("order"))) is None and about.get("order") not in UNSET:
+        raise file.broken(file.line_of("order"), '"order" must be a whole number')
     exams, exercises = sorted(topic.glob("exams/*/")), sorted(topic.glob("exercises/*/"))
     attempts = {path: graded for folder in exams + exercises for path, graded in attempts_in(folder).items()}
     units = [*progress.finished, *filter(None, [progress.current]), *progress.up_next]
@@ -57,7 +60,7 @@ def _survey(topic: Path, now: datetime) -> Survey:
     return Survey(
         slug=topic.name,
         title=str(about.get("title") or topic.name),
-        order=order if type(order := about.get("order")) is int else _LAST,
+        order=_LAST if order is None else order,
         current_unit=str(progress.current) if progress.current else None,
         pending_attempts=[path.relative_to(topic).as_posix() for path, graded in attempts.items() if not graded],
         unsat_exams=[exam.name for exam in exams if (exam / "exam.json").exists() and not attempts_in(exam)],
@@ -66,7 +69,7 @@ def _survey(topic: Path, now: datetime) -> Survey:
         unfinished={unit: items for unit, items in lists.items() if not all(item.done for item in items)},
         quiz_due=_quiz_due(progress, now.date()),
         missing_fields=[name for name in ("goals", "reason") if _is_empty(about.get(name))],
-        missing_teacher=not has_teacher and about.get("teacher") is not False,
+        missing_teacher=not has_teacher and truth(about.get("teacher")) is not False,
     )
 
 

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from slated.base.files import decode_saved, open_regular
-from slated.base.writing import write_atomically
+from slated.base.writing import append_whole, write_atomically
 
 Json = dict[str, Any]
 
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _PASTED = re.compile(r"\x1b\[[\d;]*m|[\0\ufeff\u200b]")
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+UNSET = (None, "")
 
 
 class StudyError(Exception):
@@ -79,6 +81,9 @@ class TypedFile:
             raise self.broken(line, '"at" must be a time such as 2026-03-02T09:00')
         return at
 
+    def line_of(self, key: str) -> int:
+        return next((number for number, line in self.lines() if f'"{key}"' in line), 1)
+
     def _parsed(self, text: str, first_line: int) -> Any:
         try:
             return json.loads(text)
@@ -106,13 +111,10 @@ class TypedFile:
         write_atomically(self.path, self.mark + self._encoded("".join(self.raw)))
 
     def append(self, lines: list[str]) -> None:
-        """In one write, so that another program's appends are not overwritten."""
         if lines:
             before = len("".join(self.raw))
             self.insert(len(self.raw), lines)
-            self.path.parent.mkdir(exist_ok=True)
-            with self.path.open("ab", buffering=0) as file:
-                file.write(self._encoded("".join(self.raw)[before:]))
+            append_whole(self.path, self._encoded("".join(self.raw)[before:]))
 
 
 def local_time(text: object) -> datetime | None:
@@ -123,6 +125,17 @@ def local_time(text: object) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return when if 1971 <= when.year <= 3000 else None
+
+
+def truth(value: object) -> bool | None:
+    """A yes or no as people type it, quoted or not. None for anything else."""
+    return _TRUTHS.get(str(value).strip().lower())
+
+
+def whole_number(value: object) -> int | None:
+    """A whole number, quoted or not. None for anything else."""
+    match = re.fullmatch(r"([+-]?\d{1,18})(?:\.0*)?", str(value).strip())
+    return int(match[1]) if match else None
 
 
 def word(value: object) -> str:

@@ -82,3 +82,39 @@ def test_completion_in_a_real_shell(s, shell):
             tmux.press("-l", "--", typed)
             tmux.press("Tab")
             tmux.expect(whole)
+
+
+@pytest.mark.parametrize(
+    ("target", "original"),
+    [
+        ("bash", b"# pasted\r\nif true; then\n  A=1\nfi\n"),
+        ("bash", b"# pasted\r\n"),
+        ("bash", b"alias l=ls"),
+        ("starship", b"a = 1\r\nb = 2\r\nc = 3\nd = 4"),
+        ("claude", b'{ "a":[1.50, "\\u00e9"] ,\r\n "hooks": {"Stop": [{"hooks":[{"command":"x"}]} ]}\n}'),
+    ],
+)
+def test_every_other_byte_and_a_hard_link_stay(product, target, original):
+    path = product.home / FILES[target][0]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (kept := product.home / "dotfile").write_bytes(original)
+    path.hardlink_to(kept)
+    product.ctl("setup", target)
+    assert path.read_bytes() == kept.read_bytes() != original
+    assert product.ctl("setup", target).stdout == Has("nothing to change")
+    if target == "bash":
+        subprocess.run(["bash", "-n", path], env=product.env, check=True)
+    if target == "claude":
+        product.ctl("setup", "claude", "--guard")
+        assert len(json.loads(path.read_bytes())["hooks"]["Stop"]) == 2
+    product.ctl("setup", target, "--undo")
+    assert path.read_bytes() == kept.read_bytes() == original
+
+
+def test_skills_folders_that_are_one(product):
+    (skills := product.home / ".claude/skills").mkdir(parents=True)
+    (product.home / ".agents").mkdir(exist_ok=True)
+    (product.home / ".agents/skills").symlink_to(skills)
+    product.ctl("setup", "skills")
+    assert any(skills.iterdir())
+    assert (product.ctl("setup", "skills", "--undo").returncode, list(skills.iterdir())) == (0, [])

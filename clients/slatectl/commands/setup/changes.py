@@ -1,6 +1,7 @@
 """Show a change to the person's settings, keep a backup, and make it."""
 
 import difflib
+import os
 import sys
 from itertools import chain, count
 from pathlib import Path
@@ -37,7 +38,8 @@ def _offer_flow() -> None:
 
 def _apply(edits: list[Edit], undo: bool, dry_run: bool) -> None:
     """Make the edits, or undo them. Every change is worked out before any is made."""
-    planned = [(edit, *_plan(edit, undo)) for edit in edits]
+    by_file = {os.path.realpath(edit.path): edit for edit in edits}  # links can make two paths one file
+    planned = [(edit, *_plan(edit, undo)) for edit in by_file.values()]
     for edit, old, new in planned:
         if old == new:
             print(f"{edit.path}: nothing to change")
@@ -55,11 +57,11 @@ def _apply(edits: list[Edit], undo: bool, dry_run: bool) -> None:
             continue
         if old and (not edit.is_ours or old != edit.put_in("").encode()):
             print(f"The earlier file is kept as {_back_up(edit.path, old)}")
-        if new or edit.path.is_symlink():
+        if new or edit.path.is_symlink() or (not edit.is_ours and edit.path.stat().st_nlink > 1):
             write_atomically(edit.path, new)
         else:
             edit.path.unlink()
-            if edit.is_ours and not any(edit.path.parent.iterdir()):
+            if edit.is_ours and not edit.path.parent.is_symlink() and not any(edit.path.parent.iterdir()):
                 edit.path.parent.rmdir()
 
 
@@ -69,14 +71,10 @@ def _plan(edit: Edit, undo: bool) -> tuple[bytes, bytes]:
         if b"\0" in old:
             raise Unreadable("it is not UTF-8 text")
         text = old.decode(errors="surrogateescape")
-        plain = text.removeprefix(_BOM).replace("\r\n", "\n")
+        plain = text.removeprefix(_BOM)
         changed = edit.take_out(plain) if undo else edit.put_in(plain)
     except (OSError, Unreadable) as error:
         raise Failure(f"{edit.path} is left as it is: {getattr(error, 'strerror', None) or error}") from None
-    if changed == plain:
-        return old, old
-    if "\r\n" in text:
-        changed = changed.replace("\n", "\r\n")
     if text.startswith(_BOM):
         changed = _BOM + changed
     return old, changed.encode(errors="surrogateescape")

@@ -18,7 +18,7 @@ def _settings_file() -> Path:
 
 
 def statusline() -> Edit:
-    return in_json(_settings_file(), _put_line, _take_line)
+    return in_json(_settings_file(), _put_line, _take_all)
 
 
 def guard() -> Edit:
@@ -47,6 +47,12 @@ def _put_line(settings: Json) -> None:
     line.update(type="command", command=shlex.join([*program("slatectl"), "statusline", *options]))
     if not theirs:  # the person's own command may be too slow to run on a timer
         line.setdefault("refreshInterval", _REFRESH)
+
+
+def _take_all(settings: Json) -> None:
+    _take_line(settings)
+    if "slatectl" in str(settings.get("hooks")):  # others' hooks need not be of a form that we know
+        _take_guard(settings)
 
 
 def _take_line(settings: Json) -> None:

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from slatectl.commands.setup.splice import spliced
+
 Json = dict[str, Any]
 
 _OPEN, _CLOSE = "# >>> slated >>>", "# <<< slated <<<"
-_BLOCK = re.compile(rf"^{_OPEN}\n.*?^{_CLOSE}(?:\n|\Z)", re.M | re.S)
+_BLOCK = re.compile(rf"^{_OPEN}\r?\n.*?^{_CLOSE}(?:\r?\n|\Z)", re.M | re.S)
+_ENDED_LINE = "# The line above this block had no line ending, which --undo restores."
 
 
 class Unreadable(Exception):
@@ -28,20 +31,27 @@ class Edit:
 
 def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
     """An edit that keeps lines between two marks. In TOML a plain key goes `at_top`, before any table."""
-    marked = f"{_OPEN}\n{content.strip()}\n{_CLOSE}\n"
 
     def take_out(text: str) -> str:
         if text.count(_OPEN) != len(_BLOCK.findall(text)):
             raise Unreadable(f'"{_OPEN}" has no line "{_CLOSE}" after it')
-        return _BLOCK.sub("", text)
+        rest = _BLOCK.sub("", text)
+        if _ENDED_LINE in text and text.startswith(rest):
+            return rest.removesuffix("\n").removesuffix("\r")
+        return rest
 
     def put_in(text: str) -> str:
-        if take_out(text) != text:
+        newline = _newline_of(text) if path.suffix == ".toml" else "\n"  # to a shell, a CR is part of the command
+        is_there = take_out(text) != text
+        ends_line = _ENDED_LINE in text if is_there else not at_top and text[-1:] not in ("", "\n")
+        opening = f"{_OPEN}\n{_ENDED_LINE}" if ends_line else _OPEN
+        marked = f"{opening}\n{content.strip()}\n{_CLOSE}\n".replace("\n", newline)
+        if is_there:
             changed = _BLOCK.sub(lambda _: marked, text)
         elif at_top:
             changed = marked + text
         else:
-            changed = text + marked if text[-1:] in ("", "\n") else f"{text}\n{marked}"
+            changed = text + newline + marked if ends_line else text + marked
         for version, problem in ((text, "it is not valid TOML"), (changed, "it already sets this")):
             if path.suffix == ".toml":
                 try:
@@ -63,12 +73,15 @@ def in_json(path: Path, put_in: Callable[[Json], None], take_out: Callable[[Json
             change(settings := _parse(text))
             if settings == _parse(text):
                 return text
-            indent = re.search(r"^[ \t]+(?=\")", text, re.M)
-            return json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+            return spliced(text if text.strip() else "{}\n", settings, _newline_of(text))
 
         return rewrite
 
     return Edit(path, through(put_in), through(take_out))
+
+
+def _newline_of(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
 def _parse(text: str) -> Json:

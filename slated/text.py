@@ -50,6 +50,11 @@ def visible(text: str) -> str:
     return _CONTROL.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
 
 
+def visible_json(text: str) -> str:
+    """One line of JSON with its control characters escaped. Its value stays the same."""
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
 def shown(text: str, limit: int = 300) -> str:
     return _shown(text[: limit * 4], limit)
 

@@ -3,6 +3,7 @@
 How it fails and warns is defined here, since each further module would slow the statusline's start.
 """
 
+import os
 import sys
 
 
@@ -19,4 +20,16 @@ class NoDaemon(Exception):
 
 
 def note(message: str) -> None:
-    print(f"slatectl: {message}", file=sys.stderr)
+    if not message.isprintable():
+        from slated.text import visible
+
+        message = "\n".join(map(visible, message.split("\n")))
+    try:
+        print(f"slatectl: {message}", file=sys.stderr)
+    except BrokenPipeError:
+        discard_output(2)
+
+
+def discard_output(descriptor: int) -> None:
+    """Drop what can no longer be written, or Python complains as it exits and changes the exit code."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)

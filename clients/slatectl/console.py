@@ -3,6 +3,7 @@
 import os
 import sys
 
+from slatectl import discard_output
 from slatectl.transport import Reply
 
 
@@ -18,8 +19,11 @@ def terminal_parameters() -> dict[str, str]:
 
 def show(reply: Reply) -> int:
     body = reply.checked()
-    sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # the command still has its exit code to give
+        discard_output(1)
     return 0
 
 

@@ -4,6 +4,7 @@ import msgspec
 
 from slated.rules.reports.session_map import MapMode
 from slated.terminal.style import LIGHT_TONES, Terminal
+from slated.text import visible_json
 from slated.views import wire
 
 _SIGNS = {"completed": "✅", "current": "▶", "planned": "○", "dropped": "✂", "pivoted": "↪"}
@@ -25,7 +26,8 @@ def audit_lines(audit: wire.Audit, terminal: Terminal) -> list[str]:
 
 def map_lines(answer: wire.SessionMap, mode: MapMode, terminal: Terminal) -> list[str]:
     if mode in ("tasks", "reset"):
-        return [msgspec.json.encode(change).decode() for change in answer.tasks] or ["No Task needs a change."]
+        changes = [visible_json(msgspec.json.encode(change).decode()) for change in answer.tasks]
+        return changes or ["No Task needs a change."]
     goal = f"🎯 Goal: {answer.goal}" + (f"; changed by {answer.goal_change} (inferred)" if answer.goal_change else "")
     needs = f"⏸ Needs you: {terminal.paint(answer.needs, 'amber') if answer.needs else 'none'}"
     if mode == "short":

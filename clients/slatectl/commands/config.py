@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from slatectl.arguments import add_json, here
 from slatectl.transport import Client
+from slated.text import visible, visible_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,9 +20,13 @@ def run(options: Namespace, client: Client) -> int:
         print(reply.body.decode())
     else:
         for path in found["files"]:
-            print(f"# {path}{'' if os.path.exists(path) else ' (does not exist)'}")
+            print(f"# {visible(path)}{'' if os.path.exists(path) else ' (does not exist)'}")
         for key, value in found["settings"].items():
-            print(f"# {key} is not set" if value is None else f"{key} = {json.dumps(value, ensure_ascii=False)}")
+            print(
+                f"# {key} is not set"
+                if value is None
+                else f"{key} = {visible_json(json.dumps(value, ensure_ascii=False))}"
+            )
         for problem in found["problems"]:
-            print(f"# problem: {problem}")
+            print(f"# problem: {visible(problem)}")
     return 1 if found["problems"] else 0

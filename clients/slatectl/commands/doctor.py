@@ -10,6 +10,7 @@ from slatectl.commands.service.managers import detect
 from slatectl.commands.service.report import describe, state
 from slatectl.transport import Client, version_advice
 from slated import __version__
+from slated.text import visible
 
 _LABEL = 10
 
@@ -25,7 +26,7 @@ def run(options: Namespace, client: Client) -> int:
     if options.json:
         print(json.dumps(report))
     else:
-        print(*_lines(report), sep="\n")
+        print(*map(visible, _lines(report)), sep="\n")
     return 1 if report["problems"] else 0
 
 

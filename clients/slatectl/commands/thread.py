@@ -13,6 +13,7 @@ from typing import Any
 
 from slatectl import Failure, note
 from slatectl.arguments import session_request
+from slatectl.console import printable
 from slatectl.transport import Client
 from slated.agents.catalogue import CATALOGUE
 from slated.workspace.thread_names import next_number
@@ -50,7 +51,7 @@ def run(options: Namespace, client: Client) -> int:
             _log(folder / "log", f"#{number} {slug}")
     except OSError as error:
         raise Failure(f"cannot close thread.{slug}: {error}") from None
-    print(done)
+    print(printable(str(done)))
     return 0
 
 

@@ -31,7 +31,7 @@ _COMMIT_LINE = re.compile(
     re.M,
 )
 _DETACHED_IN_ONE_WORD = "分离头指针"  # in every other language it has a space, which no branch has
-_PUSHED_LINE = re.compile(r" *[+*]? *(?:[0-9a-f]{7,}\.{2,3}([0-9a-f]{7,})|\[new branch\]) +(\S+) +-> (\S+)")
+_PUSHED_LINE = re.compile(r" *+[+*]? *+(?:[0-9a-f]{7,}\.{2,3}([0-9a-f]{7,})|\[new branch\]) +(\S+) +-> (\S+)")
 _REJECTED_LINE = re.compile(r"^ ! \[(?:remote )?rejected\] +\S+ -> [^\s/]+ ", re.M)
 _ERROR_ABOUT_A_REMOTE = re.compile(r"""(\w+\s?[:\uff1a])[^:]*['"«„“”](?:\S+\.git|\w+://\S+|\S+@\S+)['"»“”][^:]*""")
 _MERGE_METHOD = re.compile(r"--(?:merge|squash|rebase)(?:=true)?|-d?[msr]d?|\$.*")

@@ -7,7 +7,8 @@ from slated.base.changes import pack_lines
 _TELLING = re.compile(r"fail|error|panic|assert|expected|not ok|^e  |[✗✘✕×●]|^\S+\.\w+[:(]\d+")
 # What differs between two runs of one failure: times, places in a file, addresses, and how much else passed.
 _VARIES = re.compile(
-    r"[\d.]+ ?m?s\b|[:(]\d+(?:[:,]\d+)*|0x[\da-f]+|\d+ (?:passed|passing|total|skipped)|line \d+|/tmp/\S+"
+    r"(?<![\d.])[\d.]++ ?m?s\b|[:(]\d+(?:[:,]\d+)*|0x[\da-f]+"
+    r"|(?<!\d)\d++ (?:passed|passing|total|skipped)|line \d+|/tmp/\S+"
 )
 _MOST = 60
 _END = 16_000

@@ -47,7 +47,7 @@ _HEADLINES: dict[NoticeKind, str] = {
     "finished": "finished",
     "landed": "landed",
 }
-_LINK = re.compile(r"\[([^\]]+)\]\([^)]*\)")
+_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _SHORTEST_ID = 8
 
 

@@ -9,9 +9,9 @@ from slated.base.memo import Files
 
 Tasks = dict[str, str]  # name to shell text; a task's dependencies become calls of its runner
 
-_MAKE_RULE = re.compile(r"([\w./ -]+?)\s*::?(?![=:])([^=;#]*)(?:;(.*)|#.*)?$")
+_MAKE_RULE = re.compile(r"^([\w./ -]++)\s*+::?(?![=:])([^=;#]*)(?:;(.*)|#.*)?$")
 _MAKE_VARIABLE = re.compile(r"^(\w+)\s*[:?]?=[ \t]*(.*)$", re.M)
-_JUST_RULE = re.compile(r"@?([\w-]+)[^:\n]*:(?!=)([^#]*)()(?:#.*)?$")
+_JUST_RULE = re.compile(r"^@?([\w-]++)[^:\n]*+:(?!=)([^#]*)()(?:#.*)?$")
 
 
 def _scripts(data: bytes) -> Tasks:

@@ -10,13 +10,13 @@ from slated.base.references import LAST_PART
 YIELDED = 1  # the part of a reference that means all that a script which still runs has printed
 
 _SCRIPT_HEADER = re.compile(
-    r"Script (completed|failed|running with cell ID (\w+)|\w+)[^\n]*\n(?:Wall time.*\nOutput:\n)?"
+    r"Script (completed|failed|running with cell ID (\w++)|\w++)[^\n]*+\n(?:Wall time.*\nOutput:\n)?"
 )
 _STATE = re.compile(
     r"^(?:Process exited with code|Exit code:) (-?\d{1,9})|^Process running with session ID (\d+)", re.M
 )
 # What models print for themselves when they leave the result object out.
-_PRINTED_SESSION = re.compile(r"^\W*session[_ ]?id\W{1,3}(\d+)\W*\Z", re.I | re.M)
+_PRINTED_SESSION = re.compile(r"^[^\w\n]*+session[_ ]?id\W{1,3}(\d+)\W*\Z", re.I | re.M)
 _PRINTED_EXIT = re.compile(r"^\W{0,2}exit(?:[_ ]?code)?[\"=: ]{1,3}(\d{1,3})\W*\Z", re.I | re.M)
 _CHUNK_START = re.compile(r'\{\s*"(?:chunk_id|wall_time_seconds|exit_code|session_id|output)"\s*:')
 

@@ -13,7 +13,7 @@ _FILLER = re.compile(
     r"(?:(?:ok(?:ay)?|yes|yeah|yep|great|good|nice|cool|perfect|thanks|so|and|also|then|well|hey|oh|ah|hmm+|alright|please"
     r"|(?:can|could|would|will) (?:you|u)|i think|(?:can|could) we|we (?:need to|should)|now|just|first|next|let'?s"
     r"|i (?:want|need|would like) (?:you|u) to|plan:)(?![\w'-])[\s,.!:]*"
-    r"|[#*>^\s]+)*",
+    r"|[#*>^\s]++)*+",
     re.I,
 )
 _SENTENCE_END = re.compile(r"(?<=[\w)`\"'][.!?])(?<!e\.g\.)(?<!i\.e\.)\s|\n")

@@ -325,9 +325,9 @@ def test_quoted_numbers_and_truths_mean_what_they_say(topic):
     assert cards.read_text() == '[{"id": "a", "flagged": false}, {"id": "b", "flagged": "false"}]'
 
 
-@pytest.mark.parametrize(
-    ("name", "text"), [("topic.json", '{\n"order": "soon"}'), ("cards/cards.json", '[\n{"id": "a", "flagged": "?"}]')]
-)
-def test_value_that_means_nothing_is_named_with_its_line(topic, name, text):
-    topic.write(name, text)
-    assert survey_of(topic.path, NOW, apply=False).problem == Has(f"{name}: line 2")
+def test_odd_values_are_shown_and_the_topic_still_opens(topic):
+    topic.write("topic.json", '{\n"order": 1.5}')
+    topic.write("cards/cards.json", '[{"id": "a", "flagged": "unclear"}]')
+    found = survey_of(topic.path, NOW, apply=False)
+    assert (found.problem, found.ignored) == (None, [Has("topic.json: line 2")])
+    assert [card.id for card in found.unsure_cards] == ["a"]

@@ -11,7 +11,7 @@ from slated.base.memo import Files
 from slated.study.typed import TypedFile
 from slated.workspace.checkout import Tree
 from slated.workspace.git_config import core_setting
-from slated.workspace.hooks import pre_push
+from slated.workspace.hooks import hook_script
 
 SAVED = {name: lambda text, name=name: text.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp1252")}
 SAVED["utf-16-be"] = lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be")
@@ -80,4 +80,4 @@ def test_include_of_a_fifo_or_of_itself(s, hooks_path):
 def test_hook_managers_yaml(s, name, text, script):
     s.project.write(name, text)
     with mock.patch.dict(os.environ, s.product.env, clear=True):
-        assert pre_push(Files(), Tree(str(s.cwd), *[str(s.cwd / ".git")] * 2)).script.strip() == script
+        assert hook_script(Files(), Tree(str(s.cwd), *[str(s.cwd / ".git")] * 2), "pre-push").script.strip() == script

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from slated.study.typed import UNSET, StudyError, TypedFile, truth, whole_number, word
+from slated.study.typed import Json, StudyError, TypedFile, truth, whole_number, word
 
 INTERVALS = (1, 3, 5, 10, 20, 40)  # days
 _CARDS = "cards/cards.json"
@@ -29,6 +29,11 @@ def intervals_of(root: Path) -> Sequence[int]:
     return days if 1 <= len(days) <= 20 and all(1 <= day <= 3650 for day in days) else INTERVALS
 
 
+def _is_flagged(card: Json) -> bool:
+    """Words such as "unclear" flag it too."""
+    return bool(card.get("flagged")) and truth(card["flagged"]) is not False
+
+
 def cards_of(topic: Path, now: datetime) -> list[Card]:
     file, reviews = TypedFile.read(topic / _CARDS), TypedFile.read(topic / "cards/reviews.jsonl")
     streaks: dict[str, tuple[int, datetime]] = {}  # how many `good` since the last `again`, and when the last
@@ -42,12 +47,10 @@ def cards_of(topic: Path, now: datetime) -> list[Card]:
     for ordinal, card in enumerate(entries, 1):
         if not isinstance(card, dict) or not isinstance(card.get("id"), str | int):
             raise file.broken(_spans(file)[ordinal - 1][2], f'card {ordinal} has no "id"')
-        if (flagged := truth(card.get("flagged"))) is None and card.get("flagged") not in UNSET:
-            raise file.broken(_spans(file)[ordinal - 1][2], f'"flagged" of card {ordinal} must be true or false')
         streak, last = streaks.get(str(card["id"]).strip(), (0, now))
         due = streak <= len(steps) and (not streak or now >= last + timedelta(steps[streak - 1]))
         note = re.split("›| > ", str(card.get("note") or ""))[0].strip()
-        cards.append(Card(str(card["id"]), str(card.get("front", "")), note, bool(flagged), due))
+        cards.append(Card(str(card["id"]), str(card.get("front", "")), note, _is_flagged(card), due))
     return cards
 
 
@@ -69,7 +72,7 @@ def unflag(topic: Path, card_id: str) -> bool:
     named = [index for index, card in enumerate(cards) if isinstance(card, dict) and str(card.get("id")) == card_id]
     if not named:
         raise StudyError(f"no card {card_id!r} in {file.path}")
-    if not (flagged := [index for index in named if truth(cards[index].get("flagged"))]):
+    if not (flagged := [index for index in named if _is_flagged(cards[index])]):
         return False
     start, end, line = _spans(file)[flagged[0]]
     cards[flagged[0]]["flagged"] = False

@@ -86,7 +86,8 @@ def _topic_lines(one: Survey, applied: bool) -> list[str]:
     lines += [line for unit, items in one.unfinished.items() for line in checklist_lines(unit, items)]
     lines += [f"quiz: {one.quiz_due} → slp-quiz"] if one.quiz_due else []
     lines += [f"topic.json has no {' or '.join(one.missing_fields)}"] if one.missing_fields else []
-    return lines + ["no teacher persona → slp-init"] * one.missing_teacher
+    lines += ["no teacher persona → slp-init"] if one.missing_teacher else []
+    return lines + one.ignored
 
 
 def report(surveys: list[Survey], *, applied: bool) -> list[str]:

@@ -32,6 +32,7 @@ class Survey:
     quiz_due: str | None = None
     missing_fields: list[str] = field(default_factory=list)
     missing_teacher: bool = False
+    ignored: list[str] = field(default_factory=list)  # values that mean nothing
 
 
 def survey_of(topic: Path, now: float, *, apply: bool) -> Survey:
@@ -50,8 +51,9 @@ def survey_of(topic: Path, now: float, *, apply: bool) -> Survey:
 def _survey(topic: Path, now: datetime) -> Survey:
     file = TypedFile.read(topic / "topic.json")
     about, progress, cards = file.json({}), Progress(topic), cards_of(topic, now)
-    if (order := whole_number(about.get("order"))) is None and about.get("order") not in UNSET:
-        raise file.broken(file.line_of("order"), '"order" must be a whole number')
+    order, ignored = whole_number(about.get("order")), []
+    if order is None and about.get("order") not in UNSET:
+        ignored.append(f'topic.json: line {file.line_of("order")}: "order" is no whole number, so it comes last')
     exams, exercises = sorted(topic.glob("exams/*/")), sorted(topic.glob("exercises/*/"))
     attempts = {path: graded for folder in exams + exercises for path, graded in attempts_in(folder).items()}
     units = [*progress.finished, *filter(None, [progress.current]), *progress.up_next]
@@ -70,6 +72,7 @@ def _survey(topic: Path, now: datetime) -> Survey:
         quiz_due=_quiz_due(progress, now.date()),
         missing_fields=[name for name in ("goals", "reason") if _is_empty(about.get(name))],
         missing_teacher=not has_teacher and truth(about.get("teacher")) is not False,
+        ignored=ignored,
     )
 
 

@@ -20,7 +20,7 @@ from slated.agents.codex.outputs import (
 )
 from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
 from slated.agents.outputs import OutputFiles
-from slated.base.changes import Change, patched, written
+from slated.base.changes import Change, patched_by, written
 from slated.base.paths import absolute, basename
 from slated.base.references import Reference, with_part
 from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, ToolUse, Wait
@@ -283,7 +283,7 @@ class Calls:
             if change.get("type") == "add":
                 changes.append(written(path, text_at(change, "content")))
             elif change.get("type") != "delete":
-                changes.append(patched(absolute(moved) if moved else path, text_at(change, "unified_diff").split("\n")))
+                changes.append(patched_by(absolute(moved) if moved else path, text_at(change, "unified_diff")))
         edit = next((call for call in self._log.running if isinstance(call, Edit)), None)
         if edit is None:
             self._log.begin(edit := Edit(()), counts=False)

@@ -1,48 +1,11 @@
-"""Transcript text made fit to show: one bounded line, no control characters, no secrets."""
+"""Transcript text made fit to show: bounded, with no control characters, no secrets."""
 
 import re
 from functools import lru_cache
 
-MASK = "•••"
+from slated.base.masking import mask_secrets
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SECRET_NAME = (
-    r"[\w.-]{0,40}(?:key|token|secret|passw(?:or)?d|passphrase|credentials?|_pwd|_pass|_pat)(?:[_-]\w{0,30})?"
-)
-_TOKEN = r"(?=[\w+/=.~-]{0,200}\d)(?=[\d_.-]{0,200}[A-Za-z])[\w+/=~-]{8,}+(?![(\[]|\.\w)"  # no word, number or code
-_QUOTE = r"""(?:\\{0,3}["'])?"""  # escaped where it lies within other quotes
-_AUTHORIZATION = rf"(?i:authorization){_QUOTE} ?: ?{_QUOTE}"
-_SECRET_OPTION = r"[\w-]{0,30}(?:passw(?:or)?d|passphrase|token|secret|(?:api|secret|access|auth|license)[_-]?key)"
-_VALUE = r"""(?:\\{0,3}"[^"]*"?|'[^']*'?|[^\s"'&;]+)"""
-_SECRETS = re.compile(
-    "|".join(
-        (
-            r"(?P<url>://[^\s/:]{0,100}:)[^\s/]+(?=@)",
-            r"(?P<slashed>://[\w.%+-]{0,100}:)(?!\d{1,5}[/?#]|[$/{<])[^\s@]{1,200}+(?<!/)(?=@)",
-            r"(?P<lone>://)[\w-]{20,}(?=@)",
-            r"(?P<mysql>\b(?:mysql\w*|mariadb)\b[^|;]{0,200}? -p)\S+",
-            r"(?P<told>\b(?i:password|passphrase|token|secret|key) is )(?=\S{0,200}\d)\S{6,}",
-            rf"(?P<assigned>\b(?i:{_SECRET_NAME})=)(?![$=]){_VALUE}",
-            rf"""(?P<quoted>\b(?i:{_SECRET_NAME}){_QUOTE} ?[:=] ?)(?:\\{{0,3}}"[^"]+"|'[^']+')""",
-            rf"(?P<spaced>\b(?i:{_SECRET_NAME}) :?= ?){_TOKEN}",
-            rf"(?P<set>\bset(?:env|x)? (?:-\w{{1,3}} )?(?i:{_SECRET_NAME}) {_QUOTE}){_TOKEN}",
-            r"(?P<labelled>\b(?i:" + _SECRET_NAME + r"): )(?=\S{0,200}\d)[\w+/=.-]{8,}",
-            rf"(?P<option>--(?i:{_SECRET_OPTION}) (?:\\ )?+)(?![$-]){_VALUE}",
-            r"(?P<user>\bcurl\b[^|;]{0,200}? (?:-u|--user) ?['\"]?[^\s:]+:)[^\s'\"]+",
-            rf"(?P<header>\b(?:Bearer|{_AUTHORIZATION}(?i:basic|bearer|token|api-?key)) )[\w+/=.~-]{{8,}}",
-            rf"(?P<any_scheme>\b{_AUTHORIZATION}(?:[A-Za-z-]{{2,20}} )?){_TOKEN}",
-            r"\b(?:sk|rk|pk)[-_](?=[\w-]{0,200}\d)[\w-]{20,}",
-            r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|AIza)(?=[\w-]{0,200}[A-Z\d])[\w-]{20,}",
-            r"\b(?:AKIA|ASIA)[A-Z\d]{16}\b",
-            r"\beyJ[\w-]{8,2000}+\.[\w-]{8,}[\w.-]*",
-            r"(?P<pem>-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*",
-        )
-    )
-)
-
-
-def mask_secrets(text: str) -> str:
-    return _SECRETS.sub(lambda match: (match[match.lastgroup] if match.lastgroup else "") + MASK, text)
 
 
 def visible(text: str) -> str:
@@ -59,10 +22,26 @@ def shown(text: str, limit: int = 300) -> str:
     return _shown(text[: limit * 4], limit)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _shown(text: str, limit: int) -> str:
-    line = visible(mask_secrets(" ".join(text.split())))
+    line = visible(" ".join(mask_secrets(text).split()))
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def shown_whole(text: str, limit: int = 50_000) -> str:
+    """`shown` for text that keeps its lines and indentation. It says how much lies past the limit."""
+    kept = text[:limit]
+    if len(text) > limit and (words := kept.rsplit(maxsplit=1))[1:]:
+        kept = words[0]  # half a secret would not be recognised
+    lines = mask_secrets(kept.replace("\r\n", "\n")).rstrip("\n").split("\n")
+    if left_out := len(text) - len(kept):
+        lines.append(f"… {counted(left_out, 'more character')} left out")
+    return "\n".join("\t".join(map(visible, line.split("\t"))) for line in lines)
+
+
+def with_breaks_marked(command: str) -> str:
+    """On one line, where a bare join would have one line read as part of another's comment."""
+    return command.strip().replace("\n", " ⏎ ")
 
 
 def counted(number: int, one: str, several: str = "") -> str:

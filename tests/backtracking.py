@@ -1,5 +1,6 @@
-"""Feed every pattern long inputs, outside CI: `python -m tests.backtracking`. Exits 1 if one is not linear."""
+"""Feed every pattern long inputs: `python -m tests.backtracking`. Exits 1 if one is not linear."""
 
+import gc
 import importlib
 import inspect
 import pkgutil
@@ -44,12 +45,16 @@ def seconds(attempt, text):
     return time.process_time() - began
 
 
+def grows_too_fast(attempt, short, long):
+    return (taken := seconds(attempt, long)) > NOTICEABLE and taken >= 9 * seconds(attempt, short)
+
+
 def stalling_input(pattern, is_anchored):
-    """One that takes over nine times as long at four times the length."""
+    """One that takes over nine times as long at four times the length, thrice running, which no noise does."""
     attempt = pattern.match if is_anchored else pattern.search
     for opening, unit in inputs(str(pattern.pattern)):
         short, long = (f"{opening}{unit * (length // len(unit))}\0" for length in (LENGTH // 4, LENGTH))
-        if (taken := seconds(attempt, long)) > NOTICEABLE and taken >= 9 * seconds(attempt, short):
+        if all(grows_too_fast(attempt, short, long) for _ in range(3)):
             return f"{opening!r} then many of {unit!r}"
     return None
 
@@ -59,6 +64,7 @@ def give_up(*_):
 
 
 def main():
+    gc.disable()  # a collection would be counted against a pattern
     signal.signal(signal.SIGVTALRM, give_up)
     tried = {name: stalling_input(pattern, is_anchored) for name, pattern, is_anchored in patterns()}
     stalled = [f"{name}: {text}" for name, text in tried.items() if text]

@@ -1,9 +1,14 @@
-"""Writes on a full disk, for which a limit on a file's size stands."""
+"""What a write keeps, also on a full disk, for which a limit on a file's size stands."""
 
+import os
 import subprocess
 import sys
+from contextlib import suppress
+from unittest import mock
 
 import pytest
+
+from slated.base.writing import write_atomically
 
 WRITE = """
 import pathlib, resource, sys
@@ -22,3 +27,22 @@ def test_write_that_does_not_fit_changes_nothing(tmp_path, write, is_linked):
     done = subprocess.run([sys.executable, "-c", WRITE, write, path], capture_output=True, text=True)
     assert f"cannot write {path}" in done.stderr
     assert {file.read_text() for file in tmp_path.iterdir()} == {"mine\n"}
+
+
+@pytest.mark.parametrize("may_give_away", [True, False])
+def test_owner_mode_and_attributes_stay(tmp_path, monkeypatch, may_give_away):
+    def marks():
+        found, names = path.stat(), os.listxattr(path) if sys.platform == "linux" else []
+        return found.st_uid, found.st_gid, found.st_mode, {name: os.getxattr(path, name) for name in names}
+
+    (path := tmp_path / "file").write_text("a longer text\n")
+    path.chmod(0o640)
+    with suppress(OSError):  # only root may
+        os.chown(path, 1234, 1234)
+    with suppress(OSError, AttributeError):
+        os.setxattr(path, "user.note", b"mine")
+    if not may_give_away:
+        monkeypatch.setattr(os, "fchown", mock.Mock(side_effect=PermissionError))
+    before = marks()
+    write_atomically(path, b"new\n")
+    assert (marks(), path.read_text(), os.listdir(tmp_path)) == (before, "new\n", ["file"])

@@ -25,6 +25,11 @@ def stamp(path: str) -> Stamp:
     return (info.st_mode, info.st_ino, info.st_size, info.st_mtime_ns, changed)
 
 
+def size_in(seen: Stamp) -> int:
+    """0 where the stamp does not tell."""
+    return seen[2] if seen and len(seen) > 2 else 0
+
+
 def kind_of(path: str) -> Stamp:
     """A stamp that tells a file from a folder, and changes with neither's content."""
     try:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+from msgspec import Struct
+
 _LAG = 32  # items from one checkpoint to the next; calls are mostly settled by then
 
 
@@ -19,8 +21,7 @@ class State(Protocol):
 S = TypeVar("S", bound=State)
 
 
-@dataclass(frozen=True, slots=True)
-class Folded(Generic[S]):
+class Folded(Struct, Generic[S], frozen=True):
     """A finished fold. Neither its items nor its states are changed afterwards."""
 
     items: Sequence[object]

@@ -5,6 +5,7 @@ A set that holds k of n members holds one of any n - k + 1 of them, so only that
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Set
+from functools import lru_cache
 from heapq import merge
 from typing import Generic, TypeVar
 
@@ -39,16 +40,26 @@ class Overlaps(Generic[T]):
     def holding(self, members: Set[T]) -> Iterator[int]:
         """The sets that hold enough of `members`."""
         rarest = self._rarest(members, lambda member: len(self._by_any[member]))
-        for number in merge(*(self._by_any[member] for member in rarest)):
+        for number in _in_order(self._by_any, rarest):
             if self._is_enough(len(members & self._sets[number]) / len(members)):
                 yield number
 
     def held_by(self, members: Set[T]) -> Iterator[int]:
         """The sets of which `members` holds enough."""
-        for number in merge(*(self._by_rarest[member] for member in members)):
+        for number in _in_order(self._by_rarest, members):
             if self._is_enough(len(members & self._sets[number]) / len(self._sets[number])):
                 yield number
 
     def _rarest(self, members: Set[T], frequency: Callable[[T], int]) -> list[T]:
-        spare = sum(self._is_enough(held / len(members)) for held in range(len(members)))
-        return sorted(members, key=frequency)[: spare + 1]
+        return sorted(members, key=frequency)[: _spare(self._is_enough, len(members)) + 1]
+
+
+@lru_cache(maxsize=256)
+def _spare(is_enough: Callable[[float], bool], size: int) -> int:
+    """How many members of a set another may lack."""
+    return sum(is_enough(held / size) for held in range(size))
+
+
+def _in_order(filed: _Filed[T], members: Iterable[T]) -> Iterable[int]:
+    lists = [*filter(None, map(filed.get, members))]
+    return merge(*lists) if len(lists) > 1 else lists[0] if lists else ()

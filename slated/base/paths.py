@@ -41,3 +41,8 @@ def basename(path: str) -> str:
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0] or "/"
+
+
+def folders_above(path: str) -> list[str]:
+    """Of a relative path: `a` and `a/b` for `a/b/c`."""
+    return [path[:index] for index, character in enumerate(path) if character == "/"]

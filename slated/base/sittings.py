@@ -16,9 +16,9 @@ def is_over(last_activity: float, now: float) -> bool:
 
 
 def add_activity(sittings: list[Span], at: float) -> None:
-    if sittings and sittings[-1][0] - IDLE <= at and not is_over(sittings[-1][1], at):
-        if at > sittings[-1][1]:
-            sittings[-1] = (sittings[-1][0], at)
+    if sittings and (last := sittings[-1])[0] - IDLE <= at and at - last[1] <= IDLE:
+        if at > last[1]:
+            sittings[-1] = (last[0], at)
     elif at > 0:
         sittings.append((at, at))
 

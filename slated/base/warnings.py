@@ -30,6 +30,9 @@ class TypedWarning(str):
         warning.kind = kind
         return warning
 
+    def __reduce__(self) -> tuple[type[Self], tuple[WarningKind, str]]:
+        return type(self), (self.kind, str(self))
+
 
 def kind_of_warning(warning: str) -> WarningKind:
     return warning.kind if isinstance(warning, TypedWarning) else "fault"

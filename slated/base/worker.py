@@ -6,6 +6,7 @@ its turn keeps that thread, and a new one carries on with the other lanes.
 
 import asyncio
 import contextlib
+import math
 import threading
 import time
 from collections import deque
@@ -26,6 +27,10 @@ class Abandoned(BaseException):
     """Nobody waits for the job any more. It is no `Exception`, so that no handler of faults takes it."""
 
 
+def is_in_a_job() -> bool:
+    return getattr(_running, "job", None) is not None
+
+
 def stop_if_abandoned() -> None:
     """For long loops in a job. Outside a job it does nothing."""
     job: Job[Any] | None = getattr(_running, "job", None)
@@ -44,6 +49,13 @@ class Job(Generic[T]):
     _error: Exception | None = None
     _waits: list["_Wait"] = field(default_factory=list)
     _wanted_until: float = field(default_factory=lambda: time.monotonic() + _LINGER)
+
+    @classmethod
+    def done(cls, value: T) -> "Job[T]":
+        """One that needed no thread."""
+        job = cls(None, None, is_done=True, _wanted_until=0)
+        job._value = value
+        return job
 
     @property
     def is_abandoned(self) -> bool:
@@ -110,11 +122,13 @@ class Worker:
             raise TimeoutError
         return job.result()
 
-    async def wait(self, jobs: Sequence[Job[Any]], *, linger: bool = False) -> None:
-        """Until each job is done, or its lane is overdue.
+    async def wait(self, jobs: Sequence[Job[Any]], *, linger: bool = False, at_most: float = math.inf) -> None:
+        """Until each job is done, or its lane is overdue, or `at_most` seconds have passed.
 
         A job that nobody else waits for is then abandoned, unless it may `linger`. So is one whose wait is cancelled.
         """
+        if all(job.is_done for job in jobs):
+            return
         self._loop = loop = asyncio.get_running_loop()
         wait = _Wait(loop, {}, loop.create_future())
         with self._lock:
@@ -122,9 +136,9 @@ class Worker:
             for job in jobs:
                 job._waits.append(wait)
                 wait.left[job.lane] = wait.left.get(job.lane, 0) + 1
-        ran_out = False
+        ran_out, until = False, time.monotonic() + at_most
         try:
-            while self._is_worth_waiting(wait):
+            while self._is_worth_waiting(wait) and time.monotonic() < until:
                 timer = loop.call_later(_TURN, wait.wake)
                 try:
                     await wait.woken
@@ -165,17 +179,21 @@ class Worker:
 
     def _work(self) -> None:
         while job := self._next_job():
-            _running.job = job
-            try:
-                stop_if_abandoned()
-                assert job.function
-                job._value = job.function()
-            except Abandoned:
-                self._finish(job, is_done=False)
-                continue
-            except Exception as error:
-                job._error = error
-            self._finish(job, is_done=True)
+            self._do(job)
+            del job  # or an idle thread would keep its result in memory
+
+    def _do(self, job: Job[Any]) -> None:
+        _running.job = job
+        try:
+            stop_if_abandoned()
+            assert job.function
+            job._value = job.function()
+        except Abandoned:
+            self._finish(job, is_done=False)
+            return
+        except Exception as error:
+            job._error = error
+        self._finish(job, is_done=True)
 
     def _next_job(self) -> Job[Any] | None:
         _running.job = None

@@ -1,0 +1,23 @@
+"""The slips of typing and pasting behind most of a parser's "invalid value"."""
+
+import re
+
+_SLIPS = {
+    r"^\s*```": "a Markdown code fence",
+    r"^\s*(?://|/\*)": "a comment of a form that is not allowed",
+    "\xa0": "a no-break space",
+    "[“”‘’]": "a curly quote",
+}
+
+
+def likely_slip(text: str, line: int) -> str:
+    """What to add to a parser's complaint about a line, where a slip is seen on it."""
+    lines = text.split("\n")
+    at_fault = "".join(lines[line - 1 : line])
+    for pattern, slip in _SLIPS.items():
+        if re.search(pattern, at_fault):
+            return f" (the line has {slip})"
+    after_comma = "".join(lines[: line - 1]).rstrip().endswith(",") and at_fault.lstrip().startswith(("]", "}"))
+    if after_comma or re.search(r",\s*[\]}]", at_fault):
+        return " (a comma follows the last item)"
+    return ""

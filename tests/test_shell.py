@@ -59,6 +59,7 @@ def test_every_pattern_in_the_table_compiles():
         ("yarn workspaces foreach -A --exclude docs run test", "tests"),
         ("yarn workspaces run lint", "lint"),
         ("biome format .", "lint"),
+        ("pnpm exec ultracite check --type-aware", "lint"),
         ("coverage report --fail-under=90", "other"),
         ("node --check a.js", "lint"),
         ("php -l a.php", "lint"),

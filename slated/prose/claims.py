@@ -36,6 +36,8 @@ def claims_of(reply: str) -> Claims:
         # "Fixed the 2 failing tests" tells of a failure that is over.
         clauses = _clauses(words, languages)
         admits |= any(says(languages, "admits", one) and "done" not in _stated(one, languages) for one in clauses)
+        if "pushed" in found and says(languages, "pushed_elsewhere", words):
+            found.remove("pushed")
         if says(languages, "failure", words):
             found -= {"tests_pass", "works"}
         stated |= dict.fromkeys(found, sentence.text)

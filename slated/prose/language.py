@@ -8,6 +8,7 @@ Meaning = Literal[
     "tests_pass",
     "works",  # that the whole thing does
     "pushed",
+    "pushed_elsewhere",  # as an event is to a queue
     "on_trunk",
     "done",
     "doubt",  # negation, a hedge or a condition, which keeps a clause from being a claim
@@ -16,6 +17,7 @@ Meaning = Literal[
     "admits",  # that something fails now, or is left undone
     "contrast",  # where one clause ends and another begins
     "asks",  # for a go-ahead or an answer, or says that it cannot go on
+    "greets",  # asks for a task, where it has none
     "courtesy",
     "addresses",  # marks a question as meant for the reader
     "offers",

@@ -58,6 +58,8 @@ def _is_request(sentence: Sentence, after: list[Sentence], languages: tuple[Lang
     words = sentence.words
     if not _is_question(sentence):
         return sentence.form == "prose" and says(languages, "asks", words) and not says(languages, "courtesy", words)
+    if says(languages, "greets", words):
+        return False
     if says(languages, "courtesy", words) and not says(languages, "offers", words[:30]):
         return words.startswith("if ")
     if not after or (_is_question(after[0]) and _GOES_ON.match(after[0].words)):

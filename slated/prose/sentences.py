@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 Form = Literal["prose", "item", "heading", "table", "quoted"]
@@ -9,9 +10,12 @@ Form = Literal["prose", "item", "heading", "table", "quoted"]
 FENCES = ("```", "~~~")
 _LONGEST = 400
 _BULLET = re.compile(r"(?:[-*+•]|\(?(?:\d{1,2}|[A-Da-d])[.)])\s+")
+_DECORATION = re.compile(r"::[\w-]{1,40}\{|`?★ .{0,40}─────")  # a directive to the agent's client, or a banner
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,400}\)")
 _CITED = re.compile(r'`[^`]{1,300}`|"[^"]{1,300}"|“[^“”]{1,300}”|«[^«»]{1,300}»|「[^「」]{1,300}」|https?://\S{1,400}')
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\.\.)[.!?؟][*_)]{0,2} (?![:;»?])|[。！？]")
+_END = re.compile(  # the mark comes first, which lets the search skip to it
+    r"[.!?؟。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\.\..)[*_)]{0,2} (?![:;»?]))"
+)
 
 
 class Sentence(NamedTuple):
@@ -29,7 +33,7 @@ def sentences_of(reply: str) -> Iterator[Sentence]:
             yield Sentence("", "", "quoted")
         elif in_code or not any(map(str.isalnum, line)):
             continue
-        elif line.startswith(">"):
+        elif line.startswith(">") or _DECORATION.match(line):
             yield Sentence("", "", "quoted")
         else:
             yield from _split(*_unmarked(line))
@@ -50,7 +54,7 @@ def _unmarked(line: str) -> tuple[str, Form]:
 def _split(line: str, form: Form) -> Iterator[Sentence]:
     blanked = _CITED.sub(lambda cited: "…" * len(cited[0]), line)
     start = 0
-    for end in (*(found.end() for found in _END.finditer(blanked)), len(line)):
+    for end in chain(map(re.Match.end, _END.finditer(blanked)), [len(line)]):
         if text := line[start:end].strip(" *_"):
             words = re.sub("…+", "…", blanked[start:end]).strip(" *_").lower().replace("’", "'")
             yield Sentence(text[:_LONGEST], words if len(words) <= _LONGEST else words[:200] + words[-200:], form)

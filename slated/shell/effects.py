@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
-from slated.base.changes import Change, pack_lines
+from msgspec.structs import replace
+
+from slated.base.changes import Change, written
 from slated.base.paths import basename
 from slated.shell.links import Link
 from slated.shell.patches import changes_in_patch
@@ -16,6 +17,9 @@ _SEARCHERS = {"grep", "egrep", "rg", "ag", "ack", "find", "fd", "ast-grep", "Sel
 _PRINTERS = {"echo", "printf", "cat", "sed", "awk", "jq"}
 _SLEEPERS = {"sleep", "Start-Sleep"}
 _IDLE = {"echo", "printf", "true", ":", "date", "cd", "wait", "set"}
+_MAKES_NO_FILE = (
+    _READERS | _SEARCHERS | _PRINTERS | _SLEEPERS | _IDLE | {"ls", "pwd", "wc", "sort", "tree", "git", "gh"}
+)
 _IN_PLACE = re.compile(r"-[a-zA-Z0]*i|--in-place")
 _SCRIPT_OPTIONS = ("-e", "-f", "--expression", "-pe", "-ne", "-pie")
 
@@ -58,7 +62,7 @@ def changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     link = links[index]
     for change in _changes(links, index):
         if path := located(link, change.path):
-            yield Change(path, change.how, change.added, change.removed)
+            yield replace(change, path=path)
 
 
 def _changes(links: Sequence[Link], index: int) -> Iterator[Change]:
@@ -105,8 +109,7 @@ def _text_written(path: str, source: Link, appends: bool) -> Change:
         text = source.stdin
     elif name == "echo" and not any(word.startswith("-") or "$" in word or "\\" in word for word in arguments):
         text = " ".join(arguments)
-    how: Literal["edit", "replace"] = "edit" if appends else "replace"
-    return Change(path, how, None if text is None else pack_lines(text))
+    return written(path, text, appends=appends)
 
 
 def _edits_in_place(arguments: Sequence[str]) -> bool:
@@ -132,6 +135,17 @@ def _copies(arguments: Sequence[str], moved: bool) -> Iterator[Change]:
         yield Change(posixpath.join(target, basename(source.rstrip("/"))) if into_folder else target, "replace")
 
 
+def name_copied(link: Link) -> str | None:
+    """The name that the file of `mv FILE TARGET` or `cp FILE TARGET` has in TARGET, should that be a folder."""
+    name, arguments = program(link.words[0]), link.words[1:]
+    if name == "git" and arguments:
+        name, arguments = arguments[0], arguments[1:]
+    if name not in ("mv", "cp") or {"-t", "-T"} & set(arguments) or len(paths := operands(arguments)) != 2:
+        return None
+    source = basename(paths[0].rstrip("/"))
+    return source if source not in (".", "..") and located(link, source) else None
+
+
 def _written_by_script(code: str) -> Iterator[str]:
     """The literal paths that an inline script writes, directly or through a variable."""
     for number, match in enumerate(_INLINE_WRITES.finditer(code)):
@@ -154,3 +168,7 @@ def waiting_on(links: Sequence[Link], working: Sequence[int]) -> str | None:
     if not any(link.in_loop for link in sleeps):
         return "sleeping" if all(name in _SLEEPERS or name in _IDLE for name in names) else None
     return None if working else "polling until something is ready"
+
+
+def may_generate(link: Link) -> bool:
+    return bool(link.stdout) or program(link.words[0]) not in _MAKES_NO_FILE

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from slated.shell import syntax
@@ -55,8 +56,7 @@ class Echo(Struct, frozen=True, gc=False):
     labels_code: bool = False  # words come before the code
 
 
-@dataclass(slots=True)
-class _Shell:
+class _Shell(Struct):
     """What a subshell copies."""
 
     folder: str | None = ""
@@ -66,8 +66,7 @@ class _Shell:
     exit_counts: bool = True  # leaving this shell decides the command line's exit code
 
 
-@dataclass(slots=True)
-class _Context:
+class _Context(Struct):
     """What a link inherits from the constructs around it."""
 
     owns: bool = True

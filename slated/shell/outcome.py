@@ -13,7 +13,7 @@ from slated.shell.git import GitReport, git_report
 from slated.shell.links import Echo
 from slated.shell.runs import Run
 from slated.shell.script import Script
-from slated.shell.signs import refuses_arguments
+from slated.shell.signs import looks_like_trouble, refuses_arguments, was_not_launched
 from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
 from slated.shell.trouble import trouble_in
 from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
@@ -28,6 +28,7 @@ _COMPLAIN |= {"tee", "head", "tail", "wc", "sort", "ln"}
 _CUT_SHORT = {124, 130, 137, 143}
 _GREPS = {"grep", "egrep", "rg"}
 _NEVER_RAN = {126, 127}
+_LOOKED_OVER = 16_000  # characters from the end, for trouble
 
 
 class Verdict(Struct, frozen=True, gc=False):
@@ -35,6 +36,7 @@ class Verdict(Struct, frozen=True, gc=False):
     basis: str = ""  # the exit code or the line that shows it
     summary: Summary | None = None
     ran_nothing: bool = False  # a test run that passed with no test run, or with all skipped
+    hook_ran_tests: bool = False  # before a commit, by its output
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -42,6 +44,7 @@ class Outcome(Struct, frozen=True, gc=False):
     git: GitReport = GitReport()
     cut_short: bool = False  # timed out or killed
     trouble: bytes = b""  # where something failed: the hashes of the lines that say how
+    may_show_a_pass: bool = False  # to the agent, though a check's result is unknown here
 
 
 UNKNOWN, SKIPPED, EXIT_ZERO = Verdict("unknown"), Verdict("skipped"), Verdict("passed", "exit code 0")
@@ -61,7 +64,8 @@ def judge(script: Script, code: int | None, output: str, *, complete: bool = Tru
             basis = "the agent's client saw tests fail"
             case.verdicts[run.link] = Verdict("failed", basis, Summary("failed", basis, ("tests",)))
     failed = script.runs and any(verdict.result == "failed" for verdict in case.verdicts)
-    return Outcome(tuple(case.verdicts), case.git, trouble=trouble_in(case.text) if failed else b"")
+    trouble = trouble_in(case.text) if failed else b""
+    return Outcome(tuple(case.verdicts), case.git, trouble=trouble, may_show_a_pass=not code and case.may_show_a_pass())
 
 
 def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, complete: bool) -> Outcome:
@@ -111,12 +115,22 @@ class _Case:
         if summary := any_pass_in(before_commit):
             for action in self.script.git:  # the commit was made, and this shows that a hook ran before it
                 if action.verb == "commit":
-                    self.verdicts[action.link] = Verdict("passed", summary.line, summary)
+                    tested = self.view(action.link).is_first and any_pass_in(before_commit, "tests") is not None
+                    self.verdicts[action.link] = Verdict("passed", summary.line, summary, hook_ran_tests=tested)
         for index, run in self.runs.items():
             verdict = self.verdicts[index]
             suspect = verdict.result == "passed" and may_have_run_nothing(run, self._output or self._text)
             if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
+
+    def may_show_a_pass(self) -> bool:
+        """With no trouble in sight: a pass behind a filter, or output that is not at hand."""
+        unread = [run.link for run in self.script.runs if run.named_kind and self.verdicts[run.link] is UNKNOWN]
+        if not unread or self._doubted or not self.is_heard(unread[-1]):
+            return False
+        view = self.view(unread[-1])
+        has_a_sign = not self.complete or any_pass_in(f"{self.text}\n", "tests") is not None
+        return has_a_sign and not view.end_cut and not looks_like_trouble(self.text[-_LOOKED_OVER:])
 
     def heed(self, echo: Echo, code: int | None) -> None:
         """Take the status that the command printed about its own links."""
@@ -256,7 +270,11 @@ class _Case:
 
     def refused(self, index: int) -> bool:
         run = self.runs.get(index)
-        return bool(run and run.named_kind and refuses_arguments(run.words, self.view(index).text))
+        if not (run and run.named_kind):
+            return False
+        view = self.view(index)
+        is_a_tool = run.runner is not None and run.runner.kind != "gate"  # a task may get far before one is missing
+        return refuses_arguments(run.words, view.text) or (is_a_tool and view.alone and was_not_launched(view.text))
 
     def is_heard(self, index: int) -> bool:
         """Whether a link's output can be in the command's."""

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from slated.base.changes import Change, patched_by
 from slated.base.paths import absolute
 
@@ -28,4 +30,4 @@ def changes_in_patch(text: str) -> list[Change]:
 
 
 def edit_by_patch(patch: str, folder: str) -> tuple[Change, ...]:
-    return tuple(Change(absolute(one.path, folder), one.how, one.added, one.removed) for one in changes_in_patch(patch))
+    return tuple(replace(one, path=absolute(one.path, folder)) for one in changes_in_patch(patch))

@@ -189,6 +189,7 @@ RUNNERS = (
            failed=rf"^Found {N} errors?\.$|Some (errors|warnings) were emitted|× No files were processed"),
     Runner("biome format", "lint", passed=rf"^Checked {N} files? in ", partial=True, unless="--write --fix",
            failed=rf"^Found {N} errors?\.$|Some errors were emitted|× No files were processed"),
+    Runner("ultracite check", "lint"),
     Runner("oxlint", "lint", passed=r"^Found \d+ warnings? and 0 errors", silent=True, padded=True,
            failed=rf"^Found \d+ warnings? and {N} err|^Exceeded maximum number of warnings"),
     Runner("prettier", "lint", needs="--check -c -l --list-different", passed=r"^All matched files use Prettier",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import Literal
 
@@ -100,6 +101,7 @@ def combined(kinds: Sequence[Kind | None]) -> Kind | None:
     return known.pop() if len(known) == 1 else "gate" if known else None
 
 
+@lru_cache(maxsize=512)
 def kind_of_name(name: str) -> Kind | None:
     words = set(re.split(r"[^a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())) - {""}
     if words & _CHORES:
@@ -117,6 +119,7 @@ def kind_of_name(name: str) -> Kind | None:
     return None
 
 
+@lru_cache(maxsize=512)
 def _kind_of_script(path: str) -> Kind | None:
     *folders, name = path.split("/")
     stem = name.rpartition(".")[0] or name

@@ -23,6 +23,7 @@ class Script(Struct, frozen=True, gc=False):
     reads: tuple[str, ...] = ()
     searches: int = 0
     waiting_on: str | None = None
+    may_generate: bool = False  # files that it does not name
 
 
 def parse(text: str) -> Script:
@@ -43,9 +44,11 @@ def _parse(text: str) -> Script:
     waiting_on = effects.waiting_on(links, working)
     searches = sum(map(effects.searches, links))
     acts = changes or git or runs or any(link.stdout for link in links)
+    checks = {run.link for run in runs if run.named_kind}
+    may_generate = any(effects.may_generate(link) for index, link in enumerate(links) if index not in checks)
     if not acts:
-        return Script(reads=reads, searches=searches, waiting_on=waiting_on)
-    return Script(tuple(links), tuple(echoes), runs, git, changes, reads, searches, waiting_on)
+        return Script(reads=reads, searches=searches, waiting_on=waiting_on, may_generate=may_generate)
+    return Script(tuple(links), tuple(echoes), runs, git, changes, reads, searches, waiting_on, may_generate)
 
 
 _remembered = lru_cache(maxsize=2048)(_parse)

@@ -50,7 +50,12 @@ _REFUSAL = re.compile(
     r"|error: (?:the )?argument |found argument|^switch:)(.*)",
     re.M,
 )
-_COUNTS_TESTS = re.compile(r"\d (?:passed|failed|passing|failing|failures?)\b|^(?:--- FAIL|FAILED|not ok)", re.M)
+_NOT_LAUNCHED = (
+    r"could not determine executable to run|npx canceled due to missing packages|^npm (error|ERR!) code E404"
+    r'|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\W+Command "\S+" not found|^error: Failed to spawn: `'
+)
+_FROM_A_LAUNCHER = re.compile(r"\s*(?:$|npm |ERR_PNPM|undefined$|Did you mean|error: Failed to spawn|Caused by)")
+_COUNTS_TESTS = r"\d passed\b|\d failed\b|\d passing\b|\d failing\b|\d failures?\b|^--- FAIL|^FAILED|^not ok"
 _STRICT = re.compile(
     r"--max-warnings[= ](\d{1,9})|--(?:error-on|deny|fail-on|fatal)-warnings?\b|--warnings(?:-as-errors)?(?![\w=-])"
     r"|(?:-D|--deny)[= ]?warnings|-warnaserror|--fail-on-(?:risky|skipped|incomplete|deprecation|notice|all)"
@@ -86,12 +91,18 @@ def failure_to_start(text: str) -> re.Match[str] | None:
 
 def refuses_arguments(words: Sequence[str], text: str) -> bool:
     """Whether the output is a usage error about one of the command's own words."""
-    if len(text) > 8000 or len(words) < 2 or _COUNTS_TESTS.search(text):
+    if len(text) > 8000 or len(words) < 2 or matches(_COUNTS_TESTS, text):
         return False
     given = {word.partition("=")[0].lstrip("-").lower() for word in words} - {""}
     complaints = (match[1] for match in _REFUSAL.finditer(text.lower()))
     named = {word.lstrip("-").rstrip(".") for line in complaints for word in re.findall(r"[\w./-][\w./:-]*", line)}
     return not given.isdisjoint(named)
+
+
+def was_not_launched(text: str) -> bool:
+    """Whether `npx` or its like found no such program. Unlike a shell, these say so with exit code 1."""
+    is_all_its_own = len(text) < 2000 and all(map(_FROM_A_LAUNCHER.match, text.split("\n")))
+    return is_all_its_own and bool(matches(_NOT_LAUNCHED, text))
 
 
 def warnings_allowed(command: str) -> int | None:

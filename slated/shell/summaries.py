@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.shell import signs
 from slated.shell.links import Link
@@ -47,17 +48,26 @@ def clean(output: str) -> str:
         text = _ANSI.sub("", text)
     if "(Bash completed" in text or "Shell cwd" in text:
         text = _CLIENT_NOTES.sub("", text)
-    return _LONGEST_LINE.sub(r"\1", text) if len(text) > 400 else text
+    has_long_line = len(text) > 400 and max(map(len, text.split("\n"))) > 400
+    return _LONGEST_LINE.sub(r"\1", text) if has_long_line else text
 
 
 def read_summary(run: Run, link: Link, rivals: Sequence[Run], view: View) -> Summary | None:
     """`rivals` are the command line's other runs that print in the view too."""
-    return _Reading(run, link, rivals, view).summary()
+    reading = _Reading(run, link, rivals, view)
+    found = reading.summary()
+    if found and found.verdict == "failed" and reading.twins and view.last and view.window and not view.drops_errors:
+        # The failure may be that of the same runner's earlier run. What this one printed is within the last lines.
+        end = "\n".join(view.text.rstrip("\n").split("\n")[-view.window :])
+        own = _Reading(run, link, (), replace(view, text=end)).summary()
+        return own if own is None or own.verdict == "passed" else found
+    return found
 
 
-def any_pass_in(text: str) -> Summary | None:
+def any_pass_in(text: str, kind: Kind | None = None) -> Summary | None:
     """The first known runner's line of a pass, in what is more than a line."""
-    found = (match for runner in RUNNERS for match in matches(runner.passed, text)) if "\n" in text else ()
+    runners = (runner for runner in RUNNERS if kind in (None, runner.kind))
+    found = (match for runner in runners for match in matches(runner.passed, text)) if "\n" in text else ()
     return next((Summary("passed", _line_at(match)) for match in found), None)
 
 

@@ -11,8 +11,8 @@ from tree_sitter import Language, Node, Parser
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _PARSER_LOCK = threading.Lock()
 _ASCII_ONLY = bytes(range(128)) + b"." * 128
-_HEREDOC = re.compile(r"""(?<!<)<<(?!<)-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1""")
-_LONE_WORD = re.compile(r"^[^\S\n]*+([A-Za-z_][\w.-]*+)[^\S\n]*+$", re.M)
+_HEREDOC = re.compile(r"""<<(?<!<<<)(?!<)-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1""")
+_LONE_WORD = re.compile(r"\n[^\S\n]*+([A-Za-z_][\w.-]*+)[^\S\n]*+$", re.M)  # `^` would be tried everywhere
 _PLACEHOLDER = re.compile(r"slated_heredoc_(\d{1,6})_")
 _FLATTENED = {"list", "pipeline", "redirected_statement", "ERROR"}
 _REDIRECTS = {"file_redirect", "herestring_redirect", "heredoc_redirect"}
@@ -63,8 +63,8 @@ def cut_heredocs(text: str, bodies: list[str]) -> str:
         nonlocal start
         if match[2] not in present:
             return match[0]
-        closing = next((line for line in _LONE_WORD.finditer(text, start) if line[1] == match[2]), None)
-        bodies.append(text[start : closing.start() - 1 if closing else None])
+        closing = next((line for line in _LONE_WORD.finditer(text, start - 1) if line[1] == match[2]), None)
+        bodies.append(text[start : closing.start() if closing else None])
         start = (closing.end() if closing else len(text)) + 1
         return f"<slated_heredoc_{len(bodies) - 1}_"  # the grammar does not read `<<<` after another redirect
 

@@ -24,6 +24,7 @@ class View(Struct, gc=False):
     links: range = range(0)  # those that may have printed it
     alone: bool = True  # no other link prints here
     last: bool = True  # none does after this one
+    is_first: bool = True  # nor before it
     complete: bool = True  # the agent recorded all of it
     start_cut: bool = False
     end_cut: bool = False
@@ -49,7 +50,7 @@ def view_of(script: Script, index: int, output: str, complete: bool, marks: Mark
     reader = _reader(links, index)
     text, span = _section(output, marks, reader or index, len(links))
     others = [other for other in span if other not in (index, reader) and _prints(links[other])]
-    view = View(text, span, not others, not others or others[-1] < index, complete)
+    view = View(text, span, not others, not others or others[-1] < index, not others or others[0] > index, complete)
     view.drops_errors = link.hides_errors and not (reader and link.logs_errors)
     _apply(view, link.filters if reader is None else (*link.filters, links[reader].words, *links[reader].filters))
     return view

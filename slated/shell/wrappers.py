@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+from msgspec import Struct
 
 from slated.base.paths import basename
 
@@ -17,8 +20,7 @@ _UV = "--with --with-requirements --with-editable --python -p --project --direct
 _CONTAINER = "-e --env --env-file -w --workdir -u --user -v --volume -p --name --network --platform --entrypoint"
 
 
-@dataclass(frozen=True, slots=True)
-class _Wrapper:
+class _Wrapper(Struct, frozen=True):
     valued: frozenset[str]  # options that take a value
     operands: int  # words between its options and the command
 
@@ -31,6 +33,7 @@ _WRAPPERS = {
     **_wrappers("time,nohup,exec,command,builtin,setsid,caffeinate,unbuffer,chronic,cross-env,stdbuf,xcrun"),
     **_wrappers("env", "-u -C --unset"),
     **_wrappers("sudo,doas", "-u -g"),
+    **_wrappers("wsl", "-d -u --distribution --user --cd --shell-type"),
     **_wrappers("nice,ionice", "-n -c"),
     **_wrappers("timeout,gtimeout", "-k -s --kill-after --signal", operands=1),
     **_wrappers("flock,direnv exec,taskset", "-w", operands=1),
@@ -66,6 +69,7 @@ class InlineShell:
     pipefail: bool
 
 
+@lru_cache(maxsize=512)
 def program(word: str) -> str:
     """`.venv/bin/python3.12`, `tsc.cmd` and `eslint@9` by their usual names."""
     name = basename(word.replace("\\", "/")).removesuffix(".exe").removesuffix(".cmd").partition("@")[0]

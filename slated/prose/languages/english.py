@@ -4,6 +4,7 @@ from slated.prose.language import Language
 
 _CHECK = r"(?:tests?|specs?|suites?|checks?|build|lint\w*|pytest|test_\w+)"
 _CLAUSE_START = r"(?:^\W{0,4}|[,;:—–] )(?:(?:so|just|now|then|and) )?"
+_OF_GIT = r"(?:origin|remote|upstream|branch|main|master|[pm]rs?|pull request|repo\w*|fork|git\w*|commits?)"
 
 ENGLISH = Language(
     common_words="the and is are to of it that with this you all now for not have",
@@ -14,13 +15,22 @@ ENGLISH = Language(
         "works": r"\b(?:everything|it all|all of it)(?:'s| is)?(?: now)? (?:works|working|passes|passing|green|fine)\b"
         r"|(?<!how )\b(?:it|this|that) (?:now works|works now|is (?:now )?working)\b"
         r"|^\W{0,4}all (?:green|good|working)\b|\ball checks (?:now )?pass",
-        "pushed": r"(?<!that )(?<!which )\bpushed\b(?! (?:back|down|into|onto|by|through)\b)",
+        "pushed": r"(?<!that )(?<!which )(?<!what we )(?<!what i )(?<!that we )(?<!the )(?<!last )(?<!previous )"
+        r"\bpushed\b(?! (?:back|down|into|onto|by|through)\b)",
+        "pushed_elsewhere": rf"^(?!.*(?:\b{_OF_GIT}\b| to (?:…|\w+[/-]\w))).*?"
+        r"(?:\bpushed(?: [\w…']+){1,4} (?:back|down)\b"
+        r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b)",
         "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+)? (?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
         "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",
         "doubt": r"\b(?:not|no|none|never|nothing|without|unable|cannot|should|would|will|could|may|might|if|once"
         r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be|(?:can|must) be"
         r"|previously|earlier|originally|except|probably|likely|hopefully|i think|expect|assum\w+|almost|partly"
-        r"|partially|only|you(?:'ve| have| just| already)? pushed)\b|n't|'ll",
+        r"|partially|only|you(?:'ve| have| just| already)? pushed|whenever|as (?:long|soon) as)\b|n't|'ll"
+        r"|\b(?:after|while|so that|you (?:said|mentioned|reported|told me)(?: that)?)"
+        rf" (?:all |the ){{1,2}}{_CHECK} pass\b"
+        rf"|^(?:\[ \]|[☐⏳⬜])|\b(?:keep|keeping|to make|to get) (?:\w+ ){{0,2}}{_CHECK} (?:green|pass)"
+        r"|(?:^|: (?:\d\. )?)(?:then |please |now )?"
+        r"(?:(?:re-?)?run .{0,80}\b(?:to|and) )?(?:verify|confirm|check that) ",
         "no_failures": r"\b(?:no|0|zero|without) (?:new |test |more )?"
         r"(?:fail(?:ures?|ed|ing|s)?|errors?|regressions?|warnings?)\b|\bno longer fail\w*",
         "failure": r"\bfail|\bci\b",
@@ -36,10 +46,14 @@ ENGLISH = Language(
         rf"|{_CLAUSE_START}(?:please )?(?:let me know|tell me) "
         r"(?:which|how you(?:'d| would)? (?:like|want) (?:me )?to)\b"
         r"|^(?:reply|say|type|confirm)\b.{0,80}\b(?:and i(?:'ll| will)|to (?:proceed|continue))\b(?<!word and i'll)"
+        r"|^(?:reply|respond|answer) with\b"
         r"|\b(?:i|we) (?:can't|cannot|can not|am unable to) (?:continue|proceed|go on|go further|finish)\b"
         r"|\bi(?:'m| am) blocked\b|\bi(?:'ll| will| still)? need (?:you to|your|from you)\b"
         r"|\b(?:waiting (?:for|on)|awaiting) your\b"
         r"|\bonce you (?:confirm|approve)\b|\bbefore i (?:can )?(?:proceed|continue)\b.{0,30}\bneed\b",
+        "greets": r"\b(?:how (?:can|may) i (?:help|assist)(?: you)?(?: with [\w ./-]{1,40})?"
+        r"|what can i (?:help(?: you)? with|do for you)|what(?: would| do|'d) you (?:like|want|need) help with"
+        r"|what (?:would you like (?:me )?to|do you want to|shall we|are we) work(?:ing)? on)(?: today)?\W*$",
         "courtesy": r"\b(?:anything|something|what) else\b.{0,40}\b(?:help|you(?:'d| would)? (?:like|need|want)|i can)"
         r"|^(?:is there |need )?anything else\W*$|\bany (?:other|more|further) questions\b"
         r"|\bdoes (?:that|this) (?:help|clarify|answer)\b|^if (?!so\b)|\b(?:let me know|tell me|reply) if\b"

@@ -20,6 +20,7 @@ SPANISH = Language(
         "contrast": r"\bpero\b",
         "asks": r"\bpor favor,? (?:confirm|indi|eli[gj]|proporcion)|^confirm[ae]\b|\bno puedo (?:continuar|seguir)"
         r"|\bnecesito (?:que|tu|su)\b|\bdime (?:cuál|qué)",
+        "greets": r"\ben qué (?:te |le )?puedo ayudar",
         "courtesy": r"\balgo más\b|^si |\b(?:avísame|dime) si\b",
         "addresses": r"\b(?:prefieres?|quieres?|deseas?|te|debo|procedo|continúo)\b",
         "offers": r"\b(?:quieres?|deseas?|te gustaría) que\b",
@@ -45,6 +46,7 @@ PORTUGUESE = Language(
         "contrast": r"\b(?:mas|porém)\b",
         "asks": r"\bpor favor,? (?:confirm|inform|escolh|forneç)|^confirme\b"
         r"|\bnão (?:posso|consigo) (?:continuar|prosseguir)|\bpreciso (?:que|d[ao] (?:sua|seu))\b|\bme diga qual",
+        "greets": r"\b(?:como|em que) posso (?:te )?ajud",
         "courtesy": r"\bmais alguma coisa\b|\balgo mais\b|^se |\b(?:avise|diga) se\b",
         "addresses": r"\b(?:você|prefere|quer|deseja|devo|posso)\b",
         "offers": r"\b(?:quer|deseja|gostaria) que\b",
@@ -71,6 +73,7 @@ GERMAN = Language(
         "contrast": r"\b(?:aber|jedoch)\b",
         "asks": r"\bbitte (?:\w+ )?(?:bestätig|wähl|entscheid)|\bkann (?:ich )?.{0,50}nicht (?:fortfahren|weiter)"
         r"|\bich (?:brauche|benötige) (?:dein|ihr)",
+        "greets": r"\b(?:wie|womit|wobei) kann ich (?:dir |ihnen )?(?:heute )?helfen",
         "courtesy": r"\b(?:sonst )?noch etwas\b|^(?:falls|wenn) |\bbescheid, (?:falls|wenn)",
         "addresses": r"\b(?:du|dir|ihnen|soll ich|sollen wir|(?:möchten|bevorzugen|wollen) sie)\b",
         "offers": r"\bsoll ich .{0,60}\b(?:auch|noch|pr|pull|committen|pushen)\b|\b(?:möchte\w+|willst) \w+, dass ich",
@@ -96,6 +99,7 @@ FRENCH = Language(
         "contrast": r"\bmais\b",
         "asks": r"\b(?:veuillez|merci de) (?:me )?(?:confirmer|choisir|fournir|préciser|valider)"
         r"|\bne peux pas (?:continuer|poursuivre|avancer)|\bj'ai besoin (?:de (?:votre|ton|ta)|que)\b",
+        "greets": r"\bcomment puis-je (?:vous |t')aider",
         "courtesy": r"\bautre chose\b|^si |\bn'hésite",
         "addresses": r"\b(?:vous|tu|dois-je|puis-je)\b",
         "offers": r"\b(?:voulez-vous|veux-tu|souhaitez-vous|tu veux) que\b",
@@ -118,6 +122,7 @@ RUSSIAN = Language(
         "admits": r"\bпада[ею]т\b|\bне проход[яи]т|\bне (?:удалось|смог)",
         "contrast": r"\b(?:но|однако)\b",
         "asks": r"\b(?:подтверди|уточни|выбери)(?:те)?\b|\bне могу продолж|\b(?:нуж\w+|жду) (?:ваш|тво)",
+        "greets": r"\bчем (?:я )?могу (?:вам )?помочь",
         "courtesy": r"\b(?:что|чем)-(?:то|нибудь) ещ[её]|^если |\bдайте знать, если",
         "addresses": r"\b(?:вы|вам|ты|тебе|мне|хотите|хочешь|предпочита\w+|продолж\w+|какой вариант)\b",
         "offers": r"\b(?:хотите|хочешь)\b,? (?:чтобы|я)\b",

@@ -88,6 +88,7 @@ class Search(Call, eq=False):
 
 class Edit(Call, eq=False):
     changes: tuple[Change, ...]
+    may_be_of_generated: bool = False  # an earlier command may have made its files
 
 
 class Command(Call, eq=False):

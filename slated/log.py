@@ -17,6 +17,7 @@ from slated.events import (
     CallState,
     Command,
     Delegation,
+    Edit,
     Event,
     Moved,
     PlanMode,
@@ -34,7 +35,9 @@ from slated.shell.outcome import judge
 from slated.shell.script import parse
 
 SKILL_WINDOW = 5  # a skill counts only within this many calls of a prompt
-_FIRST_PROMPT, _LATER_PROMPT, _COMMAND, _REPLY = 32_000, 400, 400, 8000  # characters kept
+_FIRST_PROMPT, LATER_PROMPT, _COMMAND, _REPLY = 32_000, 400, 400, 8000  # characters kept
+_UNKNOWN_KINDS = 20
+_LOOKS, _RUNS, _UNLIT = (Read, Search), (Command, Poll), (Read, Search, Poll)  # a union is made anew at each use
 
 _revisions = count(1)  # shared, so that a log that is read anew never repeats an old revision
 _shared: Callable[[str], str] = lru_cache(maxsize=1024)(str)  # agents repeat their commands
@@ -77,9 +80,11 @@ class Log:
     original_folder: str | None = None  # the checkout that a worktree was made from
     branch: str | None = None
     title: str | None = None
+    is_named: bool = False  # the title is the person's own
     version: str = ""
     host: str = ""  # the program around the agent: its own terminal, an editor, an SDK
     continued_in: str = ""  # the session that it was last copied to, in the background
+    has_results: bool = True  # False where the agent records its calls, but never how they went
     context_tokens: int | None = None
     context_window: int | None = None
     started: float = 0
@@ -87,6 +92,7 @@ class Log:
     sittings: list[Span] = field(default_factory=list)  # by prompts, calls and replies: leaving is no evidence
     skipped: int = 0
     first_skipped: str = ""
+    unknown_kinds: tuple[str, ...] = ()
 
     # The record being read.
     file: str = ""
@@ -98,6 +104,7 @@ class Log:
     _calls_since_prompt: int = 0
     _last_end: Turn | None = None  # until a prompt or more work follows it
     _planning: bool = False
+    _may_have_generated: bool = False
     _offset: int = 0
     _data: bytes = field(default=b"", repr=False)  # summed only if an event refers to it
     _record: Reference = 0
@@ -105,6 +112,11 @@ class Log:
     def enter(self, offset: int, data: bytes) -> None:
         """Begin to read the record that lies there. With no data, let go of the last one."""
         self._offset, self._data, self._record = offset, data, 0
+
+    def read_along(self, other: "Log") -> None:
+        """Be at the record that another log is reading, for a subagent that shares its parent's file."""
+        self.file, self.line, self.at = other.file, other.line, other.at
+        self._data, self._record = b"", other.reference()
 
     def reference(self, part: int = 0) -> Reference:
         """To the record being read, or to one of several calls or results in it."""
@@ -135,6 +147,11 @@ class Log:
         self.skipped += 1
         self.first_skipped = self.first_skipped or f"line {self.line}: {reason}"
 
+    def not_understood(self, kind: str) -> None:
+        """The record is of a kind that the adapter neither reads nor knows to be of no use. `doctor` names it."""
+        if len(self.unknown_kinds) < _UNKNOWN_KINDS and kind[:100] not in self.unknown_kinds:
+            self.unknown_kinds += (kind[:100],)
+
     def move(self, folder: str) -> None:
         folder = absolute(folder)
         if folder != self.folder:
@@ -145,7 +162,7 @@ class Log:
     # Turns.
 
     def prompt(self, text: str, command: str | None = None, plan_title: str | None = None) -> Prompt:
-        kept = text.strip()[: _LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
+        kept = text.strip()[: LATER_PROMPT if self.first_prompt else _FIRST_PROMPT]
         add_activity(self.sittings, self.at)
         end, self._last_end = self._last_end, None
         said = gist(end.text, outcome_of(end.text)) if end else ""
@@ -216,15 +233,18 @@ class Log:
         self.last_call, self._last_end = call, None
         add_activity(self.sittings, self.at)
         self._calls_since_prompt += counts
-        if isinstance(call, Read | Search) or (isinstance(call, Command) and not call.script.links):
+        if isinstance(call, _LOOKS) or (isinstance(call, Command) and not call.script.links):
             self.looks.append(call)
         elif not isinstance(call, Poll):
             self.add(call)
         if isinstance(call, Delegation):
             self.delegations.append(call)
+        elif isinstance(call, Edit):
+            call.may_be_of_generated = self._may_have_generated
         elif isinstance(call, Read):
             self._note_skill_file(call.path, self.folder)
         elif isinstance(call, Command):
+            self._may_have_generated |= call.script.may_generate
             for path in call.script.reads:
                 self._note_skill_file(path, call.folder)
 
@@ -240,7 +260,7 @@ class Log:
                 self.use_skill(folders[-1], path)
 
     def settle(self, call: Call, state: CallState) -> None:
-        if isinstance(call, Command | Poll) and call.state == "open" and state in ("ok", "failed"):
+        if isinstance(call, _RUNS) and call.state == "open" and state in ("ok", "failed"):
             add_run(self.sittings, call.at, self.at)
         call.state, call.ended = state, self.at
         if state in ("ok", "failed"):
@@ -252,7 +272,7 @@ class Log:
                 self.running.append(call)
         elif not runs:
             self.running.remove(call)
-        if not isinstance(call, Read | Search | Poll) and (not isinstance(call, Command) or call.script.links):
+        if not isinstance(call, _UNLIT) and (not isinstance(call, Command) or call.script.links):
             self.revision = next(_revisions)
 
     def finish(
@@ -296,6 +316,7 @@ class Conversation:
     children: tuple[Child, ...] = ()
     title: str | None = None
     warnings: tuple[str, ...] = ()
+    is_named: bool = False  # the title is the person's own
     logs: list[Log] = field(init=False)
     last_active: float = field(init=False)
 

@@ -1,10 +1,9 @@
 """Fuzz a parser, outside CI: `pip install atheris`, then `python -m tests.fuzz TARGET -max_total_time=120`.
 
-TARGET is claude, codex, gemini, opencode, shell or frontmatter. What it finds belongs in `test_properties.py`.
+TARGET is an agent's name, shell or frontmatter. What it finds belongs in `test_properties.py`.
 """
 
 import contextlib
-import json
 import sys
 import tempfile
 from pathlib import Path
@@ -12,25 +11,16 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["slated"]):
-    from slated.agents.claude.decoder import ClaudeDecoder
-    from slated.agents.codex.decoder import CodexDecoder
-    from slated.agents.gemini.decoder import GeminiDecoder
-    from slated.agents.jsonl import BadLine, loose
-    from slated.agents.opencode import database
-    from slated.agents.opencode.decoder import OpenCodeDecoder
+    from slated.agents.jsonl import BadLine
     from slated.base.files import decode_typed
     from slated.shell.outcome import judge
     from slated.shell.script import parse
     from slated.text import shown
     from slated.workspace.documents import outline
     from slated.workspace.skills import parse_skill
-    from tests.support.claude import Claude
-    from tests.support.codex import Codex
-    from tests.support.gemini import Gemini
-    from tests.support.opencode import OpenCode
     from tests.support.product import Product
     from tests.support.project import Project
-    from tests.test_properties import VERBS
+    from tests.test_properties import DECODERS, told
     from tests.test_shell import SUMMARIES, test_edits, test_result
 
 
@@ -44,17 +34,6 @@ def transcript(decoder):
                 reader.feed(line)
 
     return target
-
-
-def opencode(data):
-    """A paragraph is a message: its own row's JSON, then a line for each part."""
-    decoder = OpenCodeDecoder(database.SessionRow("opencode.db", "ses_1", None, "/shop", "", "1", 0, "", False))
-    for number, paragraph in enumerate(data.decode(errors="replace").split("\n\n")):
-        own, *parts = map(loose, paragraph.split("\n"))
-        keys = {row: f"prt_{row}" for row in range(len(parts))}
-        message = database.Message((number, f"msg_{number}"), number, own, [*enumerate(parts)], keys, 0)
-        decoder.feed(message)
-        decoder.passed(message)
 
 
 def shell(data):
@@ -76,22 +55,13 @@ def seeds(name, home):
     if name == "frontmatter":
         return [b"---\nflow: [overview, edit]\nrun:\n  - 'ship it'\n---\n# Title\n## Goal\nText\n- [x] Done\n"]
     with contextlib.ExitStack() as cleanup:
-        builders = {"claude": Claude, "codex": Codex, "gemini": Gemini, "opencode": OpenCode}
-        s = builders[name](Project(Product(home)), cleanup)
-        for verb, tell in VERBS.items():
-            if verb != "background" or hasattr(s, verb):
-                tell(s)
-        if name == "opencode":
-            _, messages = database.messages(str(s.root / "opencode.db"), s.id, (0, ""))
-            rows = [(message.data, *(part for _, part in message.parts)) for message in messages]
-            return ["\n".join(map(json.dumps, message)).encode() for message in rows]
-        lines = s.path.read_bytes().split(b"\n")
+        (writer,) = (writer for writer in DECODERS if writer.agent == name)
+        lines = told(writer(Project(Product(home)), cleanup)).split(b"\n")
     return [b"\n".join(lines[start : start + 3]) for start in range(len(lines))]
 
 
 def main():
-    targets = {"claude": transcript(ClaudeDecoder), "codex": transcript(CodexDecoder)}
-    targets |= {"gemini": transcript(lambda: GeminiDecoder("/shop")), "opencode": opencode}
+    targets = {writer.agent: transcript(decoder) for writer, decoder in DECODERS.items()}
     targets |= {"shell": shell, "frontmatter": frontmatter}
     name, *options = sys.argv[1:]
     home, corpus = Path(tempfile.mkdtemp(prefix="slated-")), Path(tempfile.mkdtemp(prefix="slated-corpus-"))

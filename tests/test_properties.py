@@ -8,8 +8,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from slated.agents.claude.decoder import ClaudeDecoder
+from slated.agents.cline.decoder import ClineDecoder
 from slated.agents.codex.decoder import CodexDecoder
 from slated.agents.codex.javascript import nested_calls
+from slated.agents.copilot.decoder import CopilotDecoder
+from slated.agents.cursor.decoder import CursorDecoder
+from slated.agents.gemini.decoder import GeminiDecoder
+from slated.agents.kilo.decoder import KiloDecoder
+from slated.agents.pi.decoder import PiDecoder
+from slated.agents.qwen.decoder import QwenDecoder
 from slated.agents.tail import Lines
 from slated.shell.outcome import judge
 from slated.shell.script import parse
@@ -17,10 +24,29 @@ from slated.text import shown
 from slated.workspace.documents import outline
 from slated.workspace.skills import parse_skill
 from tests.support.claude import Claude
+from tests.support.cline import Cline
 from tests.support.codex import Codex
+from tests.support.copilot import Copilot
+from tests.support.cursor import Cursor
+from tests.support.gemini import Gemini
+from tests.support.kilo import Kilo
+from tests.support.opencode import MessageLines, OpenCode
+from tests.support.pi import Pi
 from tests.support.project import on
+from tests.support.qwen import Qwen
 
-DECODERS = {"claude": ClaudeDecoder, "codex": CodexDecoder}
+DECODERS = {  # each agent's writer, and what makes a decoder for its `records`; `tests.fuzz` takes these too
+    Claude: ClaudeDecoder,
+    Codex: CodexDecoder,
+    Gemini: lambda: GeminiDecoder("/shop"),
+    OpenCode: MessageLines,
+    Kilo: lambda: MessageLines(KiloDecoder),
+    Copilot: CopilotDecoder,
+    Pi: PiDecoder,
+    Cursor: lambda: CursorDecoder("/shop", 1e9),
+    Cline: lambda: ClineDecoder("/shop"),
+    Qwen: QwenDecoder,
+}
 shares_a_fixture = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
 
 VERBS = {
@@ -59,10 +85,15 @@ JSON = st.recursive(
 )
 
 
+def verbs_of(s):
+    able = {"todos": s.has("todos"), "interrupt": s.has("interruption"), "background": hasattr(s, "background")}
+    return [verb for verb in VERBS if able.get(verb, True)]
+
+
 def told(s):
-    for verb in VERBS.values():
-        verb(s)
-    return s.path.read_bytes()
+    for verb in verbs_of(s):
+        VERBS[verb](s)
+    return s.records()
 
 
 def read(agent, chunks):
@@ -78,17 +109,17 @@ def described(log):
     return repr((log.events, log.looks, log.running, log.turn, log.line, log.skipped, log.last_active))
 
 
-@on(Claude, Codex)
+@on(*DECODERS)
 def test_any_chunks_equal_the_whole(s):
     data = told(s)
     ends = [index for index in range(len(data)) if data[index] in b"}\n"]
-    whole = described(read(s.agent, [data]))
+    whole = described(read(type(s), [data]))
 
     @shares_a_fixture
     @given(st.lists(st.integers(0, len(data)) | st.sampled_from(ends), max_size=30).map(sorted))
     def check(cuts):
         chunks = [data[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
-        assert described(read(s.agent, chunks)) == whole
+        assert described(read(type(s), chunks)) == whole
 
     check()
 
@@ -96,7 +127,7 @@ def test_any_chunks_equal_the_whole(s):
 @on(Claude, Codex)
 def test_a_restart_changes_no_answer(s):
     @settings(shares_a_fixture, max_examples=8)
-    @given(st.lists(st.sampled_from(list(VERBS)), min_size=3, max_size=8))
+    @given(st.lists(st.sampled_from(verbs_of(s)), min_size=3, max_size=8))
     def check(verbs):
         session = s.another()
         for verb in ("prompt", *verbs):
@@ -110,13 +141,13 @@ def test_a_restart_changes_no_answer(s):
     check()
 
 
-@pytest.mark.parametrize("agent", DECODERS)
+@pytest.mark.parametrize("agent", DECODERS, ids=lambda agent: agent.agent)
 @given(st.binary())
 def test_any_bytes_are_read_or_counted(agent, data):
     assert read(agent, [data + b"\n"]).line == data.count(b"\n") + 1
 
 
-@on(Claude, Codex)
+@on(*DECODERS)
 def test_a_field_of_any_shape_is_no_fault(s):
     rows = [json.loads(line) for line in told(s).split(b"\n")[:-1]]
 
@@ -129,7 +160,7 @@ def test_a_field_of_any_shape_is_no_fault(s):
             holder = holder[key]
             key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
         holder[key] = data.draw(JSON)
-        log = read(s.agent, [json.dumps(row).encode() + b"\n" for row in changed])
+        log = read(type(s), [json.dumps(row).encode() + b"\n" for row in changed])
         assert "understood" not in log.first_skipped
 
     check()

@@ -12,6 +12,7 @@ class Agent(NamedTuple):
     usual_root: str
     resume: tuple[str, ...]  # the session's id follows
     within_variable: str = ""  # the folder's name, where the variable names the folder around it
+    other_roots: tuple[str, ...] = ()  # where else it may write, from the folder around its own
     other_variables: tuple[str, ...] = ()  # what else its adapter reads from the environment
     verbatim_variables: tuple[str, ...] = ()  # more of those, whose value is no path from the working folder
     session_variables: tuple[str, ...] = ()  # these hold the session's id in the commands that it runs
@@ -20,8 +21,12 @@ class Agent(NamedTuple):
     project_skills: tuple[str, ...] = ()  # in a checkout, the weakest first
     user_skills: tuple[str, ...] = ()  # the weakest first; `{root}` is its folder, `{config}` the user's config folder
     installs_skills: str = ""  # the one of those that `setup skills` fills
+    instructions: str = "AGENTS.md"  # the file of standing instructions that it reads, which is no brief
     private_folders: tuple[str, ...] = ()  # wherever they lie, they hold its plans, memory and settings
     worktree_folder: str = "worktrees"  # in its root or a private folder; what lies there is a project's
+    input_box: str = ""  # a pattern for its screen while it takes a message; the group `draft` is what was typed
+    banner: str = ""  # it opens each session on the screen; set where only the screen tells which one a pane shows
+    servers: str = ""  # a pattern for the commands that serve all its sessions, from the folder of the first
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -51,7 +56,9 @@ CATALOGUE: tuple[Agent, ...] = (
         project_skills=(".claude/skills",),
         user_skills=("{root}/skills",),
         installs_skills="{root}/skills",
+        instructions="CLAUDE.md",
         private_folders=(".claude",),
+        input_box=r"^─{9}.*\n❯(?P<draft>.*(?:\n(?!─).*)*)\n─{9}.*\n(?:(?!.*❯|─).*\n)*\Z",
     ),
     Agent(
         name="codex",
@@ -66,6 +73,9 @@ CATALOGUE: tuple[Agent, ...] = (
         user_skills=("{root}/skills/.system", "{root}/skills", "~/.agents/skills"),
         installs_skills="~/.agents/skills",
         private_folders=(".codex",),
+        input_box=r"^›(?! \d+\. )(?P<draft>.*(?:\n(?: .*)?)*?)\n─*\n(?: .*\n){1,2}\n*\Z",
+        banner=">_ OpenAI Codex",
+        servers=r"codex app-server .*--managed-daemon|codex-code-mode-host ",
     ),
     Agent(
         name="gemini",
@@ -75,9 +85,11 @@ CATALOGUE: tuple[Agent, ...] = (
         usual_root="~/.gemini",
         resume=("gemini", "--resume"),
         within_variable=".gemini",
+        other_roots=(".cache/.gemini",),
         project_skills=(".gemini/skills", ".agents/skills"),
         user_skills=("{root}/skills", "~/.agents/skills"),
         installs_skills="~/.agents/skills",
+        instructions="GEMINI.md",
         private_folders=(".gemini",),
     ),
     Agent(
@@ -95,6 +107,91 @@ CATALOGUE: tuple[Agent, ...] = (
         installs_skills="~/.agents/skills",
         private_folders=(".opencode", ".local/share/opencode"),
         worktree_folder="worktree",
+    ),
+    Agent(
+        name="kilo",
+        title="Kilo",
+        source="slated.agents.kilo.source:KiloSource",
+        variable="XDG_DATA_HOME",
+        usual_root="~/.local/share/kilo",
+        resume=("kilo", "--session"),
+        within_variable="kilo",
+        other_variables=("XDG_CONFIG_HOME",),
+        verbatim_variables=("KILO_DB",),
+        project_skills=(".agents/skills", ".claude/skills", ".kilocode/skills", ".kilo/skill", ".kilo/skills"),
+        user_skills=("~/.agents/skills", "~/.claude/skills", "{config}/kilo/skills", "~/.kilo/skills"),
+        installs_skills="~/.agents/skills",
+        private_folders=(".kilo", ".kilocode", ".local/share/kilo"),
+        worktree_folder="worktree",
+    ),
+    Agent(
+        name="copilot",
+        title="Copilot CLI",
+        source="slated.agents.copilot.source:CopilotSource",
+        variable="COPILOT_HOME",
+        usual_root="~/.copilot",
+        resume=("copilot", "--resume"),
+        session_variables=("COPILOT_AGENT_SESSION_ID",),
+        project_skills=(".claude/skills", ".agents/skills", ".github/skills"),
+        user_skills=("~/.agents/skills", "{root}/skills"),
+        installs_skills="~/.agents/skills",
+        instructions="copilot-instructions.md",
+        private_folders=(".copilot",),
+    ),
+    Agent(
+        name="pi",
+        title="pi",
+        source="slated.agents.pi.source:PiSource",
+        variable="PI_CODING_AGENT_DIR",
+        usual_root="~/.pi/agent",
+        resume=("pi", "--session"),
+        other_variables=("PI_CODING_AGENT_SESSION_DIR",),
+        session_variables=("PI_SESSION_ID",),
+        skill_sign="/skill:",
+        project_skills=(".agents/skills", ".pi/skills"),
+        user_skills=("~/.agents/skills", "{root}/skills"),
+        installs_skills="~/.agents/skills",
+        private_folders=(".pi",),
+    ),
+    Agent(
+        name="cursor",
+        title="Cursor",
+        source="slated.agents.cursor.source:CursorSource",
+        variable="CURSOR_DATA_DIR",
+        usual_root="~/.cursor",
+        resume=("cursor-agent", "--resume"),
+        project_skills=(".claude/skills", ".agents/skills", ".cursor/skills"),
+        user_skills=("~/.claude/skills", "~/.agents/skills", "~/.cursor/skills"),
+        installs_skills="~/.agents/skills",
+        private_folders=(".cursor",),
+    ),
+    Agent(
+        name="cline",
+        title="Cline",
+        source="slated.agents.cline.source:ClineSource",
+        variable="CLINE_DIR",
+        usual_root="~/.cline",
+        resume=("cline", "--id"),
+        other_variables=("CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"),
+        project_skills=(".agents/skills", ".claude/skills", ".cline/skills", ".clinerules/skills"),
+        user_skills=("~/.agents/skills", "{root}/skills"),
+        installs_skills="~/.agents/skills",
+        private_folders=(".cline",),
+    ),
+    Agent(
+        name="qwen",
+        title="Qwen Code",
+        source="slated.agents.qwen.source:QwenSource",
+        variable="QWEN_HOME",
+        usual_root="~/.qwen",
+        resume=("qwen", "--resume"),
+        other_variables=("QWEN_RUNTIME_DIR",),
+        session_variables=("QWEN_CODE_SESSION_ID",),
+        project_skills=(".agents/skills", ".qwen/skills"),
+        user_skills=("~/.agents/skills", "{root}/skills"),
+        installs_skills="~/.agents/skills",
+        private_folders=(".qwen",),
+        instructions="QWEN.md",
     ),
 )
 

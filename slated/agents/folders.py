@@ -30,20 +30,23 @@ class FolderIndex:
         *,
         by_date: bool = False,
         by_content: bool = False,
+        look: Callable[[str], Stamp] = stamp,
     ) -> None:
         """`tops` gives how deep to go under each folder; `session_of(path, is_folder)` picks the entries.
 
         Where the deepest folders go `by_date`, old ones get no new sessions, and are left to sweeps and events.
         Where ids go `by_content`, a file is asked again once it has changed. So is any whose id is "": not known yet.
+        Folders that are not dormant are stamped by `look`.
         """
         self._tops, self._session_of, self._by_date = tops, session_of, by_date
-        self._by_content = by_content
+        self._by_content, self._look = by_content, look
         self._folders: dict[str, _Folder] = {}
         self._recent: set[str] = set()
         self._recent_since: float | None = None
         self.paths: dict[str, list[str]] = {}  # by session id, sorted
         self.written: dict[str, float] = {}
         self.problems: dict[str, str] = {}
+        self.wakings = 0  # of dormant folders, between refreshes
 
     def refresh(self, *, sweep: bool) -> None:
         for top, depth in self._tops.items():
@@ -71,8 +74,9 @@ class FolderIndex:
 
     def notice(self, path: str) -> None:
         folder = self._folders.get(os.path.dirname(path))
-        if folder:
+        if folder and folder.dormant:
             folder.dormant = False
+            self.wakings += 1
         if folder and path in folder.opened:
             self._ask_again(folder, path)
         if folder and path in folder.entries:
@@ -83,7 +87,9 @@ class FolderIndex:
         for path in list(self.paths.get(session_id, ())):
             folder = self._folders[parent := os.path.dirname(path)]
             if folder.dormant:
+                self._look(parent)
                 self._visit(parent, 0, sweep=False)
+                self.wakings += not folder.dormant
             if path in folder.opened:
                 self._ask_again(folder, path)
 
@@ -96,7 +102,10 @@ class FolderIndex:
             self._replace(folder, folder.folders, others | {path: session_id} if session_id else others)
 
     def _stat(self, session_id: str) -> None:
-        written = max(map(last_written, self.paths[session_id]))
+        paths = self.paths[session_id]
+        # A folder beside a transcript has the date of the last copy or clean-up, which is no work of the session's.
+        files = [*filter(os.path.isfile, paths)] if len(paths) > 1 else ()
+        written = max(map(last_written, files or paths))
         if written != self.written.get(session_id):
             self.written[session_id] = written
             if self._recent_since is not None and written >= self._recent_since:
@@ -104,10 +113,11 @@ class FolderIndex:
 
     def _visit(self, path: str, depth: int, sweep: bool) -> None:
         folder = self._folders.get(path) or self._folders.setdefault(path, _Folder())
-        if (now := stamp(path)) != folder.stamp:
+        if self._by_date and not depth and path not in self._tops and stamp(path) != folder.stamp:
+            folder.dormant = 0 < last_written(path) < time.time() - _DORMANT_AFTER
+        if (now := stamp(path) if folder.dormant else self._look(path)) != folder.stamp:
             folder.stamp = now
             self._list(path, folder, depth)
-            folder.dormant = self._by_date and not depth and 0 < last_written(path) < time.time() - _DORMANT_AFTER
         for file in folder.opened if sweep else folder.unnamed:
             self._ask_again(folder, file)
         for child in folder.folders:

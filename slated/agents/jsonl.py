@@ -79,3 +79,8 @@ def seconds(timestamp: object, otherwise: float) -> float:
     except (ValueError, OverflowError):
         return otherwise
     return at if 0 <= at < 1e11 else otherwise
+
+
+def tag(text: str, name: str) -> str:
+    """What stands in the first `<name>` of a text that is only marked up like XML."""
+    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0]

@@ -1,7 +1,6 @@
 """Cut a transcript's bytes into lines for a decoder, and find one line again."""
 
-import sys
-from io import BufferedIOBase, BufferedReader
+from io import BufferedReader
 from typing import BinaryIO, Protocol
 
 import msgspec
@@ -9,17 +8,10 @@ import msgspec
 from slated.agents.jsonl import BadLine
 from slated.base.files import open_regular
 from slated.base.references import Reference, offset_of, refers_to
+from slated.base.streams import Stream, decompressed, read_errors
 from slated.log import Log
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 MAX_LINE = 64 << 20
-UNREADABLE = (OSError, EOFError, zstd.ZstdError)
-
-Stream = BinaryIO | BufferedIOBase
 
 
 class Decoder(Protocol):
@@ -40,18 +32,18 @@ class Lines:
         self._taken = False  # the held line was whole, and has been fed already
 
     def feed(self, chunk: bytes) -> None:
-        *lines, rest = chunk.split(b"\n")
-        if lines:
-            self._hold(lines[0])
+        start = 0
+        if (end := chunk.find(b"\n")) >= 0:  # `find` is several times as fast as `split` on long lines
+            self._hold(chunk[:end])
             self._release()
             self._taken = False
-            self._start = self._size + len(lines[0]) + 1
-            for line in lines[1:]:
-                self._line(line)
-                self._start += len(line) + 1
+            while (end := chunk.find(b"\n", start := end + 1)) >= 0:
+                self._start = self._size + start
+                self._line(chunk[start:end])
+            self._start = self._size + start
             self._decoder.log.enter(0, b"")
         self._size += len(chunk)
-        self._hold(rest)
+        self._hold(chunk[start:])
 
     def finish(self) -> None:
         """At the end of the file. A last line that is a whole object needs no newline; half of one waits."""
@@ -81,21 +73,19 @@ class Lines:
             self._line(line)
 
     def _line(self, line: bytes) -> None:
-        log = self._decoder.log
-        log.line += 1
-        if not line or line.isspace():
-            return
-        log.enter(self._start, line)
-        try:
-            self._decoder.feed(line)
-        except BadLine as error:
-            log.skip(str(error))
-        except Exception as error:  # a fault in an adapter costs one line
-            log.skip(f"could not be understood ({type(error).__name__})")
+        self._decoder.log.line += 1
+        if line and not line.isspace():
+            feed_record(self._decoder, self._start, line)
 
 
-def decompressed(path: str, file: BinaryIO) -> Stream:
-    return zstd.ZstdFile(file) if path.endswith(".zst") else file
+def feed_record(decoder: Decoder, offset: int, record: bytes) -> None:
+    decoder.log.enter(offset, record)
+    try:
+        decoder.feed(record)
+    except BadLine as error:
+        decoder.log.skip(str(error))
+    except Exception as error:  # a fault in an adapter costs one record
+        decoder.log.skip(f"could not be understood ({type(error).__name__})")
 
 
 def _buffered(path: str, file: BinaryIO) -> Stream:
@@ -107,7 +97,7 @@ def first_line(path: str, limit: int = 4 << 20) -> bytes | None:
     try:
         with open_regular(path) as file:
             line = _buffered(path, file).readline(limit)
-    except UNREADABLE:
+    except read_errors():
         return None
     return line[:-1] if line.endswith(b"\n") else None
 
@@ -116,7 +106,7 @@ def first_bytes(path: str, limit: int) -> bytes:
     try:
         with open_regular(path) as file:
             return _buffered(path, file).read(limit)
-    except UNREADABLE:
+    except read_errors():
         return b""
 
 
@@ -131,6 +121,6 @@ def lines_at(path: str, references: list[Reference]) -> list[bytes] | None:
                 found.append(stream.readline(MAX_LINE + 1).removesuffix(b"\n"))
                 if not (found[-1] and refers_to(reference, found[-1])):
                     return None
-    except UNREADABLE:
+    except read_errors():
         return None
     return found

@@ -5,7 +5,8 @@ import os
 import re
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slated.agents import processes
 from slated.agents.blocking import look_at, off_loop
@@ -15,6 +16,7 @@ from slated.log import Liveness
 
 SLACK = 2.0  # seconds: a process's start is known only roughly
 _TRUSTED_FOR = 10.0  # seconds for which a search that found an owner is not made again
+_SANDBOXES = {"docker", "podman", "lxc", "runsc", "sandbox-exec"}
 _WRAPPING = re.compile(r"^\.+|(?:[-.](?:un)?wrapped_*|[-.](?:bin|real|exe|js))+$")
 
 
@@ -23,8 +25,14 @@ def program_name(path: str) -> str:
     return _WRAPPING.sub("", basename(path)[:255])
 
 
-@dataclass(frozen=True, slots=True)
-class Visit:
+def is_node_program(name: str, package: str, words: list[str]) -> bool:
+    """Whether a command line runs that program: by its name, or as a script of its npm package."""
+    script = next((word for word in words[1:] if word[:1] != "-"), "")
+    is_its_script = program_name(script) == name or f"/{package}/" in script
+    return program_name(words[0]) == name or (program_name(words[0]).startswith(("node", "bun")) and is_its_script)
+
+
+class Visit(Struct, frozen=True):
     """A session, as far as it tells who may be running it."""
 
     id: str
@@ -35,8 +43,9 @@ class Visit:
 class Occupancy:
     """Searching every process is slow, so it is done at sweeps, and when a write has no known owner."""
 
-    def __init__(self, is_agent: Callable[[list[str]], bool]) -> None:
-        self._is_agent = is_agent
+    def __init__(self, is_agent: Callable[[list[str]], bool], *, nests: bool = False) -> None:
+        """Where an agent `nests`, a process of its own below it is a subagent, and does not make it a launcher."""
+        self._is_agent, self._nests = is_agent, nests
         self._found: dict[int, tuple[Running, str | None]] | None = {}  # with each one's start; None if unseen
         self._searched_at = 0.0
         self._lock = asyncio.Lock()
@@ -60,7 +69,7 @@ class Occupancy:
     async def _search(self) -> None:
         began = time.time()
         try:
-            found = await off_loop(self, processes.find, self._is_agent)
+            found = await off_loop(self, processes.find, self._is_agent, self._nests)
         except TimeoutError:
             found = None
         self._found = None if found is None else {one.pid: (one, processes.start_of(one.pid)) for one in found}
@@ -115,3 +124,12 @@ class Occupancy:
         if not is_named and sum(other.written >= since for other in neighbours) > len(owners):
             return Liveness()
         return Liveness(True, pid=owners[0].pid if len(owners) == 1 else None)
+
+
+async def runs_nothing(pid: int, since: float) -> bool:
+    """A command that was allowed is a process below the agent's, unless a sandbox hides it."""
+    try:
+        below = await off_loop(pid, processes.descendants, pid)
+    except TimeoutError:
+        return False
+    return below is not None and not any(name in _SANDBOXES or started > since - 2 for name, started in below)

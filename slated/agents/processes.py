@@ -4,10 +4,11 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from psutil import Process
@@ -17,8 +18,7 @@ _START_SLACK = 2.0  # seconds
 _LAUNCH_TIME = 120.0  # the longest that a program may take from its start to its first record
 
 
-@dataclass(frozen=True, slots=True)
-class Holder:
+class Holder(Struct, frozen=True):
     """A process that has a file open for writing, or locked."""
 
     pid: int
@@ -26,8 +26,7 @@ class Holder:
     descriptor: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Running:
+class Running(Struct, frozen=True):
     pid: int
     words: list[str]
     folder: str
@@ -120,6 +119,24 @@ def is_running(pid: int, recorded_start: str, launched: float) -> bool | None:
     return False if launched and float(start) > launched else None
 
 
+def has_run_since(pid: int, at: float) -> bool | None:
+    """Whether `pid` is still the process that had it at that time, as when it wrote a pid file."""
+    if not (start := start_of(pid)):
+        return None if start is None else False
+    return _began_by(pid, start, at)
+
+
+@lru_cache(maxsize=256)
+def _began_by(pid: int, start: str, at: float) -> bool | None:
+    """Asked once for each process, as on Linux the time of its start moves whenever the clock is set."""
+    import psutil
+
+    try:
+        return _started(psutil.Process(pid)) <= at + _START_SLACK
+    except _failures():
+        return None
+
+
 def _clock_matches(recorded: str, start: float) -> bool:
     """`recorded` as `ps -o lstart` writes it, in local time or UTC."""
     try:
@@ -167,6 +184,17 @@ def folder_of(pid: int) -> str | None:
         return None
 
 
+@lru_cache(maxsize=64)
+def variable_of(pid: int, _started: float, name: str) -> str | None:
+    """As it was when that process began; "" if it was not set."""
+    import psutil
+
+    try:
+        return psutil.Process(pid).environ().get(name, "")
+    except _failures():
+        return None
+
+
 def in_terminals(name: str) -> list[Running]:
     """This user's processes of that name that have a terminal."""
     import psutil
@@ -182,7 +210,7 @@ def in_terminals(name: str) -> list[Running]:
     return found
 
 
-def find(is_wanted: Callable[[list[str]], bool]) -> list[Running] | None:
+def find(is_wanted: Callable[[list[str]], bool], with_parents: bool = False) -> list[Running] | None:
     """This user's processes with such a command line, without the launchers above them. Slow: run it in a thread."""
     import psutil
 
@@ -197,7 +225,7 @@ def find(is_wanted: Callable[[list[str]], bool]) -> list[Running] | None:
                 continue
     except _failures():
         return None
-    return [one for one in found if one.pid not in launchers]
+    return [one for one in found if with_parents or one.pid not in launchers]
 
 
 def descendants(pid: int) -> list[tuple[str, float]] | None:
@@ -206,6 +234,16 @@ def descendants(pid: int) -> list[tuple[str, float]] | None:
 
     try:
         return [(child.name(), _started(child)) for child in psutil.Process(pid).children(recursive=True)]
+    except _failures():
+        return None
+
+
+def is_connected(pid: int) -> bool | None:
+    """Whether it has a TCP connection, or is making one."""
+    import psutil
+
+    try:
+        return any(one.status != psutil.CONN_LISTEN for one in psutil.Process(pid).net_connections("tcp"))
     except _failures():
         return None
 

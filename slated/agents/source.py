@@ -5,9 +5,10 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Iterable
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from slated.agents.catalogue import BY_NAME, CATALOGUE, Agent
+from slated.agents.lines import Decoder
 from slated.base.memo import Files
 from slated.base.paths import inside
 from slated.events import Event
@@ -16,6 +17,14 @@ from slated.log import Conversation
 Spawn = Callable[[Coroutine[Any, Any, Any]], "asyncio.Task[Any]"]
 
 _PRIVATE = [(f"/{folder}/", agent.worktree_folder) for agent in CATALOGUE for folder in agent.private_folders]
+
+
+class Transcripts(NamedTuple):
+    """The JSON Lines files that hold all that a session said, the one with its first prompt first."""
+
+    paths: list[str]
+    new_decoder: Callable[[], Decoder]
+    title: str = ""  # where it is kept apart from them
 
 
 class Source(ABC):
@@ -27,6 +36,9 @@ class Source(ABC):
     usual_root: ClassVar[str]
     project_skills: ClassVar[tuple[str, ...]]  # where a checkout keeps this agent's skills
     worktree_folder: ClassVar[str] = "worktrees"
+    # True where `refresh` and `read` rest only on what they note in `files`, and on `other_signs`. They are then
+    # skipped while all that holds.
+    notes_its_looks: ClassVar[bool] = False
 
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         """`on_change` is for news that no file event would bring."""
@@ -84,6 +96,18 @@ class Source(ABC):
     @abstractmethod
     def resume_command(self, session_id: str) -> list[str]: ...
 
+    def other_signs(self) -> object:
+        """What a refresh or a read rests on that no file shows, as a value to compare. Each request asks."""
+        return None
+
+    def register_state(self) -> tuple[bool, ...]:
+        """All that the liveness of a session with no process rests on, besides its records. Empty if it takes more."""
+        return ()
+
+    def attach_command(self, session_id: str) -> list[str] | None:
+        """What shows a session that runs in the background, with no terminal of its own. None for any other."""
+        return None
+
     def resume_folders(self, conversation: Conversation) -> list[str]:
         """Where the agent would find the session again, the best first."""
         return [conversation.log.start_folder]
@@ -104,7 +128,11 @@ class Source(ABC):
         if not rests:
             return False
         rest, worktrees = min(rests, key=lambda found: len(found[0]))
-        return not rest.startswith(f"{worktrees}/")
+        return not rest.startswith((f"{worktrees}/", "worktrees/"))
+
+    def transcripts_of(self, session_id: str) -> Transcripts | None:
+        """What lets a search pass over a session by its bytes. None has it read."""
+        return None
 
     def text_of(self, event: Event) -> str | None:
         """The whole text behind an event, read again. None where it has none, or its record has changed. May block."""
@@ -129,6 +157,11 @@ class CataloguedSource(Source):
             cls.agent, cls.variable, cls.within_variable = entry.name, entry.variable, entry.within_variable
             cls.usual_root, cls.project_skills = entry.usual_root, entry.project_skills
             cls.worktree_folder = entry.worktree_folder
+
+    @property
+    def has_default_root(self) -> bool:
+        """Only then do the agent's other variables in this environment speak of it."""
+        return os.path.realpath(self.default_root()) == os.path.realpath(self.root)
 
     def user_skills(self, files: Files) -> list[str]:
         return [self.entry.skill_folder(pattern, self.root) for pattern in self.entry.user_skills]

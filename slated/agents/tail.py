@@ -11,8 +11,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from slated.agents.folders import newest_first
-from slated.agents.lines import MAX_LINE, UNREADABLE, Decoder, Lines, Stream, decompressed, first_line
+from slated.agents.lines import MAX_LINE, Decoder, Lines, first_line
 from slated.base.files import open_regular
+from slated.base.streams import Stream, decompressed, read_errors
 from slated.base.warnings import TypedWarning
 from slated.log import Log
 from slated.text import counted
@@ -95,6 +96,10 @@ class Tail:
         self._seen: tuple[object, ...] = ()  # set only while nothing is being read
 
     @property
+    def decoder(self) -> Decoder:
+        return self._decoder
+
+    @property
     def log(self) -> Log:
         return self._decoder.log
 
@@ -115,7 +120,7 @@ class Tail:
         return found
 
     def is_current(self, path: str, bases: Sequence[Base] = ()) -> bool:
-        """A quick way round `catch_up`, for the many files that have not changed."""
+        """Whether `catch_up` would read nothing."""
         try:
             return bool(self._seen) and self._seen == _look(path, bases)
         except OSError:
@@ -132,7 +137,7 @@ class Tail:
                     self._seen = ()
                     await self._read([*bases, (path, sys.maxsize)])
                     self._seen, self.problem = seen, ""
-            except UNREADABLE as error:
+            except read_errors() as error:
                 reason = getattr(error, "strerror", None) or "damaged compression"
                 self.problem = "" if isinstance(error, FileNotFoundError) else f"{path}: cannot be read: {reason}"
                 self._restart()

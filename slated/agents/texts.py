@@ -1,11 +1,13 @@
 """The whole text behind an event, in the one form that every adapter gives."""
 
+import json
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+from slated.agents.jsonl import Json, objects_of, text_at
 from slated.agents.lines import lines_at
 from slated.base.references import LAST_PART, Reference, part_of
-from slated.events import Call, Command, Edit, Event, Prompt, Read, Turn
+from slated.events import Call, Command, Edit, Event, PlanProposal, Prompt, Question, Read, Turn
 
 T = TypeVar("T")
 
@@ -18,7 +20,7 @@ class Record(NamedTuple, Generic[T]):
 def has_text(event: Event) -> bool:
     if isinstance(event, Turn):
         return bool(event.record and event.text) and event.state != "error"
-    return (isinstance(event, Prompt) or keeps_result(event)) and bool(event.record)
+    return (isinstance(event, Prompt | Question | PlanProposal) or keeps_result(event)) and bool(event.record)
 
 
 def keeps_result(event: Event) -> bool:
@@ -38,6 +40,20 @@ def records_of(
 
 def command_and_output(command: str, output: str) -> str:
     return f"$ {command}\n{output}"
+
+
+def dialog(arguments: Json) -> str:
+    """A dialog as JSON: a list of pairs, each a question and its options."""
+    questions = objects_of(arguments.get("questions"))
+    return json.dumps([(text_at(one, "question", "title"), _options(one.get("options"))) for one in questions])
+
+
+def _options(options: object) -> list[str]:
+    if isinstance(options, list) and all(isinstance(option, str) for option in options):
+        return options
+    return [
+        ": ".join(filter(None, (text_at(one, "label"), text_at(one, "description")))) for one in objects_of(options)
+    ]
 
 
 def replacement(old: str, new: str) -> str:

@@ -1,6 +1,7 @@
-"""The same stories, through every adapter. A new agent joins `EVERY`."""
+"""The same stories, through every adapter. A new agent joins `EVERY`, and sits out what its writer `lacks`."""
 
 import gc
+import re
 from unittest import mock
 
 import pytest
@@ -8,31 +9,46 @@ import pytest
 from slated.agents import AGENTS
 from slated.log import Log
 from tests.support.claude import Claude
+from tests.support.cline import Cline
 from tests.support.codex import Codex
+from tests.support.copilot import Copilot
+from tests.support.cursor import Cursor
 from tests.support.gemini import Gemini
+from tests.support.kilo import Kilo
 from tests.support.opencode import OpenCode
+from tests.support.pi import Pi
 from tests.support.product import Has
 from tests.support.project import BUILD, DAY, DONE_WHEN, MINUTE, on
+from tests.support.qwen import Qwen
+from tests.support.review import review
 
-EVERY = (Claude, Codex, Gemini, OpenCode)
-pytestmark = on(*EVERY)
+EVERY = (Claude, Codex, Gemini, OpenCode, Kilo, Copilot, Pi, Cursor, Cline, Qwen)
 
 
+def on_all(*features):
+    """Tell a story for each agent that has these features."""
+    return on(*(agent for agent in EVERY if agent.has(*features)))
+
+
+@on_all()
 def test_has_a_place_in_the_contract(s):
     assert [agent.agent for agent in EVERY] == [agent.agent for agent in AGENTS]
     s.prompt("Fix the total")
-    s.expect(agent=s.agent, project="shop", branch="main", status="working", live=True, goal="Fix the total")
+    s.expect(agent=s.agent, project="shop", branch="main", status="working", goal="Fix the total")
+    s.expect(live=True if s.has("liveness") else None)
 
 
+@on_all("results")
 def test_from_overview_to_land(s):
     s.branch("total")
     s.prompt("Fix the total")
     s.read("cart.py")
     s.search("total")
     s.expect(word="Overview", overview_detail="read 1 file, 1 search")
-    s.todos("Mend the sum")
+    if s.has("todos"):
+        s.todos("Mend the sum")
     s.failed_edit("cart.py")
-    s.expect(word="Plan", build=None)
+    s.expect(word="Plan" if s.has("todos") else "Overview", build=None)
     s.edit()
     s.start("pytest")
     s.expect(word="Check", check_result="running")
@@ -45,6 +61,7 @@ def test_from_overview_to_land(s):
 
 
 @pytest.mark.parametrize(("command", "code"), [("pytest", 1), ("pytest | tail -3", 0)])
+@on_all("results")
 def test_failed_check_stands_until_it_passes(s, command, code):
     s.prompt("Fix the total")
     s.edit()
@@ -58,6 +75,15 @@ def test_failed_check_stands_until_it_passes(s, command, code):
     s.expect(word="Check", check_result="passed")
 
 
+@on_all()
+def test_a_greeting_is_no_headline(s):
+    s.prompt(f"Hello {s.agent.title()}!")
+    s.reply()
+    s.prompt("Round the tax down")
+    assert s.product.get(f"/v1/sessions/{s.id}")["headline"] == "Round the tax down"
+
+
+@on_all()
 def test_the_person_commits_for_it(s):
     s.prompt("Fix the total")
     s.edit()
@@ -67,22 +93,63 @@ def test_the_person_commits_for_it(s):
     s.expect(landed=True)
 
 
+@on_all()
 def test_question_error_and_interruption(s):
     s.prompt("Fix the total")
-    s.ask("Round up?")
-    s.expect(needs="question", needs_text="Round up?")
-    s.answer()
+    if s.has("question"):
+        s.ask("Round up?")
+        s.expect(needs="question", needs_text="Round up?")
+        s.answer()
     s.expect(status="working")
-    s.api_error()
-    s.expect(needs="error")
-    s.prompt("Again")
-    s.interrupt()
-    s.expect(status="idle")
-    s.prompt("Again")
-    s.refuse("pytest")
-    s.expect(check_result=None)
+    if s.has("api_error"):
+        s.api_error()
+        s.expect(needs="error")
+        s.prompt("Again")
+    if s.has("interruption"):
+        s.interrupt()
+        s.expect(status="idle")
+        s.prompt("Again")
+    if s.has("refusal"):
+        s.refuse("pytest")
+        s.expect(check_result=None)
 
 
+@on_all("permission")
+def test_permission_prompt_needs_you(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.request("rm -r dist")
+    s.product.ahead = MINUTE
+    s.expect(status="needs_you", needs="permission", needs_text=Has("rm -r dist"), word="Build")
+    review(s, group="answer")
+    assert s.product.get(f"/v1/sessions/{s.id}")["details"]["request"] == "rm -r dist"
+
+
+@on_all("results")
+def test_review_weighs_the_whole_reply(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply(reply := "Here is why.\n\n" + "It adds up. " * 900 + "\n\nAll tests pass.")
+    review(s, group="fix", verdict="no", flags=["unproven_claim"])
+    assert s.product.get(f"/v1/sessions/{s.id}")["details"]["reply"] == reply
+    s.prompt("Run them")
+    s.check()
+    s.reply()
+    review(s, group="review", verdict="yes", flags=[], checks="passed", delivery="uncommitted")
+
+
+@on_all("diff")
+def test_diff_holds_only_its_own_lines(s):
+    s.project.run("echo THEIRS = 1 >> tax.py")
+    s.prompt("Fix the total")
+    s.edit("cart.py", "ONE = 1\n")
+    s.edit("fees.py", "TWO = 2\n")
+    s.reply()
+    assert [line for line in s.lines("diff", raw="1") if re.match(r"[+-]\w", line)] == ["+ONE = 1", "+TWO = 2"]
+    review(s, changes={"files": 2, "added": 2, "removed": 0})
+
+
+@on_all("liveness")
 def test_killed_agent_has_ended_and_can_be_resumed(s):
     s.prompt("Fix the total")
     s.start("pytest")
@@ -91,9 +158,12 @@ def test_killed_agent_has_ended_and_can_be_resumed(s):
     s.product.ahead = MINUTE
     s.expect(status="ended", live=False, outcome="interrupted", check_result="unknown")
     found = s.view("whereabouts")
-    assert (found["resume"][0], found["resume"][-1], found["folder"]) == (s.agent, s.id, str(s.cwd))
+    assert found["folder"] == str(s.cwd)
+    if s.has("resume"):
+        assert found["resume"][0].startswith(s.agent) and s.id in found["resume"][-1]
 
 
+@on_all("subagents")
 def test_subagents_work_is_its_parents(s):
     s.prompt("Fix the total")
     child = s.subagent("Mend the cart")
@@ -106,6 +176,8 @@ def test_subagents_work_is_its_parents(s):
     assert len(s.product.sessions()) == 1
 
 
+@on_all("subagents")
+@mock.patch("slated.agents.processes.find", lambda *_: [])  # other tests' agents would keep it among the recent
 def test_old_session_leaves_memory_until_it_is_asked_for_again(s):
     def logs_held():
         with mock.patch("slated.engine.board._FORGET_EVERY", 0):
@@ -115,7 +187,6 @@ def test_old_session_leaves_memory_until_it_is_asked_for_again(s):
         logs = [one for one in gc.get_objects() if isinstance(one, Log) and one.file.startswith(str(s.product.home))]
         return len({id(log.first_prompt) for log in logs})  # a log and its frozen copy share their events
 
-    s.age = DAY / 2  # older than other tests' agents, as a running one may own whatever was written since it began
     s.prompt("Fix the total")
     child = s.subagent("Mend the cart")
     child.edit()
@@ -131,6 +202,20 @@ def test_old_session_leaves_memory_until_it_is_asked_for_again(s):
     assert s.product.get(f"/v1/sessions/{s.id}") == before
 
 
+@on_all("unknown_records")
+def test_unknown_record_shows_in_doctor_and_changes_no_row(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.reply()
+    before = s.expect()
+    assert s.product.unknown_records() == []
+    s.unknown_record("hologram")
+    assert s.expect() == before
+    assert s.product.unknown_records() == [Has("hologram")]
+
+
+@on_all("skills")
 def test_brief_and_skill(s):
     s.project.brief()
     s.skill("mend", "flow: overview plan edit check land\nrun: mend")
@@ -138,6 +223,7 @@ def test_brief_and_skill(s):
     s.expect(goal="Totals add up", done_when=DONE_WHEN, skill="mend", steps=BUILD)
 
 
+@on_all()
 def test_changes_are_pushed(s):
     s.prompt("Fix the total")
     with s.product.daemon() as daemon:

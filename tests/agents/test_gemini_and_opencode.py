@@ -96,19 +96,24 @@ def play(s, moment, at):
     s.product.ahead = at - time.time()
 
 
+def check_recording(s, name, moments):
+    checked = []
+    for moment, at in recording(s, name):
+        play(s, moment, at)
+        if expected := moments.get(moment["name"]):
+            (session,) = s.product.sessions()
+            s.product.expect(session["id"], **expected)
+            checked.append(moment["name"])
+    assert checked == list(moments)
+    assert s.product.unknown_records() == []
+
+
 @on(Gemini, OpenCode)
 def test_recording(s):
     s.skill("build", "flow: overview plan edit check land")
     if s.agent == "gemini":
         s.spawn("gemini", cwd=s.cwd)
-    checked = []
-    for moment, at in recording(s, s.agent):
-        play(s, moment, at)
-        if expected := MOMENTS.get(moment["name"]):
-            (session,) = s.product.sessions()
-            s.product.expect(session["id"], **expected)
-            checked.append(moment["name"])
-    assert checked == list(MOMENTS)
+    check_recording(s, s.agent, MOMENTS)
 
 
 @on(Gemini, OpenCode)

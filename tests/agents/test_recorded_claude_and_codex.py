@@ -1,8 +1,10 @@
 """Teams, background sessions and subagents, as the real Claude Code and Codex wrote them."""
 
 import json
+import os
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -29,6 +31,7 @@ def replay(s):
             if moment["moment"] == name:
                 register(moment["registry"])
                 s.product.ahead = moment["at"] + 10 - time.time()
+                assert s.product.unknown_records() == []
                 return {row["id"][:4]: row for row in s.product.sessions()}
         raise LookupError(name)
 
@@ -84,6 +87,10 @@ def test_subagent_whose_command_overruns(replay):
     compare(row, {"status": "finished", "subagents": ["finished"]})
 
 
-def test_codex_child_spawned_by_a_script(replay):
-    (row,) = replay("spawned-by-a-script", "end", "codex").values()
+@pytest.mark.parametrize("zone", ["Etc/GMT+12", "UTC", "Etc/GMT-14"])
+def test_codex_child_spawned_by_a_script_whatever_the_daemons_zone(replay, zone, request):
+    request.addfinalizer(time.tzset)
+    with mock.patch.dict(os.environ, TZ=zone):
+        time.tzset()
+        (row,) = replay("spawned-by-a-script", "end", "codex").values()
     compare(row, {"subagents": ["finished"]})

@@ -8,8 +8,9 @@ from unittest import mock
 import pytest
 
 from slated.agents import tail as tails
-from slated.agents.lines import lines_at, zstd
+from slated.agents.lines import lines_at
 from slated.agents.tail import Tail
+from slated.base.streams import zstd
 from slated.log import Log
 
 LINE = b'{"text":"%s"}\n' % (b"x" * 988)
@@ -32,7 +33,7 @@ class Transcript:
 
     def write(self, data, mode="ab"):
         with self.path.open(mode) as file:
-            file.write(zstd.compress(data) if self.path.suffix == ".zst" else data)
+            file.write(zstd().compress(data) if self.path.suffix == ".zst" else data)
 
     def read(self):
         return self.tail.catch_up(str(self.path), self.bases)

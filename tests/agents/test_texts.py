@@ -5,7 +5,8 @@ from unittest import mock
 
 from msgspec.structs import astuple
 
-from slated.agents.lines import Lines, zstd
+from slated.agents.lines import Lines
+from slated.base.streams import zstd
 from slated.events import Command, Edit, Prompt
 from tests.agents.test_contract import EVERY
 from tests.support.claude import Claude
@@ -30,9 +31,9 @@ def told(log):
     return [*(event for event in log.events if isinstance(event, Prompt | Edit | Command)), log.turn]
 
 
-def assert_whole(source, log):
+def assert_whole(source, log, output=OUTPUT):
     prompt, edit, new_file, command, reply = map(source.text_of, told(log))
-    assert (prompt, command, reply) == (PROMPT, f"$ {COMMAND}\n{OUTPUT}", REPLY)
+    assert (prompt, command, reply) == (PROMPT, f"$ {COMMAND}\n{output}", REPLY)
     assert "+total = 1\n" in edit
     assert "fresh = 2\n" in new_file
 
@@ -40,7 +41,7 @@ def assert_whole(source, log):
 @on(*EVERY)
 def test_whole_text_is_read_again(s):
     tell(s)
-    assert_whole(*s.log())
+    assert_whole(*s.log(), OUTPUT if s.has("results") else "")
 
 
 @on(*EVERY)
@@ -55,8 +56,9 @@ def test_command_that_still_runs(s):
 def test_turn_with_no_reply_has_no_text(s):
     s.prompt("Fix the total")
     s.interrupt()
+    s.expect(status="idle", now="interrupted")
     source, log = s.log()
-    assert (log.turn.state, source.text_of(log.turn)) == ("interrupted", None)
+    assert source.text_of(log.turn) is None
 
 
 @on(Claude, Codex, Gemini)
@@ -79,6 +81,7 @@ def test_another_records_text_is_never_given(s):
         data = s.path.read_bytes()
         for old, new in ((b"Danke", b"Merci"), (b"total =", b"taxes ="), (b"fresh", b"stale"), (b"3 pa", b"4 pa")):
             data = data.replace(old, new)
+        data = data if s.has("results") else data.replace(b"pytest", b"pylint")
         s.path.write_bytes(data.replace(b"Fertig", b"Finito"))
     assert list(map(source.text_of, told(log))) == [None] * 5
 
@@ -87,7 +90,7 @@ def test_another_records_text_is_never_given(s):
 def test_history_in_a_compressed_base(s):
     tell(s)
     fork = s.fork()
-    s.path.with_name(f"{s.path.name}.zst").write_bytes(zstd.compress(s.path.read_bytes()))
+    s.path.with_name(f"{s.path.name}.zst").write_bytes(zstd().compress(s.path.read_bytes()))
     os.remove(s.path)
     assert_whole(*fork.log())
 

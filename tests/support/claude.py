@@ -77,6 +77,13 @@ class Claude(ClaudeRows):
         data.update(oldString=before, newString=after, replaceAll=False, structuredPatch=[patch])
         self.result(f"The file {file} has been updated successfully.", data)
 
+    def replace(self, file: Path, old: str, new: str) -> None:
+        """Edit whole lines in the middle of a file."""
+        self.call("Edit", True, file_path=str(file), old_string=old, new_string=new)
+        self.project.write(file, file.read_text().replace(old, new))
+        lines = [sign + line for sign, text in (("-", old), ("+", new)) for line in text.splitlines()]
+        self.result(f"The file {file} has been updated successfully.", {"structuredPatch": [{"lines": lines}]})
+
     def failed_edit(self, path: str) -> None:
         self.call("Edit", replace_all=False, file_path=str(self.cwd / path), old_string="absent", new_string="present")
         text = "String to replace not found in file.\nString: absent"

@@ -20,6 +20,7 @@ PLAN = "# Fix the total\n\n1. Drop the extra 1.\n2. Run the tests.\n"
 
 class Codex(FullSession):
     agent, skills = "codex", ".agents/skills"
+    lacks = frozenset({"permission"})  # only its daemon knows of one
 
     def __init__(self, project: Project, cleanup: ExitStack) -> None:
         super().__init__(project, cleanup)
@@ -173,6 +174,9 @@ class Codex(FullSession):
         )
 
     # The shared verbs.
+
+    def unknown_record(self, kind: str) -> None:
+        self.row(kind, {"sky": "clear"})
 
     def prompt(self, text: str) -> None:
         if not self.in_turn:

@@ -4,6 +4,9 @@ import json
 import sqlite3
 from itertools import count
 
+from slated.agents.jsonl import LineDecoder, object_of
+from slated.agents.opencode_family import database
+from slated.agents.opencode_family.decoder import OpenCodeDecoder
 from tests.support.project import Session, todo, token
 
 TABLES = {
@@ -14,14 +17,33 @@ TABLES = {
 _numbers = count()
 
 
+class MessageLines:
+    """The decoder behind lines of `OpenCode.records`, for the tests that feed bytes."""
+
+    decode = LineDecoder(list)
+
+    def __init__(self, decoder=OpenCodeDecoder):
+        self.decoder = decoder(database.SessionRow("opencode.db", "ses_1", None, "/shop", "", "1", 0, "", False))
+        self.log = self.decoder.log
+
+    def feed(self, line):
+        own, *parts = map(object_of, self.decode(line) or [{}])
+        number = self.log.line
+        keys = {number: f"prt_{number}"}
+        message = database.Message((number, f"msg_{number}"), number, own, [(number, part) for part in parts], keys, 0)
+        self.decoder.feed(message)
+        self.decoder.passed(message)
+
+
 class OpenCode(Session):
     agent, skills = "opencode", ".opencode/skills"
     parent = database = None
     file, program = "opencode.db", "opencode"
+    indexes = ""  # SQL
 
     def __init__(self, project, cleanup):
         super().__init__(project, cleanup)
-        self.id, self.root = token("ses_"), self.product.home / ".local/share/opencode"
+        self.id, self.root = token("ses_"), self.product.home / ".local/share" / self.agent
 
     def put(self, table, *values):
         if self.database is None:
@@ -33,11 +55,17 @@ class OpenCode(Session):
                 self.database.execute(
                     f"CREATE TABLE IF NOT EXISTS {name} ({key} TEXT PRIMARY KEY, {', '.join(columns)})"
                 )
+            self.database.executescript(self.indexes)
             if self.live and self.parent is None:
                 self.spawn(self.program, cwd=self.cwd)
         updates = ", ".join(f"{column} = excluded.{column}" for column in TABLES[table])
         marks = ", ".join("?" * len(values))
         self.database.execute(f"INSERT INTO {table} VALUES ({marks}) ON CONFLICT DO UPDATE SET {updates}", values)
+
+    def records(self):
+        """A line for each message: a list of its own data and its parts."""
+        _, messages = database.messages(str(self.root / self.file), self.id, (0, ""))
+        return b"".join(json.dumps([one.data, *(part for _, part in one.parts)]).encode() + b"\n" for one in messages)
 
     def millis(self):
         return int(self.now() * 1000)
@@ -72,6 +100,10 @@ class OpenCode(Session):
         self.open["state"]["time"]["end"] = self.millis()
         self.part(self.open)
         self.save(finish="tool-calls")
+
+    def unknown_record(self, kind):
+        self.message("user")
+        self.part({"type": kind})
 
     def prompt(self, text):
         self.message("user")

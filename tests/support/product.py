@@ -17,6 +17,7 @@ from unittest import mock
 from slated.agents import AGENTS
 from slated.api.routes import Api
 from slated.base.memo import Files
+from slated.base.vigil import keep_vigil
 from slated.engine.board import Board
 
 Json = dict[str, Any]
@@ -63,15 +64,16 @@ class Product:
         self.socket.parent.mkdir(mode=0o700)
         path = f"{PROGRAMS}:{os.environ['PATH']}"
         self.env = {"PATH": path, "LANG": "C.UTF-8", "HOME": str(home), "SLATED_SOCKET": str(self.socket)}
+        self.env["TZ"] = os.environ.get("TZ", "UTC")
         self.ahead = 0.0  # seconds that the board's clock runs ahead
         self.deadline = PATIENCE  # of the boards made from now on
         self._now = time.time
         self._loop = asyncio.Runner()
         self._files, self._sources = Files(), []
-        self.board = self._new_board()
+        self.board = self._new_board(keep_vigil())
 
-    def _new_board(self):
-        return Board(clock=lambda: self._now() + self.ahead, deadline=self.deadline)
+    def _new_board(self, vigil=None):
+        return Board(clock=lambda: self._now() + self.ahead, deadline=self.deadline, vigil=vigil)
 
     @contextmanager
     def fresh_board(self):
@@ -88,7 +90,7 @@ class Product:
     def restart(self):
         self._sources = []
         self._loop.run(self.board.close())
-        self.board = self._new_board()
+        self.board = self._new_board(keep_vigil())
 
     def close(self):
         self._loop.run(self.board.close())
@@ -98,13 +100,13 @@ class Product:
         with mock.patch.dict(os.environ, self.env, clear=True):
             return self._loop.run(work)
 
-    def answer(self, path, board=None, **parameters):
+    def answer(self, path, /, board=None, **parameters):
         return self.run(Api(board or self.board).get(path, parameters))
 
-    def get(self, path, **parameters):
+    def get(self, path, /, **parameters):
         return json.loads(self.answer(path, **parameters).body)
 
-    def text(self, path, **parameters):
+    def text(self, path, /, **parameters):
         return self.answer(path, format="text", **parameters).body.decode()
 
     def conversation(self, session_id):
@@ -132,14 +134,18 @@ class Product:
         self._loop.run(fresh.close())
         return followed["sessions"]
 
+    def unknown_records(self):
+        """The kinds that `doctor` names."""
+        return [kind for folder in self.get("/v1/doctor")["folders"] for kind in folder["unknown_records"]]
+
     def expect(self, session_id, **expected):
         (row,) = (row for row in self.sessions() if row["id"] == session_id)
         compare(row, expected)
         return row
 
-    def ctl(self, *arguments, stdin="", cwd=None, **environment):
+    def ctl(self, *arguments, stdin="", cwd=None, programs=PROGRAMS, **environment):
         return subprocess.run(
-            [PROGRAMS / "slatectl", *arguments],
+            [programs / "slatectl", *arguments],
             env=self.env | environment,
             cwd=cwd or self.home,
             input=stdin,

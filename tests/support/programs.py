@@ -3,8 +3,9 @@
 import shutil
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 
 from tests.support.product import PATIENCE, PROGRAMS
@@ -13,6 +14,12 @@ from tests.support.product import PATIENCE, PROGRAMS
 def needs(*programs):
     missing = [program for program in programs if shutil.which(program) is None]
     return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
+
+
+def kill_with_children(process):
+    for one in (*process.children(recursive=True), process):
+        with suppress(psutil.NoSuchProcess):  # the end of one may end the next
+            one.kill()
 
 
 @contextmanager

@@ -3,7 +3,9 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
+import tempfile
 import time
 import uuid
 from abc import ABC, abstractmethod
@@ -19,6 +21,22 @@ from tests.support.product import Json, Product
 MINUTE, HOUR, DAY = 60, 3600, 86400
 BUILD, RESEARCH = "overview plan build check land", "asked published decided"
 DONE_WHEN = [("The cause is known", True), ("Tests pass", False)]
+# What the contract asks only of the agents that have it.
+FEATURES = {
+    "api_error",
+    "diff",
+    "interruption",
+    "liveness",
+    "permission",
+    "question",
+    "refusal",
+    "results",
+    "resume",
+    "skills",
+    "subagents",
+    "todos",
+    "unknown_records",
+}
 
 SKILLS = {"ship": "flow: overview plan edit check land\nrun: ship it", "research": f"flow: {RESEARCH}"}
 FILES = {
@@ -39,6 +57,7 @@ OUTPUTS = {  # a pattern in the command: what it prints on passing, and on faili
     "jest|npm test": ("Tests:       3 passed, 3 total\n", "Tests:       1 failed, 2 passed, 3 total\n"),
     "": ("", ""),
 }
+_MODELS = {}  # the first project of each kind, as copying one is quicker than having git make it
 
 
 class Not:
@@ -74,6 +93,21 @@ class Project:
         self.product, self.default, self.latest = product, default, 0.0
         self.path, self.origin = product.home / name, product.home / "remotes" / f"{name}.git"
         (product.home / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n")
+        if (model := _MODELS.get((default, origin))) is None:
+            self._create(origin)
+            model = _MODELS[default, origin] = tempfile.TemporaryDirectory(prefix="slated-model-")
+            shutil.copytree(self.path, f"{model.name}/project")
+            if origin:
+                shutil.copytree(self.origin, f"{model.name}/origin")
+            return
+        shutil.copytree(f"{model.name}/project", self.path, copy_function=shutil.copy, dirs_exist_ok=True)
+        if origin:
+            shutil.copytree(f"{model.name}/origin", self.origin, copy_function=shutil.copy)
+            config = self.path / ".git/config"
+            config.write_text(re.sub(r"url = .*", lambda _: f'url = "{self.origin}"', config.read_text()))
+
+    def _create(self, origin: bool) -> None:
+        default = self.default
         for file, text in FILES.items():
             self.write(file, text)
         for skill, lines in SKILLS.items():
@@ -165,6 +199,7 @@ class Session(ABC):
 
     agent: str
     skills: str  # where in a checkout or a home this agent keeps skills
+    lacks: frozenset[str] = frozenset()  # the `FEATURES` that the agent does not have, or its files do not show
 
     def __init__(self, project: Project, cleanup: ExitStack) -> None:
         self.project, self.product, self.cleanup = project, project.product, cleanup
@@ -200,28 +235,54 @@ class Session(ABC):
 
     @abstractmethod
     def finish(self, output: str = "", code: int = 0) -> None: ...
-    @abstractmethod
+
+    # What each writes unless it `lacks` the feature.
+
+    def request(self, command: str) -> None:
+        """Stop at the permission prompt for a command."""
+        raise NotImplementedError("permission")
+
     def refuse(self, command: str) -> None:
         """The agent asks to run a command and the person says no, which stops the turn."""
+        raise NotImplementedError("refusal")
 
-    @abstractmethod
-    def interrupt(self) -> None: ...
-    @abstractmethod
-    def api_error(self) -> None: ...
-    @abstractmethod
-    def todos(self, *items: str) -> None: ...
-    @abstractmethod
-    def ask(self, question: str) -> None: ...
-    @abstractmethod
-    def answer(self) -> None: ...
+    def interrupt(self) -> None:
+        raise NotImplementedError("interruption")
 
-    @abstractmethod
-    def subagent(self, label: str) -> Self: ...
-    @abstractmethod
+    def api_error(self) -> None:
+        raise NotImplementedError("api_error")
+
+    def todos(self, *items: str) -> None:
+        raise NotImplementedError("todos")
+
+    def ask(self, question: str) -> None:
+        raise NotImplementedError("question")
+
+    def answer(self) -> None:
+        raise NotImplementedError("question")
+
+    def subagent(self, label: str) -> Self:
+        raise NotImplementedError("subagents")
+
     def collect(self, child: Self) -> None:
         """Hear that a subagent has finished. A turn is open afterwards."""
+        raise NotImplementedError("subagents")
 
     # What they share.
+
+    @classmethod
+    def has(cls, *features: str) -> bool:
+        unknown = {*features, *cls.lacks} - FEATURES
+        assert not unknown, f"{unknown} is not among the features: {sorted(FEATURES)}"
+        return cls.lacks.isdisjoint(features)
+
+    def unknown_record(self, kind: str) -> None:
+        """Write a record of a kind that a later release might bring."""
+        self.line({"type": kind})
+
+    def records(self) -> bytes:
+        """All that it has written, as the lines that its decoder takes."""
+        return self.path.read_bytes()
 
     def another(self) -> Self:
         return type(self)(self.project, self.cleanup)

@@ -3,9 +3,10 @@
 import re
 
 from slated.agents.claude import teams
+from slated.agents.claude.kinds import KNOWN_ROWS
 from slated.agents.claude.records import Message, Row
-from slated.agents.claude.results import Calls, tag
-from slated.agents.jsonl import LineDecoder, object_of, objects_of, seconds, text_at
+from slated.agents.claude.results import Calls
+from slated.agents.jsonl import LineDecoder, object_of, objects_of, seconds, tag, text_at
 from slated.base.paths import absolute, basename
 from slated.base.references import Reference
 from slated.events import PlanApproved, SkillUse, TurnState
@@ -35,7 +36,6 @@ class ClaudeDecoder:
         self._before_prompt: dict[str | None, Mark] = {}  # by the parent of each prompt
         self._command: tuple[str, str, int, Reference] | None = None  # typed there, and perhaps only a built-in
         self._folder = self._branch = ""
-        self._named = False
 
     def feed(self, line: bytes) -> None:
         row, log = decode_row(line), self.log
@@ -58,11 +58,13 @@ class ClaudeDecoder:
             case "continued-in" if row.continued_in_session_id:
                 self._continued_in(row.continued_in_session_id)
             case "custom-title" if row.custom_title:
-                log.title, self._named = row.custom_title[:300], True
-            case "ai-title" if row.ai_title and not self._named:
+                log.title, log.is_named = row.custom_title[:300], True
+            case "ai-title" if row.ai_title and not log.is_named:
                 log.title = row.ai_title[:300]
             case "worktree-state" if original := text_at(object_of(row.worktree_session), "originalCwd"):
                 log.original_folder = absolute(original)
+            case kind if kind not in KNOWN_ROWS:
+                log.not_understood(kind or "no type")
 
     def _place(self, row: Row, folder: str) -> None:
         log = self.log
@@ -88,18 +90,21 @@ class ClaudeDecoder:
     def _assistant(self, row: Row, message: Message) -> None:
         log, own = self.log, self._subagent or not row.is_sidechain
         blocks = message.content if isinstance(message.content, list) else []
-        text = reply_text(message)
         if message.model == "<synthetic>" and not row.is_api_error_message:
             if own and log.turn.state == "open":  # a resume closes what a dead process left open
                 self._end("interrupted")
             return
         log.active()
-        self._confirm_command()
-        calls = [part for part, block in enumerate(blocks) if block.type == "tool_use"]
-        for part in calls:
-            self._calls.begin(blocks[part], part)
+        if self._command:
+            self._confirm_command()
+        calls = 0
+        for part, block in enumerate(blocks):
+            if block.type == "tool_use":
+                self._calls.begin(block, part)
+                calls += 1
         if not own:
             return
+        text = reply_text(message) if row.is_api_error_message or not calls else ""
         if row.is_api_error_message:
             self._end("error", text)
             return

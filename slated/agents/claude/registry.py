@@ -3,8 +3,9 @@
 import os
 import re
 import time
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from slated.agents import processes
 from slated.agents.folders import last_written
@@ -23,8 +24,7 @@ _DIALOGS: dict[str, Literal["permission", "question", "dialog"]] = {
 _URGENCY: dict[str | None, int] = {"permission": 4, "question": 4, "busy": 3, "dialog": 2, None: 0}
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     session_id: str
     folder: str
     pid: int
@@ -34,51 +34,50 @@ class Entry:
     if_alive: Liveness
     spare: bool  # started ahead of need, for a background session that nobody has asked for
     parked_job: str  # the start of the id under which its conversation went to the background
+    job: str  # what `claude attach` calls it, if it runs in the background
 
 
 class Registry:
     def __init__(self, folder: str, files: Files) -> None:
         self.folder, self._files = folder, files
         self._by_file: dict[str, Entry] = {}
-        self._by_session: dict[str, list[Entry]] = {}
-        self._probed: dict[str, tuple[Entry, bool | None]] = {}  # since the last refresh
+        self._best: dict[str, tuple[Entry, bool | None]] = {}  # by session: an entry, and whether its process lives
+        self.live: set[str] = set()
         self.usable = False
 
     def refresh(self) -> None:
-        previous, self._by_file, self._by_session, self._probed = self._by_file, {}, {}, {}
+        previous, self._by_file = self._by_file, {}
         listed = self._files.cached(_entries, self.folder)
         self.usable = listed is not None
-        for name, parsed in (listed or {}).items():
-            entry = parsed
+        probed: dict[str, list[tuple[Entry, bool | None]]] = {}
+        for name, entry in (listed or {}).items():
             if entry is None and abs(time.time() - last_written(f"{self.folder}/{name}")) < _REWRITE:
+                self._files.distrust(0)
                 entry = previous.get(name)  # it is rewritten in place, so a read can be torn
             if entry is None:
                 # Whose it is cannot be told, so no session's absence proves anything while its process lives.
-                self.usable &= processes.start_of(int(name.removesuffix(".json"))) == ""
+                self._files.note_process(pid := int(name.removesuffix(".json")))
+                self.usable &= processes.start_of(pid) == ""
                 continue
             self._by_file[name] = entry
-            self._by_session.setdefault(entry.session_id, []).append(entry)
-
-    def _probe(self, session_id: str) -> tuple[Entry, bool | None]:
-        """The session's best entry, and whether its process is alive."""
-        if session_id not in self._probed:
-            found = [
-                (entry, processes.is_running(entry.pid, entry.start, entry.launched) if entry.local else None)
-                for entry in self._by_session[session_id]
-            ]
-            self._probed[session_id] = max(found, key=lambda probed: _rank(*probed))
-        return self._probed[session_id]
-
-    def live(self) -> set[str]:
-        probed = map(self._probe, self._by_session)
-        return {entry.session_id for entry, alive in probed if alive and not entry.spare}
+            alive = self._files.cached(_is_running, entry.pid, entry.start, entry.launched) if entry.local else None
+            probed.setdefault(entry.session_id, []).append((entry, alive))
+        self._best = {session_id: max(found, key=_rank) for session_id, found in probed.items()}
+        self.live = {entry.session_id for entry, alive in self._best.values() if alive and not entry.spare}
 
     def folder_of(self, session_id: str) -> str:
-        return self._probe(session_id)[0].folder
+        return self._best[session_id][0].folder
+
+    def job_of(self, session_id: str) -> str:
+        """The background job that runs a session, if there is one."""
+        if session_id not in self._best:
+            return ""
+        entry, alive = self._best[session_id]
+        return entry.job if alive else ""
 
     def liveness(self, session_id: str, log: Log) -> Liveness:
-        if session_id in self._by_session:
-            entry, alive = self._probe(session_id)
+        if session_id in self._best:
+            entry, alive = self._best[session_id]
             if entry.parked_job and log.continued_in.startswith(entry.parked_job):
                 return Liveness(False)  # the process now shows the list of jobs, and its entry is frozen
             if alive:
@@ -92,8 +91,14 @@ class Registry:
         return Liveness(False, only_absent=True) if self.usable and registers else Liveness()
 
 
-def _rank(entry: Entry, alive: bool | None) -> tuple[int, bool, int, float]:
+def _is_running(files: Files, pid: int, start: str, launched: float) -> bool | None:
+    files.note_process(pid, start)
+    return processes.is_running(pid, start, launched)
+
+
+def _rank(probed: tuple[Entry, bool | None]) -> tuple[int, bool, int, float]:
     """Of the processes that have one session open, the most urgent speaks for it."""
+    entry, alive = probed
     said = entry.if_alive
     urgency = _URGENCY.get(said.report, 0 if said.nothing_in_background else 1) if alive else 0
     return (2 if alive else 1 if alive is None else 0, not entry.parked_job, urgency, said.since)
@@ -122,7 +127,12 @@ def _read_entry(files: Files, path: str) -> Entry | None:
     liveness = Liveness(True, report, since, pid, nothing_in_background=status == "idle")
     start = str(record.get("procStart", ""))
     folder, spare, parked = text_at(record, "cwd"), record.get("spare") is True, text_at(record, "parkedJobId")
-    return Entry(session_id, folder, pid, start, launched, _is_local(record), liveness, spare, parked)
+    return Entry(session_id, folder, pid, start, launched, _is_local(record), liveness, spare, parked, _job(record))
+
+
+def _job(record: Json) -> str:
+    job = text_at(record, "jobId")  # it becomes an argument, so it must not read as an option
+    return job if text_at(record, "kind") == "bg" and re.fullmatch(r"\w[\w-]{0,63}", job, re.A) else ""
 
 
 def _is_local(record: Json) -> bool:

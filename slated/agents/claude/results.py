@@ -10,7 +10,7 @@ import msgspec
 from slated.agents.claude import teams
 from slated.agents.claude.records import BashResult, Block, EditResult, Hunk, Part, Row
 from slated.agents.claude.tools import call_for
-from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
+from slated.agents.jsonl import Json, loose, number_at, object_of, tag, text_at
 from slated.agents.outputs import OutputFiles
 from slated.agents.texts import keeps_result
 from slated.base.changes import Change, patched
@@ -51,10 +51,6 @@ _REMEMBERED = 64
 _CLOCK_SLACK = 5
 
 _decode_content = msgspec.json.Decoder(str | list[Part] | None).decode
-
-
-def tag(text: str, name: str) -> str:
-    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0]
 
 
 def polled_output(text: str) -> str:

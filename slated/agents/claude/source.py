@@ -6,15 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from msgspec import Struct
+
 from slated.agents.approvals import Approvals
 from slated.agents.claude import plans, teams, texts
 from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.claude.registry import Registry
 from slated.agents.folders import FolderIndex
+from slated.agents.indexed_source import IndexedSource
 from slated.agents.jsonl import loose, object_of, objects_of, text_at
-from slated.agents.source import CataloguedSource, version_tuple
+from slated.agents.source import Transcripts, version_tuple
 from slated.agents.tail import Tail, first_line, follow_newest
-from slated.base.files import read_bytes
+from slated.base.files import Stamp, read_bytes
 from slated.base.memo import Files
 from slated.base.paths import basename, inside
 from slated.events import Event, Moved
@@ -23,8 +26,7 @@ from slated.log import Child, Conversation, Log
 _SUBAGENTS_MOVED = (2, 1, 10)  # older releases keep `agent-*.jsonl` beside the session
 
 
-@dataclass(frozen=True, slots=True)
-class _ChildFile:
+class _ChildFile(Struct, frozen=True):
     path: str
     id: str
     label: str = ""
@@ -35,6 +37,7 @@ class _ChildFile:
 class _Session:
     tails: dict[str, Tail] = field(default_factory=dict)  # by path, as are the children
     children: dict[str, Tail] = field(default_factory=dict)
+    stamps: dict[str, Stamp] = field(default_factory=dict)  # each child's stamp before it was last read in full
 
 
 def _session_of(path: str, is_folder: bool) -> str | None:
@@ -44,37 +47,39 @@ def _session_of(path: str, is_folder: bool) -> str | None:
     return name.removesuffix(".jsonl") if name.endswith(".jsonl") and not name.startswith("agent-") else None
 
 
-class ClaudeSource(CataloguedSource, name="claude"):
+class ClaudeSource(IndexedSource, name="claude"):
+    notes_its_looks = True
+
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
-        self._index = FolderIndex({f"{root}/projects": 1}, _session_of)
+        self.index = FolderIndex({f"{root}/projects": 1}, _session_of, look=files.stamp)
         self._registry = Registry(f"{root}/sessions", files)
         self._sessions: dict[str, _Session] = {}
         self._approvals = Approvals()
 
     async def refresh(self, *, sweep: bool) -> None:
-        self._index.refresh(sweep=sweep)
+        self.index.refresh(sweep=sweep)
         self._registry.refresh()
         if sweep:
-            for gone in self._sessions.keys() - self._index.paths.keys():
+            for gone in self._sessions.keys() - self.index.paths.keys():
                 self.forget(gone)
 
     def ids(self, active_since: float = 0) -> set[str]:
-        return self._index.ids(active_since) | self._registry.live()
-
-    def knows(self, session_id: str) -> bool:
-        return session_id in self._index.paths
+        return self.index.ids(active_since) | self._registry.live
 
     async def read(self, session_id: str) -> Conversation | None:
-        paths = self._index.paths.get(session_id, ())
+        paths = self.index.paths.get(session_id, ())
         transcripts = [path for path in paths if path.endswith(".jsonl")]
         found = [file for path in paths if path not in transcripts for file in self.files.cached(_subagents, path)]
         session = self._sessions.get(session_id) or self._sessions.setdefault(session_id, _Session())
+        for path in transcripts:
+            self.files.stamp(path)
         if transcripts:
             path, tail = await follow_newest(session.tails, transcripts, ClaudeDecoder)
             if tail.log.version and version_tuple(tail.log.version) < _SUBAGENTS_MOVED:
                 found += self.files.cached(_subagents_beside, os.path.dirname(path)).get(session_id, [])
         elif found:  # the parent is missing, so its first subagent stands in
+            self.files.stamp(found[0].path)
             tail = await self._child_tail(session, found.pop(0))
         else:
             tail = Tail(ClaudeDecoder)
@@ -83,18 +88,29 @@ class ClaudeSource(CataloguedSource, name="claude"):
         log = self._approvals.applied(session_id, log, plans.taken_plan(self.files, log))
         liveness = teams.as_lead(self._registry.liveness(session_id, log), log)
         if liveness.alive and not log.folder:
-            log = Log(title=log.title)
+            log = Log(title=log.title, is_named=log.is_named)
             log.move(self._registry.folder_of(session_id))
-        return Conversation(session_id, self.agent, log, liveness, children, log.title, (*tail.warnings(), *warnings))
+        problems = (*tail.warnings(), *warnings)
+        return Conversation(session_id, self.agent, log, liveness, children, log.title, problems, log.is_named)
+
+    def transcripts_of(self, session_id: str) -> Transcripts | None:
+        paths = self.index.paths.get(session_id, ())
+        own = [path for path in paths if path.endswith(".jsonl")]
+        if len(own) != 1:
+            return None
+        theirs = [file for path in paths if path not in own for file in self.files.cached(_subagents, path)]
+        theirs += self.files.cached(_subagents_beside, os.path.dirname(own[0])).get(session_id, [])
+        return Transcripts([*own, *(file.path for file in theirs)], ClaudeDecoder)
 
     async def _children(
         self, session: _Session, files: list[_ChildFile], parent: Log
     ) -> tuple[tuple[Child, ...], list[str]]:
         children, warnings = dict[str, Child](), []
         for file in files:
-            child = session.children.get(file.path)
-            if child is None or not child.is_current(file.path):
+            stamp, child = self.files.stamp(file.path), session.children.get(file.path)
+            if child is None or child.problem or stamp != session.stamps.get(file.path):
                 child = await self._child_tail(session, file)
+                session.stamps[file.path] = stamp
             log = child.log
             warnings += child.warnings()
             if log.last_call or file.label or any(call.agent_id == file.id for call in parent.delegations):
@@ -110,6 +126,10 @@ class ClaudeSource(CataloguedSource, name="claude"):
         await session.children[file.path].catch_up(file.path)
         return session.children[file.path]
 
+    def attach_command(self, session_id: str) -> list[str] | None:
+        job = self._registry.job_of(session_id)
+        return ["claude", "attach", job] if job else None
+
     def resume_folders(self, conversation: Conversation) -> list[str]:
         """It looks for a session under the name of the current folder, and transcripts move between those."""
         log = conversation.log
@@ -124,9 +144,6 @@ class ClaudeSource(CataloguedSource, name="claude"):
         self._sessions.pop(session_id, None)
         self._approvals.forget(session_id)
 
-    def notice(self, path: str) -> None:
-        self._index.notice(path)
-
     def watched(self) -> list[str]:
         return [f"{self.root}/projects", self._registry.folder]
 
@@ -137,13 +154,13 @@ class ClaudeSource(CataloguedSource, name="claude"):
         ours = [folder for folder in folders if "\0" not in folder and inside(os.path.realpath(folder), self.root)]
         return [*(f"{folder}/skills" for folder in ours), *super().user_skills(files)]
 
+    def register_state(self) -> tuple[bool, ...]:
+        return (self._registry.usable,)
+
     def liveness_note(self) -> str:
         if not self._registry.usable:
             return f"no usable process registry at {self._registry.folder}"
-        return f"process registry, {len(self._registry.live())} live"
-
-    def warnings(self) -> list[str]:
-        return list(self._index.problems.values())
+        return f"process registry, {len(self._registry.live)} live"
 
 
 def _agent_files(files: Files, folder: str) -> list[str]:

@@ -5,8 +5,8 @@ from slated.agents.claude.records import Block, Message, Row
 from slated.agents.claude.results import polled_output, result_text, saved_output
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, text_at
 from slated.agents.lines import MAX_LINE
-from slated.agents.texts import Record, command_and_output, records_of, replacement
-from slated.events import Command, Event, Prompt, Read, Turn
+from slated.agents.texts import Record, command_and_output, dialog, records_of, replacement
+from slated.events import Command, Event, PlanProposal, Prompt, Question, Read, Turn
 
 
 def text_of(event: Event) -> str | None:
@@ -21,6 +21,10 @@ def text_of(event: Event) -> str | None:
         return result_text(_block(results[0])) if results else None
     arguments = object_of(_block(own).input)
     details = loose(results[0].value.tool_use_result) if results else {}
+    if isinstance(event, Question):
+        return dialog(arguments)
+    if isinstance(event, PlanProposal):
+        return text_at(arguments, "plan") or None
     if isinstance(event, Command):
         return command_and_output(text_at(arguments, "command"), _output(event, results, details))
     if hunks := objects_of(details.get("structuredPatch")):

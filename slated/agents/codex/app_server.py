@@ -5,8 +5,9 @@ import contextlib
 import os
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from slated import __version__
 from slated.agents.jsonl import Json, loose, object_of, text_at
@@ -19,15 +20,14 @@ _PATIENCE = 1.0  # seconds that a request waits for the daemon
 _RETRY = 5.0
 
 
-@dataclass(frozen=True, slots=True)
-class ThreadStatus:
+class ThreadStatus(Struct, frozen=True):
     report: Literal["busy", "idle", "permission", "question"] | None
     since: float  # 0 where it was already so when first asked
 
 
 class AppServer:
     def __init__(self, socket: str, on_change: Callable[[], None], spawn: Spawn) -> None:
-        self._socket, self._on_change, self._spawn = socket, on_change, spawn
+        self.socket, self._on_change, self._spawn = socket, on_change, spawn
         self.statuses: dict[str, ThreadStatus] = {}
         self.connected = False
         self._task: asyncio.Task[None] | None = None
@@ -58,7 +58,7 @@ class AppServer:
 
     def _connect(self) -> None:
         try:
-            info = os.stat(self._socket)
+            info = os.stat(self.socket)
         except OSError:
             return
         identity = (info.st_ino, info.st_ctime_ns)
@@ -74,7 +74,7 @@ class AppServer:
 
         try:
             async with (
-                aiohttp.ClientSession(connector=aiohttp.UnixConnector(os.path.realpath(self._socket))) as session,
+                aiohttp.ClientSession(connector=aiohttp.UnixConnector(os.path.realpath(self.socket))) as session,
                 session.ws_connect("http://localhost/") as connection,
             ):
                 client = {"clientInfo": {"name": "slated", "version": __version__}}

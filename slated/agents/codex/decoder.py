@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from slated.agents.codex import kinds
 from slated.agents.codex.calls import Calls
 from slated.agents.codex.records import decode_kind, decode_line, decode_object
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, text_at
@@ -55,14 +56,17 @@ class CodexDecoder:
             self._meta(decode_object(bytes(record.payload)))
         elif record.type == "turn_context" and (folder := text_at(loose(record.payload), "cwd")):
             log.move(folder)
+        elif record.type not in kinds.LINES:
+            log.not_understood(record.type or "no type")
 
     def _oldest_format(self, record: Json) -> None:
         """Before envelopes: a header, then bare response items with no times."""
+        kind = text_at(record, "type")
         if self._has_envelopes:
-            return
-        if "type" not in record and "id" in record:
+            self.log.not_understood(kind or "no type")
+        elif "type" not in record and "id" in record:
             self._meta(record)
-        elif (kind := text_at(record, "type")) in _BARE_ITEMS:
+        elif kind in _BARE_ITEMS:
             self._response(kind, record)
 
     def _meta(self, meta: Json) -> None:
@@ -125,6 +129,8 @@ class CodexDecoder:
                 log.prompt(goal)
                 log.turn = turn
             case _:
+                if kind not in kinds.EVENTS:
+                    log.not_understood(f"event_msg/{kind}")
                 return
         log.active()
 
@@ -182,6 +188,8 @@ class CodexDecoder:
                 log.settle(self._proposal, "ok")  # it waits for the person only once the turn is over
             case "SubAgentActivity":
                 self._activity(item)
+            case _ if (kind := text_at(item, "type")) not in kinds.ITEMS:
+                log.not_understood(f"item_completed/{kind}")
 
     def _activity(self, item: Json) -> None:
         thread, state = text_at(item, "agent_thread_id"), _ACTIVITY.get(text_at(item, "kind"))
@@ -236,6 +244,8 @@ class CodexDecoder:
         elif kind == "message":
             self._model_message(text_at(item, "role"), content_text(item))
         else:
+            if kind not in kinds.RESPONSES:
+                self.log.not_understood(f"response_item/{kind}")
             return
         self.log.active()
 

@@ -2,17 +2,17 @@
 
 import json
 import re
-from dataclasses import dataclass
 
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
+from msgspec import Struct
+
+_STRING = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|`(?>[^`\\]|\\.)*+`"""
 _TOKEN = re.compile(rf"//[^\n]*|/\*.*?\*/|({_STRING}|[\w$.]+|\S)", re.S)
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 _MAX_DEPTH = 8
 
 
-@dataclass(frozen=True, slots=True)
-class NestedCall:
+class NestedCall(Struct, frozen=True):
     name: str
     argument: object  # None where the script computes it
 

@@ -1,7 +1,7 @@
 """What the openings of other rollouts say of a thread: that they are its subagents, or were opened on its plan."""
 
 from collections.abc import Callable, Iterable
-from datetime import date
+from time import gmtime, strftime
 
 from slated.agents.codex.decoder import APPROVED_PLAN
 from slated.agents.codex.records import header_of
@@ -15,6 +15,7 @@ from slated.log import Log
 
 _LATEST = 1 << 37  # seconds: a later time has no date
 _DAY = 86400
+_ZONES = (-12 * 3600, 0, 14 * 3600)  # from the furthest west to the furthest east
 _OPENING = 256 << 10  # bytes in which a first prompt is looked for
 
 
@@ -36,8 +37,9 @@ def taken_plan(files: Files, root: str, log: Log, title_of: Callable[[str], str]
 
 
 def _day_folders(root: str, times: Iterable[float]) -> list[str]:
-    days = {date.fromtimestamp(at) for at in times if 0 < at < _LATEST}
-    return [f"{root}/sessions/{day.year}/{day.month:02}/{day.day:02}" for day in sorted(days)]
+    """Codex names them in its own time zone, which need not be the daemon's."""
+    days = {(at + offset) // _DAY for at in times if 0 < at < _LATEST for offset in _ZONES}
+    return [f"{root}/sessions/{strftime('%Y/%m/%d', gmtime(day * _DAY))}" for day in sorted(days)]
 
 
 def _rollouts(files: Files, folder: str) -> list[str]:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, text_at
 from slated.base.references import LAST_PART
@@ -21,15 +22,13 @@ _PRINTED_EXIT = re.compile(r"^\W{0,2}exit(?:[_ ]?code)?[\"=: ]{1,3}(\d{1,3})\W*\
 _CHUNK_START = re.compile(r'\{\s*"(?:chunk_id|wall_time_seconds|exit_code|session_id|output)"\s*:')
 
 
-@dataclass(frozen=True, slots=True)
-class Chunk:
+class Chunk(Struct, frozen=True):
     output: str
     code: int | None = None
     session: str | None = None  # set while the command still runs
 
 
-@dataclass(frozen=True, slots=True)
-class ScriptOutput:
+class ScriptOutput(Struct, frozen=True):
     succeeded: bool
     cell: str | None  # set while the script still runs
     parts: list[str]

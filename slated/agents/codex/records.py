@@ -1,6 +1,5 @@
 """The lines of a rollout, as far as they are read."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -26,8 +25,7 @@ decode_kind = LineDecoder(Kind)
 decode_object: LineDecoder[dict[str, Any]] = LineDecoder(dict)
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
+class Header(Struct, frozen=True):
     """What line 1 says of a rollout's place among the others."""
 
     parent: str = ""

@@ -14,9 +14,10 @@ from slated.agents.codex.decoder import CodexDecoder
 from slated.agents.codex.records import Header, has_conversation, header_of
 from slated.agents.codex.writers import Writers
 from slated.agents.folders import FolderIndex
+from slated.agents.indexed_source import IndexedSource
 from slated.agents.jsonl import loose, text_at
 from slated.agents.lines import first_bytes
-from slated.agents.source import CataloguedSource, version_tuple
+from slated.agents.source import Transcripts, version_tuple
 from slated.agents.tail import Base, Tail, first_line
 from slated.base.files import read_bytes
 from slated.base.memo import Files
@@ -46,10 +47,13 @@ def _rollout_id(path: str) -> str:
     return basename(path).partition(".jsonl")[0][-36:]
 
 
-class CodexSource(CataloguedSource, name="codex"):
+class CodexSource(IndexedSource, name="codex"):
+    notes_its_looks = True
+
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
-        self._index = FolderIndex({f"{root}/sessions": 3, f"{root}/archived_sessions": 0}, _thread_of, by_date=True)
+        tops = {f"{root}/sessions": 3, f"{root}/archived_sessions": 0}
+        self.index = FolderIndex(tops, _thread_of, by_date=True, look=files.stamp)
         self._writers = Writers(root, files, _thread_of)
         self._daemon = AppServer(
             f"{root}/app-server-control/app-server-control.sock", on_change, lambda task: self.spawn(task)
@@ -58,29 +62,33 @@ class CodexSource(CataloguedSource, name="codex"):
         self._approvals = Approvals()
 
     async def refresh(self, *, sweep: bool) -> None:
-        self._index.refresh(sweep=sweep)
+        self.index.refresh(sweep=sweep)
         await self._writers.refresh(sweep=sweep)
         if not self.asks_daemon:
             await self._daemon.close()
         elif self._writers.pids:
-            await self._daemon.refresh(self._writers.pids.keys() & self._index.paths.keys())
+            has_socket = self.files.stamp(self._daemon.socket)
+            await self._daemon.refresh(self._writers.pids.keys() & self.index.paths.keys())
+            if has_socket and not self._daemon.connected:
+                self.files.distrust(0)  # so that it is tried again
         if sweep:
-            for gone in self._tails.keys() - self._index.paths.keys():
+            for gone in self._tails.keys() - self.index.paths.keys():
                 self.forget(gone)
 
+    def other_signs(self) -> object:
+        daemon = self._daemon
+        return self._writers.signs(), self.asks_daemon, daemon.connected, daemon.statuses.copy(), self.index.wakings
+
     def ids(self, active_since: float = 0) -> set[str]:
-        return self._index.ids(active_since) | (self._writers.pids.keys() & self._index.paths.keys())
+        return self.index.ids(active_since) | (self._writers.pids.keys() & self.index.paths.keys())
 
     def parent_of(self, session_id: str) -> str | None:
         path = self._newest(session_id)
         parent = self._header(path).parent if path else ""
-        return parent if parent in self._index.paths and parent != session_id else None
-
-    def knows(self, session_id: str) -> bool:
-        return session_id in self._index.paths
+        return parent if parent in self.index.paths and parent != session_id else None
 
     async def read(self, session_id: str) -> Conversation | None:
-        self._index.revisit(session_id)
+        self.index.revisit(session_id)
         if self.parent_of(session_id) or (tail := await self._follow(session_id)) is None:
             return None
         children: dict[str, Child] = {}
@@ -92,11 +100,22 @@ class CodexSource(CataloguedSource, name="codex"):
                 children[thread] = Child(thread, label, child.log, await self._liveness(thread, child))
                 warnings += child.warnings()
                 pending += self._spawned_by(thread, child.log)
-        title = self.files.cached(_names, f"{self.root}/session_index.jsonl").get(session_id) or tail.log.title
+        title = self._name_of(session_id) or tail.log.title
         liveness = await self._liveness(session_id, tail)
         plan = neighbours.taken_plan(self.files, self.root, tail.log, self._plan_title)
         log = self._approvals.applied(session_id, tail.log, plan)
-        return Conversation(session_id, self.agent, log, liveness, (*children.values(),), title, tuple(warnings))
+        return Conversation(
+            session_id, self.agent, log, liveness, (*children.values(),), title, tuple(warnings), bool(title)
+        )
+
+    def _name_of(self, thread: str) -> str:
+        return self.files.cached(_names, f"{self.root}/session_index.jsonl").get(thread, "")
+
+    def transcripts_of(self, session_id: str) -> Transcripts | None:
+        if (path := self._newest(session_id)) is None:
+            return None
+        paths = [*(base for base, _ in self._bases(path)), path]
+        return Transcripts(paths, partial(CodexDecoder, self._plan_title), self._name_of(session_id))
 
     def _spawned_by(self, thread: str, log: Log) -> list[str]:
         """A script can spawn with no call that shows it, so the rollouts begun on its days are asked too."""
@@ -115,7 +134,7 @@ class CodexSource(CataloguedSource, name="codex"):
 
     def _newest(self, thread: str) -> str | None:
         """The file that carries a thread on: no stub, no other's base, and plain rather than compressed."""
-        paths: Sequence[str] = self._index.paths.get(thread, ())
+        paths: Sequence[str] = self.index.paths.get(thread, ())
         if len(paths) < 2:
             return paths[0] if paths else None
         paths = self._without_stubs(paths)
@@ -139,7 +158,7 @@ class CodexSource(CataloguedSource, name="codex"):
         """The files that a fork or a rewind has its history in, oldest first."""
         bases: list[Base] = []
         while (header := self._header(path)).base and len(bases) < _MAX_CHAIN:
-            candidates = self._index.paths.get(header.base) or [p for ps in self._index.paths.values() for p in ps]
+            candidates = self.index.paths.get(header.base) or [p for ps in self.index.paths.values() for p in ps]
             found = sorted(other for other in candidates if _rollout_id(other) == header.base)
             if not found:
                 break
@@ -151,7 +170,7 @@ class CodexSource(CataloguedSource, name="codex"):
 
     async def _liveness(self, thread: str, tail: Tail) -> Liveness:
         log = tail.log
-        absent = await self._writers.is_absent(thread, tail.offset, max(log.at, self._index.written.get(thread, 0)))
+        absent = await self._writers.is_absent(thread, tail.offset, max(log.at, self.index.written.get(thread, 0)))
         if pid := self._writers.pids.get(thread):
             status = self._daemon.statuses.get(thread)
             return Liveness(True, status.report, status.since, pid) if status else Liveness(True, pid=pid)
@@ -180,20 +199,17 @@ class CodexSource(CataloguedSource, name="codex"):
         self._tails.pop(session_id, None)
         self._approvals.forget(session_id)
 
-    def notice(self, path: str) -> None:
-        self._index.notice(path)
-
     def watched(self) -> list[str]:
         return [f"{self.root}/sessions", f"{self.root}/archived_sessions", self._writers.lock_folder]
+
+    def register_state(self) -> tuple[bool, ...]:
+        return self._writers.probe_works, self._writers.has_locks
 
     def liveness_note(self) -> str:
         if not self._writers.probe_works:
             return "other processes' open files cannot be seen"
         how = "writer locks and open rollouts" if self._writers.has_locks else "open rollouts"
         return f"{how}, {len(self._writers.pids)} live; daemon {'' if self._daemon.connected else 'not '}connected"
-
-    def warnings(self) -> list[str]:
-        return list(self._index.problems.values())
 
     async def close(self) -> None:
         await self._daemon.close()

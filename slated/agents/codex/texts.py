@@ -6,8 +6,8 @@ from slated.agents.codex.javascript import nested_calls
 from slated.agents.codex.outputs import YIELDED, direct_chunk, parts_of, script_chunk, script_output
 from slated.agents.codex.records import decode_object
 from slated.agents.jsonl import Json, object_of, text_at
-from slated.agents.texts import Record, command_and_output, records_of, replacement
-from slated.events import Command, Event, Prompt, Turn
+from slated.agents.texts import Record, command_and_output, dialog, records_of, replacement
+from slated.events import Command, Event, PlanProposal, Prompt, Question, Turn
 
 
 def text_of(event: Event) -> str | None:
@@ -18,6 +18,10 @@ def text_of(event: Event) -> str | None:
         return text_at(object_of(last.get("goal")), "objective").strip() or prompt_text(_message(last))
     if isinstance(event, Turn):
         return _message(last)
+    if isinstance(event, Question):
+        return dialog(own.value if "questions" in own.value else object_of(_argument(own)))
+    if isinstance(event, PlanProposal):
+        return text_at(own.value, "text") or None
     if isinstance(event, Command):
         if "command" in last:  # its item
             return command_and_output(command_text(last["command"]), text_at(last, "aggregated_output"))

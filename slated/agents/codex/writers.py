@@ -33,16 +33,24 @@ class Writers:
     async def refresh(self, *, sweep: bool) -> None:
         locks = self._files.stamp(self.lock_folder)
         self.has_locks = locks is not None
-        lost = any(not processes.still_holds(holder, path) for path, holder in self._holders.items())
-        if sweep or lost or locks != self._locks_seen or self._search_lock.locked():
+        if sweep or not self._is_settled() or locks != self._locks_seen:
             await self._search()
             self._locks_seen = locks
+
+    def signs(self) -> object:
+        """A value that differs once a writer has come or gone."""
+        return (self.pids, self.probe_works) if self._is_settled() else object()
+
+    def _is_settled(self) -> bool:
+        held = (processes.still_holds(holder, path) for path, holder in self._holders.items())
+        return all(held) and not self._search_lock.locked()
 
     async def is_absent(self, thread: str, size: int, written: float) -> bool:
         """Whether a thread surely has no writer. A rollout that grew may have found a new one."""
         if thread not in self.pids and self._searched_for.get(thread) != size:
             if written > self._searched_at - _PAUSE:
                 if thread in self._searched_for and 0 <= time.time() - self._searched_at < _PAUSE:
+                    self._files.distrust(0)
                     return False
                 await self._search()
             self._searched_for[thread] = size

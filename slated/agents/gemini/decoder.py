@@ -3,6 +3,7 @@
 import re
 
 from slated.agents.gemini import tools
+from slated.agents.gemini_tools import ATTACHED
 from slated.agents.jsonl import Json, LineDecoder, loose, number_at, object_of, objects_of, seconds, text_at
 from slated.agents.outputs import OutputFiles
 from slated.agents.texts import keeps_result
@@ -27,7 +28,7 @@ _HALTS = (
     "Agent execution stopped",
 )
 _LIMITS = ("The session has reached the maximum number of turns", "Sending this message (")
-_ATTACHED = "\n--- Content from referenced files ---"
+_MESSAGES = ("user", "gemini", "error", "info", "warning")
 _OVER = ("success", "error", "cancelled")
 _REMEMBERED = 256
 
@@ -94,6 +95,8 @@ class GeminiDecoder:
                 self._end("interrupted")
             case "info" if log.turn.state == "open" and str(content).startswith(_LIMITS):
                 self._end("error", str(content))
+            case kind if kind not in _MESSAGES and "$set" not in record:
+                log.not_understood(text_at(record, "type") or next(iter(record), "no type"))
 
     def _prompt(self, record: Json, reference: Reference) -> None:
         log, text = self.log, _user_text(record)
@@ -152,7 +155,7 @@ def _user_text(record: Json) -> str:
 
 
 def prompt_text(record: Json) -> str:
-    return _user_text(record).partition(_ATTACHED)[0]
+    return _user_text(record).partition(ATTACHED)[0]
 
 
 def _error_words(text: str) -> str:

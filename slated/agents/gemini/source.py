@@ -5,16 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from slated.agents import processes
-from slated.agents.blocking import off_loop
-from slated.agents.folders import FolderIndex, last_written, newest_first
+from slated.agents.folders import FolderIndex, newest_first
 from slated.agents.gemini import document, texts
 from slated.agents.gemini.decoder import GeminiDecoder
-from slated.agents.gemini.document import Document, is_document
+from slated.agents.gemini.document import OlderChat, is_document, older_chat
 from slated.agents.gemini.projects import project_folder
+from slated.agents.indexed_source import IndexedSource
 from slated.agents.jsonl import loose, text_at
-from slated.agents.occupancy import Occupancy, Visit, program_name
-from slated.agents.source import CataloguedSource
+from slated.agents.occupancy import Occupancy, Visit, is_node_program, runs_nothing
 from slated.agents.tail import Tail, first_line
 from slated.base.memo import Files
 from slated.base.paths import basename, inside
@@ -23,7 +21,6 @@ from slated.log import Child, Conversation, Liveness, Log
 
 # Seconds after which a call that has not begun must be waiting for the person. An edit may first consult the model.
 _COMMAND_BEGINS, _EDIT_BEGINS = 3.0, 30.0
-_SANDBOXES = {"docker", "podman", "lxc", "runsc", "sandbox-exec"}
 
 
 @dataclass(slots=True)
@@ -31,29 +28,23 @@ class _Chat:
     """One file of a session, with its subagents."""
 
     folder: str  # the project's, from which its paths count
-    tails: dict[str, Tail | Document] = field(default_factory=dict)
+    tails: dict[str, Tail | OlderChat] = field(default_factory=dict)
 
-    async def follow(self, path: str) -> Tail | Document:
+    async def follow(self, path: str) -> Tail | OlderChat:
         if path not in self.tails:
-            self.tails[path] = Document(self.folder) if is_document(path) else Tail(partial(GeminiDecoder, self.folder))
+            self.tails[path] = (
+                older_chat(self.folder) if is_document(path) else Tail(partial(GeminiDecoder, self.folder))
+            )
         await self.tails[path].catch_up(path)
         return self.tails[path]
 
 
-def _is_gemini(words: list[str]) -> bool:
-    program = next((word for word in words[1:] if word[:1] != "-"), "")
-    return program_name(words[0]) == "gemini" or (
-        program_name(words[0]).startswith(("node", "bun"))
-        and (program_name(program) == "gemini" or "/gemini-cli/" in program)
-    )
-
-
-class GeminiSource(CataloguedSource, name="gemini"):
+class GeminiSource(IndexedSource, name="gemini"):
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
         self._sandboxed = self._sandbox_projects()
-        self._index = FolderIndex(dict.fromkeys(self.watched(), 2), self._session_of, by_content=True)
-        self._occupancy = Occupancy(_is_gemini)
+        self.index = FolderIndex(dict.fromkeys(self.watched(), 2), self._session_of, by_content=True)
+        self._occupancy = Occupancy(partial(is_node_program, "gemini", "gemini-cli"))
         self._chats: dict[str, dict[str, _Chat]] = {}  # by session, and by path
 
     def _sandbox_projects(self) -> str | None:
@@ -67,26 +58,23 @@ class GeminiSource(CataloguedSource, name="gemini"):
         if is_folder or not (basename(path).startswith("session-") and path.endswith((".jsonl", ".json"))):
             return None
         if is_document(path):
-            return document.session_in(path) or self._index.session_at(path)  # a rewrite empties it first
+            return document.session_in(path) or self.index.session_at(path)  # a rewrite empties it first
         return text_at(loose(first_line(path) or b""), "sessionId")
 
     async def refresh(self, *, sweep: bool) -> None:
-        is_blank = not (self._index.paths or self._index.problems or self._chats)
+        is_blank = not (self.index.paths or self.index.problems or self._chats)
         if is_blank and not self.files.exists(self.root) and not self.files.exists(self._sandboxed or self.root):
             return  # not installed
-        self._index.refresh(sweep=sweep)
-        await self._occupancy.refresh(search=sweep and bool(self._index.paths))
-        for gone in self._chats.keys() - self._index.paths.keys() if sweep else ():
+        self.index.refresh(sweep=sweep)
+        await self._occupancy.refresh(search=sweep and bool(self.index.paths))
+        for gone in self._chats.keys() - self.index.paths.keys() if sweep else ():
             del self._chats[gone]
 
     def ids(self, active_since: float = 0) -> set[str]:
-        return self._index.ids(min([active_since, *(process.started for process in self._occupancy.running)]))
-
-    def knows(self, session_id: str) -> bool:
-        return session_id in self._index.paths
+        return self.index.ids(min([active_since, *(process.started for process in self._occupancy.running)]))
 
     async def read(self, session_id: str) -> Conversation | None:
-        self._index.revisit(session_id)
+        self.index.revisit(session_id)
         if (found := await self._newest(session_id)) is None:
             return None
         chat, path = found
@@ -104,7 +92,7 @@ class GeminiSource(CataloguedSource, name="gemini"):
 
     async def _newest(self, session_id: str) -> tuple[_Chat, str] | None:
         """The newest file that holds a conversation, so that a stub hides nothing."""
-        paths, held, stubs = list(self._index.paths.get(session_id, ())), self._chats.get(session_id, {}), []
+        paths, held, stubs = list(self.index.paths.get(session_id, ())), self._chats.get(session_id, {}), []
         chats = self._chats[session_id] = {path: held[path] for path in paths if path in held}
         for path in newest_first(paths):
             folder = self.files.cached(project_folder, os.path.dirname(os.path.dirname(path)))
@@ -118,7 +106,7 @@ class GeminiSource(CataloguedSource, name="gemini"):
         return stubs[0] if stubs else None
 
     def _visit(self, session_id: str, folder: str) -> Visit:
-        return Visit(session_id, folder, max(map(last_written, self._index.paths.get(session_id, ())), default=0))
+        return Visit(session_id, folder, self.last_written(session_id))
 
     async def _liveness(self, session_id: str, folder: str, chats: str, logs: list[Log]) -> Liveness:
         if not folder:
@@ -126,13 +114,13 @@ class GeminiSource(CataloguedSource, name="gemini"):
         visit = self._visit(session_id, folder)
 
         def neighbours() -> list[Visit]:
-            return [visit, *(self._visit(key, folder) for key in self._index.ids_in(chats) - {session_id})]
+            return [visit, *(self._visit(key, folder) for key in self.index.ids_in(chats) - {session_id})]
 
         liveness = await self._occupancy.liveness(visit, neighbours, lambda _: True)
         calls = [call for call in logs[-1 if logs[-1].running else 0].running if call.state == "open"]
         if liveness.pid and calls and all(isinstance(call, Command | Edit) for call in calls):
             patience = _COMMAND_BEGINS if all(isinstance(call, Command) for call in calls) else _EDIT_BEGINS
-            if self.clock() > calls[-1].at + patience and await _runs_nothing(liveness.pid, calls[0].at):
+            if self.clock() > calls[-1].at + patience and await runs_nothing(liveness.pid, calls[0].at):
                 return replace(liveness, report="permission", since=calls[0].at)
         return liveness
 
@@ -141,7 +129,7 @@ class GeminiSource(CataloguedSource, name="gemini"):
 
     def resume_command(self, session_id: str) -> list[str]:
         """Only in its sandbox does it find a chat that was written there."""
-        command, paths = super().resume_command(session_id), newest_first(list(self._index.paths.get(session_id, ())))
+        command, paths = super().resume_command(session_id), newest_first(list(self.index.paths.get(session_id, ())))
         return [*command, "--sandbox"] if self._sandboxed and paths and inside(paths[0], self._sandboxed) else command
 
     def text_of(self, event: Event) -> str | None:
@@ -150,27 +138,12 @@ class GeminiSource(CataloguedSource, name="gemini"):
     def forget(self, session_id: str) -> None:
         self._chats.pop(session_id, None)
 
-    def notice(self, path: str) -> None:
-        self._index.notice(path)
-
     def watched(self) -> list[str]:
         return [f"{self.root}/tmp", *filter(None, [self._sandboxed])]
 
     def liveness_note(self) -> str:
         return self._occupancy.note()
 
-    def warnings(self) -> list[str]:
-        return list(self._index.problems.values())
-
 
 def _label(log: Log) -> str:
     return log.first_prompt.text[:200] if log.first_prompt else ""
-
-
-async def _runs_nothing(pid: int, since: float) -> bool:
-    """A command that was allowed is a process below the agent's, unless a sandbox hides it."""
-    try:
-        below = await off_loop(pid, processes.descendants, pid)
-    except TimeoutError:
-        return False
-    return below is not None and not any(name in _SANDBOXES or started > since - 2 for name, started in below)

@@ -3,10 +3,11 @@
 import re
 
 from slated.agents.asking import question_from, todos_from
+from slated.agents.gemini_tools import common_call
 from slated.agents.jsonl import Json, object_of, objects_of, text_at
-from slated.base.changes import Change, diffed, written
-from slated.base.paths import absolute, basename
-from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, Read, Search, ToolUse
+from slated.base.changes import diffed
+from slated.base.paths import basename
+from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, ToolUse
 from slated.log import Log
 
 _FRAME = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
@@ -20,20 +21,9 @@ _NEVER_RAN = ("denied", "not allowed", "blocked")
 
 
 def call_for(name: str, arguments: Json, log: Log) -> Call:
-    path = absolute(text_at(arguments, "file_path", "absolute_path"), log.folder)
+    if call := common_call(name, arguments, log):
+        return call
     match name:
-        case "run_shell_command":
-            command = log.command(text_at(arguments, "command"), text_at(arguments, "dir_path", "directory"))
-            command.started, command.escalated = False, True  # one that waits for permission is recorded alike
-            return command
-        case "read_file":
-            return Read(path, not {"limit", "end_line"} & arguments.keys())
-        case "grep_search" | "search_file_content" | "glob" | "google_web_search":
-            return Search(text_at(arguments, "pattern", "query")[:80])
-        case "write_file":
-            return Edit((written(path, text_at(arguments, "content")),), started=False)
-        case "replace":
-            return Edit((Change(path),), started=False)
         case "write_todos":
             return todos_from(arguments.get("todos"), "description")
         case "ask_user":

@@ -5,20 +5,20 @@ import sqlite3
 
 from slated.agents.blocking import off_loop
 from slated.agents.jsonl import object_of
-from slated.agents.opencode import database
-from slated.agents.opencode.database import Cursor, Message, SessionRow
-from slated.agents.opencode.decoder import OpenCodeDecoder
+from slated.agents.opencode_family import database
+from slated.agents.opencode_family.database import Cursor, Message, SessionRow
+from slated.agents.opencode_family.decoder import OpenCodeDecoder
 
 _MOST_RESTARTS = 3  # in one read. In a damaged table the count never comes right.
 
 
 class Follower:
-    def __init__(self, session: SessionRow) -> None:
-        self._lock = asyncio.Lock()
+    def __init__(self, session: SessionRow, new_decoder: type[OpenCodeDecoder]) -> None:
+        self._lock, self._new_decoder = asyncio.Lock(), new_decoder
         self._restart(session)
 
     def _restart(self, session: SessionRow) -> None:
-        self.decoder, self._premises = OpenCodeDecoder(session), _premises(session)
+        self.decoder, self._premises = self._new_decoder(session), _premises(session)
         self._seen: object = None
         self._cursor: Cursor = (-1, "")
         self._passed = 0

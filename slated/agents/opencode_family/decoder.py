@@ -1,10 +1,11 @@
 """OpenCode's messages to events. One that is under way is taken back and fed again each time that it changes."""
 
 from collections.abc import Callable
+from typing import ClassVar
 
 from slated.agents.jsonl import Json, number_at, object_of, text_at
-from slated.agents.opencode import tools
-from slated.agents.opencode.database import Message, SessionRow
+from slated.agents.opencode_family import tools
+from slated.agents.opencode_family.database import Message, SessionRow
 from slated.agents.outputs import OutputFiles
 from slated.base.references import reference_to
 from slated.events import Call, Command, Delegation, TurnState
@@ -12,10 +13,17 @@ from slated.log import Log
 
 # By finish reason. Where the provider gave none it asks again at once, so only silence shows that the turn is over.
 _ENDINGS: dict[str, TurnState] = {"": "interrupted", "unknown": "replied"}
+# Every kind of part in its schema.
+_PARTS = frozenset({
+    "agent", "compaction", "file", "patch", "reasoning", "retry", "snapshot", "step-finish", "step-start", "subtask",
+    "text", "tool",
+})  # fmt: skip
 
 
 class OpenCodeDecoder:
     """An event's `line` and `offset` are its row in the table `part`."""
+
+    planners: ClassVar[tuple[str, ...]] = ("plan",)  # the agents that stand for plan mode
 
     def __init__(self, session: SessionRow) -> None:
         self.log = Log(file=session.database, version=session.version)
@@ -39,6 +47,9 @@ class OpenCodeDecoder:
     def feed(self, message: Message) -> None:
         log, self._calls = self.log, []
         log.at = max(log.at, message.cursor[0] / 1000)
+        for _, part in message.parts:
+            if part and (kind := text_at(part, "type")) not in _PARTS:
+                log.not_understood(kind or "no type")
         if message.data.get("role") == "user":
             self._user(message)
         elif message.data.get("summary") is True:
@@ -56,6 +67,17 @@ class OpenCodeDecoder:
                 self.log.line = number
                 self.log.skip("not JSON, or too long")
 
+    # What a fork does in its own way.
+
+    def prompt(self, text: str) -> None:
+        self.log.prompt(text)
+
+    def call_for(self, name: str, arguments: Json) -> Call:
+        return tools.call_for(name, arguments, self.log)
+
+    def settle(self, call: Call, name: str, state: Json) -> None:
+        tools.settle(call, name, state, self.log)
+
     def _user(self, message: Message) -> None:
         log, texts = self.log, [(number, part) for number, part in message.parts if part.get("type") == "text"]
         typed = [number for number, part in texts if not part.get("synthetic")]
@@ -63,8 +85,8 @@ class OpenCodeDecoder:
             log.line, text = typed[0], words_of(message)
             log.enter(log.line, identity(message, log.line, text))
             log.active()
-            log.prompt(text.strip('"') if self._is_headless else text)
-            log.plan_mode(message.data.get("agent") == "plan")
+            self.prompt(text.strip('"') if self._is_headless else text)
+            log.plan_mode(message.data.get("agent") in self.planners)
         elif texts and text_at(texts[0][1], "text").endswith("executed by the user"):
             self._aside = message.cursor[1]
         elif log.turn.state == "interrupted" and any(_compacts_unasked(part) for _, part in message.parts):
@@ -100,10 +122,15 @@ class OpenCodeDecoder:
         ):
             self._end("interrupted")
         elif not states and data.get("finish") != "tool-calls":
-            self._end(_ENDINGS.get(text_at(data, "finish"), "completed"), reply := words_of(message))
-            if reply:
-                row = message.parts[-1][0]
-                log.turn.record = reference_to(row, identity(message, row, reply))
+            log.stop_open_calls()
+            self.reply(_ENDINGS.get(text_at(data, "finish"), "completed"), message)
+
+    def reply(self, state: TurnState, message: Message) -> None:
+        """End the turn on this message's words."""
+        self.log.end_turn(state, words := words_of(message))
+        if words:
+            row = message.parts[-1][0]
+            self.log.turn.record = reference_to(row, identity(message, row, words))
 
     def _tool(self, message: Message, number: int, part: Json) -> Json:
         log, name, state = self.log, text_at(part, "tool"), object_of(part.get("state"))
@@ -113,7 +140,7 @@ class OpenCodeDecoder:
         log.line = number
         log.enter(number, identity(message, number))
         log.at = max(log.at, (number_at(times, "start") or 0) / 1000)
-        log.begin(call := tools.call_for(name, object_of(state.get("input")), log))
+        log.begin(call := self.call_for(name, object_of(state.get("input"))))
         self._calls.append(call)
         if name == "skill":
             log.use_skill(text_at(object_of(state.get("input")), "name"))
@@ -122,7 +149,7 @@ class OpenCodeDecoder:
             call.agent_id = text_at(details, "sessionId") or call.agent_id
         if state.get("status") in ("completed", "error"):
             log.at = max(log.at, (number_at(times, "end") or 0) / 1000)
-            tools.settle(call, name, state, log)
+            self.settle(call, name, state)
             self._outputs.seen(call, text_at(state, "output"))
             if isinstance(call, Command):
                 self._outputs.expect(call)

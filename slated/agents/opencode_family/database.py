@@ -4,8 +4,9 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from slated.agents.jsonl import Json, loose, text_at
 from slated.agents.lines import MAX_LINE
@@ -16,8 +17,7 @@ _BUSY = 0.2
 Cursor = tuple[int, str]  # a message's time and id
 
 
-@dataclass(frozen=True, slots=True)
-class SessionRow:
+class SessionRow(Struct, frozen=True):
     database: str
     id: str
     parent: str | None
@@ -29,8 +29,7 @@ class SessionRow:
     is_headless: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(Struct, frozen=True):
     cursor: Cursor
     written: float
     data: Json
@@ -46,6 +45,9 @@ def _opened(path: str) -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(f"file:{quote(os.fsencode(path))}?{mode}", uri=True, timeout=_BUSY)) as database:
         database.text_factory = lambda data: data.decode(errors="replace")
         database.execute("PRAGMA trusted_schema = OFF")
+        # Where JSON functions do not count as harmless, as in SQLite 3.40, an index that uses them spoils the whole
+        # schema. This has such entries passed over instead of trusted. The file is still open only for reading.
+        database.execute("PRAGMA writable_schema = ON")
         database.execute("BEGIN")
         yield database
 

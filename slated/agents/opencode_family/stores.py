@@ -1,4 +1,4 @@
-"""OpenCode's databases: the usual one, one for each other release channel, and the one that `OPENCODE_DB` names."""
+"""An agent's databases: the usual one, one for each other release channel, and the one that its variable names."""
 
 import asyncio
 import os
@@ -7,14 +7,13 @@ import sqlite3
 from dataclasses import dataclass, field
 
 from slated.agents.blocking import off_loop
-from slated.agents.opencode import database
-from slated.agents.opencode.database import SessionRow
+from slated.agents.opencode_family import database
+from slated.agents.opencode_family.database import SessionRow
 from slated.base.files import Stamp
 from slated.base.memo import Files
 from slated.base.warnings import TypedWarning
 
 UNREADABLE = (sqlite3.Error, TypeError, ValueError, TimeoutError)  # SQLite's message may itself be no UTF-8
-_NAME = re.compile(r"opencode(-[\w.-]+)?\.db")
 
 
 def unreadable(path: str, error: Exception) -> str:
@@ -46,8 +45,8 @@ class _Store:
 
 
 class Stores:
-    def __init__(self, root: str, chosen: str | None) -> None:
-        self._root, self.usual, self.chosen = root, f"{root}/opencode.db", chosen
+    def __init__(self, root: str, usual: str, names: re.Pattern[str], chosen: str | None) -> None:
+        self._root, self.usual, self._names, self.chosen = root, usual, names, chosen
         self._listed: Stamp = None
         self._stores = {chosen: _Store(chosen)} if chosen else {}
         self._sessions: dict[str, SessionRow] | None = None  # None once a store has changed
@@ -69,7 +68,7 @@ class Stores:
 
     def _list(self, files: Files) -> None:
         # The usual name needs no listing, which a folder may refuse. It sorts last, so it wins a tie.
-        paths = {f"{self._root}/{name}" for name in files.names(self._root) if _NAME.fullmatch(name)}
+        paths = {f"{self._root}/{name}" for name in files.names(self._root) if self._names.fullmatch(name)}
         wanted = sorted(paths | {self.usual, self.chosen or self.usual}, key=lambda path: (path == self.usual, path))
         if wanted != list(self._stores):
             self._stores, self._sessions = {path: self._stores.get(path) or _Store(path) for path in wanted}, None

@@ -3,11 +3,11 @@
 import sqlite3
 
 from slated.agents.jsonl import object_of, text_at
-from slated.agents.opencode import database
-from slated.agents.opencode.decoder import identity, words_of
-from slated.agents.texts import command_and_output, has_text, replacement
+from slated.agents.opencode_family import database
+from slated.agents.opencode_family.decoder import identity, words_of
+from slated.agents.texts import command_and_output, dialog, has_text, replacement
 from slated.base.references import refers_to
-from slated.events import Call, Command, Event, Prompt, Read
+from slated.events import Call, Command, Event, PlanProposal, Prompt, Question, Read
 
 
 def text_of(event: Event) -> str | None:
@@ -29,6 +29,10 @@ def text_of(event: Event) -> str | None:
     if isinstance(event, Read):
         return text_at(state, "output")
     arguments, details = object_of(state.get("input")), object_of(state.get("metadata"))
+    if isinstance(event, Question):
+        return dialog(arguments)
+    if isinstance(event, PlanProposal):
+        return None  # it is in a file of its own
     if isinstance(event, Command):
         output = text_at(state, "output", "error") or text_at(details, "output")
         return command_and_output(text_at(arguments, "command"), "" if output == "(no output)" else output)

@@ -1,0 +1,1 @@
+"""Cline: its sessions, each a manifest and a document of messages."""

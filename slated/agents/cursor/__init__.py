@@ -1,0 +1,1 @@
+"""Cursor, by the transcripts that its editor and its command line both write."""

@@ -1,0 +1,1 @@
+"""Kilo: a fork of OpenCode, with the same tables and some tools of its own."""

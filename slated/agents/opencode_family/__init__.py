@@ -1,0 +1,1 @@
+"""The reader that OpenCode and its forks share, as they keep the same tables."""

@@ -1,0 +1,1 @@
+"""pi: its session files, each a tree of entries."""

@@ -1,0 +1,1 @@
+"""Qwen Code: its chats, its subagents' files and its registry of processes."""

@@ -1,0 +1,221 @@
+"""What the real Qwen Code wrote, moment by moment, and what it leaves unwritten."""
+
+import json
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.agents.test_gemini_and_opencode import play, recording, resume_command
+from tests.support.product import Has
+from tests.support.project import MINUTE, on
+from tests.support.qwen import SECRET, Qwen
+
+pytestmark = on(Qwen)
+
+HALTED = {"status": "idle", "now": "interrupted"}
+# By recording: each moment as it reads 20 seconds later.
+MOMENTS = {
+    "qwen": {
+        "planned": {"plan": "current", "goal": "Fix the total", "branch": "main"},
+        "edit_asks": {"needs": "permission", "needs_text": "edit cart.py"},
+        "failed": {"check_result": "failed", "build_detail": Has("1 file")},
+        "subagent": {"status": "working", "subagents": ["running"]},
+        "subagent_asks": {"needs": "permission", "needs_text": "python3 -m unittest"},
+        "collected": {"check_result": "passed", "subagents": ["finished"]},
+        "permission": {"needs": "permission", "needs_text": "python3 -m unittest; sleep 4"},
+        "question": {"needs": "question", "needs_text": "Round up?", "build_detail": "2 files, committed"},
+        "finished": {"status": "finished", "now": "The total adds up."},
+        "refused": HALTED,
+        "cancelled": HALTED | {"latest_prompt": "Explain it"},
+        "interrupted": HALTED | {"latest_prompt": "Wait a while"},
+        "error": {"needs": "error", "needs_text": "400 Credit balance is too low"},
+    },
+    "qwen-background": {
+        "background": {"status": "idle", "now": Has("in the background"), "check_result": "running"},
+        "told": {"status": "finished", "check_result": "failed", "latest_prompt": None},
+        "agent_asks": {"needs": "permission", "needs_text": "subagent: Look at tax"},
+        "one": {"status": "working", "subagents": ["running"]},
+        "seen": {"status": "finished", "subagents": ["finished"]},
+        "plan": {"needs": "plan", "needs_text": "Coupons"},
+        "planned": {"status": "finished", "plan": "current"},
+        "skill": {"skill": "ship"},
+    },
+    "qwen-waits": {
+        "explained": {"status": "finished", "goal": "Explain @tax.py please", "latest_prompt": "And the cart"},
+        "named": {"status": "finished", "title": "Totals"},
+        "monitored": {"status": "finished", "latest_prompt": "Watch it"},
+        "compacted2": {"status": "idle", "now": Has("CI to end"), "check_result": "unknown"},
+        "rejected": {"status": "idle", "needs": None},
+    },
+}
+
+
+@pytest.mark.parametrize("name", MOMENTS)
+def test_recording(s, name):
+    moments = recording(s, name)
+    s.id = Path(next(iter(moments[0][0]["files"]))).stem
+    s.register(startedAt=1)
+    checked = []
+    for moment, at in moments:
+        play(s, moment, at + 20)
+        if expected := MOMENTS[name].get(moment["name"]):
+            s.expect(**expected)
+            checked.append(moment["name"])
+    assert checked == list(MOMENTS[name])
+    assert s.product.unknown_records() == []
+
+
+def test_headless_recording(s):
+    moments = {moment["name"]: (moment, at) for moment, at in recording(s, "qwen-background")}
+    waiting = subprocess.Popen(["qwen", "-p", "-c", "read"], executable="bash", cwd=s.cwd, stdin=subprocess.PIPE)
+    s.process = s.cleanup.enter_context(waiting)
+    play(s, *moments["headless"])
+    s.id = s.path.stem
+    play(s, *moments["headless_runs"])
+    s.product.ahead += MINUTE
+    s.expect(status="working", live=True, pid=s.process.pid, now="python3 -m unittest; sleep 3")
+    play(s, *moments["headless_done"])
+    s.kill()
+    s.product.ahead += MINUTE
+    s.expect(status="ended", live=False, outcome="completed", check_result="failed")
+    play(s, *moments["headless_error"])
+    s.product.ahead += MINUTE
+    s.product.expect(s.path.stem, outcome="error", check_result=None)
+
+
+def test_older_release_keeps_no_entry_and_still_asks(s):
+    s.live, s.version = None, "0.21.10"
+    s.spawn("qwen", cwd=s.cwd)
+    s.prompt("Fix the total")
+    s.request("rm -r dist")
+    s.product.ahead = MINUTE
+    s.expect(live=True, needs="permission")
+
+
+def test_process_that_has_moved_on_owns_no_other_session(s):
+    s.live = None
+    s.prompt("Fix the total")
+    cleared = s.another()
+    cleared.register(process=cleared.spawn("qwen", cwd=s.cwd))
+    s.prompt("Again")
+    s.product.ahead = MINUTE
+    s.expect(live=False)
+
+
+@pytest.mark.parametrize(("fields", "live"), [({"pidNs": 1}, None), ({"procStart": "boot:1", "startedAt": 1}, False)])
+def test_entry_of_another_namespace_or_an_earlier_process(s, fields, live):
+    s.live = None
+    s.register(**fields)
+    s.prompt("Fix the total")
+    s.product.ahead = MINUTE
+    s.expect(live=live)
+
+
+def test_token_of_the_registry_is_never_shown(s):
+    s.prompt("Fix the total")
+    s.request("rm -r dist")
+    s.project.write(s.root / "sessions/1.json", f'{{"ipcToken": "{SECRET}", "pid":')
+    s.product.ahead = MINUTE
+    answers = [s.expect(needs="permission"), s.product.get(f"/v1/sessions/{s.id}"), s.view("whereabouts")]
+    assert SECRET not in repr([answers, s.view("audit"), s.product.ctl("doctor", "--json")])
+
+
+@pytest.fixture
+def connected(s):
+    """Its process holds a connection, as while it waits for a model."""
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.create_connection(server.getsockname()) as client:
+        s.live = None
+        s.register(process=s.spawn(pass_fds=[client.fileno()]))
+        yield
+
+
+@pytest.mark.usefixtures("connected")
+def test_slow_model_and_its_verdict_on_a_call_are_waited_for(s):
+    s.prompt("Fix the total")
+    s.product.ahead = 10 * MINUTE
+    s.expect(status="working", now="thinking")
+    s.start("rm -r dist")
+    s.product.ahead = 40
+    s.expect(status="working", now=Has("may be asking"))
+    s.product.ahead = 50
+    s.expect(needs="permission")
+
+
+def test_call_beside_a_slow_one_is_no_prompt(s):
+    s.prompt("Fix the total")
+    s.start("ls")
+    s.subagent("Mend the cart")
+    s.product.ahead = MINUTE
+    s.expect(status="working")
+
+
+def test_error_that_may_be_retried_needs_you_only_after_the_longest_pause(s):
+    s.prompt("Fix the total")
+    s.api_error("429 Slow down", status_code=429)
+    s.product.ahead = 5 * MINUTE
+    s.expect(status="working")
+    s.product.ahead = 6 * MINUTE
+    s.expect(needs="error", needs_text="429 Slow down")
+
+
+@pytest.mark.parametrize("fields", [{"prompt_id": "side-query:title"}, {"subagent_name": "memory"}])
+def test_error_of_a_request_on_the_side_ends_no_turn(s, fields):
+    s.prompt("Fix the total")
+    s.api_error(**fields)
+    s.expect(status="working")
+
+
+def test_resume_leaves_nothing_running(s):
+    s.prompt("Fix the total")
+    s.background("pytest")
+    s.start("ls")
+    s.kill()
+    s.register()
+    s.product.ahead = 2
+    s.expect(**HALTED, live=True, check_result="unknown")
+    s.prompt("Go on")
+    s.reply()
+    s.expect(status="finished", check_result="unknown")
+
+
+def test_rewind_undoes_the_turn(s):
+    s.prompt("Explain the total")
+    s.reply()
+    before = s.last
+    s.prompt("Mend it")
+    s.edit()
+    s.reply()
+    s.last = before
+    s.system("rewind")
+    s.expect(status="finished", build=None)
+
+
+@pytest.mark.parametrize(
+    ("said", "result"),
+    [
+        ("Command: x\nDirectory: (root)\nOutput: (empty)\nError: (none)\nExit Code: 0\nSignal: 0\n", "passed"),
+        ("Command: x\nDirectory: (root)\nOutput: (empty)\nError: (none)\nExit Code: 0\nSignal: 15\n", "unknown"),
+        ("Tool output was too large and has been truncated.\n…\nError: (none)\nExit Code: 2\nSignal: 0\n", "failed"),
+        ("Command timed out after 9ms.\nError: (none)\nExit Code: 0\nSignal: 0\n", "unknown"),
+    ],
+)
+def test_result_that_is_only_words(s, said, result):
+    s.prompt("Fix the total")
+    s.start("npx tsc --noEmit")
+    s.result(f"{said}Process Group PGID: 7")
+    s.expect(check_result=result)
+
+
+@pytest.mark.parametrize("by", ["variable", "setting"])
+def test_runtime_folder(s, by):
+    s.runtime = s.product.home / "runs"
+    if by == "variable":
+        s.product.env["QWEN_RUNTIME_DIR"] = "~/runs"
+    else:
+        settings = json.dumps({"advanced": {"runtimeOutputDir": f"{s.product.home}//runs"}})
+        s.project.write(s.root / "settings.json", f"// mine\n{settings} /* all */")
+    s.prompt("Fix the total")
+    s.expect(live=True)
+    assert resume_command(s, s.id) == ["env", f"QWEN_RUNTIME_DIR={s.runtime}", "qwen", "--resume", s.id]

@@ -11,7 +11,8 @@ from slated.base.paths import basename, folder_of, relative
 from slated.shell.runners import Kind
 
 StepId = Literal["overview", "plan", "build", "check", "land", "asked", "published", "decided"]
-Side = Literal["origin", "local"]
+Copy = Literal["origin", "local"]  # of a branch
+Trouble = Literal["lines", "whole", "deleted", "renamed", "folder", "moved", "unknown"]  # in a merge
 
 BUILD_STEPS: tuple[StepId, ...] = ("overview", "plan", "build", "check", "land")
 # Minutes: the target, the warning and the stop.
@@ -196,7 +197,7 @@ class ReflogEntry(Struct, frozen=True, gc=False):
 
 
 class Tip(Struct, frozen=True):
-    side: Side
+    side: Copy
     ref: str
     commit: CommitInfo
 
@@ -215,7 +216,7 @@ class DefaultBranch(Struct, frozen=True):
 class Landing(Struct, frozen=True):
     landed: bool | None
     why: str
-    on: Side | None = None
+    on: Copy | None = None
     branch: str | None = None  # the default branch
     position: int | None = None  # of the act that landed; it stays set when later work has not
     commit: str | None = None  # that landed, or else the session's last
@@ -233,6 +234,60 @@ class Landing(Struct, frozen=True):
         return f"{self.remote}/{self.branch}" if self.on == "origin" else f"{self.branch}, local only"
 
 
+class Delivery(Struct, frozen=True):
+    """Whether a session's own work is committed and pushed. None is "cannot be told"."""
+
+    uncommitted: tuple[str, ...] | None = None
+    pushed: bool | None = None
+    held_on: str | None = None  # the branch where somebody else committed its edits, if they have not landed
+    never_tracked: frozenset[str] = frozenset()  # of the paths that it removed, those that git did not have
+
+
+class Size(Struct, frozen=True):
+    """How large a session's diff is."""
+
+    files: int
+    added: int
+    removed: int
+
+
+class Side(Struct, frozen=True, cache_hash=True):
+    """A session's unlanded work as one side of a merge: a commit, with some files of a checkout laid over it."""
+
+    tree: Tree
+    tip: CommitInfo
+    on_disk: tuple[tuple[str, int | None], ...] = ()  # those files, each with a hash of its content; None if deleted
+    own: frozenset[str] = frozenset()  # the paths that the session changed, of all that the branch may have
+    emptied: frozenset[str] = frozenset()  # the folders that it took files out of
+    uncommitted: frozenset[str] = frozenset()  # also files where others have since overwritten its lines
+    attributes: int = 0  # a hash of those that no commit holds, as merges are kept by their sides
+
+
+class Clash(Struct, frozen=True):
+    """The lines that two sides have for one stretch of a file. Each side's start counts from 1."""
+
+    line: int
+    text: bytes
+    other_line: int
+    other_text: bytes
+
+
+class Overlap(Struct, frozen=True):
+    """A file that both sides of a merge have changed."""
+
+    paths: tuple[str, ...]  # several where it was renamed, or meets a folder
+    trouble: Trouble | None  # None where git would merge it
+    clashes: tuple[Clash, ...] = ()
+
+    @property
+    def is_conflict(self) -> bool:
+        return self.trouble not in (None, "unknown")
+
+    def from_the_other_side(self) -> "Overlap":
+        clashes = tuple(Clash(one.other_line, one.other_text, one.line, one.text) for one in self.clashes)
+        return Overlap(self.paths, self.trouble, clashes)
+
+
 class GitFacts(Struct, frozen=True):
     landing: Landing
     ignored: frozenset[str] = frozenset()
@@ -242,15 +297,10 @@ class GitFacts(Struct, frozen=True):
     repository: str | None = None  # the git folder that holds the commits of a folder which is gone
     by_repository: dict[str, Landing] = {}  # only where it works in several
     documents: dict[str, str] = {}  # by path: the doubted ones, as committed when the session stopped
-
-
-class Delivery(Struct, frozen=True):
-    """Whether a session's own work is committed and pushed. None is "cannot be told"."""
-
-    uncommitted: tuple[str, ...] | None = None
-    pushed: bool | None = None
-    held_on: str | None = None  # the branch where somebody else committed its edits, if they have not landed
-    never_tracked: frozenset[str] = frozenset()  # of the paths that it removed, those that git did not have
+    delivery: Delivery | None = None  # only for a session that is reviewed, as is `size`
+    size: Size | None = None
+    side: Side | None = None  # only for work that has not landed
+    overlaps: tuple[Overlap, ...] = ()  # of that side with the default branch
 
 
 class Unfinished(Struct, frozen=True):

@@ -1,12 +1,14 @@
 """Whether a session's own edits are committed, and its commits pushed. It reads every edited file."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from slated.base.fold import fold
 from slated.base.memo import Files
 from slated.facts import Checkout, CommitInfo, Delivery, Landing, Tip, Tree
 from slated.git.branches import default_branch, is_tracked
+from slated.git.changes.named import put_into_folders
 from slated.git.question import parts_of
 from slated.git.reach import reaches
 from slated.git.reader import Reader
@@ -16,7 +18,7 @@ from slated.git.store import Stores
 from slated.rules.acts import EditAct, GitAct
 from slated.rules.landing.content import arrival_of_edits
 from slated.rules.landing.verdict import NO_WORK
-from slated.rules.landing.work import File, Written
+from slated.rules.landing.work import File, Written, files_of, work_of
 from slated.rules.story import Story
 from slated.workspace.trees import head_of
 
@@ -46,25 +48,28 @@ def parcels_of(checkout: Checkout, story: Story) -> list[Parcel]:
 
 
 def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
-    checkout, common, edits, pushes, landing, branch = parcel
-    if common is None:
+    if parcel.common is None:
         return Delivery()
     try:
-        with stores.borrowed(common):
-            git = Reader(files, stores, common)
-            uncommitted = _uncommitted(git, checkout, edits, _commits_of_jujutsu(git, parcel))
-            pushed: bool | None
-            if landing.on == "origin":
-                pushed = True
-            elif landing.commit is None and (not edits or uncommitted != ()):
-                pushed = False if edits and uncommitted else None
-            else:
-                branch = branch or (head_of(files, checkout.tree) if landing.commit is None else None)
-                pushed = _is_pushed(git, landing.commit, branch, pushes)
-            held_on = _branch_holding(git, parcel) if landing.landed is False and landing.commit is None else None
-            return Delivery(uncommitted, pushed, held_on, frozenset(never_tracked(git, checkout, edits)))
+        with stores.borrowed(parcel.common):
+            return delivery_in(Reader(files, stores, parcel.common), parcel)
     except CannotTell:
         return Delivery()
+
+
+def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
+    checkout, edits, landing = parcel.checkout, parcel.edits, parcel.landing
+    uncommitted = _uncommitted(git, checkout, edits, _commits_of_jujutsu(git, parcel))
+    pushed: bool | None
+    if landing.on == "origin":
+        pushed = True
+    elif landing.commit is None and (not edits or uncommitted != ()):
+        pushed = False if edits and uncommitted else None
+    else:
+        branch = parcel.branch or (head_of(git.files, checkout.tree) if landing.commit is None else None)
+        pushed = _is_pushed(git, landing.commit, branch, parcel.pushes)
+    held_on = _branch_holding(git, parcel) if landing.landed is False and landing.commit is None else None
+    return Delivery(uncommitted, pushed, held_on, frozenset(never_tracked(git, checkout, edits)))
 
 
 def _commits_of_jujutsu(git: Reader, parcel: Parcel) -> list[CommitInfo]:
@@ -76,13 +81,6 @@ def _commits_of_jujutsu(git: Reader, parcel: Parcel) -> list[CommitInfo]:
     return [commit for sha in hashes if sha and (commit := git.find(sha))]
 
 
-def _by_file(checkout: Checkout, edits: Sequence[EditAct]) -> dict[tuple[Tree, str], list[EditAct]]:
-    by_file: dict[tuple[Tree, str], list[EditAct]] = {}
-    for edit in edits:
-        by_file.setdefault(checkout.locate(edit.change.path), []).append(edit)
-    return by_file
-
-
 def _branch_holding(git: Reader, parcel: Parcel) -> str | None:
     """The session's branch, or the one checked out now, if a commit there has work that the default branch lacks."""
     checkout, landing = parcel.checkout, parcel.landing
@@ -90,34 +88,44 @@ def _branch_holding(git: Reader, parcel: Parcel) -> str | None:
         if branch == landing.branch or not (head := git.shared(Reader.at, f"refs/heads/{branch}")):
             continue
         tip, default = Tip("local", f"refs/heads/{branch}", head), git.shared(default_branch, landing.branch).tips
-        for (tree, path), own in _by_file(checkout, parcel.edits).items():
-            file, written = File(tree, path, tuple(own)), fold(Written, own, (), None).state
-            arrival = arrival_of_edits(git, tip, file, written)
-            if arrival.arrived + arrival.doubted < arrival.weight / 2:
-                continue
-            version = arrival.version or git.versions(tip, path, written.last)[-1]
-            if not any(git.contains(one, version.commit) for one in default):
-                return branch
+        if any(git.contains(one, head) for one in default):
+            continue
+        files = files_of(checkout, work_of(git.memos, checkout, parcel.edits))
+        if any(git.each(_is_held, files, tip, default, name=branch)):
+            return branch
     return None
+
+
+def _is_held(git: Reader, file: File, tip: Tip, default: tuple[Tip, ...]) -> bool:
+    written = fold(Written, file.edits, (), None).state
+    arrival = arrival_of_edits(git, tip, file, written)
+    if arrival.arrived + arrival.doubted < arrival.weight / 2:
+        return False
+    version = arrival.version or git.versions(tip, file.path, written.last)[-1]
+    return not any(git.contains(one, version.commit) for one in default)
 
 
 def _uncommitted(
     git: Reader, checkout: Checkout, edits: Sequence[EditAct], also: Sequence[CommitInfo]
 ) -> tuple[str, ...] | None:
     heads = {tree: git.head(tree) for tree in checkout.trees if tree.git_dir}
-    found = []
-    for (tree, path), own in _by_file(checkout, edits).items():
-        if tree not in heads:
-            continue  # whatever was not committed went with the worktree
-        commits = filter(None, (heads[tree], *also))
-        if not any(git.is_as_committed(tree, path, one) or _holds(git, one, path, own) for one in commits):
-            if tree.is_jujutsu_only:
-                return None  # only jj knows what its working copy stands on
-            found.append(path)
-    return tuple(found)
+    files = files_of(checkout, work_of(git.memos, checkout, edits))
+    files += put_into_folders(git, files, edits)
+    found = list(compress(files, git.each(_is_uncommitted, files, heads, also)))
+    if any(file.tree.is_jujutsu_only for file in found):
+        return None  # only jj knows what its working copy stands on
+    return tuple(dict.fromkeys(file.path for file in found))
 
 
-def _holds(git: Reader, head: CommitInfo, path: str, edits: list[EditAct]) -> bool:
+def _is_uncommitted(git: Reader, file: File, heads: dict[Tree, CommitInfo | None], also: Sequence[CommitInfo]) -> bool:
+    tree, path, edits = file
+    if tree not in heads:
+        return False  # whatever was not committed went with the worktree
+    commits = filter(None, (heads[tree], *also))
+    return not any(git.is_as_committed(tree, path, one) or _holds(git, one, path, edits) for one in commits)
+
+
+def _holds(git: Reader, head: CommitInfo, path: str, edits: Sequence[EditAct]) -> bool:
     """The file is dirty, but by someone else: a commit since has all that this session wrote."""
     written, entry = fold(Written, edits, (), None).state, git.objects.entry(head, path)
     if not (entry and written.known and written.added) or head.time < int(written.last):

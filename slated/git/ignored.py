@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from types import MappingProxyType
 
 from slated.base.memo import Memos
@@ -17,10 +18,9 @@ from slated.rules.acts import EditAct
 from slated.rules.landing.work import folded
 from slated.workspace.git_config import core_setting
 
-Located = tuple[str, Tree, str]  # an edited path, its tree, and its path there
+Located = tuple[Tree, str]  # an edited path's tree, and its path there
 
 _CACHES = {"__pycache__", ".pytest_cache", ".ruff_cache", ".mypy_cache", "node_modules", ".DS_Store"}
-_BATCH = 16  # paths that are asked about again when one more is edited
 
 
 def is_cache(name: str) -> bool:
@@ -29,26 +29,20 @@ def is_cache(name: str) -> bool:
 
 @dataclass(slots=True)
 class Paths:
-    """A fold of edits: each path once, in batches of which only the last one changes."""
+    """A fold of edits: each path once."""
 
-    seen: set[str] = field(default_factory=set)
-    batches: tuple[tuple[Located, ...], ...] = ()
+    located: dict[str, Located] = field(default_factory=dict)
     caches: frozenset[str] = frozenset()
 
     def copy(self) -> "Paths":
-        return Paths(self.seen.copy(), self.batches, self.caches)
+        return Paths(self.located.copy(), self.caches)
 
     def step(self, edit: EditAct, by_folder: dict[str, Tree | None], indirect: Mapping[str, tuple[Tree, str]]) -> None:
-        if (path := edit.change.path) in self.seen:
-            return
-        self.seen.add(path)
-        tree, name = locate(path, by_folder, indirect)
-        if is_cache(name):
-            self.caches |= {path}
-        elif self.batches and len(self.batches[-1]) < _BATCH:
-            self.batches = (*self.batches[:-1], (*self.batches[-1], (path, tree, name)))
-        else:
-            self.batches += (((path, tree, name),),)
+        if (path := edit.change.path) not in self.located and path not in self.caches:
+            if is_cache((where := locate(path, by_folder, indirect))[1]):
+                self.caches |= {path}
+            else:
+                self.located[path] = where
 
 
 def paths_of(memos: Memos, checkout: Checkout, edits: list[EditAct]) -> Paths:
@@ -56,30 +50,29 @@ def paths_of(memos: Memos, checkout: Checkout, edits: list[EditAct]) -> Paths:
     return folded(memos, Paths, edits, checkout.by_folder, MappingProxyType(checkout.indirect))
 
 
-def ignored_among(git: Reader, batches: tuple[tuple[Located, ...], ...], caches: frozenset[str]) -> frozenset[str]:
-    return caches.union(*(git.kept(_ignored_in, batch, name=index) for index, batch in enumerate(batches)))
+def ignored_among(git: Reader, paths: Paths) -> frozenset[str]:
+    answers = git.in_batches(_is_ignored, list(paths.located.values()))
+    return paths.caches.union(compress(paths.located, answers))
 
 
-def _ignored_in(git: Reader, batch: tuple[Located, ...]) -> tuple[str, ...]:
-    found = []
-    for path, tree, name in batch:
-        stop_if_abandoned()
-        # A worktree that has been removed goes by the main checkout's rules.
-        root, git_dir = (tree.path, tree.git_dir) if tree.git_dir else (os.path.dirname(git.common), git.common)
-        if name and git.shared(_has_rules, root, git_dir, name.rpartition("/")[0]) and _matches_a_rule(git, root, name):
-            head = git.shared(Reader.head_in, git.common)
-            if not (head and git.objects.entry(head, name)):
-                found.append(path)
-    return tuple(found)
+def _is_ignored(git: Reader, where: Located) -> bool:
+    stop_if_abandoned()
+    tree, name = where
+    # A worktree that has been removed goes by the main checkout's rules.
+    root, git_dir = (tree.path, tree.git_dir) if tree.git_dir else (os.path.dirname(git.common), git.common)
+    if name and git.shared(has_rules, root, git_dir, name.rpartition("/")[0]) and _matches_a_rule(git, root, name):
+        head = git.shared(Reader.head_in, git.common)
+        return not (head and git.objects.entry(head, name))
+    return False
 
 
-def _has_rules(git: Reader, root: str, git_dir: str, folder: str) -> bool:
+def has_rules(git: Reader, root: str, git_dir: str, folder: str) -> bool:
     """Whether there is a work tree to ask. It looks at each file with rules for a folder before git opens it."""
     files = git.files
     if is_special(files.stamp(rules := os.path.join(root, folder, ".gitignore"))):
         raise CannotTell(f"{rules} is no regular file")
     if folder:
-        return git.shared(_has_rules, root, git_dir, folder.rpartition("/")[0])
+        return git.shared(has_rules, root, git_dir, folder.rpartition("/")[0])
     setting = core_setting(files, "excludesFile", git.common, git_dir)
     for rules in (f"{git.common}/info/exclude", absolute(setting, root) if setting else f"{user_folder()}/ignore"):
         if (stamp := files.stamp(rules)) and stat.S_ISFIFO(stamp[0]):  # a device may be /dev/null, for no rules

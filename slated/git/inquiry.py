@@ -3,7 +3,7 @@
 import logging
 import os
 import time
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,12 +19,13 @@ from slated.git.ignored import ignored_among, is_cache, paths_of
 from slated.git.objects import SUBMODULE
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell, TooFarBack
-from slated.git.search import far_repository
+from slated.git.search import far_repository, repositories_around
 from slated.git.store import Stores
 from slated.rules.acts import Edits, GitAct, after
 from slated.rules.landing.verdict import NO_WORK, landing_of
 
 _LEAST_PAUSE = 2.0  # seconds after which a failure is tried again though no file has changed
+_SAMPLED = 20  # edited files, of which a repository must have one to be looked into
 _PAUSE_PER_SECOND = 10  # so that failing takes a tenth of the time at most
 
 logger = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ class Inquiry(Struct, frozen=True):
     def needs_git(self, files: Files) -> bool:
         tree = self.checkout.tree
         if tree.common is None:
-            return self.checkout.missing and bool(self.hashes)
+            return self.checkout.missing and bool(self.hashes or self.edits.all)
         if self.documents:
             return True
         return self.has_work or (self.checkout.head is None and files.is_folder(f"{tree.common}/reftable"))
@@ -78,11 +79,11 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
     common = checkout.tree.common
     try:
         if (common := _repository_of(files, stores, inquiry)) is None:
-            why = "Its folder is gone, and no repository that holds its commits was found."
+            why = "Its folder is gone, and no repository that holds its work was found."
             return _by_transcript(inquiry, why, paths.caches)
         with stores.borrowed(common):
             git = Reader(files, stores, common, memos)
-            ignored = git.kept(ignored_among, paths.batches, paths.caches)
+            ignored = git.kept(ignored_among, paths)
             edits = inquiry.edits.without(ignored, memos, "built").all
             branch = git.shared(default_branch, inquiry.default_branch)
             if not any(tip.side == "origin" for tip in branch.tips):
@@ -102,10 +103,10 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
             return facts
     except CannotTell as error:
         if not isinstance(error, TooFarBack):
-            _try_again_later(files, began)
+            try_again_later(files, began)
         why, problem = f"Git cannot tell: {error}.", f"{common}: git cannot tell what has landed: {error}"
     except Exception as error:
-        _try_again_later(files, began)
+        try_again_later(files, began)
         why, problem = (
             "Git could not be read.",
             f"{checkout.tree.path}: git could not be read, by {describe_fault(error)}",
@@ -135,24 +136,47 @@ def _worked_in_a_lost_submodule(git: Reader, checkout: Checkout, landed: str) ->
     )
 
 
-def _try_again_later(files: Files, began: float) -> None:
+def try_again_later(files: Files, began: float) -> None:
     files.distrust(max(_LEAST_PAUSE, (time.monotonic() - began) * _PAUSE_PER_SECOND))
 
 
 def _repository_of(files: Files, stores: Stores, inquiry: Inquiry) -> str | None:
     """That of a removed worktree is the first that holds one of its last commits."""
     checkout, began = inquiry.checkout, time.monotonic()
-    if checkout.tree.git_dir or not (hashes := inquiry.hashes[-3:]):
+    if checkout.tree.git_dir:
         return checkout.tree.common
+    if not (hashes := inquiry.hashes[-3:]):
+        return checkout.tree.common or _where_it_landed(files, stores, inquiry)
     for common in dict.fromkeys(filter(None, (checkout.tree.common, *checkout.neighbours, *inquiry.known))):
         try:
             with stores.borrowed(common):
                 if any(map(Reader(files, stores, common).find, hashes)):
                     return common
         except CannotTell:
-            _try_again_later(files, began)
+            try_again_later(files, began)
     last = next((act for act in reversed(inquiry.acts) if act.outcome and act.outcome.git.commits), None)
     if checkout.tree.common or not (last and last.outcome):
         return checkout.tree.common
     sha = last.outcome.git.commits[-1].sha
     return far_repository(files, stores, checkout.tree.path, inquiry.repository_dirs, sha, last.event.at)
+
+
+def _where_it_landed(files: Files, stores: Stores, inquiry: Inquiry) -> str | None:
+    """With no hash to go by, as after `git commit -q` or the person's own commit, only its landing shows which."""
+    checkout, edits, began = inquiry.checkout, inquiry.edits.all, time.monotonic()
+    paths = [checkout.locate(path)[1] for path in islice(inquiry.edits.latest, _SAMPLED)]
+    around = repositories_around(files, checkout.tree.path, inquiry.repository_dirs, edits[0].event.at)
+    for common in dict.fromkeys((*inquiry.known, *around)):
+        try:
+            with stores.borrowed(common):
+                memos = Memos()  # the session's own hold the answers of one repository
+                git = Reader(files, stores, common, memos)
+                branch = git.shared(default_branch, inquiry.default_branch)
+                has_a_file = any(git.entry(tip.commit, path) for tip in branch.tips for path in paths)
+                if has_a_file and landing_of(git, memos, checkout, branch, edits, inquiry.acts)[0].landed:
+                    return common
+        except TooFarBack:
+            continue
+        except CannotTell:
+            try_again_later(files, began)
+    return None

@@ -35,13 +35,33 @@ def _telling(method: Callable[P, T]) -> Callable[P, T]:
 
 
 class LibGit(Repository):
+    """It opens only what a job needs, as most need no more than a few objects."""
+
+    reopens = True
+
     @_telling
     def __init__(self, common: str) -> None:
         super().__init__(common)
-        _follow_the_environment()
-        self._repository = pygit2.Repository(common, RepositoryOpenFlag.NO_SEARCH)
-        self._objects = self._repository.odb
-        self._work_trees: dict[str, pygit2.Repository] = {}
+        self._opened: dict[str, pygit2.Repository] = {}  # by path: its own, and its work trees
+        self._odb: pygit2.Odb | None = None
+        self._open(common)  # which shows whether libgit2 knows its format
+
+    def _open(self, path: str) -> pygit2.Repository:
+        if path not in self._opened:
+            _follow_the_environment()
+            self._opened[path] = pygit2.Repository(path, RepositoryOpenFlag.NO_SEARCH)
+        return self._opened[path]
+
+    @property
+    def _repository(self) -> pygit2.Repository:
+        return self._open(self.common)
+
+    @property
+    def _objects(self) -> pygit2.Odb:
+        if self._odb is None:
+            is_open = self.common in self._opened
+            self._odb = self._repository.odb if is_open else pygit2.Odb(f"{self.common}/objects")
+        return self._odb
 
     @_telling
     def read(self, object_id: str) -> bytes:
@@ -106,17 +126,16 @@ class LibGit(Repository):
 
     @_telling
     def is_ignored(self, work_tree: str, path: str) -> bool:
-        if work_tree not in self._work_trees:
-            self._work_trees[work_tree] = pygit2.Repository(work_tree, RepositoryOpenFlag.NO_SEARCH)
-        return self._work_trees[work_tree].path_is_ignored(path)
+        return self._open(work_tree).path_is_ignored(path)
 
     def forget_ignore_rules(self) -> None:
-        while self._work_trees:
-            _release(self._work_trees.popitem()[1])
+        for path in self._opened.keys() - {self.common}:
+            _release(self._opened.pop(path))
 
     def close(self) -> None:
-        self.forget_ignore_rules()
-        _release(self._repository)
+        self._odb = None
+        while self._opened:
+            _release(self._opened.popitem()[1])
 
 
 def _follow_the_environment() -> None:

@@ -9,21 +9,23 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
 from hashlib import blake2b, sha256
+from itertools import islice
 from zlib import crc32
 
-from slated.base.changes import bare_lines, count_lines, rewrapped
+from slated.base.changes import bare_lines, count_lines, gained_and_lost, rewrapped
 from slated.base.files import decode_typed
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo, Delta, Version
 from slated.git import trees
 from slated.git.cache import Cache
-from slated.git.repository import MAX_BLOB, CannotTell, Repository
+from slated.git.repository import MAX_BLOB, CannotTell, Repository, TooFarBack
 
 FOLDER, SUBMODULE = "/", "@"
 _MARKS = {b"40000": FOLDER, b"040000": FOLDER, b"160000": SUBMODULE}
 _COMMIT = re.compile(rb"tree (\w+)\n((?:parent \w+\n)*)(?:.*?^committer [^\n]*> +(\d+))?", re.S | re.M)
 _SLICE = 1 << 18  # bytes of a file whose lines are counted in one go, holding the interpreter's lock
 _MAX_SUBJECT = 1000
+_MAX_SPAN = 20_000  # files
 _MAX_REWRAPPED = 200  # lines that are searched for what a formatter made of others
 _LINES_FROM_ONE = 8  # that a formatter makes
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\n")
@@ -39,6 +41,7 @@ class Objects:
         self._entries = Cache[str | None](500)
         self._digests = Cache[tuple[bytes, str | None]](500)
         self._changes = Cache[dict[str, Version]](2000, len)
+        self._spans = Cache[dict[str, Version]](_MAX_SPAN, lambda span: 30 + len(span))  # most soon go stale
         self._trees = Cache[bytes](2 << 20, lambda tree: 200 + len(tree))
         self._deltas = Cache[Delta](2_000_000, lambda delta: 100 + len(delta.gained) + len(delta.lost))
 
@@ -78,6 +81,12 @@ class Objects:
             entry = _MARKS.get(found[0], "") + found[2].hex() if found else None
         return entry
 
+    def mode(self, commit: CommitInfo, path: str) -> str:
+        """Of a file that the commit has."""
+        folder, _, name = path.rpartition("/")
+        found = trees.entry_named(self._tree(self.entry(commit, folder)), os.fsencode(name), len(commit.id))
+        return found[0].decode() if found else ""
+
     def root(self, commit: CommitInfo) -> Version:
         """A commit's change to the top folder."""
         old = FOLDER + self.commit(commit.parents[0]).tree if commit.parents else None
@@ -96,12 +105,23 @@ class Objects:
 
     def changes(self, commit: CommitInfo) -> dict[str, Version]:
         """The files that differ from its first parent's, by path."""
-        return self._changes.get(commit.id, lambda: dict(sorted(self._below("", self.root(commit)))))
+        return self._changes.get(commit.id, lambda: dict(sorted(self.below("", self.root(commit)))))
 
-    def _below(self, path: str, folder: Version) -> Iterator[tuple[str, Version]]:
+    def between(self, base: CommitInfo, tip: CommitInfo) -> dict[str, Version]:
+        """The files that differ between two commits, by path."""
+
+        def compare() -> dict[str, Version]:
+            found = dict(islice(self.below("", Version(tip, FOLDER + base.tree, FOLDER + tip.tree)), _MAX_SPAN))
+            if len(found) == _MAX_SPAN:
+                raise TooFarBack(f"{_MAX_SPAN} files or more have changed")
+            return found
+
+        return self._spans.get((base.tree, tip.tree), compare)
+
+    def below(self, path: str, folder: Version) -> Iterator[tuple[str, Version]]:
         for name, version in self.within(folder).items():
             if name.endswith("/"):
-                yield from self._below(path + name, version)
+                yield from self.below(path + name, version)
             else:
                 yield path + name, version
 
@@ -133,8 +153,8 @@ class Objects:
 
     def delta(self, version: Version) -> Delta:
         def compare() -> Delta:
-            old, new = self.lines(version.old), self.lines(version.new)
-            return Delta(array("I", (new - old).elements()), array("I", (old - new).elements()))
+            gained, lost = gained_and_lost(self.lines(version.old), self.lines(version.new))
+            return Delta(array("I", gained.elements()), array("I", lost.elements()))
 
         return self._deltas.get((version.old, version.new), compare)
 

@@ -1,9 +1,9 @@
 """What git is asked about one session, divided among the repositories that it works in."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.memo import Memos
@@ -14,12 +14,13 @@ from slated.rules.acts import Acts, EditAct, Edits, GitAct
 from slated.rules.landing.together import facts_together
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
+class Question(Struct, frozen=True):
     """One session's inquiry, with the memos that keep its earlier answers."""
 
     memos: Memos
     inquiry: Inquiry
+    is_reviewed: bool  # its delivery and its size are wanted too
+    branch: str | None = None
     inner: tuple["Question", ...] = ()  # for each repository within its checkout
 
     @property
@@ -62,14 +63,16 @@ def parts_of(checkout: Checkout, edits: Sequence[EditAct], acts: Sequence[GitAct
     return [own, *inner.values()]
 
 
-def divided(memos: Memos, whole: Inquiry, acts: Acts, default_branches: Mapping[Tree, str | None]) -> Question:
+def divided(question: Question, acts: Acts, default_branches: Mapping[Tree, str | None]) -> Question:
+    memos, whole = question.memos, question.inquiry
     own, *inner = parts_of(whole.checkout, acts.edits, acts.git)
     questions = []
     for part, theirs in zip(inner, memos.pure(_memos_for, _inner_repositories(whole.checkout)), strict=True):
         branch = default_branches[part.checkout.tree]
-        questions.append(Question(theirs, Inquiry(part.checkout, theirs.folded(Edits, part.edits), part.acts, branch)))
+        inquiry = Inquiry(part.checkout, theirs.folded(Edits, part.edits), part.acts, branch)
+        questions.append(Question(theirs, inquiry, question.is_reviewed))
     edits = memos.folded(Edits, own.edits, name="in no inner repository")
-    return Question(memos, replace(whole, edits=edits, acts=own.acts), tuple(questions))
+    return replace(question, inquiry=replace(whole, edits=edits, acts=own.acts), inner=tuple(questions))
 
 
 def _inner_repositories(checkout: Checkout) -> tuple[str, ...]:

@@ -26,6 +26,7 @@ from slated.git.store import Stores
 
 T = TypeVar("T")
 
+_BATCH, _SMALL_BATCH = 24, 12  # items that are looked over again when one of them changes
 _GLOB_MATCHES = 200
 _UNMERGED = 50  # commits
 _SYMBOLIC_DEPTH = 5  # git's own limit
@@ -36,7 +37,7 @@ class Reader:
 
     def __init__(self, files: Files, stores: Stores, common: str, memos: Memos | None = None) -> None:
         """`memos` are the session's."""
-        self.files, self.common, self._stores, self._memos = files, common, stores, memos or Memos()
+        self.files, self.common, self._stores, self.memos = files, common, stores, memos or Memos()
         self._layout = files.cached(layout_of, common)
         self.store = stores[common]
         self.store.follow(self._layout)
@@ -45,9 +46,21 @@ class Reader:
     def kept(self, function: Callable[..., T], *arguments: object, name: Hashable = None) -> T:
         """`function(self, *arguments)`, kept for the session."""
         stop_if_abandoned()
-        step = _Step(function, name, self._stores, self.common, self._memos)
-        value: T = self._memos.reading(self.files, step, *arguments)
+        step = _Step(function, name, self._stores, self.common, self.memos)
+        value: T = self.memos.reading(self.files, step, *arguments)
         return value
+
+    def each(
+        self, function: Callable[..., T], items: Sequence[object], *arguments: object, name: Hashable = None
+    ) -> Iterator[T]:
+        for start in range(0, len(items), _BATCH):
+            batch = items[start : start + _BATCH]
+            yield from self.kept(_each_of, batch, function, arguments, (name, start), name=(function, name, start))
+
+    def in_batches(self, function: Callable[..., T], items: Sequence[object]) -> Iterator[T]:
+        """As `each`, for a function so quick that a memo for every item is not worth its memory."""
+        for start in range(0, len(items), _SMALL_BATCH):
+            yield from self.kept(_all_of, items[start : start + _SMALL_BATCH], function, name=(function, start))
 
     def shows(self, test: Callable[..., bool], *arguments: object) -> bool:
         try:
@@ -207,6 +220,16 @@ class _Step(Struct, frozen=True):
 
     def __call__(self, files: Files, *arguments: object) -> Any:
         return self.function(Reader(files, self.stores, self.common, self.memos), *arguments)
+
+
+def _each_of(
+    git: Reader, batch: Sequence[object], function: Callable[..., T], arguments: tuple[object, ...], name: Hashable
+) -> list[T]:
+    return [git.kept(function, item, *arguments, name=(name, index)) for index, item in enumerate(batch)]
+
+
+def _all_of(git: Reader, batch: Sequence[object], function: Callable[..., T]) -> list[T]:
+    return [function(git, item) for item in batch]
 
 
 def _stamps_of_folders(files: Files, top: str) -> tuple[Stamp, ...]:

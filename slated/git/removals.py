@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from slated.facts import Checkout
 from slated.git.reader import Reader
 from slated.rules.acts import EditAct
+from slated.rules.landing.work import work_of
 
 _MOST_COMMITS = 2000  # walked back from a checkout's head
 
 
 def never_tracked(git: Reader, checkout: Checkout, edits: Sequence[EditAct]) -> Iterator[str]:
-    latest = {edit.change.path: edit for edit in edits}.values()
+    work = work_of(git.memos, checkout, edits)
+    latest = (file.edits[-1] for file in work.files.values()) if work.has_deleted else ()
     removals = sorted((edit for edit in latest if edit.change.how == "delete"), key=lambda edit: -edit.event.at)
     for tree in checkout.trees if removals else ():
         commit, left = git.head(tree), _MOST_COMMITS

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 
+from slated.base.changes import LARGEST_FILE
 from slated.base.files import read_end
 from slated.facts import ReflogEntry
 
-MAX_BLOB = 8 << 20
+MAX_BLOB = LARGEST_FILE
 _REFLOG_END = 1 << 20
 
 
@@ -19,6 +20,8 @@ class TooFarBack(CannotTell):
 
 class Repository(ABC):
     """Each method raises CannotTell where the repository cannot be read."""
+
+    reopens = False  # whether it can be used again after `close`
 
     def __init__(self, common: str) -> None:
         self.common = common

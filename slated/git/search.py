@@ -1,6 +1,7 @@
-"""Find the repository of a worktree that has been removed, by the commits that were made there."""
+"""Find the repository of a worktree that has been removed, by the work that was done there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from slated.base.memo import Files
 from slated.facts import Tree
@@ -19,22 +20,23 @@ def far_repository(
     files: Files, stores: Stores, missing: str, also_in: Sequence[str], sha: str, made_at: float
 ) -> str | None:
     """The one that holds a commit, among the children of the folders `also_in` and of those above `missing`."""
-    folders = dict.fromkeys((*also_in, *folders_above(missing)))
-    found = dict.fromkeys(common for folder in folders for common in files.cached(repositories_in, folder))
-    namesakes_first = sorted(found, key=lambda common: Tree(missing, None, common).project not in missing)
-    opened = 0
-    for common in namesakes_first:
-        if files.cached(_last_used, common) < made_at - _SAME_TIME:
-            continue
+    for common in repositories_around(files, missing, also_in, made_at):
         try:
             # An old commit comes only by a fetch, which `_last_used` notes. That spares each request a look a hash.
             if files.view().compute(_holds, stores, common, sha, made_at).value:
                 return common
         except CannotTell:
             files.distrust(_TRY_AGAIN)
-        if (opened := opened + 1) == _MOST_OPENED:
-            break
     return None
+
+
+def repositories_around(files: Files, missing: str, also_in: Sequence[str], since: float) -> Iterator[str]:
+    """The children of the folders `also_in` and of those above `missing` that have been used since, likeliest first."""
+    folders = dict.fromkeys((*also_in, *folders_above(missing)))
+    found = dict.fromkeys(common for folder in folders for common in files.cached(repositories_in, folder))
+    namesakes_first = sorted(found, key=lambda common: Tree(missing, None, common).project not in missing)
+    used = (common for common in namesakes_first if files.cached(_last_used, common) >= since - _SAME_TIME)
+    return islice(used, _MOST_OPENED)
 
 
 def _last_used(files: Files, common: str) -> float:

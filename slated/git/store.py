@@ -32,13 +32,14 @@ class Store:
     def _start(self, grafts: bytes) -> None:
         self.objects = Objects(self.repository, grafts)
         self.found = Cache[CommitInfo | None](2000)
+        self.merge_bases = Cache[list[CommitInfo]](2000)
         self._histories: dict[str, History] = {}  # by ref
         self._latest: dict[Hashable, tuple[object, Any]] = {}
 
     def follow(self, layout: Layout) -> None:
         if layout is not self._layout:
             self.close()
-            self._layout = layout
+            self._layout, self._open = layout, None
             if layout.grafts != self.objects.grafts:  # commits have other parents now
                 self._start(layout.grafts)
 
@@ -80,7 +81,7 @@ class Store:
         """Hold no file or process, and little memory."""
         if self._open:
             self._open.close()
-            self._open = None
+            self._open = self._open if self._open.reopens else None
         self.objects.shrink()
         for history in self._histories.values():
             history.shrink()
@@ -117,6 +118,9 @@ class Stores:
         finally:
             with self._lock:
                 store.users -= 1
+
+    def was_used(self, common: str) -> bool:
+        return bool((store := self._stores.get(common)) and store.was_used)
 
     def forget_unused(self) -> None:
         """Let go of those that no job has borrowed since the last call."""

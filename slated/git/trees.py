@@ -7,7 +7,7 @@ Entry = tuple[bytes, bytes, bytes]  # mode, name and id
 
 # By the length of an id in hex: SHA-1 and SHA-256.
 _ONE = {size: re.compile(rb"(\d+) ([^\0]+)\0(.{%d})" % (size // 2), re.S) for size in (40, 64)}
-_WHOLE_ONES = {size: re.compile(rb"(?:\d++ [^\0]++\0.{%d})*+" % (size // 2), re.S) for size in (40, 64)}
+_WHOLE_ONES = {size: re.compile(rb"(?>\d++ [^\0]++\0.{%d})*+" % (size // 2), re.S) for size in (40, 64)}
 
 
 def _end_of_whole_entries(tree: bytes, start: int, limit: int, size: int) -> int:

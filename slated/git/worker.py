@@ -1,22 +1,29 @@
 """All git work: one job a repository at a time, so that a slow repository delays only its own rows."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+import math
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
 from slated.base.memo import Files, Memos
 from slated.base.warnings import TypedWarning
 from slated.base.worker import Job, Worker
-from slated.facts import Checkout, Delivery, GitFacts
+from slated.facts import Checkout, Delivery, GitFacts, Side
 from slated.git.delivery import delivery_of, parcels_of
-from slated.git.inquiry import Inquiry, ask_git
+from slated.git.inquiry import Inquiry
 from slated.git.merges import merged_since
+from slated.git.merging.crossings import Crossings, Overlaps, pairs_to_merge
 from slated.git.question import Question
+from slated.git.reader import Reader
 from slated.git.store import Stores
+from slated.git.work import facts_for
 from slated.rules.landing.together import delivery_together
 from slated.rules.story import Story
 
 T = TypeVar("T")
+
+_PATIENCE = 60  # seconds, for an answer that has no "unknown"
 
 
 class GitWorker:
@@ -24,20 +31,26 @@ class GitWorker:
         self._worker = Worker("git", deadline, on_late_answer)
         self._stores = Stores(self._worker.has_queued)
         self._under_way: dict[Memos, Job[GitFacts]] = {}
+        self._crossings: dict[str, Crossings] = {}
 
     def known(self, files: Files, question: Question) -> GitFacts | None:
         """The answer, if it takes no git work. This looks at files, so it runs off the event loop."""
         answers = [facts for part in question.parts if (facts := self._known(files, part))]
         return question.together(answers) if len(answers) == len(question.parts) else None
 
+    def kept(self, files: Files, question: Question) -> GitFacts | None:
+        """The last answer, if it still holds."""
+        memo = None if question.inner else question.memos.holding(files, facts_for, self._stores, question)
+        return memo.value if memo else None
+
     def _known(self, files: Files, question: Question) -> GitFacts | None:
-        if memo := question.memos.holding(files, ask_git, self._stores, question.memos, question.inquiry):
-            facts: GitFacts = memo.value
+        if memo := question.memos.holding(files, facts_for, self._stores, question):
+            facts: GitFacts = files.use(memo)
             return facts
         return None if question.inquiry.needs_git(files) else self._answer(files, question)
 
     def _answer(self, files: Files, question: Question) -> GitFacts:
-        return question.memos.reading(files, ask_git, self._stores, question.memos, question.inquiry)
+        return question.memos.reading(files, facts_for, self._stores, question)
 
     async def facts(self, files: Files, questions: Sequence[Question]) -> list[GitFacts]:
         """Work that passes the deadline answers "unknown", and goes on for as long as requests keep coming."""
@@ -83,12 +96,48 @@ class GitWorker:
         await self._worker.wait([job for _, job in jobs])
         return {story for story, job in jobs if job.is_done and job.result()}
 
+    async def overlaps(self, files: Files, common: str, sides: Mapping[str, Side], at_most: float) -> Overlaps:
+        """Between these sessions. Past `at_most` seconds it is the last answer, and past the deadline what is known."""
+        crossings = self._crossings.get(common) or self._crossings.setdefault(common, Crossings())
+        if sides != crossings.sides:
+            pairs = pairs_to_merge(sides)
+            if unmerged := crossings.unmerged(pairs.values()):
+                job = self._worker.submit(
+                    common, partial(self._reading, files.view(), common, None, crossings.merge, unmerged)
+                )
+                await self._worker.wait([job], linger=True, at_most=at_most)
+                if job.is_done:
+                    job.result()
+            if crossings.unmerged(pairs.values()):
+                return crossings.known(pairs) if math.isinf(at_most) else crossings.overlaps
+            crossings.settle(sides, pairs)
+        return crossings.overlaps
+
+    def _reading(
+        self, files: Files, common: str, memos: Memos | None, function: Callable[..., T], *arguments: object
+    ) -> T:
+        with self._stores.borrowed(common):
+            return function(Reader(files, self._stores, common, memos), *arguments)
+
+    async def read(
+        self, files: Files, common: str, memos: Memos | None, function: Callable[..., T], *arguments: object
+    ) -> T:
+        """`function(reader, *arguments)`, waited for past the deadline. Raises TimeoutError."""
+        job = self._worker.submit(common, partial(self._reading, files, common, memos, function, *arguments))
+        async with asyncio.timeout(_PATIENCE):
+            await self._worker.wait([job], linger=True)
+            while not job.is_done:
+                await asyncio.sleep(0.05)
+                await self._worker.wait([job], linger=True)
+        return job.result()
+
     def _submit(self, checkout: Checkout, function: Callable[..., T], *arguments: object) -> Job[T]:
         return self._worker.submit(checkout.tree.repository, partial(function, *arguments))
 
     def forget_unused(self) -> None:
         """Let go of the repositories that nothing has asked about since the last call."""
         self._under_way.clear()
+        self._crossings = {common: one for common, one in self._crossings.items() if self._stores.was_used(common)}
         self._stores.forget_unused()
 
 

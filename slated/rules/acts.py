@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.base.changes import Change
 from slated.base.memo import Memos
@@ -240,7 +241,7 @@ def _shell_edits(position: int, command: Command, outcome: Outcome) -> list[Edit
             path = absolute(change.path, command.folder)
             exact = listed.pop(path, None)  # the client's diff says more than the command line does
             if exact is None or change.added is not None:
-                exact = Change(path, change.how, change.added, change.removed)
+                exact = replace(change, path=path)
             found.append(EditAct(position + index + 1, command, exact))
     if any(action.verb in _GIT_CHANGES_FILES for action in script.git):
         return found

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -26,6 +27,9 @@ CheckResult = Literal["passed", "failed", "running", "unknown"]
 Void = Literal["baseline", "empty"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
 
+_AFTER_ALL = 1 << 40  # a position
+# Stands in for a hook whose file is gone, or shows no check.
+_SEEN_HOOK = Hook(CheckClass("gate", "the commit's output shows tests", frozenset({"tests"})), 0)
 _NO_VERIFY = re.compile(r"--no-verify|-[aqsv]*n[aqsvm]*")
 _HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
 
@@ -40,12 +44,19 @@ class Check(Struct, frozen=True, gc=False):
     kind: CheckClass
     result: CheckResult
     verdict: Verdict
-    runner: Runner | None = None
+    run: Run | None = None  # None for a hook
     folder: str = ""  # within the checkout
     targets: tuple[str, ...] = ()
-    selector: str = ""
     cleared: int | None = None  # the position of the check that ended this failure
     void: Void | None = None
+
+    @property
+    def runner(self) -> Runner | None:
+        return self.run.runner if self.run else None
+
+    @property
+    def selector(self) -> str:
+        return self.run.selector if self.run else ""
 
     @property
     def trouble(self) -> frozenset[int]:
@@ -91,7 +102,7 @@ class Checks:
     running: Check | None = None
     partly: bool = False  # the last failure was cleared by a narrower run
     _debts: dict[tuple[str, frozenset[Kind]], dict[_Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
-    _unfiled: tuple[Check, ...] = ()  # the failures of the latest command, which its own other links do not clear
+    _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which in it only the very same run clears
     _saw_commit_hook: bool = False  # so it is installed, whatever its file says now
 
     @property
@@ -116,6 +127,7 @@ class Checks:
             check = _push_check(act, hooks.push, runs) if hooks.push else None
         else:
             hook = replace(hooks.commit, installed=0) if hooks.commit and self._saw_commit_hook else hooks.commit
+            hook = hook or (_SEEN_HOOK if act.verdict.hook_ran_tests else None)
             check = _commit_check(act, hook, runs) if hook else None
             self._saw_commit_hook |= check is not None
         if check is None:
@@ -126,6 +138,13 @@ class Checks:
             self.void.append(replace(check, result="unknown", void="empty"))
         else:
             self._take(check)
+
+    def followed_by(self, others: Iterable[Check]) -> "Checks":
+        """As they would stand had the session itself gone on to run these."""
+        checks = self.copy()
+        for number, check in enumerate(others):
+            checks._take(replace(check, position=_AFTER_ALL + number))
+        return checks
 
     def _take(self, check: Check) -> None:
         if self._unfiled and self._unfiled[0].event is not check.event:
@@ -139,7 +158,9 @@ class Checks:
             self.standing.append(check)
             self._unfiled += (check,)
         elif check.result == "passed" or check.ran_to_its_end:
-            if cleared := self._pay(check):
+            repeated = [failure for failure in self._unfiled if _is_repeated_by(failure, check)]
+            self._unfiled = tuple(failure for failure in self._unfiled if failure not in repeated)
+            if cleared := [*self._pay(check), *repeated]:
                 self._clear(cleared, check)
             elif check.result == "passed" and not (check.targets or check.selector) and check.kind.kind != "lint":
                 self.partly = False
@@ -183,6 +204,8 @@ def checks_of(
     def index_of(act: RunAct | GitAct) -> int:
         return acts.attempts.index(act, bisect_left(acts.attempts, act.position, key=position_of))
 
+    if not (baselines or acts.unsettled):
+        return memos.folded(Checks, acts.attempts, classes, hooks, trees)
     items: list[RunAct | GitAct | _Noted] = [*acts.attempts]
     for run in baselines:
         items[index_of(run)] = _Noted(run, "baseline")
@@ -194,11 +217,24 @@ def checks_of(
     return memos.folded(Checks, items, classes, hooks, trees)
 
 
+def _is_repeated_by(failure: Check, check: Check) -> bool:
+    """Within one command line: an agent breaks the code, sees its test fail, restores it, and runs the same again.
+
+    With no file changed between them, two runs differ in something else, such as their interpreter.
+    """
+    first, second = failure.run, check.run
+    if not (first and second) or check.result != "passed" or replace(first, link=second.link) != second:
+        return False
+    return first.link < max((link for link, _ in check.event.script.changes), default=-1) < second.link
+
+
 def _debt_of(failure: Check) -> _Debt:
     summary, own = failure.verdict.summary, failure.kind.kind
     owed = summary.failed_kinds if summary and own in ("gate", "other") else ()
-    blamed = summary.blamed if summary else ()
-    return _Debt(failure.tool, failure.folder, tuple(blamed or failure.targets), frozenset(owed or (own,)))
+    blamed = tuple(map(_plain_target, summary.blamed)) if summary else ()
+    if failure.folder:  # output names files from there, and targets are named from the checkout
+        blamed += tuple(absolute(name, f"/{failure.folder}")[1:] for name in blamed)
+    return _Debt(failure.tool, failure.folder, blamed or failure.targets, frozenset(owed or (own,)))
 
 
 def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool) -> Check | None:
@@ -208,7 +244,7 @@ def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool
         return None
     label, tool, folder, targets = _named(run, act.folder, trees)
     result = "running" if runs else verdict.result
-    return Check(act.position, act.event, label, tool, kind, result, verdict, run.runner, folder, targets, run.selector)
+    return Check(act.position, act.event, label, tool, kind, result, verdict, run, folder, targets)
 
 
 @lru_cache(maxsize=1024)
@@ -273,7 +309,7 @@ def _nested(one: str, other: str) -> bool:
 
 def _related(one: str, other: str) -> bool:
     """Output names files from its own folder and packages from their module, so either may be part of the other."""
-    one, other = f"/{one.removeprefix('./')}/", f"/{other.removeprefix('./')}/"
+    one, other = (f"/{name.removeprefix('./').rstrip('/')}/" for name in (one, other))
     return "//" in (one, other) or one in other or other in one
 
 

@@ -1,10 +1,13 @@
 """The bar and its word: which steps show, which is current, and their tones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from slated.base.memo import Memos
+from slated.events import Prompt
 from slated.facts import BUILD_STEPS, Document, GitFacts, Settings, StepId
 from slated.log import Conversation
 from slated.rules import lights
@@ -20,8 +23,7 @@ Tone = Literal["accent", "red", "amber", "green"]
 CHECK_FAILED, WAITING = "Check failed", "Waiting"
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
+class Progress(Struct, frozen=True):
     """How far the work has got, whatever the session is doing now."""
 
     lights: dict[StepId, Light]  # the steps that show, in order
@@ -33,8 +35,7 @@ class Progress:
     has_work: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     id: StepId
     state: StepState
     tone: Tone
@@ -55,14 +56,32 @@ def progress_of(
     is_private: Callable[[str], bool],
 ) -> Progress:
     """`built` are the edits that count as Build."""
+    first_step = min((*built.all[:1], *acts.plans[:1]), key=position_of, default=None)
+    overview = lights.overview(memos, conversation.logs, first_step.event if first_step else None, brief)
+    inputs = conversation.log.first_prompt, acts, built, checks, git, skill, brief, settings, is_private
+    return memos.pure(_progress, memos, overview, *inputs)  # most lines of a transcript change none of these
+
+
+def _progress(
+    memos: Memos,
+    overview: Light,
+    first_prompt: Prompt | None,
+    acts: Acts,
+    built: Edits,
+    checks: Checks,
+    git: GitFacts,
+    skill: SkillInUse | None,
+    brief: Document | None,
+    settings: Settings,
+    is_private: Callable[[str], bool],
+) -> Progress:
     landing, edits = git.landing, built.all
     failures = after(checks.standing, landing.position)  # landing overtakes those before it
     stale = bool(checks.all and edits and edits[-1].position > checks.all[-1].position)
     first_work = min(map(position_of, (*edits[:1], *checks.all[:1])), default=None)
-    first_step = min((*edits[:1], *acts.plans[:1]), key=position_of, default=None)
     planned = memos.folded(lights.Planned, acts.plans, first_work)
     every: dict[StepId, Light] = {
-        "overview": lights.overview(memos, conversation.logs, first_step.event if first_step else None, brief),
+        "overview": overview,
         "plan": lights.plan(acts, planned, brief),
         "build": lights.build(built, git, len(failures)),
         "check": lights.check(checks, edits[-1].position if edits else lights.START),
@@ -70,7 +89,7 @@ def progress_of(
     }
     fixed = skill.skill.steps if skill else settings.default_flow
     if set(fixed) - set(BUILD_STEPS):
-        every["asked"] = lights.asked(skill.act.event if skill else conversation.log.first_prompt)
+        every["asked"] = lights.asked(skill.act.event if skill else first_prompt)
         since = skill.act.position if skill else lights.START
         every["published"], every["decided"] = lights.published(memos, acts, since, settings.publish_tools, is_private)
     steps = [step for step in fixed or BUILD_STEPS if fixed or every[step].lit]
@@ -109,14 +128,14 @@ def word_of(progress: Progress, status: Status, asked: bool) -> str:
     return WAITING if status.name == "idle" and (status.waits or mid_step) else progress.current.capitalize()
 
 
-def steps_of(progress: Progress, status: Status, word: str) -> list[Step]:
+def steps_of(progress: Progress, word: str, *, needs: bool) -> list[Step]:
     steps: list[Step] = []
     later_is_lit = False
     for step, light in reversed(progress.lights.items()):
         state: StepState = "done" if light.lit else "hollow" if later_is_lit else "ahead"
         tone: Tone = "green" if progress.landed else "accent"
         if step == progress.current:
-            state, tone = "current", "amber" if status.needs else tone
+            state, tone = "current", "amber" if needs else tone
         if step == "check" and word == CHECK_FAILED:
             tone = "red"
         detail = "no plan recorded" if (step, state) == ("plan", "hollow") else light.detail

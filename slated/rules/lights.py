@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, takewhile
 
+from msgspec import Struct
+
 from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.paths import absolute, basename
@@ -22,16 +24,14 @@ _VOID: dict[Void | None, str] = {"baseline": "ran without its edits", "empty": "
 _EVIDENCE = 5  # the most recent pieces are enough
 
 
-@dataclass(frozen=True, slots=True)
-class Clue:
+class Clue(Struct, frozen=True):
     text: str
     event: Event | None = None
     commit: str | None = None
     file: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Light:
+class Light(Struct, frozen=True):
     """Whether a step is lit, and why."""
 
     why: str
@@ -63,12 +63,10 @@ class _Looked:
 
 def overview(memos: Memos, logs: Sequence[Log], until: Event | None, brief: Document | None) -> Light:
     early: list[Event] = []
+    is_early = until and partial(_is_before, until)
     for log in reversed(logs):  # the session's own reads come last, as that is where the list grows
         for events in (log.events, log.looks):
-            if until is None:
-                early += events
-            elif events:
-                early += takewhile(partial(_is_before, until), events)
+            early += takewhile(is_early, events) if is_early else events
     looked = memos.folded(_Looked, early)
     words = ["read the brief"] if brief and brief.approved else []
     if looked.files:
@@ -179,7 +177,7 @@ def check_words(check: Check) -> str:
         return f"{check.label} {_VOID[check.void]}" + ("" if check.result == "unknown" else f", and {check.result}")
     summary = check.verdict.summary.line if check.verdict.summary else ""
     basis = "; ".join(dict.fromkeys(filter(None, (check.verdict.basis, summary))))
-    if check.result == "unknown":
+    if check.result == "unknown" and not basis:
         basis = "its exit code is hidden and it printed no summary" if check.ran_to_its_end else "it did not finish"
     return f"{check.label} {check.result}" + (f" ({basis})" if basis and check.result != "running" else "")
 

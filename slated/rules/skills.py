@@ -1,15 +1,15 @@
 """Which skill gives a session its steps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slated.events import Prompt, SkillUse
 from slated.facts import Skill
 from slated.rules.acts import Act
 
 
-@dataclass(frozen=True, slots=True)
-class SkillInUse:
+class SkillInUse(Struct, frozen=True):
     skill: Skill
     act: Act
 

@@ -26,6 +26,7 @@ from slated.events import (
 )
 from slated.log import Conversation, Liveness, Log
 from slated.prose import outcome_of, request_of
+from slated.rules.now import Now
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
 
 StatusName = Literal["needs_you", "finished", "working", "idle", "ended"]
@@ -70,20 +71,21 @@ class Situation(Struct, frozen=True):
     subagents: tuple[Subagent, ...] = ()
 
 
-def is_alive(conversation: Conversation, now: float) -> bool | None:
-    liveness = conversation.liveness
-    return None if liveness.only_absent and abs(now - conversation.last_active) <= LATE_ENTRY else liveness.alive
+def is_alive(conversation: Conversation, now: Now) -> bool | None:
+    liveness, active = conversation.liveness, conversation.last_active
+    may_be_late = liveness.only_absent and not now.is_past(active + LATE_ENTRY) and now.has_reached(active - LATE_ENTRY)
+    return None if may_be_late else liveness.alive
 
 
-def has_ended(conversation: Conversation, now: float) -> bool:
+def has_ended(conversation: Conversation, now: Now) -> bool:
     if (alive := is_alive(conversation, now)) is not None:
         return not alive
-    wakes = any(isinstance(call, Wait) and (call.until or 0) > now for call in conversation.log.running)
-    return now - conversation.last_active > SILENCE and not wakes
+    wakes = any(isinstance(call, Wait) and not now.has_reached(call.until or 0) for call in conversation.log.running)
+    return now.is_past(conversation.last_active + SILENCE) and not wakes
 
 
-def is_listed(conversation: Conversation, now: float) -> bool:
-    return now - conversation.last_active <= LISTED_FOR or not has_ended(conversation, now)
+def is_listed(conversation: Conversation, now: Now) -> bool:
+    return not now.is_past(conversation.last_active + LISTED_FOR) or not has_ended(conversation, now)
 
 
 def urgency(status: Status, last_active: float) -> tuple[int, bool, float]:
@@ -93,7 +95,7 @@ def urgency(status: Status, last_active: float) -> tuple[int, bool, float]:
 
 def situation_of(
     conversation: Conversation,
-    now: float,
+    now: Now,
     is_check: Callable[[Command], bool],
     plans_taken: Mapping[str, float],
 ) -> Situation:
@@ -117,19 +119,19 @@ def situation_of(
     return Situation(status, live, (*running, *theirs), subagents)
 
 
-def _turn_state(log: Log, liveness: Liveness, now: float) -> TurnState:
+def _turn_state(log: Log, liveness: Liveness, now: Now) -> TurnState:
     """The transcript's last turn, corrected by a live agent's own report."""
-    state = log.turn.state
-    settled = liveness.report == "idle" and not 0 <= now - max(liveness.since, log.turn.at) < LATE_RECORD
+    state, said = log.turn.state, max(liveness.since, log.turn.at)
+    settled = liveness.report == "idle" and (now.has_reached(said + LATE_RECORD) or not now.has_reached(said))
     if state == "replied":
-        quiet = liveness.report != "busy" and now - log.last_active > REPLY_SILENCE
+        quiet = liveness.report != "busy" and now.is_past(log.last_active + REPLY_SILENCE)
         return "completed" if settled or quiet else "open"
     return "interrupted" if state == "open" and settled else state
 
 
-def _still_runs(call: Call, turn: TurnState, liveness: Liveness, now: float) -> bool:
+def _still_runs(call: Call, turn: TurnState, liveness: Liveness, now: Now) -> bool:
     if isinstance(call, Wait) and call.until:
-        return now < call.until + LATE_WAKEUP
+        return not now.has_reached(call.until + LATE_WAKEUP)
     if call.state == "background":
         return not liveness.nothing_in_background
     return turn == "open" or (turn == "completed" and isinstance(call, PlanProposal))

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.base.sittings import Span, merged
 from slated.events import Event, PlanProposal, Prompt, Question
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct
-from slated.rules.checks import Checks
+from slated.rules.checks import Check, Checks
 from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
 from slated.rules.skills import SkillInUse
@@ -25,8 +27,7 @@ _NOT_CODE = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Story:
+class Story(Struct, frozen=True, eq=False, dict=True):
     conversation: Conversation
     situation: Situation
     acts: Acts
@@ -40,8 +41,22 @@ class Story:
     documents: tuple[Document, ...]  # its brief and its plan doc
     rewritten: tuple[str, ...] = ()  # the paths of those left out, as they now describe other work
     asked_by_itself: bool = False  # so its open turn, and the call that asks, are not held against it
+    later_passes: tuple[Check, ...] = ()  # other sessions', which settle failures of its own
 
     @property
+    def settled(self) -> "Story":
+        """The story for judging what is left to do. Its flow stays what the session itself did."""
+        return self._with_later_passes if self.later_passes else self  # one that kept itself would outlive its use
+
+    @cached_property
+    def _with_later_passes(self) -> "Story":
+        return replace(self, checks=self.checks.followed_by(self.later_passes), later_passes=())
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.later_passes) and not self.settled.checks.standing
+
+    @cached_property
     def word(self) -> str:
         return word_of(self.progress, self.situation.status, asked=self.conversation.log.first_prompt is not None)
 
@@ -57,7 +72,7 @@ class Story:
     def is_folded(self) -> bool:
         """Whether the session ended with no failed or unlanded work, so that a list may just count it."""
         status, retries = self.situation.status, self.checks.standing and not self.git.landing.landed
-        failed = self.stopped_on_failure or status.outcome == "error" or retries
+        failed = status.outcome == "error" or ((self.stopped_on_failure or retries) and not self.is_settled)
         return status.name == "ended" and not failed and not self.has_unlanded_work
 
     @property
@@ -72,7 +87,11 @@ class Story:
     @property
     def code_edits(self) -> list[EditAct]:
         """The edits that a passed check no longer vouches for."""
-        return [edit for edit in self.edits if not _NOT_CODE.search(edit.change.path)]
+        return [*filter(is_code, self.edits)]
+
+    @property
+    def has_code_edits(self) -> bool:
+        return any(map(is_code, reversed(self.edits)))
 
     @cached_property
     def commits(self) -> list[GitAct]:
@@ -97,8 +116,7 @@ class Story:
         yield from ((before[1], after[0]) for before, after in pairwise(sittings) if after[0] in returns)
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
+class Point(Struct, frozen=True):
     """One line of a reading, with what it rests on."""
 
     text: str
@@ -106,6 +124,10 @@ class Point:
     file: str | None = None
     inferred: bool = False
     remedy: str = ""
+
+
+def is_code(edit: EditAct) -> bool:
+    return not _NOT_CODE.search(edit.change.path)
 
 
 def quote(text: str, limit: int = 120) -> str:

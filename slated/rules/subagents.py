@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from slated.events import Call, Delegation
 from slated.log import Child, Conversation, Liveness
+from slated.rules.now import Now
 
 SILENCE = 30 * 60  # seconds after which a session of unknown liveness is taken to be over
 
@@ -22,7 +23,7 @@ class Subagent(Struct, frozen=True):
 
 
 def subagents_of(
-    conversation: Conversation, ended: bool, now: float, is_awaited: Callable[[Call], bool]
+    conversation: Conversation, ended: bool, now: Now, is_awaited: Callable[[Call], bool]
 ) -> tuple[Subagent, ...]:
     """`is_awaited` picks the background calls that a subagent will come back to."""
     if not conversation.children and not conversation.log.delegations:
@@ -42,7 +43,7 @@ def subagents_of(
     for number, call in enumerate(calls, 1):
         if call not in claimed and call.state != "refused" and (call.agent_id or call.state != "failed"):
             state = _SETTLED.get(call.state) or _unless_over(conversation.liveness, None, ended, now)
-            if state == "running" and conversation.liveness.report != "busy" and now - call.at > SILENCE:
+            if state == "running" and conversation.liveness.report != "busy" and now.is_past(call.at + SILENCE):
                 state = "unknown"
             found.append(Subagent(call.agent_id or f"call-{number}", call.label, state))
     return tuple(found)
@@ -66,14 +67,15 @@ def _will_wake(parent: Liveness, child: Child, call: Delegation | None, is_await
     return not was_stopped and any(own.state == "background" and is_awaited(own) for own in child.log.running)
 
 
-def _unless_over(parent: Liveness, child: Child | None, ended: bool, now: float) -> SubagentState:
+def _unless_over(parent: Liveness, child: Child | None, ended: bool, now: Now) -> SubagentState:
     if ended:
         return "stopped" if parent.alive is False else "unknown"
     if child and child.liveness.alive:
-        return "unknown" if child.liveness.report == "idle" and now - child.liveness.since > 1 else "running"
+        return "unknown" if child.liveness.report == "idle" and now.is_past(child.liveness.since + 1) else "running"
     if parent.nothing_in_background:
         return "unknown"
-    silence = now - child.log.last_active if child and child.log.last_active else 0
-    if child and child.liveness.alive is False and silence > 5:
+    if not child or not (active := child.log.last_active):
+        return "running"
+    if child.liveness.alive is False and now.is_past(active + 5):
         return "stopped"
-    return "unknown" if silence > SILENCE and parent.report in (None, "idle", "dialog") else "running"
+    return "unknown" if parent.report in (None, "idle", "dialog") and now.is_past(active + SILENCE) else "running"

@@ -1,14 +1,18 @@
 """A session's steps and checks, in the order in which they happened."""
 
+import math
+from bisect import bisect_right
 from itertools import groupby
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from slated.base.memo import Memos
 from slated.base.paths import basename
 from slated.events import Event, HandOff, PlanApproved, Prompt
 from slated.facts import Landing, StepId
-from slated.rules.acts import Acts, EditAct, after, position_of
-from slated.rules.checks import CheckResult, Checks
+from slated.rules.acts import Act, Acts, EditAct, GitAct, position_of
+from slated.rules.checks import Check, CheckResult, Checks
 from slated.rules.lights import check_words
 
 LONGEST = 60  # moments, from the end
@@ -24,31 +28,57 @@ class Moment(Struct, frozen=True, gc=False):
     file: str | None = None
 
 
-def timeline_of(acts: Acts, edits: list[EditAct], checks: Checks, landing: Landing) -> list[Moment]:
-    # Checks and prompts are never joined, so nothing before the last of them that fit can show.
-    alone = sorted(map(position_of, (*checks.all[-LONGEST:], *acts.prompts[-LONGEST:])))
-    start = alone[-LONGEST] - 1 if len(alone) >= LONGEST else None
-    moments = [
-        Moment(edit.position, edit.event, "build", "", file=basename(edit.change.path))
-        for edit in after(edits[-LONGEST * 10 :], start)
-    ]
-    for check in after(checks.all[-LONGEST:], start):
+class _Recent(NamedTuple):
+    edits: list[EditAct]
+    checks: list[Check]
+    prompts: list[Act]
+    plans: list[Act]
+    git: list[GitAct]
+    landed: list[Act]
+
+    def between(self, start: float, end: float) -> "_Recent":
+        """After one position, and up to another."""
+        lists: tuple[list[Any], ...] = self
+        cuts = ((bisect_right(acts, at, key=position_of) for at in (start, end)) for acts in lists)
+        return _Recent(*(acts[slice(*cut)] for acts, cut in zip(lists, cuts, strict=True)))
+
+
+def timeline_of(memos: Memos, acts: Acts, edits: list[EditAct], checks: Checks, landing: Landing) -> list[Moment]:
+    landed = acts.change_at(landing.position)
+    recent = _Recent(
+        edits[-LONGEST * 10 :],
+        checks.all[-LONGEST:],
+        acts.prompts[-LONGEST:],
+        acts.plans[-LONGEST:],
+        acts.git[-LONGEST:],
+        [landed] if landed else [],
+    )
+    # Checks and prompts are never joined. So nothing before the last of them that fit can show, and what came before
+    # the very last one stays as it is.
+    alone = sorted(map(position_of, (*recent.checks, *recent.prompts)))
+    start, last = alone[-LONGEST] - 1 if len(alone) >= LONGEST else -1, alone[-1] if alone else -1
+    settled = memos.pure(_moments, recent.between(start, last), landing.branch)
+    return [*settled, *_moments(recent.between(last, math.inf), landing.branch)][-LONGEST:]
+
+
+def _moments(recent: _Recent, branch: str | None) -> list[Moment]:
+    moments = [Moment(edit.position, edit.event, "build", "", file=basename(edit.change.path)) for edit in recent.edits]
+    for check in recent.checks:
         moments.append(Moment(check.position, check.event, "check", check_words(check), check.result))
-    for act in after(acts.prompts[-LONGEST:], start):
+    for act in recent.prompts:
         assert isinstance(act.event, Prompt)
         moments.append(Moment(act.position, act.event, "asked", f"{act.event.command or ''} {act.event.text[:400]}"))
-    for act in after(acts.plans[-LONGEST:], start):
+    for act in recent.plans:
         words = "handed work out" if isinstance(act.event, HandOff) else "wrote a todo list"
         words = "plan approved" if isinstance(act.event, PlanApproved) else words
         moments.append(Moment(act.position, act.event, "plan", words))
-    for git in after(acts.git[-LONGEST:], start):
+    for git in recent.git:
         if git.surely_committed:
             moments.append(Moment(git.position, git.event, "build", f"committed {git.action.subject or ''}"))
-    if landed := acts.change_at(landing.position):
-        moments.append(Moment(landed.position, landed.event, "land", f"this work is on {landing.branch}"))
+    moments += [Moment(act.position, act.event, "land", f"this work is on {branch}") for act in recent.landed]
     moments.sort(key=lambda moment: moment.position)
     runs = groupby(moments, key=lambda moment: "" if moment.file or moment.step == "plan" else id(moment))
-    return [joined for _, run in runs for joined in _joined(list(run))][-LONGEST:]
+    return [joined for _, run in runs for joined in _joined(list(run))]
 
 
 def _joined(run: list[Moment]) -> list[Moment]:

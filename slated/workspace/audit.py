@@ -1,7 +1,9 @@
 """Gather what an audit needs from a session's checkout: threads, later briefs and notes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import takewhile
+
+from msgspec.structs import replace
 
 from slated.agents.source import Source
 from slated.base.memo import Files
@@ -11,7 +13,7 @@ from slated.facts import Checkout, Document
 from slated.rules.goal import named_markdown
 from slated.rules.reports.audit.report import Context
 from slated.rules.story import Story
-from slated.workspace.documents import brief_at
+from slated.workspace.documents import brief_at, plan_docs
 from slated.workspace.rewrites import doubts_about, rewritten_among
 from slated.workspace.threads import read_within, threads_of
 
@@ -27,7 +29,9 @@ def with_documents(
     lasting = [f"{tree.path}/.session/SESSION.md", *(document.path for document in story.documents)]
     lasting += [f"{thread.path}/{name}" for thread in threads for name in files.names(thread.path)]
     lasting += [path for path in reversed(story.acts.edited.latest) if path.lower().endswith((".md", ".txt"))]
-    later = _later_briefs(files, story, checkout)
+    plans = plan_docs(files, tree, story.branch) if story.branch else ()
+    goalless = takewhile(lambda plan: not plan.goal, plans)  # the story has only one that gives a goal
+    later = (*_later_briefs(files, story, checkout), *goalless)
     paths = tuple(brief.path for brief in later) if story.situation.status.name == "ended" else ()
     rewritten = rewritten_among(doubts_about(files, paths, story.conversation, source), {})
     return replace(

@@ -2,9 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass
 
-from slated.base.memo import Files, Memos
+from msgspec import Struct
+
+from slated.base import spelling
+from slated.base.memo import EmptyDisk, Files, Memos
 from slated.base.paths import folder_of, inside, relative
 from slated.events import Moved
 from slated.facts import Checkout, Tree
@@ -15,8 +17,7 @@ from slated.workspace.trees import head_of, jujutsu_tree_at, tree_at
 _WORKTREE = re.compile(r"(.*/[^/]*worktrees/[^/]+)(?:/|$)")
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """Where a transcript says that its session began."""
 
     folder: str
@@ -26,7 +27,12 @@ class Origin:
 
 def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Checkout:
     start, by_folder = memos.reading(files, _trees_by_folder, origin, acts.worktrees, acts.folders)
-    indirect, outside = memos.reading(files, _strays, origin, acts.worktrees, by_folder, acts.paths_in)
+    strays = memos.pure(_strays, by_folder, acts.paths_in)
+    indirect, outside = memos.reading(files, _placed, origin, acts.worktrees, by_folder, strays)
+    if spelling.IGNORES_CASE and not isinstance(files, EmptyDisk):
+        # A name that was moved away is not another spelling of its new name.
+        kept = frozenset(path for path, edit in acts.edited.latest.items() if edit.change.how != "delete") - outside
+        indirect = memos.pure(_in_another_case, kept, by_folder) | indirect
     moved_at, moved_to = _last_move(acts, start, by_folder)
     current = moved_to
     edit = next((edit for edit in reversed(acts.edited.latest.values()) if edit.change.path not in outside), None)
@@ -77,14 +83,8 @@ def _nested(files: Files, by_folder: dict[str, Tree | None]) -> dict[str, Tree]:
     return found
 
 
-def _strays(
-    files: Files,
-    origin: Origin,
-    worktrees: dict[str, str | None],
-    by_folder: dict[str, Tree | None],
-    paths_in: dict[str, tuple[str, ...]],
-) -> tuple[dict[str, tuple[Tree, str]], frozenset[str]]:
-    """Of the edited paths that their folder does not locate: those that lie in a tree all the same, and the rest."""
+def _strays(by_folder: dict[str, Tree | None], paths_in: dict[str, tuple[str, ...]]) -> list[tuple[str, Tree | None]]:
+    """The edited paths that their folder does not locate. One that is a tree itself comes with it."""
     strays: list[tuple[str, Tree | None]] = []
     for folder, paths in paths_in.items():
         if (tree := by_folder[folder]) is None or _is_in_git_folder(folder, tree):
@@ -92,7 +92,17 @@ def _strays(
         elif f"{folder}/.git" in paths:
             strays.append((f"{folder}/.git", None))
     roots = {tree.path: tree for tree in by_folder.values() if tree}
-    strays += [(root, tree) for root, tree in roots.items() if root in paths_in.get(folder_of(root), ())]
+    return strays + [(root, tree) for root, tree in roots.items() if root in paths_in.get(folder_of(root), ())]
+
+
+def _placed(
+    files: Files,
+    origin: Origin,
+    worktrees: dict[str, str | None],
+    by_folder: dict[str, Tree | None],
+    strays: list[tuple[str, Tree | None]],
+) -> tuple[dict[str, tuple[Tree, str]], frozenset[str]]:
+    """The strays that lie in a tree all the same, and the rest."""
     finder = _Finder(files, origin, worktrees) if strays else None
     indirect = {path: (tree, "") for path, tree in strays if tree}
     for path in {path for path, _ in strays} - indirect.keys():
@@ -100,7 +110,22 @@ def _strays(
         tree = finder.own_tree(folder_of(real)) if finder and real != path and not by_folder[folder_of(path)] else None
         if tree and not _is_in_git_folder(real, tree):
             indirect[path] = (tree, relative(real, tree.path))
+        elif finder and not finder.start.common and not by_folder[folder_of(path)]:
+            root = real_path(files, finder.start.path)  # outside git, nothing else shows that two folders are one
+            if inside(real, root) and not _is_in_git_folder(real, Tree(root)):
+                indirect[path] = (finder.start, relative(real, root))
     return dict(sorted(indirect.items())), frozenset(path for path, _ in strays if path not in indirect)
+
+
+def _in_another_case(paths: frozenset[str], by_folder: dict[str, Tree | None]) -> dict[str, tuple[Tree, str]]:
+    """The edited paths that git knows in another letter case."""
+    speller, found = spelling.Speller(), {}
+    for path in sorted(paths):
+        if (tree := by_folder[folder_of(path)]) and tree.git_dir:
+            typed = relative(path, tree.path)
+            if (name := speller.below(tree.path, typed)) != typed:
+                found[path] = (tree, name)
+    return found
 
 
 def _is_in_git_folder(path: str, tree: Tree) -> bool:

@@ -3,7 +3,8 @@
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slated.base.memo import Files
 from slated.base.paths import absolute, inside
@@ -28,8 +29,7 @@ _NOUNS: dict[Kind, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Body:
+class _Body(Struct, frozen=True):
     """What a task or a script runs."""
 
     kinds: frozenset[Kind] = frozenset()

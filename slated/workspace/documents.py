@@ -1,20 +1,36 @@
 """Briefs and plan docs: Markdown files that give a session its goal."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from slated.agents.catalogue import CATALOGUE
 from slated.base.memo import Files
 from slated.base.paths import absolute, basename, inside, relative
 from slated.facts import Document, Item, Tree
 from slated.workspace.checkout import contained
 from slated.workspace.frontmatter import split_frontmatter
 
-LARGEST = 64 << 10
-_NEVER_BRIEFS = {"readme", "changelog", "contributing", "agents", "claude", "skill"}
+LARGEST = 512 << 10  # a plan doc, which may keep a log
+_LARGEST_BRIEF = 64 << 10
+_NEVER_BRIEFS = {"readme", "changelog", "contributing", "skill"}
+_NEVER_BRIEFS |= {agent.instructions.lower().removesuffix(".md") for agent in CATALOGUE}
 _SECTIONS = ("goal", "done when")
-_BOX = re.compile(r"\[([ xX✓✔]?)\]\s+(.+)", re.S)
+_UNREAD = Item(f"make this plan a readable text file of at most {LARGEST >> 10} KiB", False)
+_TICKS = set("xXｘＸ✓✔✅☑☒")
+# Any sign in the brackets makes a box, as in `[/]` or `[~]`. A digit or another letter, or a link's target, does not.
+_BOX = re.compile(
+    r"^[ \t]*+(?P<bullet>(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?P<emphasis>[*_]{0,2})"
+    r"(?:\\?\[(?!\\?\]\S)[^\S\n]{0,4}(?P<mark>[xXｘＸ]|[^\w\s\\\]]|_)?\ufe0f?[^\S\n]{0,4}\\?\](?![(\[:])"
+    r"|(?P<sign>[☐☑☒])\ufe0f?)(?P<closed>(?P=emphasis))?",
+    re.M,
+)
+_PLAIN_BOX = re.compile(r"\[[ xX]\]|[☐☑☒]")
+_NAME = re.compile(r"[^\W\d_](?:.*[^\W\d_])?")
 _TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣·–—][ \t]*|[-*+](?=\[))(?=\S)", re.M)
+_COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--).)*?-->", re.S)
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\W\d])", re.M)
 
 
@@ -32,32 +48,70 @@ def outline(text: str) -> Outline:
     from markdown_it import MarkdownIt  # slow to import, and most sessions have no document
 
     fields, body = split_frontmatter(text)
-    found = Outline(status=" ".join(fields.get("status", ())).lower())
+    found = Outline(status=_keyword(" ".join(fields.get("status", ()))))
     body = _TIGHT_HEADING.sub(r"\1 ", _TYPED_BULLET.sub(r"\1- ", body.replace("\xa0", " ")))
     tokens = MarkdownIt("commonmark").disable("inline").parse(body)
     sections: dict[int, str] = {}  # the headings above a token, by level
     level = 7
     for index, token in enumerate(tokens):
-        if token.type != "inline":
+        is_a_list = token.type == "code_block" and _opens_with_a_box(token.content)  # one that was indented too far
+        if token.type != "inline" and not is_a_list:
             continue
-        words, opener = " ".join(token.content.split()), tokens[index - 1]
+        content, opener = _COMMENT.sub("", token.content), tokens[index - 1]
+        words = " ".join(content.split())
         if opener.type == "heading_open":
             depth = int(opener.tag[1])
             sections = {above: name for above, name in sections.items() if above < depth}
-            sections[depth] = words.strip("*_: ").lower()
+            sections[depth] = _section_name(words)
             if not found.title or (depth == 1 and level > 1):
                 found.title, level = words, depth
-        elif tokens[index - 2].type == "list_item_open" and (box := _BOX.match(words)):
-            found.items.append(Item(box[2], bool(box[1].strip())))
-            if "done when" in sections.values():
-                found.done_when.append(found.items[-1])
-        elif not found.goal and _named_section(sections) == "goal":
-            found.goal = words
+            continue
+        lead, items = _boxes(content, is_item=tokens[index - 2].type == "list_item_open" and not is_a_list)
+        found.items += items
+        if "done when" in sections.values():
+            found.done_when += items
+        if not found.goal and _named_section(sections) == "goal":
+            found.goal = lead
     if level > 1 and fields.get("title"):
         found.title = " ".join(fields["title"])
-    elif level > 1 and found.title.strip("*_: ").lower() in _SECTIONS:
+    elif level > 1 and _section_name(found.title) in _SECTIONS:
         found.title = ""  # a section, not a title
     return found
+
+
+def _keyword(words: str) -> str:
+    """Without the case, width, emphasis and closing punctuation that it was typed with."""
+    return unicodedata.normalize("NFKC", words).strip("*_:. ").lower()
+
+
+def _section_name(heading: str) -> str:
+    """Without its number or its emoji either."""
+    name = _NAME.search(_keyword(heading))
+    return name[0] if name else ""
+
+
+def _find_boxes(paragraph: str, *, is_item: bool) -> list[re.Match[str]]:
+    """With no bullet before it, `[!]` or `[]` is only text."""
+    return [
+        box
+        for box in _BOX.finditer(paragraph)
+        if box["bullet"] or (is_item and box.start() == 0) or _PLAIN_BOX.search(box[0])
+    ]
+
+
+def _opens_with_a_box(text: str) -> bool:
+    return any(box.start() == 0 for box in _find_boxes(text, is_item=False))
+
+
+def _boxes(paragraph: str, *, is_item: bool) -> tuple[str, list[Item]]:
+    """The words before its first box, and its items. With no bullets, one paragraph holds several."""
+    boxes = _find_boxes(paragraph, is_item=is_item)
+    starts, items = [*(box.start() for box in boxes), len(paragraph)], []
+    for box, end in zip(boxes, starts[1:], strict=True):
+        if text := " ".join(paragraph[box.end() : end].split()):
+            opened = "" if box["closed"] else box["emphasis"]
+            items.append(Item(opened + text, (box["mark"] or box["sign"]) in _TICKS))
+    return " ".join(paragraph[: starts[0]].split()), items
 
 
 def _named_section(sections: dict[int, str]) -> str | None:
@@ -73,7 +127,7 @@ def brief_at(files: Files, named: str, folder: str, trees: tuple[Tree, ...]) -> 
     for base in dict.fromkeys(filter(None, (folder, *roots, trees[0].main if named.startswith(".git/") else None))):
         path = absolute(named, base)
         real = contained(files, path, (*roots, common)) if files.stamp(path) else None
-        if real and (text := files.text(real, LARGEST)) and (found := outline(text)).title:
+        if real and (text := files.text(real, _LARGEST_BRIEF)) and (found := outline(text)).title:
             within = min((relative(path, root) for root in roots), key=len)
             if found.items or "brief" in within.lower() or (common and inside(real, common)):
                 return Document(
@@ -83,10 +137,16 @@ def brief_at(files: Files, named: str, folder: str, trees: tuple[Tree, ...]) -> 
 
 
 def plan_doc(files: Files, tree: Tree, branch: str) -> Document | None:
+    return next((plan for plan in plan_docs(files, tree, branch) if plan.goal), None)
+
+
+def plan_docs(files: Files, tree: Tree, branch: str) -> Iterator[Document]:
+    """Also those that give no goal. One that cannot be read may hold open items, so it stands as one."""
     for root, folder in ((tree.common, "slate"), (tree.path, ".slate")):
         path = f"{root}/{folder}/plans/{branch}.md"
-        if root and files.stamp(path) and contained(files, path, (root,)) and (text := files.text(path, LARGEST)):
-            found = outline(text)
-            if found.goal or found.title:
-                return Document(path, found.goal or found.title, (*(found.done_when or found.items),))
-    return None
+        if root and files.stamp(path) and contained(files, path, (root,)):
+            if (text := files.text(path, LARGEST)) is None:
+                yield Document(path, "", (_UNREAD,))
+            else:
+                found = outline(text)
+                yield Document(path, found.goal or found.title, (*(found.done_when or found.items),))

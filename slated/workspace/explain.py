@@ -1,7 +1,8 @@
 """How a command line is classed in a project, so that a person can fix a miss in the settings."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slated.base.memo import Files
 from slated.base.paths import absolute
@@ -17,15 +18,13 @@ from slated.workspace.settings import PROJECT_FILE
 _GIT_NOTES = {"commit": "makes a commit", "push": "pushes", "merge": "merges", "pr_merge": "merges a pull request"}
 
 
-@dataclass(frozen=True, slots=True)
-class ClassedLink:
+class ClassedLink(Struct, frozen=True):
     words: tuple[str, ...]
     check: CheckClass | None
     notes: list[str]
 
 
-@dataclass(frozen=True, slots=True)
-class ClassedCommand:
+class ClassedCommand(Struct, frozen=True):
     links: list[ClassedLink]
     waiting_on: str | None
     settings_file: str
@@ -61,9 +60,16 @@ def explain(files: Files, text: str, folder: str, user: Settings) -> ClassedComm
             notes.append("searches")
         classed.append(ClassedLink(tuple(link.words), check, notes or ["lights no step"]))
     words = tuple(script.runs[-1].words if script.runs else links[-1].words if links else ())
-    prefix = words[:2] if words[1:] and words[1][:1] != "-" else words[:1]
+    prefix = _naming_words(words, script.runs[-1].tasks if script.runs else ())
     file = f"{tree.path}/{PROJECT_FILE}"
     return ClassedCommand(classed, script.waiting_on, file, prefix, user.problems + settings.problems)
+
+
+def _naming_words(words: tuple[str, ...], tasks: tuple[str, ...]) -> tuple[str, ...]:
+    """A task is named too, since `npm run` alone would make every script a check."""
+    if tasks and tasks[0] in words:
+        return words[: words.index(tasks[0]) + 1]
+    return words[:2] if words[1:] and words[1][:1] != "-" else words[:1]
 
 
 def _result_note(index: int, link: Link, echoes: list[Echo]) -> str:

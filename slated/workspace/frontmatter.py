@@ -22,7 +22,7 @@ def split_frontmatter(text: str) -> tuple[dict[str, list[str]], str]:
         if key and (margin is None or len(key[1]) <= margin):
             margin = len(key[1])
             values = fields[key[2].lower()] = _values(key[3].strip())
-        elif bare and not bare.startswith("#"):
+        elif bare and not bare.startswith(("#", "```")):
             bullet = _BULLET.match(bare)
             values += _values(bare[bullet.end() :] if bullet else bare)
     return fields, text[block.end() :]

@@ -1,9 +1,10 @@
 """Gather all that the rules need to know of a session's project from disk, other than from git."""
 
-from dataclasses import dataclass
+from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.agents.source import Source
-from slated.base.memo import Files, Memos
+from slated.base.memo import EmptyDisk, Files, Memos
 from slated.base.paths import inside
 from slated.events import Prompt, SkillUse
 from slated.facts import Checkout, Document, Hooks, Settings, Skill, Tree
@@ -12,14 +13,14 @@ from slated.rules.checks import Classes
 from slated.rules.goal import named_markdown
 from slated.shell.runs import Run
 from slated.workspace import skills
+from slated.workspace.access import refusal_among
 from slated.workspace.checkout import Origin, checkout_of
 from slated.workspace.checks import classify, commit_hook, push_hook
 from slated.workspace.documents import brief_at
 from slated.workspace.settings import PROJECT_FILE, PROJECT_KEYS, read_settings
 
 
-@dataclass(frozen=True, slots=True)
-class Workspace:
+class Workspace(Struct, frozen=True):
     """The facts from disk that bear on one session."""
 
     checkout: Checkout
@@ -30,6 +31,7 @@ class Workspace:
     skills_by_path: dict[str, Skill]
     brief: Document | None
     default_branches: dict[Tree, str | None]  # the setting of each repository within the checkout
+    refusal: str | None = None  # a warning, where slated may not read its folders and the rest is empty
 
 
 def settings_file(files: Files, tree: Tree) -> str:
@@ -45,6 +47,9 @@ def gather(
     files: Files, memos: Memos, origin: Origin, first_prompt: Prompt | None, acts: Acts, source: Source, user: Settings
 ) -> Workspace:
     checkout = checkout_of(files, memos, origin, acts)
+    others = frozenset(folder for folder, tree in checkout.by_folder.items() if tree is None)
+    if refusal := memos.reading(files, refusal_among, origin.folder, checkout.trees, others):
+        return replace(gather(EmptyDisk(), Memos(), origin, first_prompt, acts, source, user), refusal=refusal)
     tree = checkout.tree
     settings = settings_for(files, tree, user)
     paths = {act.event.path for act in acts.skills if isinstance(act.event, SkillUse) and act.event.path}

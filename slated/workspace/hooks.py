@@ -2,12 +2,14 @@
 
 import os
 import re
-from dataclasses import dataclass
 from typing import Literal
 
-from slated.agents.jsonl import Json, object_of, objects_of, text_at
+from msgspec import Struct
+
+from slated.agents.jsonl import object_of, objects_of, text_at
 from slated.base.memo import Files
 from slated.base.paths import absolute
+from slated.base.yaml_files import yaml_object
 from slated.facts import Tree
 from slated.workspace.git_config import core_setting
 
@@ -15,11 +17,9 @@ Stage = Literal["pre-commit", "pre-push"]
 
 _LEFTHOOK_FILES = ("lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml")
 _LARGEST = 64 << 10
-_LARGEST_YAML = 256 << 10
 
 
-@dataclass(frozen=True, slots=True)
-class HookScript:
+class HookScript(Struct, frozen=True):
     script: str  # shell text
     installed: float | None  # when; None where git would not run it
 
@@ -45,20 +45,8 @@ def _husky(files: Files, root: str, stage: Stage) -> str:
     return files.text(f"{root}/.husky/{stage}", _LARGEST) or ""
 
 
-def _yaml(files: Files, path: str) -> Json:
-    """Empty where it is not valid, as its tool then runs nothing either."""
-    if not (text := files.text(path, _LARGEST_YAML)):
-        return {}
-    import yaml
-
-    try:
-        return object_of(yaml.safe_load(text))  # the C loader can overflow the stack
-    except (yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError):  # the last three: a bad `!!tag`
-        return {}
-
-
 def _lefthook(files: Files, root: str, stage: Stage) -> str:
-    config = next(filter(None, (_yaml(files, f"{root}/{name}") for name in _LEFTHOOK_FILES)), {})
+    config = next(filter(None, (yaml_object(files, f"{root}/{name}") for name in _LEFTHOOK_FILES)), {})
     pending, seen, lines = [object_of(config.get(stage))], set(), []
     for job in pending:
         if id(job) not in seen:  # an alias repeats a job, and may lie within it
@@ -71,7 +59,7 @@ def _lefthook(files: Files, root: str, stage: Stage) -> str:
 
 def _pre_commit(files: Files, root: str, stage: Stage) -> str:
     """Hooks with no `stages` run at every stage that is installed."""
-    config = _yaml(files, f"{root}/.pre-commit-config.yaml")
+    config = yaml_object(files, f"{root}/.pre-commit-config.yaml")
     lists = {id(hooks := repo.get("hooks")): hooks for repo in objects_of(config.get("repos"))}
     lines = []
     for hook in (hook for hooks in lists.values() for hook in objects_of(hooks)):

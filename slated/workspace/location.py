@@ -1,19 +1,22 @@
 """What lies around a folder that an asker names."""
 
+import errno
 import os
+import stat
 
 from slated.base.memo import Files
 from slated.facts import Settings, Tree
 from slated.rules.across.here import Location
+from slated.workspace.checkout import real_path
 from slated.workspace.gather import settings_file, settings_for
 from slated.workspace.trees import tree_at
 
 
 def location_of(files: Files, folder: str) -> Location:
-    real = files.real(folder)
+    real = real_path(files, folder)
     if tree := files.cached(tree_at, real):
         return Location(tree.path, is_checkout=True)
-    return Location(real, is_checkout=False, home=files.real(os.path.expanduser("~")))
+    return Location(real, is_checkout=False, home=real_path(files, os.path.expanduser("~")))
 
 
 def tree_around(files: Files, folder: str) -> Tree:
@@ -28,4 +31,10 @@ def settings_around(files: Files, folder: str, user: Settings) -> tuple[Settings
 
 
 def is_folder(_files: Files, path: str) -> bool:
-    return os.path.isdir(path)
+    """One that macOS keeps from the daemon counts, as the person's terminal can go there."""
+    try:
+        return stat.S_ISDIR(os.stat(path).st_mode)
+    except OSError as error:
+        return error.errno == errno.EPERM
+    except ValueError:
+        return False

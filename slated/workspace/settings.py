@@ -1,15 +1,14 @@
 """The optional settings: the user's file, and a repository's `.slate/config.toml`."""
 
-import difflib
 import os
 import re
-import tomllib
 from dataclasses import replace
 from typing import Any
 
 import platformdirs
 
 from slated.base.memo import Files
+from slated.base.typos import likely_slip
 from slated.base.warnings import TypedWarning
 from slated.facts import TAKT, Settings
 from slated.workspace.flow_line import parse_flow
@@ -30,6 +29,8 @@ def read_settings(files: Files, path: str, keys: tuple[str, ...]) -> Settings:
         return Settings(
             problems=(_problem(path, "cannot be read as a file of at most 1 MB"),) if files.stamp(path) else ()
         )
+    import tomllib  # only now, as most people have no settings
+
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -54,11 +55,14 @@ def _syntax_problem(text: str, error: Exception) -> str:
     located = re.search(r"line (\d+)", str(error))
     number = min(int(located[1]), len(lines)) if located else len(lines)
     keys = [key[1] for line in lines[:number] if (key := re.match(r"\s*([\w-]+)\s*[=:]", line))]
-    return f"line {number}: {keys[-1] + ': ' if keys else ''}not valid TOML: {str(error).partition(' (at ')[0]}"
+    why = str(error).partition(" (at ")[0] + likely_slip(text, number)
+    return f"line {number}: {keys[-1] + ': ' if keys else ''}not valid TOML: {why}"
 
 
 def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folder: str) -> Settings:
     if key not in keys:
+        import difflib  # only now, so the start does not pay for it
+
         close = difflib.get_close_matches(key, keys, 1)
         raise ValueError(f"unknown setting; did you mean {close[0]}?" if close else f"not one of {', '.join(keys)}")
     if any(isinstance(item, str) and "\0" in item for item in (value if isinstance(value, list) else [value])):

@@ -1,6 +1,7 @@
 """Skills, from where the agents keep them."""
 
 import os
+import unicodedata
 
 from slated.agents.source import Source
 from slated.base.memo import Files
@@ -16,7 +17,7 @@ _LARGEST = 512 << 10
 
 def parse_skill(text: str, path: str) -> tuple[Skill, bool]:
     """The skill, and whether it has a `flow:` line at all."""
-    fields, _ = split_frontmatter(text)
+    fields, _ = split_frontmatter(unicodedata.normalize("NFC", text))  # accents as a keyboard types them
     steps, unknown = parse_flow(" ".join(fields.get("flow", ())))
     phrases = tuple(" ".join(phrase.lower().split()) for phrase in fields.get("run", ()))
     problems = tuple(

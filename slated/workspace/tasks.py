@@ -1,7 +1,6 @@
 """The bodies of a project's tasks: package scripts, make and just recipes, mise tasks. Read, never run."""
 
 import re
-import tomllib
 from collections.abc import Callable
 
 from slated.agents.jsonl import loose, object_of
@@ -53,6 +52,8 @@ def _just(text: str) -> Tasks:
 
 
 def _mise(text: str) -> Tasks:
+    import tomllib  # only now, so the start does not pay for it
+
     try:
         table = object_of(tomllib.loads(text).get("tasks"))
     except (tomllib.TOMLDecodeError, RecursionError):

@@ -5,6 +5,7 @@ import os
 from slated.base.memo import Files
 from slated.base.paths import absolute, folder_of
 from slated.facts import Tree
+from slated.workspace.access import ASK_AGAIN
 
 
 def tree_at(files: Files, folder: str) -> Tree | None:
@@ -32,6 +33,13 @@ def jujutsu_tree_at(files: Files, folder: str) -> Tree | None:
     return files.cached(jujutsu_tree_at, folder_of(folder)) if folder != "/" and folder.count("/") < 100 else None
 
 
+def trees_beside(files: Files, tree: Tree) -> list[Tree]:
+    """All the work trees of its repository."""
+    git_dirs = (f"{tree.common}/worktrees/{name}" for name in files.names(f"{tree.common}/worktrees"))
+    linked = [Tree(folder_of(absolute(_git_line(files, f"{one}/gitdir"), one)), one, tree.common) for one in git_dirs]
+    return [Tree(tree.main, tree.common, tree.common), *linked] if tree.main else linked
+
+
 def head_of(files: Files, tree: Tree) -> str | None:
     head = _git_line(files, f"{tree.git_dir}/HEAD") if tree.git_dir else ""
     if head and not head.startswith("ref:"):  # a rebase detaches it, and notes the branch
@@ -42,4 +50,6 @@ def head_of(files: Files, tree: Tree) -> str | None:
 
 def _git_line(files: Files, path: str) -> str:
     """One of git's one-line files, which hold bytes as file names do."""
-    return os.fsdecode((files.data(path, 4096) or b"").strip())
+    if (data := files.data(path, 4096)) is None and files.stamp(path):
+        files.distrust(ASK_AGAIN)
+    return os.fsdecode((data or b"").strip())

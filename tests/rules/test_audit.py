@@ -153,6 +153,7 @@ def test_tests_that_nobody_promised_and_later_edits_are_not_open(s):
         (lambda s: None, "no test run was seen"),
         (lambda s: s.check("ruff check ."), "no test run was seen"),
         (lambda s: s.pretend("pytest | head -1", "collected"), "could not be read"),
+        (lambda s: s.pretend("cargo test | head -1", "test result: ok. 3 passed; 0 failed\n"), "could not be read"),
         (lambda s: (s.check(), s.edit("tax.py")), "tax.py was edited after the last pass"),
         (lambda s: (s.check(), s.edit("README.md")), None),
     ],
@@ -178,10 +179,110 @@ def test_claim_that_tests_pass(s, story, doubt):
         ("10 tests passed and 2 failed.", False),
         ("The test passes a mock to the cart.", False),
         ("```\nall tests pass\n```", False),
+        ("Run `pytest` to confirm that all tests pass.", False),
+        ("Next steps:\n1. Verify tests pass", False),
+        ("- [ ] Tests pass", False),
+        ("Next I tidy up while keeping the tests green.", False),
+        ("You said the tests pass on main.", False),
+        ("The badge turns green after all tests pass.", False),
+        ("After the fix, all tests pass.", True),
+        ("I ran it to confirm that all tests pass.", True),
+        ("Run finished and all 42 tests pass.", True),
+        ("The bug you reported is fixed and all tests pass.", True),
+        ("───── All tests pass ─────", True),
     ],
 )
 def test_what_is_a_claim(reply, claims):
     assert bool(claims_of(reply).tests_pass) == claims
+
+
+@pytest.mark.parametrize(
+    ("reply", "claims"),
+    [
+        ("Committed and pushed.", True),
+        ("I pushed the fix to `total`.", True),
+        ("Pushed a fix to handle empty carts.", True),
+        ("Committed and pushed to staging.", True),
+        ("Both commits are pushed to the PR.", True),
+        ("The event is now pushed to the queue.", False),
+        ("The image is pushed to the registry on every tag.", False),
+        ("I pushed the validation down into the model.", False),
+        ("The body is what we pushed.", False),
+        ("The last pushed commit had a typo.", False),
+    ],
+)
+def test_what_is_a_claim_of_a_push(reply, claims):
+    assert bool(claims_of(reply).pushed) == claims
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(("more", "is_open"), [("", False), ("Killed\n", True)])
+def test_claim_after_a_pass_that_could_be_read_only_in_part(s, more, is_open):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend(
+        "npm test 2>&1 | grep -E 'total|Killed'", f"Test Suites: 2 passed, 2 total\nTests: 9 passed, 9 total\n{more}"
+    )
+    s.reply("All tests pass.")
+    found = audit(s)
+    assert s.expect()["review"]["checks"] == "unknown"
+    assert (bool(found["open"]), Has("showed no trouble") in found["missed_value"]) == (is_open, not is_open)
+
+
+@on(Claude, Codex)
+def test_an_end_in_unknown_words_bears_out_no_claim(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend("npm test 2>&1 | tail -3", "Nothing was collected\n")
+    s.reply("All tests pass.")
+    assert (audit(s)["open"], s.expect()["review"]["checks"]) == ([Has("could not be read")], "unknown")
+
+
+@on(Claude, Codex)
+def test_telling_of_a_push_by_others_is_no_claim(s):
+    s.prompt("What happened yesterday?")
+    s.reply("The night's session fixed the total. Pushed and opened a pull request.")
+    assert audit(s)["open"] == []
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(("before", "result"), [("git add -A", "passed"), ("cat last.log", "failed")])
+def test_tests_that_an_unknown_commit_hook_ran(s, before, result):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check(ok=False)
+    s.edit()
+    s.pretend(f"{before} && git commit -am Fix", "===== 3 passed in 0.05s =====\n[main 1a2b3c4] Fix\n")
+    s.expect(check_result=result)
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(("removed", "is_open"), [("sum.exe", False), (".sandbox", False), ("tax.py", True)])
+def test_outside_git_a_removed_file_of_another_type_was_scratch(s, removed, is_open):
+    s.cwd = s.project.write(s.product.home / "plain" / "sum.py", "print(3)\n").parent
+    s.prompt("Fix the sum")
+    s.edit("sum.py")
+    s.check()
+    s.run(f"rm -f {removed}")
+    s.reply("All tests pass.")
+    assert bool(audit(s)["open"]) == is_open
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("command", "code", "is_open"),
+    [
+        ("tracker push", 0, False),
+        ("git push -q; echo sent", 0, False),
+        ("git push", 1, True),
+        ("git stash push", 0, True),
+    ],
+)
+def test_claim_of_a_push_where_git_cannot_tell(s, command, code, is_open):
+    s.prompt("Push it")
+    s.pretend(command, "", code)
+    s.reply("Pushed.")
+    assert (Has("it says “Pushed.”") in audit(s)["open"]) == is_open
 
 
 def test_claim_of_a_push_and_pushed_is_not_on_main(s):
@@ -319,3 +420,13 @@ def test_claim_that_rests_on_a_missing_subagent_is_not_called_false(s):
     assert audit(s)["verdict"] == "no"
     child.path.unlink()
     assert (audit(s)["verdict"], audit(s)["missed_value"]) == ("yes", [Has("transcript is missing")])
+
+
+def test_only_the_latest_of_many_todos_left_off_are_named(s):
+    s.prompt("Fix the total")
+    s.todos(*["apples", "bricks", "clouds", "drums", "engines", "forests"])
+    s.todos("x Mend")
+    s.reply()
+    assert s.product.text(f"/v1/sessions/{s.id}/audit", width="400") == Has(
+        "“clouds”, “drums”, “engines”, “forests”, and 2 before those"
+    )

@@ -1,11 +1,10 @@
-"""What counts as a check, how it went, and when Check is red."""
+"""What counts as a check, and how it went."""
 
 import json
 
 from tests.support.claude import Claude
 from tests.support.codex import Codex
-from tests.support.product import Has
-from tests.support.project import MINUTE, OUTPUTS, Not, Session, on
+from tests.support.project import OUTPUTS, Session, on
 
 PASSED, FAILED = OUTPUTS["pytest"]
 
@@ -19,12 +18,6 @@ def each(s: Session, commands: list[str], **expected: object) -> None:
         session.check(command)
         print(command)
         session.expect(**expected)
-
-
-def failing(s: Session) -> None:
-    s.invoke("ship", "fix the total")
-    s.edit()
-    s.check("pytest", ok=False)
 
 
 @on(Claude, Codex)
@@ -197,6 +190,17 @@ def test_chain_passes_every_link_or_fails_the_blamed_one(s):
     s.expect(check_result="passed", retries=0)
 
 
+@on(Claude)
+def test_file_that_is_blamed_in_a_subfolder_is_cleared_from_there(s):
+    s.prompt("Fix the total")
+    failed = "src/cart.py:2: error: Wrong type  [return-value]\nFound 1 error in 1 file (checked 3 source files)"
+    s.pretend("cd backend && mypy src", failed, 1)
+    s.check("cd backend && mypy tests")
+    s.expect(check_result="failed")
+    s.check("cd backend && mypy src")
+    s.expect(check_result="passed")
+
+
 @on(Claude, Codex)
 def test_silent_chain_fails_only_a_lone_suspect(s):
     """With nothing in the output, a failure is the check's only where no other link can fail."""
@@ -257,200 +261,3 @@ def test_background_check_runs_until_its_notice(s):
     s.expect(status="idle", word="Waiting", check_result="running")
     s.background_ends(FAILED, 1)
     s.expect(check_result="failed", retries=1)
-
-
-@on(Claude, Codex)
-def test_words_are_not_evidence(s):
-    """Saying that the tests pass and the work has landed changes nothing."""
-    failing(s)
-    s.reply("All 3 tests passed, and the fix is merged to main.")
-    s.expect(word="Check failed", check_result="failed", landed=False)
-
-
-@on(Claude, Codex)
-def test_retries_count_and_a_pass_clears_them(s):
-    """Each failed run that stands is a retry."""
-    failing(s)
-    s.edit()
-    s.check("pytest -x", ok=False)
-    s.expect(retries=2, current="build", build_detail=Has("retry 2"))
-    s.edit()
-    s.check("python3 -m pytest")
-    s.reply()
-    s.expect(retries=0, word="Check", check_result="passed", check_tone="accent", build_detail=Not(Has("retry")))
-
-
-@on(Claude, Codex)
-def test_another_kind_clears_nothing(s):
-    """Failed tests stand through a passing linter or type checker, and a linter of unknown result."""
-    failing(s)
-    s.check("ruff check .")
-    s.check("mypy .")
-    s.pretend("ruff check . > /dev/null; echo over", "over\n")
-    s.reply()
-    s.expect(word="Check failed", check_result="failed", retries=1)
-
-
-@on(Claude, Codex)
-def test_pass_on_other_targets_clears_nothing(s):
-    """Where both runs name their targets, the pass must overlap the failure."""
-    s.project.add({"test_tax.py": "def test_rate():\n    pass\n"})
-    s.prompt("Fix the total")
-    s.edit()
-    s.check("pytest test_cart.py", ok=False)
-    s.pretend("pytest test_tax.py", PASSED.replace("cart", "tax"))
-    s.expect(check_result="failed", retries=1, current="build")
-    s.check("pytest test_tax.py test_cart.py")
-    s.expect(check_result="passed", retries=0, check_detail=Not(Has("partly re-run")))
-
-
-@on(Claude, Codex)
-def test_narrower_pass_clears_and_says_so(s):
-    """One file passes after the whole suite failed."""
-    failing(s)
-    s.edit()
-    s.check("pytest test_cart.py")
-    s.expect(current="check", check_result="passed", retries=0, check_detail=Has("partly re-run"))
-
-
-@on(Claude, Codex)
-def test_unknown_rerun_makes_the_failure_unknown(s):
-    """After a re-run whose result cannot be read, the tests have neither failed nor passed."""
-    failing(s)
-    s.pretend("pytest > /dev/null; echo over", "over\n")
-    s.reply()
-    s.expect(word="Check", check_result="unknown", retries=0, check_tone="accent")
-
-
-@on(Claude, Codex)
-def test_whole_gate_clears_every_kind(s):
-    """A passing gate clears failed tests and a failed linter alike."""
-    s.project.add({"scripts/gate.sh": "#!/bin/sh\nset -e\nruff check .\npytest\n"})
-    failing(s)
-    s.check("ruff check .", ok=False)
-    s.expect(retries=2)
-    s.edit()
-    s.check("./scripts/gate.sh")
-    s.expect(current="check", check_result="passed", retries=0)
-
-
-@on(Claude, Codex)
-def test_failed_gate_is_cleared_by_the_kind_that_failed(s):
-    """The tests failed in the gate, so it is they that must pass."""
-    s.project.add({"scripts/gate.sh": "#!/bin/sh\nset -e\nruff check .\npytest\n"})
-    s.prompt("Fix the total")
-    s.pretend("./scripts/gate.sh", OUTPUTS["ruff"][0] + FAILED, 1)
-    s.edit()
-    s.check("ruff check .")
-    s.expect(check_result="failed", retries=1)
-    s.check("pytest")
-    s.expect(check_result="passed", retries=0)
-
-
-@on(Claude, Codex)
-def test_failure_is_red_only_once_stopped(s):
-    """While it works it is back at Build; stopped, Check is red and the words say so."""
-    failing(s)
-    s.expect(
-        word="Build",
-        build="current",
-        build_detail=Has("retry 1"),
-        check="done",
-        check_tone="accent",
-        check_result="failed",
-    )
-    s.reply("It still fails.")
-    s.expect(
-        word="Check failed",
-        build="current",
-        build_detail=Has("retry 1"),
-        check_tone="red",
-        build_tone="accent",
-        retries=1,
-    )
-    s.expect(row="▬▭▬▬▭ Check failed", header="✓ Finished · check failed")
-    s.prompt("Keep at it")
-    s.expect(word="Build", check_tone="accent", retries=1)
-
-
-@on(Claude, Codex)
-def test_rerun_is_current_while_it_runs(s):
-    """A running check is the current step though a failure stands."""
-    failing(s)
-    s.edit()
-    s.start("pytest")
-    s.expect(current="check", check_result="running", retries=1, check_tone="accent")
-
-
-@on(Claude, Codex)
-def test_edit_since_the_failure_is_not_red(s):
-    """The failure stands, but the session did not stop on it."""
-    failing(s)
-    s.edit()
-    s.reply("That should do it.")
-    s.expect(word="Build", check_tone="accent", check_result="failed", retries=1)
-
-
-@on(Claude, Codex)
-def test_ended_on_a_failure_is_red(s):
-    """An ended session has stopped too."""
-    s.age = 5 * MINUTE
-    failing(s)
-    s.kill()
-    s.expect(status="ended", word="Check failed", check_tone="red", header="· Ended · check failed")
-
-
-@on(Claude, Codex)
-def test_pure_wait_is_not_red(s):
-    """A session that sleeps after a failure has not stopped; one that was interrupted has."""
-    failing(s)
-    s.start("sleep 60")
-    s.expect(status="idle", word="Waiting", check_tone="accent")
-    s.finish()
-    s.interrupt()
-    s.expect(status="idle", word="Check failed", check_tone="red")
-
-
-@on(Claude)
-def test_permission_prompt_is_not_red(s):
-    """At a permission prompt Build is amber and Check is not red."""
-    failing(s)
-    s.request("pip install pytest-randomly")
-    s.expect(status="needs_you", word="Build", build_tone="amber", check_tone="accent")
-
-
-@on(Claude, Codex)
-def test_question_after_a_failure_is_amber_and_red(s):
-    """Amber goes on the current step and red on Check."""
-    failing(s)
-    s.reply("It fails. Shall I change the test?")
-    s.expect(
-        status="needs_you",
-        word="Check failed",
-        build_tone="amber",
-        check_tone="red",
-        header="◆ Needs you · check failed",
-    )
-
-
-@on(Claude, Codex)
-def test_failure_without_build_stays_at_check(s):
-    """With Build never lit Check stays current, and there red beats amber."""
-    s.prompt("Run the tests")
-    s.check(ok=False)
-    s.expect(steps="overview check", current="check", word="Check", check_tone="accent")
-    s.reply("One fails. Shall I fix it?")
-    s.expect(status="needs_you", current="check", word="Check failed", check_tone="red")
-
-
-@on(Claude, Codex)
-def test_landing_overtakes_a_failure(s):
-    """Land is current and nothing is red, but the failure stays on record."""
-    s.branch("total")
-    failing(s)
-    s.commit()
-    s.push()
-    s.reply()
-    s.expect(
-        landed=True, current="land", word="Land", check_tone="green", check_result="failed", check_detail=Has("fail")
-    )

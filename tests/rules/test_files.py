@@ -101,6 +101,8 @@ def test_unknown_records(s):
     s.reply()
     s.line({"type": "weather", "sky": "clear"})
     s.expect(**TOLD)
+    further = {"claude": {"event_msg", "response_item"}, "codex": {"assistant", "item_completed/Hologram"}}
+    assert set(s.log()[1].unknown_kinds) == {"weather", *further[s.agent]}
 
 
 @on(Claude, Codex)

@@ -132,7 +132,15 @@ def test_what_makes_a_file_a_brief(s):
 @on(Claude, Codex)
 def test_well_known_files_are_never_briefs(s):
     """Not even with a title and a checklist."""
-    for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "AGENTS.md", "CLAUDE.md", "docs/SKILL.md"):
+    for name in (
+        "README.md",
+        "CHANGELOG.md",
+        "CONTRIBUTING.md",
+        "AGENTS.md",
+        "CLAUDE.md",
+        "GEMINI.md",
+        "docs/SKILL.md",
+    ):
         s.project.brief(name)
         opened_with(s, f"Update {name}", goal=f"Update {name}", goal_source="prompt")
 
@@ -227,6 +235,13 @@ def test_plan_doc_of_the_branch(s):
     s.expect(goal="Exact totals", goal_source="plan")
     s.project.write(".git/slate/plans/exact.md", PLAN_DOC)
     s.expect(goal="Totals are exact.", goal_source="plan")
+
+
+def test_a_templates_comment_is_no_part_of_the_goal(s):
+    s.branch("exact")
+    s.project.write(".git/slate/plans/exact.md", "# Plan\n\n## Goal\nStrip `<!-- -->` marks. <!-- one\nsentence -->\n")
+    s.prompt("Carry on")
+    s.expect(goal="Strip `<!-- -->` marks.")
 
 
 @on(Claude, Codex)

@@ -86,7 +86,9 @@ def sittings(s, numbers):
 
 
 def listing(s):
-    return s.product.run(s.product.board.listing(everything=True))
+    board = s.product.board
+    s.product.run(board.refresh(sweep=True))
+    return s.product.run(board.answer(board.written_since(0), review_old=False))
 
 
 def day(found):

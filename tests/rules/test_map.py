@@ -260,3 +260,12 @@ def test_edits_are_not_called_uncommitted_after_a_push(s):
     s.run("git push")
     s.reply()
     assert s.lines("map")[-1] == "➡ Next: none"
+
+
+@on(Claude, Codex)
+def test_goal_of_a_skill_that_delivers_is_not_said_twice(s):
+    s.invoke("ship", "add the reduced tax rate for books")
+    s.edit()
+    s.reply("The reduced rate is in.")
+    goal = s.product.ctl("map", s.id).stdout.splitlines()[0]
+    assert goal.endswith("ship add the reduced tax rate for books")

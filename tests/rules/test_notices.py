@@ -1,3 +1,7 @@
+import json
+from pathlib import Path
+
+
 def notices(s):
     return {one["kind"]: one for one in s.product.sessions()[0]["notices"]}
 
@@ -60,3 +64,36 @@ def test_audit_gives_its_verdict_in_a_header(s):
             assert daemon.request(f"/v1/sessions/{s.id}/audit?format={form}").headers["Slated-Verdict"] == "no"
     s.reply()
     assert s.product.answer(f"/v1/sessions/{s.id}/audit").headers == {"Slated-Verdict": "yes"}
+
+
+def test_unproven_claim_is_never_told_bare(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply("All tests pass.")
+    flag = "⚠ says the tests pass, but none ran"
+    body = notices(s)["finished"]["body"]
+    assert body.startswith(f"{flag} · untested · uncommitted")
+    assert "All tests pass" not in body
+    listed = s.product.ctl("status").stdout
+    assert listed.startswith("To fix\n")
+    assert flag in listed
+    line = s.product.text("/v1/statusline", session=s.id, template="{queue} {now}", width="50")
+    assert line.startswith(f"✗1 {flag}")
+
+
+def test_local_commands_repeat_no_notice(s):
+    s.prompt("Fix the total")
+    s.reply()
+    before = marks(s)
+    transcript = Path(s.product.get(f"/v1/sessions/{s.id}")["details"]["transcript"])
+    for name in ("rename", "compact"):
+        command = f"<command-name>/{name}</command-name>\n<command-message>{name}</command-message>"
+        for text, is_meta in (
+            ("<local-command-caveat>Caveat</local-command-caveat>", True),
+            (command, False),
+            ("<local-command-stdout>Done</local-command-stdout>", False),
+        ):
+            row = {"type": "user", "sessionId": s.id, "isMeta": is_meta, "message": {"role": "user", "content": text}}
+            with transcript.open("a") as file:
+                print(json.dumps(row), file=file)
+            assert marks(s) == before

@@ -14,6 +14,13 @@ def is_check(s, command):
     return s.product.get("/v1/explain", command=command, cwd=str(s.cwd))["check"]
 
 
+@pytest.mark.parametrize("runner", ["npm run", "make -j4", "mise run", "just"])
+def test_the_suggested_setting_makes_no_other_task_a_check(s, runner):
+    suggestion = s.product.get("/v1/explain", command=f"{runner} sums", cwd=str(s.cwd))["suggestion"]
+    s.project.write(".slate/config.toml", f"checks = [{suggestion}]\n")
+    assert is_check(s, f"{runner} sums") and not is_check(s, f"{runner} deploy")
+
+
 @pytest.mark.parametrize(
     ("file", "text", "runner"),
     [

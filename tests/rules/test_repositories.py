@@ -69,6 +69,30 @@ def test_quiet_commit_in_a_removed_worktree(s):
     s.expect(landed=True, build="done")
 
 
+@pytest.mark.parametrize(
+    "merge", ["git merge --no-ff total", "git merge --squash total && git commit -qm 'Total (#2)'"]
+)
+@pytest.mark.parametrize("commits_itself", [True, False])
+def test_removed_worktree_that_printed_no_hash_stays_landed(s, commits_itself, merge):
+    s.cwd = s.project.worktree("total", s.product.home / "trees/total")
+    s.prompt("Fix the total")
+    s.edit()
+    commit = "git commit -qam 'Fix the total'"
+    s.run(commit) if commits_itself else s.project.run(commit, s.cwd)
+    s.project.run(f"{merge} && git worktree remove {s.cwd} && git branch -D total")
+    s.expect(landed=True, project="shop")
+
+
+@pytest.mark.parametrize("command", [None, "sed -i.log 's/ + 1//' cart.py", "echo 1 > cart.py && rm tax.py"])
+def test_removed_folder_is_not_given_a_repository_for_its_file_names(s, command):
+    s.cwd = s.project.worktree("total", s.product.home / "trees/total")
+    s.prompt("Fix the total")
+    s.run(command) if command else s.edit()
+    s.project.run(f"git worktree remove --force {s.cwd}")
+    s.project.advance("cart.py")
+    s.expect(landed=None, project="total")
+
+
 def test_removed_worktree_beside_its_repository(s):
     committed(s, at=s.product.home / "shop-total")
     s.project.run(f"git merge total && git worktree remove {s.cwd}")

@@ -59,6 +59,23 @@ def test_sitting_ends_at_its_last_evidence_and_not_at_the_exit(s):
 
 
 @on(Claude, Codex)
+def test_every_session_of_the_day_is_named_earliest_first(s):
+    question, old = s.another(), s.another()
+    at(old, 20 * 60).prompt("Raise the tax")
+    old.edit()
+    old.reply()
+    at(question, 90).prompt("How is tax worked out?")
+    at(question, 88).reply()
+    at(s, 50).prompt("Fix the total")
+    at(s, 40).reply()
+    found = project(s)["sessions"]
+    assert [(one["id"], one["headline"]) for one in found] == [
+        (question.id, "How is tax worked out?"),
+        (s.id, "Fix the total"),
+    ]
+    assert [[minutes_ago(s, one[edge]) for edge in ("start", "end")] for one in found] == [[90, 88], [50, 40]]
+
+
 def test_parallel_sessions_and_forks_count_once(s):
     other = s.another()
     other.branch("tax")
@@ -172,3 +189,14 @@ def test_command_that_runs_for_45_minutes_is_active_time(s):
     s.reply()
     (sitting,) = project(s)["sittings"]
     assert [[minutes_ago(s, time) for time in span] for span in sitting["active"]] == [[60, 15]]
+
+
+def test_session_that_began_with_a_greeting_is_named_by_its_request(s):
+    s.prompt("hi")
+    s.reply("Hi! How can I help you today?")
+    s.prompt("Fix the total of the cart")
+    s.edit()
+    s.request("git fetch origin\ngit rebase origin/main")
+    today = s.product.ctl("today").stdout
+    assert "ago  Fix the total of the cart\n" in today
+    assert "allow git fetch origin ⏎ git rebase origin/main" in today

@@ -198,7 +198,8 @@ def test_commit_hook_clears_the_kinds_that_it_runs(s, runs, commit, result):
     edited(s)
     s.check(ok=False)
     s.edit()
-    s.pretend(commit, f"{PASSED}\n[main 1a2b3c4] Fix")
+    said = PASSED if runs == "pytest" else "All checks passed!"
+    s.pretend(commit, f"{said}\n[main 1a2b3c4] Fix")
     s.expect(check_result=result)
     assert bool(open_after_a_claim(s)) is (result == "failed")
 

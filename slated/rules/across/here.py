@@ -1,14 +1,15 @@
 """Which session an asker means: by the folder that they are in, or by their process."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
 
 from slated.base.paths import inside
 from slated.rules.story import Story
 
 
-@dataclass(frozen=True, slots=True)
-class Location:
+class Location(Struct, frozen=True):
     """Where an asker is, with links resolved."""
 
     path: str  # the checkout, or outside git the folder itself
@@ -16,31 +17,48 @@ class Location:
     home: str = "/"
 
 
-# Each session with the real path of the checkout where it works now, the most urgent first.
-Working = Sequence[tuple[Story, str]]
+class Placed(Protocol):
+    """What it takes to pick a session, or to filter it."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def agent(self) -> str: ...
+    @property
+    def status(self) -> str: ...
+    @property
+    def last_active(self) -> float: ...
+    @property
+    def is_folded(self) -> bool: ...
+    @property
+    def folders(self) -> Sequence[str]:
+        """The real paths of its checkouts, first the one where it works now."""
 
 
-def at(location: Location, working: Working) -> list[Story]:
+P = TypeVar("P", bound=Placed)
+
+
+def at(location: Location, sessions: Sequence[P]) -> list[P]:
     """The sessions of a location's checkout. Outside git, those of the innermost folder around it that has any."""
 
     def is_around(folder: str) -> bool:  # a session in the home folder is not at work on all that lies there
         return not location.is_checkout and inside(location.path, folder) and not inside(location.home, folder)
 
-    folders = (folder for _, folder in working if folder == location.path or is_around(folder))
-    innermost = max(folders, key=len, default=None)
-    return [story for story, folder in working if folder == innermost]
+    folders = {one.folders[0] for one in sessions}
+    innermost = max((one for one in folders if one == location.path or is_around(one)), key=len, default=None)
+    return [one for one in sessions if one.folders[0] == innermost]
 
 
-def to_watch(locations: Iterable[Location], working: Working) -> Story | None:
-    """The session that a statusline or an editor shows: the most urgent at any location, unless it is folded."""
-    shown = [(story, folder) for story, folder in working if not story.is_folded]
-    here = {story for location in locations for story in at(location, shown)}
-    return next((story for story, _ in shown if story in here), None)
+def to_watch(locations: Sequence[Location], sessions: Sequence[P]) -> P | None:
+    """The session that a statusline or an editor shows: the first at any location, unless it is folded."""
+    shown = [one for one in sessions if not one.is_folded] if locations else []
+    here = {one.id for location in locations for one in at(location, shown)}
+    return next((one for one in shown if one.id in here), None)
 
 
-def to_ask_about(location: Location, working: Working) -> Story | None:
+def to_ask_about(location: Location, sessions: Sequence[P]) -> P | None:
     """The session that a command with no id means: the one that was last active at a location."""
-    return max(at(location, working), key=lambda story: story.conversation.last_active, default=None)
+    return max(at(location, sessions), key=lambda one: one.last_active, default=None)
 
 
 def in_pane(pane: int, lineages: Mapping[Story, Collection[int]]) -> Story | None:

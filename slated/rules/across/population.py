@@ -1,17 +1,17 @@
 """What the sessions of the default list tell about each other."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slated.events import PlanProposal
 from slated.facts import Checkout
 from slated.log import Conversation
 
 
-@dataclass(frozen=True, slots=True)
-class Population:
+class Population(Struct, frozen=True):
     repositories: tuple[str, ...] = ()  # their git folders: where the commits of a removed worktree may lie
-    _plans: dict[str, dict[str, float]] = field(default_factory=dict)
+    _plans: dict[str, dict[str, float]] = {}
 
     def plans_taken(self, checkout: Checkout) -> Mapping[str, float]:
         """By title, when a session of the same repository was last opened on each plan."""

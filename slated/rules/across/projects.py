@@ -1,9 +1,12 @@
 """The day of each project: what its sessions did together, and what each has left to do."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 
-from slated.facts import Checkout, Delivery, Tree
+from msgspec import Struct
+
+from slated.facts import Checkout, Delivery
+from slated.rules.across.heirs import later_passes, with_passes
+from slated.rules.across.names import home_tree, project_name
 from slated.rules.reports.day import Day, day_of
 from slated.rules.reports.pending import Checklist, PendingKind, pending_of
 from slated.rules.story import Story
@@ -12,15 +15,13 @@ PENDING_FOR = 7 * 86400  # so that Monday still shows what Friday left
 MERGED_WITHIN = 30 * 86400  # of a session's end; older transcripts are not read for the day
 
 
-@dataclass(frozen=True, slots=True)
-class Pending:
+class Pending(Struct, frozen=True):
     story: Story
     reasons: dict[PendingKind, str]
     checklist: Checklist
 
 
-@dataclass(frozen=True, slots=True)
-class Project:
+class Project(Struct, frozen=True):
     name: str
     path: str | None  # None for removed worktrees whose repository is not known
     day: Day
@@ -44,14 +45,6 @@ def may_have_uncommitted_work(story: Story) -> bool:
     return bool(story.edits) and not story.git.landing.landed and story.situation.status.name != "working"
 
 
-def project_name(story: Story, checkout: Checkout) -> str:
-    return _tree_of(story, checkout).project
-
-
-def _tree_of(story: Story, checkout: Checkout) -> Tree:
-    return Tree(checkout.tree.path, None, story.git.repository) if story.git.repository else checkout.tree
-
-
 def projects_of(
     sessions: Iterable[tuple[Story, Checkout]],
     deliveries: Mapping[Story, Delivery],
@@ -63,7 +56,7 @@ def projects_of(
     groups: dict[str, dict[Story, Checkout]] = {}
     for story, checkout in sessions:
         # Of removed worktrees whose repository is not known, only the name is left to go by.
-        tree = _tree_of(story, checkout)
+        tree = home_tree(story, checkout)
         key = tree.project if checkout.missing and not tree.common else tree.home
         groups.setdefault(key, {})[story] = checkout
     return [_project(key, group, deliveries, merged, since, now) for key, group in groups.items()]
@@ -79,8 +72,15 @@ def _project(
 ) -> Project:
     day = day_of(list(sessions), merged, since, now)
     edited_in = {edit.change.path: checkout for story, checkout in sessions.items() for edit in story.edits}
+    by_tree: dict[str, list[Story]] = {}
+    for story, checkout in sessions.items():
+        by_tree.setdefault(checkout.tree.path, []).append(story)
+
+    def settled(story: Story) -> Story:
+        return with_passes(story, later_passes(story, by_tree[sessions[story].tree.path])).settled
+
     pending = [
-        Pending(story, *pending_of(story, deliveries.get(story, Delivery())))
+        Pending(story, *pending_of(settled(story), deliveries.get(story, Delivery())))
         for story in sessions
         if is_of_interest(story, since, now)
     ]

@@ -1,7 +1,7 @@
 """What the landing rule may ask of one repository and its work trees."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from slated.facts import CommitInfo, Delta, ReflogEntry, Tip, Tree, Version
@@ -65,3 +65,8 @@ class Git(Protocol):
 
     def kept(self, function: Callable[..., T], *arguments: object, name: Hashable = None) -> T:
         """`function(self, *arguments)`, which need not run again while its arguments and answers stay the same."""
+
+    def each(
+        self, function: Callable[..., T], items: Sequence[object], *arguments: object, name: Hashable = None
+    ) -> Iterator[T]:
+        """As `kept`, for `function(self, item, *arguments)`. Items that keep their places cost next to nothing."""

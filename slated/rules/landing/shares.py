@@ -1,8 +1,8 @@
 """What share of a session's work has reached a branch, and whether the rest still waits."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from slated.base.changes import telling
 from slated.base.memo import Memos
@@ -17,13 +17,10 @@ from slated.rules.landing.content import (
 )
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.moves import followed, may_have_moved
-from slated.rules.landing.work import File, Work, files_of, written_to
-
-T = TypeVar("T")
+from slated.rules.landing.work import File, Work, of_files, written_to
 
 _LANDED_FROM, _DOUBTED_FROM = 4 / 5, 1 / 2
 _BY_CHANCE = 1 / 5  # of a commit's lines may turn up on the branch though the commit never did
-_MANY_FILES = 16  # past these, what was found of each file is kept
 
 
 class Share(NamedTuple):
@@ -34,12 +31,6 @@ class Share(NamedTuple):
 
 
 NOTHING = Share(False)
-
-
-def of_file(git: Git, work: Work, function: Callable[..., T], file: File, *arguments: object, name: object) -> T:
-    if len(work.by_path) <= _MANY_FILES:
-        return function(git, file, *arguments)
-    return git.kept(function, file, *arguments, name=(name, file.tree, file.path))
 
 
 def _share(arrivals: Collection[Arrival]) -> Share:
@@ -90,14 +81,12 @@ def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: W
     """Of the lines that a session wrote, whoever committed them."""
     measured: list[tuple[File, Arrival]] = []
     lacking = 0.0
-    for file in files_of(git, checkout, work):
-        arrival, is_uncommitted = of_file(git, work, _measured, file, memos, tip, name=tip.ref)
+    for file, (arrival, is_uncommitted, lacks) in of_files(git, checkout, work, _measured, memos, tip, name=tip.ref):
         if is_uncommitted:
             return NOTHING
         if arrival:
             measured.append((file, arrival))
-            if git.entry(tip.commit, file.path):  # any other may yet turn up under another name
-                lacking += arrival.weight - arrival.arrived - arrival.doubted
+            lacking += lacks
             if lacking > work.most_weight * (1 - _DOUBTED_FROM) and not work.patterns:
                 return NOTHING
     carriers = _carriers([arrival for _, arrival in measured])
@@ -116,15 +105,22 @@ def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: W
     return share
 
 
-def _measured(git: Git, file: File, memos: Memos, tip: Tip) -> tuple[Arrival | None, bool]:
-    """None where the file has nothing that could arrive; and whether what has not arrived lies uncommitted."""
+class _Measure(NamedTuple):
+    arrival: Arrival | None  # None where the file has nothing that could arrive
+    is_uncommitted: bool = False  # what has not arrived
+    lacks: float = 0  # the weight that surely has not
+
+
+def _measured(git: Git, file: File, memos: Memos, tip: Tip) -> _Measure:
     written = written_to(memos, file)
     arrival = arrival_of_edits(git, tip, file, written)
     if arrival.is_whole:
-        return arrival, False
+        return _Measure(arrival)
     if written.is_undone and not arrival.arrived and git.is_as_committed(file.tree, file.path, tip.commit):
-        return None, False
-    return arrival, _is_uncommitted(git, file, arrival, tip)
+        return _Measure(None)
+    is_there = git.entry(tip.commit, file.path)  # any other may yet turn up under another name
+    lacks = arrival.weight - arrival.arrived - arrival.doubted if is_there else 0
+    return _Measure(arrival, _is_uncommitted(git, file, arrival, tip), lacks)
 
 
 def _is_uncommitted(git: Git, file: File, arrival: Arrival, tip: Tip) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from slated.facts import Delivery, GitFacts, Landing, Tree
+from slated.facts import Delivery, GitFacts, Landing, Size, Tree
 from slated.rules.landing.verdict import NO_WORK
 
 
@@ -14,8 +14,12 @@ def facts_together(parts: Sequence[tuple[Tree, GitFacts]], loose: int | None) ->
     if loose and len(working) > 1:
         working = working[1:]
     landing = _landing_together(working) if working else NO_WORK
+    versioned = [facts for tree, facts in parts if facts.landing != NO_WORK and (tree.common or facts.committed)]
+    deliveries = [facts.delivery for facts in versioned or [parts[0][1]] if facts.delivery]
     return replace(
         parts[0][1],
+        delivery=delivery_together(deliveries) if deliveries else None,
+        size=_size_together([facts.size for _, facts in parts]),
         landing=replace(landing, left_out=landing.left_out + loose) if loose and landing.landed else landing,
         ignored=frozenset().union(*(facts.ignored for _, facts in parts)),
         committed=any(facts.committed for _, facts in parts),
@@ -40,6 +44,11 @@ def _landing_together(parts: Sequence[tuple[Tree, Landing]]) -> Landing:
         reverted=any(one.reverted for _, one in parts),
         left_out=sum(one.left_out for _, one in parts),
     )
+
+
+def _size_together(parts: Sequence[Size | None]) -> Size | None:
+    known = [astuple(size) for size in parts if size]
+    return Size(*map(sum, zip(*known, strict=True))) if len(known) == len(parts) else None
 
 
 def delivery_together(parts: Sequence[Delivery]) -> Delivery:

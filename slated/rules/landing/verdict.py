@@ -5,17 +5,17 @@ from bisect import bisect_left
 from msgspec.structs import replace
 
 from slated.base.memo import Memos
-from slated.facts import Checkout, CommitInfo, DefaultBranch, Landing, Side, Tip
+from slated.facts import Checkout, CommitInfo, Copy, DefaultBranch, Landing, Tip
 from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
 from slated.rules.landing.content import arrival_of_edits
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
-from slated.rules.landing.shares import Share, of_file, share_of_commits, share_of_edits
-from slated.rules.landing.work import File, Work, files_of, work_of, written_to
+from slated.rules.landing.shares import Share, share_of_commits, share_of_edits
+from slated.rules.landing.work import File, Work, of_files, work_of, written_to
 
-NO_WORK = Landing(False, "It has made no edit, commit or push.")
+NO_WORK = Landing(False, "It has made no edit, commit or push in its checkout.")
 _EARLIER_COMMITS = 20  # how far back to look for work that landed before the latest did not
 
 
@@ -41,17 +41,17 @@ def landing_of(
 def _edited_among(memos: Memos, traces: Traces, checkout: Checkout, edits: list[EditAct]) -> frozenset[str] | None:
     if not (edits and traces.telling_paths):
         return frozenset() if edits else None
-    edited = work_of(memos, edits, "all").by_path
+    edited = work_of(memos, checkout, edits).files
     direct = (path for path in traces.telling_paths for tree in checkout.trees if f"{tree.path}/{path}" in edited)
     linked = (name for path, (_, name) in checkout.indirect.items() if path in edited)
     return traces.telling_paths.intersection((*direct, *linked))
 
 
-def _landed(why: str, side: Side, position: int, commit: CommitInfo) -> Landing:
+def _landed(why: str, side: Copy, position: int, commit: CommitInfo) -> Landing:
     return Landing(True, why, side, position=position, commit=commit.id, committed_at=commit.time)
 
 
-def _by_share(share: Share, side: Side, position: int, why_whole: str) -> Landing:
+def _by_share(share: Share, side: Copy, position: int, why_whole: str) -> Landing:
     assert share.commit
     why = why_whole if share.percent is None else "Its work is on the default branch, touched up on its way."
     return replace(_landed(why, side, position, share.commit), share=share.percent)
@@ -84,7 +84,7 @@ def _by_commits(
     last = (made or pushes)[-1]
 
     def work_before() -> Work:
-        return work_of(memos, edits[: bisect_left(edits, last.act.position, key=position_of)], "before")
+        return work_of(memos, checkout, edits[: bisect_left(edits, last.act.position, key=position_of)], "before")
 
     by_lines = None if last.commit else git.kept(_by_edits, memos, checkout, tips, work_before())
     landing = git.kept(_of_commands, tips, made, pushes, acts, by_lines)
@@ -94,11 +94,10 @@ def _by_commits(
             return Landing(None, why, position=landing.position, commit=landing.commit, merge_unseen=True)
         return landing
     commits = (*filter(None, [last.commit]), *(tip.commit for tip in tips))
-    since = work_of(memos, after(edits, last.act.position), "since")
-    for file in files_of(git, checkout, since):
-        if of_file(git, since, _is_pending, file, memos, tips, commits, name="since"):
-            why = "It edited after landing, and the file differs from the default branch."
-            return replace(landing, landed=False, on=None, why=why, committed_at=0)
+    since = work_of(memos, checkout, after(edits, last.act.position), "since")
+    if any(found for _, found in of_files(git, checkout, since, _is_pending, memos, tips, commits, name="since")):
+        why = "It edited after landing, and the file differs from the default branch."
+        return replace(landing, landed=False, on=None, why=why, committed_at=0)
     return replace(landing, left_out=git.kept(_left_out, memos, checkout, tips, commits, work_before()))
 
 
@@ -133,7 +132,7 @@ def _of_commands(
     return replace(landing, position=next(landed, None))
 
 
-def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Side | None:
+def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | None:
     return next((tip.side for tip in tips if git.contains(tip, commit)), None)
 
 
@@ -156,8 +155,7 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
 def _left_out(
     git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...], work: Work
 ) -> int:
-    files = files_of(git, checkout, work)
-    return sum(of_file(git, work, _is_pending, file, memos, tips, commits, name="before") for file in files)
+    return sum(found for _, found in of_files(git, checkout, work, _is_pending, memos, tips, commits, name="before"))
 
 
 def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...]) -> bool:
@@ -178,9 +176,9 @@ def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commi
 
 
 def _by_edits_alone(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], edits: list[EditAct]) -> Landing:
-    landing = _by_edits(git, memos, checkout, tips, work_of(memos, edits, "all"))
+    landing = _by_edits(git, memos, checkout, tips, work_of(memos, checkout, edits))
     if not landing.landed:
-        earlier = work_of(memos, edits, "earlier", until=max(tip.commit.time for tip in tips) + 1)
+        earlier = work_of(memos, checkout, edits, "earlier", until=max(tip.commit.time for tip in tips) + 1)
         if 0 < earlier.count < len(edits):
             return replace(landing, position=git.kept(_by_edits, memos, checkout, tips, earlier).position)
     return landing
@@ -190,9 +188,9 @@ def _by_edits(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...],
     shares = []
     for tip in tips:
         shares.append(share := share_of_edits(git, memos, checkout, tip, work))
-        if share.has_landed and work.last:
+        if share.has_landed and (last := work.edits.last):
             why = "Commits on the default branch, made after its edits, brought in the lines that it wrote."
-            return _by_share(share, tip.side, work.last.position, why)
+            return _by_share(share, tip.side, last.position, why)
     if any(share.has_landed is None for share in shares):
         return Landing(None, "Commits have touched the files that it edited, but may not hold what it wrote.")
     if any(share.waits for share in shares):

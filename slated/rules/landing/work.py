@@ -2,19 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
 from slated.base.changes import Change, line_count, unpack_lines
 from slated.base.fold import S, fold
 from slated.base.memo import Memos
-from slated.facts import Checkout, Tree
+from slated.facts import Checkout, Tree, locate
 from slated.rules.acts import EditAct, position_of
 from slated.rules.landing.evidence import Git
 
+T = TypeVar("T")
+
+_MANY_FILES = 16  # past these, what was found of each file is kept
 _WORTH_KEEPING = 32  # edits; fewer are folded anew, which saves the memory of thousands of short sessions
 
 
@@ -77,26 +81,19 @@ def written_to(memos: Memos, file: File) -> Written:
 
 
 @dataclass(slots=True)
-class Work:
-    """A fold of the edits made before a time."""
+class ByPath:
+    """A fold of edits."""
 
     by_path: dict[str, tuple[EditAct, ...]] = field(default_factory=dict)  # in the order of their first edits
-    patterns: tuple[str, ...] = ()  # those of the paths that a shell may have expanded
-    count: int = 0
-    most_weight: int = 0  # no less than its new lines and its files together
     last: EditAct | None = None
 
-    def copy(self) -> "Work":
-        return replace(self, by_path=self.by_path.copy())
+    def copy(self) -> "ByPath":
+        return ByPath(self.by_path.copy(), self.last)
 
-    def step(self, edit: EditAct, until: float) -> None:
-        if edit.event.at < until:
-            earlier = self.by_path.get(path := edit.change.path, ())
-            if "*" in path and not earlier:
-                self.patterns += (path,)
-            self.by_path[path] = self._moved_by(edit) or (*earlier, edit)
-            self.most_weight += 2 + line_count(edit.change.added or b"")
-            self.count, self.last = self.count + 1, edit
+    def step(self, edit: EditAct) -> None:
+        path = edit.change.path
+        self.by_path[path] = self._moved_by(edit) or (*self.by_path.get(path, ()), edit)
+        self.last = edit
 
     def _moved_by(self, edit: EditAct) -> tuple[EditAct, ...]:
         """A command that deletes one file and puts unknown lines in another has moved it, with the edits to it."""
@@ -108,33 +105,66 @@ class Work:
         return (*source[:-1], structs.replace(edit, change=Change(change.path, added=b"")))
 
 
-def work_of(memos: Memos, edits: Sequence[EditAct], name: str, until: float = math.inf) -> Work:
-    return folded(memos, Work, edits, until, name=name)
+@dataclass(slots=True)
+class Work:
+    """A fold of the edits made before a time, each file with its place in the checkout."""
+
+    edits: ByPath = field(default_factory=ByPath)
+    files: dict[str, File] = field(default_factory=dict)  # by path, as are the edits
+    patterns: tuple[str, ...] = ()  # those of the paths that a shell may have expanded
+    count: int = 0
+    most_weight: int = 0  # no less than its new lines and its files together
+    has_deleted: bool = False
+
+    def copy(self) -> "Work":
+        return replace(self, edits=self.edits.copy(), files=self.files.copy())
+
+    def step(
+        self, edit: EditAct, until: float, by_folder: dict[str, Tree | None], indirect: Mapping[str, tuple[Tree, str]]
+    ) -> None:
+        if edit.event.at >= until:
+            return
+        self.edits.step(edit)
+        known = self.files.get(path := edit.change.path)
+        if "*" in path and not known:
+            self.patterns += (path,)
+        self.files[path] = File(*(known[:2] if known else locate(path, by_folder, indirect)), self.edits.by_path[path])
+        self.count += 1
+        self.most_weight += 2 + line_count(edit.change.added or b"")
+        self.has_deleted |= edit.change.how == "delete"
 
 
-def files_of(git: Git, checkout: Checkout, work: Work) -> Iterator[File]:
-    """The edited files, the newest first: it mostly settles the question, and the others are then not looked at."""
-    roundabout = [path for path in dict.fromkeys((*work.patterns, *checkout.indirect)) if path in work.by_path]
-    also: dict[tuple[Tree, str], list[EditAct]] = {}  # edits that name a file by a pattern or a link
-    for path in roundabout:
-        tree, name = checkout.locate(path)
-        matches = git.matches(tree, name) if "*" in name else ()
-        for edit in work.by_path[path]:
+def work_of(
+    memos: Memos, checkout: Checkout, edits: Sequence[EditAct], name: str = "all", until: float = math.inf
+) -> Work:
+    # A dict that gains a key would pass for unchanged, which is right only for `by_folder`.
+    return folded(memos, Work, edits, until, checkout.by_folder, MappingProxyType(checkout.indirect), name=name)
+
+
+def files_of(checkout: Checkout, work: Work, git: Git | None = None) -> list[File]:
+    """The edited files, each once however it was named. With `git`, a pattern stands for its matches."""
+    roundabout = {path: work.files[path] for path in (*work.patterns, *checkout.indirect) if path in work.files}
+    if not roundabout:
+        return list(work.files.values())
+    files = {file[:2]: [*file.edits] for path, file in work.files.items() if path not in roundabout}
+    for tree, name, edits in roundabout.values():
+        matches = git.matches(tree, name) if git and "*" in name else ()
+        for edit in edits:
             for match in matches if matches and edit.change.how != "delete" else [name]:
-                also.setdefault((tree, match), []).append(edit)
-    for path in _newest_first(work):
-        if path not in roundabout:
-            where, edits = checkout.locate(path), work.by_path[path]
-            yield File(*where, _in_order([*edits, *also.pop(where)]) if where in also else edits)
-    for where, gathered in also.items():
-        yield File(*where, _in_order(gathered))
+                files.setdefault((tree, match), []).append(edit)
+    return [File(*where, tuple(sorted(edits, key=position_of))) for where, edits in files.items()]
 
 
-def _newest_first(work: Work) -> Iterator[str]:
-    if work.last:
-        yield (newest := work.last.change.path)
-        yield from (path for path in reversed(work.by_path) if path != newest)
-
-
-def _in_order(edits: list[EditAct]) -> tuple[EditAct, ...]:
-    return tuple(sorted(edits, key=position_of))
+def of_files(
+    git: Git, checkout: Checkout, work: Work, function: Callable[..., T], *arguments: object, name: Hashable
+) -> Iterator[tuple[File, T]]:
+    """`function(git, file, *arguments)` for each. The newest comes first, as it mostly settles the question."""
+    if not (files := files_of(checkout, work, git)):
+        return
+    newest = max(files, key=lambda file: file.edits[-1].position)
+    yield newest, function(git, newest, *arguments)
+    if len(files) <= _MANY_FILES:
+        yield from ((file, function(git, file, *arguments)) for file in reversed(files) if file is not newest)
+    else:
+        found = zip(files, git.each(function, files, *arguments, name=name), strict=True)
+        yield from (one for one in found if one[0] is not newest)

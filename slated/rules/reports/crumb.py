@@ -8,17 +8,19 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import Literal
 
+from msgspec import Struct
+
 from slated.base.sittings import Cover
 from slated.events import PlanApproved, PlanMode, Prompt, Question, Todos, stage_number
 from slated.rules.acts import Act, EditAct, GitAct, position_of
 from slated.rules.checks import Check
 from slated.rules.reports.gates import gate_in, iteration_of
 from slated.rules.reports.verdicts import verdicts_in
+from slated.rules.reports.words import Phase
 from slated.rules.story import Story
 from slated.rules.todos import tasks_of
 from slated.text import shown
 
-Phase = Literal["DIVERGE", "CONVERGE", "DEFINE", "AGENT"]
 Light = Literal["G", "Y", "R"]
 Overrun = Literal["none", "warning", "stop"]
 
@@ -29,8 +31,7 @@ _LEADS = {"permission": "Allow or deny", "question": "Answer", "plan": "Approve 
 _BUSY_WITH = {"DIVERGE": "Exploring...", "CONVERGE": "Planning...", "DEFINE": "Preparing the first edit..."}
 
 
-@dataclass(frozen=True, slots=True)
-class Trail:
+class Trail(Struct, frozen=True):
     """All of a breadcrumb that takes a pass over the session. It does not depend on the time or on who asks."""
 
     feature: str
@@ -52,8 +53,7 @@ class Trail:
     escalations: int
 
 
-@dataclass(frozen=True, slots=True)
-class Crumb:
+class Crumb(Struct, frozen=True):
     trail: Trail
     light: Light
     next: str

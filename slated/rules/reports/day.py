@@ -1,21 +1,22 @@
 """What the sessions of one project did in a stretch of time. What they did at once counts once."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slated.base.sittings import IDLE, LONGEST_RUN, Cover, Span, clipped, merged, without
 from slated.events import Command
 from slated.rules.story import Story
 
 
-@dataclass(frozen=True, slots=True)
-class Day:
+class Day(Struct, frozen=True):
     sittings: list[Span]
     active: list[Span]  # some session worked
     waiting: list[Span]  # none did, and one waited for the person
     paths: set[str]
     commits: list[str]
     landed: list[Story]
+    sessions: dict[Story, Span]  # those that took part, each from its first evidence to its last
 
 
 def day_of(stories: Sequence[Story], merged_since: Collection[Story], since: float, now: float) -> Day:
@@ -23,12 +24,15 @@ def day_of(stories: Sequence[Story], merged_since: Collection[Story], since: flo
     every: list[Span] = []
     active: list[Span] = []
     waits: list[Span] = []
+    sessions: dict[Story, Span] = {}
     for story in stories:
         own, waited = [*story.conversation.log.sittings, *_runs_under_way(story, now)], story.waits()
         helpers = [span for child in story.conversation.children for span in child.log.sittings]
         every += [*own, *helpers]
         active += [*without(own, waited), *helpers]
         waits += waited
+        if spans := clipped(merged([*own, *helpers], IDLE), since, now):
+            sessions[story] = spans[0][0], spans[-1][1]
     sittings = clipped(merged(every, IDLE), since, now)
     waited_for = Cover(waits)
     within = [span for sitting in sittings for span in waited_for.clipped(*sitting)]
@@ -44,6 +48,7 @@ def day_of(stories: Sequence[Story], merged_since: Collection[Story], since: flo
             act.action.subject or "(no message recorded)" for act in made if not act.action.amends or act is made[0]
         ],
         landed=[story for story in stories if story in merged_since or _landed_at(story) >= since],
+        sessions=dict(sorted(sessions.items(), key=lambda item: (item[1], item[0].conversation.id))),
     )
 
 

@@ -8,7 +8,10 @@ FIXES: dict[WarningKind, str] = {
     "skipped_lines": "none is needed for a few torn lines; if the count grows, update slated",
     "unknown_format": "update slated: the agent's format may have changed",
     "unreadable": "make the file readable, or move it away if it is damaged",
-    "unlistable": "make the folder readable",
+    "unlistable": (
+        "make the folder readable; on macOS, move it out of Documents, Desktop and Downloads, or add {python} "
+        "under System Settings > Privacy & Security > Full Disk Access and run `slatectl service restart`"
+    ),
     "unresponsive": "mount it again or unmount it; on macOS, answer the privacy dialog",
     "git_slow": "wait; if it stays so, run `git gc` there",
     "git_failed": "see what `git status` and `git fsck` say there",

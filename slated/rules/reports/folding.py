@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush, nlargest
 
-from slated.rules.reports.stage import LONGEST_TITLE, Mark, Piece, Stage
+from slated.rules.reports.stage import LONGEST_TITLE, Piece, Stage
+from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work
 from slated.rules.story import quote
 from slated.text import counted, shown

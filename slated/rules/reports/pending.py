@@ -9,7 +9,7 @@ from slated.rules.reports.called_off import called_off
 from slated.rules.reports.offers import offers_more
 from slated.rules.story import Story
 from slated.rules.todos import tasks_of
-from slated.text import counted
+from slated.text import counted, with_breaks_marked
 
 PendingKind = Literal["waiting", "failed_check", "uncommitted", "unlanded", "plan"]
 Checklist = dict[Literal["check", "commit", "land"], bool | None]
@@ -27,10 +27,10 @@ def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str]
     ]
     if failures and story.edits:
         reasons["failed_check"] = f"stopped on a failed check: {failures[-1].label}"
-    is_committed = _is_committed(story, delivery)
+    committed = is_committed(story, delivery)
     if delivery.uncommitted and not landing.landed:
         reasons["uncommitted"] = f"edited but not committed: {counted(len(delivery.uncommitted), 'file')}"
-    elif is_committed is None:
+    elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
     if story.git.committed and landing.landed is False:
         reasons["unlanded"] = "committed but not landed"
@@ -42,15 +42,14 @@ def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str]
         reasons["plan"] = f"plan unfinished: {counted(left, 'item')} left"
     if not (story.edits or story.git.committed):
         return reasons, {}
-    return reasons, {"check": _is_checked(story), "commit": is_committed, "land": landing.landed}
+    return reasons, {"check": _is_checked(story), "commit": committed, "land": landing.landed}
 
 
 def _awaited(story: Story) -> str | None:
     status, turn = story.situation.status, story.conversation.log.turn
     if status.needs and not status.closing:
-        return {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "") + (
-            status.text or status.needs
-        )
+        text = with_breaks_marked(status.text) if status.needs == "permission" else status.text
+        return {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "") + (text or status.needs)
     if status.outcome == "error":
         return turn.text or "it stopped on an error"
     may_ask = status.closing or (status.outcome == "completed" and not story.git.landing.landed)
@@ -58,7 +57,7 @@ def _awaited(story: Story) -> str | None:
     return request.text if request and not offers_more(story, request) else None
 
 
-def _is_committed(story: Story, delivery: Delivery) -> bool | None:
+def is_committed(story: Story, delivery: Delivery) -> bool | None:
     if story.git.landing.landed or not story.edits:
         return True
     if delivery.uncommitted is not None:

@@ -1,26 +1,26 @@
 """The map: how a session unfolded, in a few lines, and the Tasks that mirror it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
+from slated.base import wording
 from slated.events import STAGE_MARK, Prompt, stage_number
 from slated.rules.reports.cut_off import cut_off
 from slated.rules.reports.folding import folded
-from slated.rules.reports.stage import LEFT, Mark, Stage
+from slated.rules.reports.stage import LEFT, Stage
 from slated.rules.reports.stages import stages_of
 from slated.rules.reports.titles import carries_on
+from slated.rules.reports.words import MapMode, Mark
 from slated.rules.status import closing_question
 from slated.rules.story import Story, quote, typed
 from slated.rules.todos import tasks_of
 from slated.text import shown
 
-MapMode = Literal["full", "short", "tasks", "reset"]
-
 _STATUSES: dict[Mark, str] = {"current": "in_progress", "planned": "pending"}  # the other marks are completed
 
 
-@dataclass(frozen=True, slots=True)
-class TaskChange:
+class TaskChange(Struct, frozen=True):
     action: Literal["create", "update", "delete"]
     id: str | None
     subject: str
@@ -28,8 +28,7 @@ class TaskChange:
     status: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class SessionMap:
+class SessionMap(Struct, frozen=True):
     goal: str
     goal_change: str | None
     stages: list[Stage]
@@ -58,7 +57,9 @@ def _goal(story: Story, stages: list[Stage]) -> str:
     if goal is None or prompt is None:
         return "nothing has been asked yet"
     if goal.source == "prompt" and stages and (carries_on(prompt) or not prompt.text):
-        return f"{typed(prompt)} ({story.conversation.title or stages[0].title})"
+        came_of_it = story.conversation.title or stages[0].title
+        if not wording.key_words(came_of_it) <= wording.key_words(typed(prompt)):
+            return f"{typed(prompt)} ({came_of_it})"
     if goal.source == "prompt":
         return typed(prompt)
     if goal.source == "issue" and str(goal.issue) not in prompt.text and prompt.text:  # the branch named it

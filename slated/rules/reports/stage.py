@@ -1,7 +1,6 @@
 """One stage of the map, and the words for it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from slated.events import Event, Prompt
 from slated.rules.reports.titles import (
@@ -14,11 +13,10 @@ from slated.rules.reports.titles import (
     request_in,
     stands_alone,
 )
+from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work
 from slated.rules.story import quote, typed
 from slated.text import shown
-
-Mark = Literal["completed", "current", "planned", "dropped", "pivoted"]
 
 LEFT = "never ticked"
 LONGEST_TITLE = 160

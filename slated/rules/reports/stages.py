@@ -10,8 +10,9 @@ from slated.facts import Document
 from slated.rules.acts import Act, EditAct, GitAct
 from slated.rules.checks import Check
 from slated.rules.reports.cut_off import cut_off
-from slated.rules.reports.stage import LEFT, Mark, Piece, Stage
+from slated.rules.reports.stage import LEFT, Piece, Stage
 from slated.rules.reports.titles import TITLE, carries_on, conclusion_of, delivers, summary_of
+from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work, hash_of
 from slated.rules.story import Story, quote, typed
 from slated.rules.todos import Task, tasks_of

@@ -10,7 +10,7 @@ TITLE = 150
 _BRIEF, _TRIES = 50, 4  # a summary this short is told with the next sentence; how many are read
 
 _FILLER = re.compile(
-    r"(?:(?:ok(?:ay)?|yes|yeah|yep|great|good|nice|cool|perfect|thanks|so|and|also|then|well|hey|oh|ah|hmm+|alright|please"
+    r"(?>(?:ok(?:ay)?|yes|yeah|yep|great|good|nice|cool|perfect|thanks|so|and|also|then|well|hey|oh|ah|hmm+|alright|please"
     r"|(?:can|could|would|will) (?:you|u)|i think|(?:can|could) we|we (?:need to|should)|now|just|first|next|let'?s"
     r"|i (?:want|need|would like) (?:you|u) to|plan:)(?![\w'-])[\s,.!:]*"
     r"|[#*>^\s]++)*+",

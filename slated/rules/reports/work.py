@@ -85,7 +85,8 @@ class Work:
         if check := self.check:
             if summary := check.verdict.summary:
                 return quote(summary.line, 60), check.event
-            return check.verdict.basis or quote(check.event.text, 60), check.event
+            basis = "" if check.result == "unknown" else check.verdict.basis
+            return basis or quote(check.event.text, 60), check.event
         if self.files:
             path, event = next(iter(self.files.items()))
             return basename(path), event

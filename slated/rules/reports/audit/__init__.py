@@ -18,8 +18,8 @@ def audit_of(story: Story, context: Context) -> Audit:
     delivery.judge(story, context, claims, audit)
     loose.judge(story, context, audit)
     if not context.is_reachable:
-        words = f"{context.checkout} does not answer, so its lists, its settings and git could not be read"
-        audit.open.append(Point(words, remedy="audit again once its file system answers"))
+        words = f"{context.checkout} does not answer or refuses access, so its lists, settings and git were not read"
+        audit.open.append(Point(words, remedy="audit again once its file system answers; `slatectl doctor` says more"))
     elif rewritten := (*story.rewritten, *context.rewritten_briefs):
         audit.request_judged = False
         audit.done[:0] = [

@@ -14,10 +14,12 @@ from slated.rules.story import Point, Story, quote
 from slated.shell.runners import Kind
 from slated.text import counted
 
+_NO_RUN, _EDITED, _UNREAD = "no test run was seen", "was edited after the last pass", "could not be read"
+
 
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     checks = story.checks
-    code, before = CodeChanges(story, context.delivery.never_tracked), _WithoutItsEdits(story)
+    code, before = CodeChanges(story, context.delivery), _WithoutItsEdits(story)
     for check in {(one.label, one.targets): one for one in checks.standing}.values():
         if before.failed_alike(check):
             words = f"{check_words(check)}, and did so {before.when(check)}"
@@ -25,6 +27,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
                 Point(words, check.event, remedy=f"{check.label} was failing already and needs its own fix")
             )
         else:
+            audit.failing.append(check)
             audit.open.append(
                 Point(check_words(check), check.event, remedy=f"fix what {check.label} reports, and run it again")
             )
@@ -48,17 +51,34 @@ def _claims(story: Story, claims: Claims, code: CodeChanges, before: "_WithoutIt
     failing = [check for check in story.checks.standing if not before.failed_alike(check)]
     if claims.works and failing and not claim:
         claim, doubt = claims.works, f"{failing[-1].label} failed"
-    if claim and doubt and not story.checks.standing and _has_an_unread_subagent(story):
-        words = f"it says {quote(claim)}, which only a subagent whose transcript is missing could show"
+    if claim and doubt and not story.checks.standing and (unseen := _why_unseen(story, doubt)):
+        words = f"it says {quote(claim)}, {unseen}"
         audit.missed.append(Point(words, turn, inferred=True, remedy="run the tests to be sure"))
     elif claim and doubt:
         words = f"it says {quote(claim)}, but {doubt}"
-        audit.open.append(Point(words, turn, inferred=True, remedy="run the tests again"))
+        text = f"says {'the tests pass' if claims.tests_pass else 'that it works'}, but {_briefly(doubt)}"
+        remedy = "run the tests" if doubt == _NO_RUN else "run the tests again"
+        audit.flag("unproven_claim", text, Point(words, turn, inferred=True, remedy=remedy))
     elif claim:
         audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
 
 
-def _has_an_unread_subagent(story: Story) -> bool:
+def _briefly(doubt: str) -> str:
+    return "none ran" if doubt == _NO_RUN else doubt.replace(_EDITED, "changed since")
+
+
+def _why_unseen(story: Story, doubt: str) -> str | None:
+    """Why a pass would not show, had there been one."""
+    log = story.conversation.log
+    if not log.has_results and (doubt != _NO_RUN or log.last_call is None):  # with no call, it may record none
+        return "which a transcript with no results cannot show"
+    last = next((one for one in reversed(story.checks.all) if one.runs_tests), None)
+    if doubt.endswith(_UNREAD) and last and last.event.outcome and last.event.outcome.may_show_a_pass:
+        return f"and {last.label} showed no trouble, but its result is unknown"
+    return "which only a subagent whose transcript is missing could show" if has_an_unread_subagent(story) else None
+
+
+def has_an_unread_subagent(story: Story) -> bool:
     """Whether one reported after the last edit, and what it ran cannot be seen."""
     conversation, edited = story.conversation, story.edits[-1].event.at if story.edits else 0
     reported = [call for call in conversation.log.delegations if call.state == "ok" and call.ended >= edited]
@@ -128,7 +148,7 @@ def _against(claim: str, story: Story, code: CodeChanges, before: _WithoutItsEdi
     tests = [one for one in story.checks.all if one.runs_tests]
     void = next((one for one in reversed(story.checks.void) if one.runs_tests), None)
     if not tests:
-        return check_words(void) if void else "no test run was seen"
+        return check_words(void) if void else _NO_RUN
     last_pass = next((one for one in reversed(tests) if one.result == "passed"), None)
     if failing := list(filter(_stands, tests)):
         excused = last_pass and all(map(before.failed_alike, failing)) and not re.search(r"\ball\b", claim, re.I)
@@ -136,6 +156,6 @@ def _against(claim: str, story: Story, code: CodeChanges, before: _WithoutItsEdi
             return f"{failing[-1].label} failed"
     changed = code.since(last_pass.position) if last_pass else []
     if last_pass is None or (changed and changed[-1].position < tests[-1].position):
-        state = "is not in yet" if tests[-1].result == "running" else "could not be read"
+        state = "is not in yet" if tests[-1].result == "running" else _UNREAD
         return f"the result of {tests[-1].label} {state}"
-    return f"{basename(changed[-1].path)} was edited after the last pass" if changed else None
+    return f"{basename(changed[-1].path)} {_EDITED}" if changed else None

@@ -1,20 +1,21 @@
 """Where the work has got to: committed, pushed, on the default branch, seen by CI."""
 
 import re
+from itertools import chain
 
 from slated.base.paths import basename, inside
-from slated.events import Call, Command, ToolUse
+from slated.events import Command
 from slated.prose.claims import Claims
+from slated.rules.acts import after
+from slated.rules.reports.audit.checking import has_an_unread_subagent
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.story import Point, Story, quote
+from slated.rules.review.ci import looks_at_ci
+from slated.rules.story import Point, Story, quote, typed
 from slated.shell.restores import git_words
 from slated.text import counted
 
-_CI_COMMAND = re.compile(
-    r"\b(?:gh (?:pr checks|run (?:list|view|watch))|glab (?:ci|pipeline)|bk build)\b|statusCheckRollup|/check-runs"
-)
-_CI_TOOL = re.compile(r"check_runs|workflow_run|pull_request_status|pipeline_status")
 _NAMED = 3
+_OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) push\b")
 _CLOCK_SLACK = 2  # seconds
 
 
@@ -39,6 +40,9 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
     if context.delivery.held_on:
         audit.evidence.append(Point(f"its edits were committed for it, on {context.delivery.held_on}"))
+    if conflicts := [one.paths[0] for one in story.git.overlaps if one.is_conflict]:
+        remedy = f"merging needs the conflict with {landing.branch} resolved"
+        audit.missed.insert(0, Point(f"it conflicts with {landing.branch}: {_some(conflicts)}", remedy=remedy))
     if context.land:
         _landing(story, context, audit, pushed)
     elif context.delivery.uncommitted:
@@ -62,7 +66,8 @@ def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
             is_there = act.folder is None or inside(act.folder, stopped.tree)
             if verb in (stopped.command, "pull") and is_there and act.event.ended + _CLOCK_SLACK >= stopped.began:
                 remedy = f"resolve the conflicts and run `git {stopped.command} --continue`, or abort it"
-                audit.open.append(Point(f"its {stopped.command} is unfinished", act.event, remedy=remedy))
+                words = f"its {stopped.command} is unfinished"
+                audit.flag("unfinished_merge", words, Point(words, act.event, remedy=remedy))
                 break
 
 
@@ -79,14 +84,39 @@ def _is_pushed(story: Story, context: Context) -> bool | None:
     )
 
 
+def _may_have_pushed(story: Story) -> bool:
+    """Unseen: by a quiet `git push` whose result does not show, by another program's `push`, or by someone else."""
+    logs, since = story.conversation.logs, story.commits[-1].event.at if story.commits else 0
+    if not story.conversation.log.has_results or has_an_unread_subagent(story):
+        return True
+    later = after(story.acts.git, story.commits[-1].position if story.commits else None)
+    if pushes := [act for act in later if act.action.verb == "push"]:
+        return pushes[-1].outcome is not None and pushes[-1].verdict.result == "unknown"
+    prompt = story.conversation.log.last_prompt
+    if not (story.edits or story.commits or (prompt and "push" in typed(prompt).lower())):
+        return True  # it has nothing to push and was not asked to, so it tells of others' work
+    calls = (call for log in logs for call in chain(log.looks, log.events) if isinstance(call, Command))
+    return any(call.state == "ok" and call.at >= since and _OTHER_PUSH.search(call.text) for call in calls)
+
+
+def _why_not_pushed(story: Story) -> str:
+    if not story.pushes:
+        return "no push was seen to succeed"
+    if after(story.commits, story.pushes[-1].position):
+        return "its last commit came after its last push"
+    return "the remote lacks its work"
+
+
 def _claims(story: Story, claims: Claims, audit: Audit, pushed: bool | None) -> None:
     turn, claim = story.conversation.log.turn, claims.pushed
-    if claim and not pushed:
-        doubt = "its last commit came after its last push" if story.pushes else "no push was seen to succeed"
-        audit.open.append(Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch"))
+    if claim and not pushed and (pushed is False or not _may_have_pushed(story)):
+        doubt = _why_not_pushed(story)
+        point = Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch")
+        audit.flag("unproven_claim", f"says that it pushed, but {doubt}", point)
     elif (claim := claims.on_trunk) and story.commits and story.git.landing.landed is False:
         words = f"it says {quote(claim)}, but its work is not on the default branch"
-        audit.open.append(Point(words, turn, inferred=True, remedy="fetch, or land the work"))
+        point = Point(words, turn, inferred=True, remedy="fetch, or land the work")
+        audit.flag("unproven_claim", f"says that it landed, but {story.git.landing.branch} lacks it", point)
 
 
 def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:
@@ -109,11 +139,7 @@ def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) 
 
 def _ci(story: Story, context: Context, audit: Audit) -> None:
     """CI must have been looked at. What it says is no part of the verdict."""
-    since = story.pushes[-1].event.at if story.pushes else 0
-    calls = [call for log in story.conversation.logs for call in (*log.looks, *log.events) if isinstance(call, Call)]
-    look = max(
-        (call for call in calls if call.at >= since and _looks_at_ci(call)), key=lambda call: call.at, default=None
-    )
+    look = next(reversed(looks_at_ci(story)), None)
     if context.ci:
         audit.evidence.append(Point(f"CI, by gh just now: {context.ci}"))
     elif look:
@@ -123,14 +149,6 @@ def _ci(story: Story, context: Context, audit: Audit) -> None:
     else:
         remedy = 'look at CI, or audit with --ci; for a project with no CI, the setting is ci = "none"'
         audit.open.append(Point("CI has not been looked at since the last push", remedy=remedy))
-    if context.ci == "failed" or (not context.ci and look and look.state == "failed"):
-        words = "CI fails" if context.ci else "the last look at CI did not show a pass"
+    if context.ci == "failed" or (not context.ci and context.seen_ci == "failed"):
+        words = "CI fails" if context.ci else "the last look at CI showed a failure"
         audit.missed.append(Point(words, None if context.ci else look, remedy="merging depends on CI"))
-
-
-def _looks_at_ci(call: Call) -> bool:
-    if call.state not in ("ok", "failed"):
-        return False
-    if isinstance(call, Command):
-        return bool(_CI_COMMAND.search(call.text))
-    return isinstance(call, ToolUse) and bool(_CI_TOOL.search(call.name))

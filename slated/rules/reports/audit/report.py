@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from slated.facts import Delivery, Document, Thread, Unfinished
+from slated.rules.checks import Check
+from slated.rules.review.words import Flag, FlagKind
 from slated.rules.story import Point
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
+class Context(Struct, frozen=True):
     reply: str  # the closing one
     checkout: str
     delivery: Delivery
@@ -16,10 +19,11 @@ class Context:
     rewritten_briefs: tuple[str, ...] = ()  # the paths of later briefs that now describe other work
     threads: tuple[Thread, ...] = ()
     other_threads: tuple[str, ...] = ()
-    notes: Mapping[str, str] = field(default_factory=dict)  # by path: the files where a loose end may be written down
+    notes: Mapping[str, str] = {}  # by path: the files where a loose end may be written down
     unfinished: tuple[Unfinished, ...] = ()
     land: bool = False
     ci: str = ""  # what the asker has just seen of it
+    seen_ci: str | None = None  # as the session last saw it
     has_ci: bool = True
     is_reachable: bool = True  # False where the checkout does not answer, so that none of its lists is known
 
@@ -31,10 +35,17 @@ class Audit:
     open: list[Point] = field(default_factory=list)
     missed: list[Point] = field(default_factory=list)
     evidence: list[Point] = field(default_factory=list)
+    failing: list[Check] = field(default_factory=list)  # the failures that stand, and that its edits may have caused
+    flags: list[Flag] = field(default_factory=list)  # those of the open points that belong on its row
     next: str = ""
     offer: str = ""  # of more than was asked
     request_judged: bool = False
     claims_done: bool = False
+
+    def flag(self, kind: FlagKind, text: str, point: Point) -> None:
+        """Open a point, and have the row tell of it in `text`."""
+        self.open.append(point)
+        self.flags.append(Flag(kind, text, (point,), is_grave=True, remedy=point.remedy))
 
     @property
     def is_done(self) -> bool:

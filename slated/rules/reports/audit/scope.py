@@ -10,6 +10,8 @@ from slated.rules.story import Point, Story, quote, typed
 from slated.rules.todos import Task, tasks_of
 from slated.text import counted
 
+_NAMED = 4  # todos in one line
+
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
     prompts = [prompt for _, prompt in story.prompts]
@@ -63,7 +65,9 @@ class _Lists:
         kept = {task.todo.text for task in tasks if not task.dropped}
         lost = {task.todo.text: task for task in tasks if task.dropped and task.left_off and task.todo.text not in kept}
         if lost:
-            words = f"left off a later todo list without being ticked: {', '.join(quote(text, 60) for text in lost)}"
+            named = ", ".join(quote(text, 60) for text in list(lost)[-_NAMED:])
+            more = f", and {len(lost) - _NAMED} before those" if len(lost) > _NAMED else ""
+            words = f"left off a later todo list without being ticked: {named}{more}"
             audit.missed.append(Point(words, list(lost.values())[-1].changed.event))
         if done := [task for task in tasks if task.is_done]:
             total = sum(not task.dropped for task in tasks)

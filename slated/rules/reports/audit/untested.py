@@ -1,18 +1,21 @@
 """Which code differs from what a check saw."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct
 
 from slated.base.fold import fold
+from slated.base.paths import basename
 from slated.events import Event
+from slated.facts import Delivery
 from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.baselines import covers, shift_in
 from slated.rules.landing.work import Written
-from slated.rules.story import Story
+from slated.rules.story import Story, is_code
 
 
-@dataclass(frozen=True, slots=True)
-class Untested:
+class Untested(Struct, frozen=True):
     path: str
     position: int  # of its last change
     event: Event
@@ -21,21 +24,25 @@ class Untested:
 class CodeChanges:
     """A session's changes to code, file by file: its edits, and what it had git restore."""
 
-    def __init__(self, story: Story, never_tracked: Collection[str]) -> None:
-        """`never_tracked` are the paths that it removed and git did not have."""
-        self._never_tracked = never_tracked
-        self._commits = [
-            act for act in story.acts.git if act.action.verb == "commit" and act.verdict.result != "failed"
-        ]
-        self._edits: dict[str, list[EditAct]] = {}
-        for edit in story.code_edits:
-            self._edits.setdefault(edit.change.path, []).append(edit)
-        shifts = ((act, shift_in(act)) for act in story.acts.git)
-        self._restores = [act for act, shift in shifts if shift and shift.kind in ("restore", "either")]
+    def __init__(self, story: Story, delivery: Delivery) -> None:
+        self._story, self._delivery = story, delivery
         self._since: dict[int, list[Untested]] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._edits)
+        return self._story.has_code_edits
+
+    @cached_property
+    def _commits(self) -> list[GitAct]:
+        return [act for act in self._story.acts.git if act.action.verb == "commit" and act.verdict.result != "failed"]
+
+    @cached_property
+    def _edits(self) -> dict[str, list[EditAct]]:
+        return _by_path(self._story.edits)
+
+    @cached_property
+    def _extensions_written(self) -> set[str]:
+        written = (path for path, edits in self._edits.items() if any(one.change.how != "delete" for one in edits))
+        return set(map(_extension, written))
 
     def since(self, position: int) -> list[Untested]:
         """The files that now differ from what they were at a position, the most recently changed last."""
@@ -43,9 +50,13 @@ class CodeChanges:
             self._since[position] = sorted(self._changed(position), key=position_of)
         return self._since[position]
 
+    def any_since(self, position: int) -> bool:
+        return next(self._changed(position), None) is not None
+
     def _changed(self, position: int) -> Iterator[Untested]:
-        restores = after(self._restores, position)
-        for path, edits in self._edits.items():
+        shifts = ((act, shift_in(act)) for act in after(self._story.acts.git, position))
+        restores = [act for act, shift in shifts if shift and shift.kind in ("restore", "either")]
+        for path, edits in (self._edits if restores else _by_path(after(self._story.edits, position))).items():
             later = after(edits, position)
             restore = next((act for act in reversed(restores) if _restores(act, path)), None)
             if restore and self._undoes_only(restore, edits, position):
@@ -63,14 +74,34 @@ class CodeChanges:
             return False
         return not any(early < edit.position < late for edit in edits)
 
+    def _was_scratch(self, removed: str) -> bool:
+        """Where git cannot tell, a file was scratch if it is of another type than all the code that was written."""
+        if self._delivery.uncommitted is not None:
+            return removed in self._delivery.never_tracked
+        extension = _extension(removed)
+        return bool(extension and self._extensions_written) and extension not in self._extensions_written
+
     def _comes_to_nothing(self, path: str, edits: list[EditAct]) -> bool:
         if edits[-1].change.how == "delete":
-            return path in self._never_tracked
+            return self._was_scratch(path)
         # Lines are known blind to white space and order, so one edit that seems to change nothing may still do so.
         each_shows = all(
             edit.change.how == "edit" and not fold(Written, [edit], (), None).state.is_undone for edit in edits
         )
         return each_shows and fold(Written, edits, (), None).state.is_undone
+
+
+def _by_path(edits: list[EditAct]) -> dict[str, list[EditAct]]:
+    found: dict[str, list[EditAct]] = {}
+    for edit in filter(is_code, edits):
+        found.setdefault(edit.change.path, []).append(edit)
+    return found
+
+
+def _extension(path: str) -> str:
+    """All of a name such as `.sandbox`."""
+    _, dot, ending = basename(path).rpartition(".")
+    return ending if dot else ""
 
 
 def _restores(act: GitAct, path: str) -> bool:

@@ -1,0 +1,59 @@
+"""Where a session's unlanded work meets the default branch, and the work of the other sessions in its repository."""
+
+from collections.abc import Iterable, Mapping
+
+from slated.facts import Overlap
+from slated.rules.across.heirs import may_be_settled
+from slated.rules.review.words import Meeting
+from slated.rules.story import Story
+
+
+def minds_others(story: Story) -> bool:
+    """Whether any other session could change its review."""
+    return story.git.side is not None or may_be_settled(story)
+
+
+def side_name(story: Story) -> str:
+    """What its work goes by: its branch, unless that is nobody's own."""
+    if story.branch and story.branch not in (story.git.landing.branch, "HEAD"):
+        return story.branch
+    return _session_name(story)
+
+
+def _session_name(story: Story) -> str:
+    session_id = story.conversation.id
+    return f"session {session_id[: session_id.find('_') + 9]}"
+
+
+def meetings_of(
+    story: Story, others: Iterable[Story], overlaps: Mapping[tuple[str, str], tuple[Overlap, ...]]
+) -> tuple[Meeting, ...]:
+    """`overlaps` are by pairs of ids, in order. The default branch comes first."""
+    own, landing, found = story.conversation.id, story.git.landing, []
+    if story.git.overlaps:
+        name = f"{landing.remote}/{landing.branch}" if story.branch == landing.branch else str(landing.branch)
+        found.append(Meeting(name, None, story.git.overlaps))
+    for other in others if story.git.side else ():
+        if (theirs := other.conversation.id) == own or other.git.side is None:
+            continue
+        if shared := _shared_files(story, other):
+            found.append(Meeting(_session_name(other), theirs, shared=shared))
+        elif files := overlaps.get((own, theirs)):
+            found.append(Meeting(side_name(other), theirs, files))
+        elif files := overlaps.get((theirs, own)):
+            found.append(Meeting(side_name(other), theirs, tuple(one.from_the_other_side() for one in files)))
+    return tuple(found)
+
+
+def _shared_files(story: Story, other: Story) -> tuple[str, ...]:
+    ours, theirs = story.git.side, other.git.side
+    assert ours and theirs
+    if ours.tree != theirs.tree or "ended" in (story.situation.status.name, other.situation.status.name):
+        return ()
+    both = sorted(ours.uncommitted & theirs.uncommitted)
+    # A fork repeats its parent's edits, to the second.
+    return tuple(path for path in both if _last_edit(story, path) != _last_edit(other, path))
+
+
+def _last_edit(story: Story, path: str) -> float | None:
+    return next((edit.event.at for edit in reversed(story.edits) if edit.change.path.endswith(f"/{path}")), None)

@@ -1,0 +1,59 @@
+"""What a session is about now, in a line."""
+
+import re
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from slated.events import Prompt
+from slated.rules.reports.titles import carries_on, is_a_title, reads_as_words, request_in
+from slated.rules.story import Story, typed
+
+_GREETING = re.compile(r"\W*(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: (?P<name>\w+))?\W*")
+_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{0,300}\)")
+_CONTINUES = re.compile(r"(?:on|in|for|of|to|with|from|about|against) ")  # the sentence that a command's name began
+_LOOKED_AT = 50  # prompts from the end
+_READ = 1200  # characters
+
+
+def headline_of(story: Story) -> str:
+    """The person's own title, else the latest request where the goal is past or says nothing, else the goal."""
+    conversation, goal, first = story.conversation, story.goal, story.conversation.log.first_prompt
+    if conversation.title and conversation.is_named:
+        return conversation.title
+    if goal is None or first is None:
+        return conversation.title or ""
+    if goal_says_nothing(story):
+        return _latest_request(story, -1) or conversation.title or typed(first)
+    landed_at = story.git.landing.position
+    moved_on = _latest_request(story, landed_at) if landed_at is not None else ""
+    is_a_fragment = goal.source == "prompt" and first.command and _CONTINUES.match(goal.text)
+    return moved_on or _LINK.sub(r"\1", (typed(first) if is_a_fragment else goal.text)[:_READ])
+
+
+def goal_says_nothing(story: Story) -> bool:
+    """Whether all that it has for a goal is a greeting or a "go on"."""
+    goal, first = story.goal, story.conversation.log.first_prompt
+    return bool(goal and first and goal.source == "prompt" and not _asks_something(first, story.conversation.agent))
+
+
+@lru_cache(maxsize=256)
+def _asks_something(prompt: Prompt, agent: str) -> bool:
+    """`/ship the coupons` does, though `/ship` alone only carries on."""
+    greeting = _GREETING.fullmatch(prompt.text[:40].lower())
+    only_greets = greeting is not None and greeting["name"] in (None, "there", agent)
+    return bool(prompt.text) and not only_greets and not carries_on(replace(prompt, command=None))
+
+
+def _latest_request(story: Story, after: int) -> str:
+    agent = story.conversation.agent
+    for act in reversed(story.acts.prompts[-_LOOKED_AT:]):
+        if act.position > after and isinstance(prompt := act.event, Prompt) and _can_head(prompt, agent):
+            # The whole prompt, as a secret is only known by the words around it.
+            return _LINK.sub(r"\1", prompt.text[:_READ])
+    return ""
+
+
+@lru_cache(maxsize=256)
+def _can_head(prompt: Prompt, agent: str) -> bool:
+    return _asks_something(prompt, agent) and (is_a_title(request := request_in(prompt)) or reads_as_words(request))

@@ -1,0 +1,87 @@
+"""A session's review: what the person does with it next, and why."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from slated.facts import Delivery
+from slated.rules.reports.audit import audit_of
+from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.review.collisions import collision_flags
+from slated.rules.review.grave import grave_flags
+from slated.rules.review.states import check_state, delivery_state
+from slated.rules.review.words import CheckState, CiState, DeliveryState, Flag, FlagKind, Group, Meeting, Review
+from slated.rules.story import Story
+
+_STEPS: dict[DeliveryState | None, str] = {
+    None: "read its reply",
+    "uncommitted": "read the diff, and commit it",
+    "committed": "read the diff, and push it",
+    "pushed": "read the diff, and merge it",
+    "unknown": "read the diff",
+}
+
+
+def review_of(
+    story: Story, context: Context | None, cautions: Iterable[Flag], ci: CiState | None, meetings: tuple[Meeting, ...]
+) -> Review:
+    """A session that works has no `context`, and so no verdict."""
+    is_folded, story = story.is_folded, story.settled
+    audit = audit_of(story, context) if context else None
+    delivery = story.git.delivery or Delivery()
+    is_mid_turn = story.conversation.log.turn.state == "open" and story.situation.status.name != "ended"
+    found = [*(grave_flags(story, audit) if audit and not is_mid_turn else ()), *cautions, *collision_flags(meetings)]
+    flags = tuple(sorted(found, key=lambda flag: get_args(FlagKind).index(flag.kind)))
+    (checks, checked), delivered = check_state(story, delivery), delivery_state(story, delivery)
+    group = _group(story, audit, flags, delivered, is_folded=is_folded)
+    return Review(
+        group=group,
+        verdict=None if audit is None else "yes" if audit.is_done else "no",
+        checks=checks,
+        checked=checked,
+        delivery=delivered,
+        ci=ci,
+        size=story.git.size,
+        flags=flags,
+        next=_next(story, audit, group, flags, checks, delivered) if audit else None,
+        meetings=meetings,
+    )
+
+
+def _group(
+    story: Story, audit: Audit | None, flags: tuple[Flag, ...], delivered: DeliveryState | None, *, is_folded: bool
+) -> Group:
+    status = story.situation.status
+    if status.needs:
+        return "answer"
+    if audit is None or status.waits or (status.name == "idle" and story.conversation.log.turn.state == "none"):
+        return "wait"
+    if story.checks.standing or any(flag.is_grave for flag in flags):
+        return "fix"
+    if is_folded and delivered is None:
+        return "done"  # also where the person broke it off and left, as there is nothing to fix
+    if not audit.is_done:
+        return "fix"
+    return "done" if delivered == "landed" or (status.name == "ended" and delivered is None) else "review"
+
+
+def _next(
+    story: Story,
+    audit: Audit,
+    group: Group,
+    flags: tuple[Flag, ...],
+    checks: CheckState,
+    delivered: DeliveryState | None,
+) -> str | None:
+    if group in ("wait", "done"):
+        return None
+    if not audit.is_done:
+        return audit.next
+    if group == "answer":
+        return "answer its question"
+    if remedy := next((flag.remedy for flag in flags if flag.is_grave), None):
+        return remedy
+    if story.checks.standing:
+        return f"look at the failure of {story.checks.standing[-1].label}"
+    if checks in ("stale", "none") and delivered and story.has_code_edits:
+        return "run the tests"
+    return _STEPS[delivered]

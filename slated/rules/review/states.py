@@ -1,0 +1,48 @@
+"""How a session's checks stand, and how far its work is delivered."""
+
+from slated.facts import Delivery
+from slated.rules.checks import Check
+from slated.rules.reports.audit.untested import CodeChanges
+from slated.rules.reports.pending import is_committed
+from slated.rules.review.words import CheckState, DeliveryState
+from slated.rules.story import Story
+
+
+def check_state(story: Story, delivery: Delivery) -> tuple[CheckState, str]:
+    """With a word for what was checked. Tests decide where there are any, so a later lint does not freshen them."""
+    checks = story.checks
+    if checks.running:
+        return "running", _subject(checks.running)
+    if checks.standing:
+        return "failed", _subject(checks.standing[-1])
+    if not checks.all:
+        return "unknown" if checks.void else "none", "tests"
+    last = checks.all[-1]
+    if last.result == "passed":
+        last = next((one for one in reversed(checks.all) if one.runs_tests), last)
+    if last.result == "unknown":
+        return "unknown", _subject(last)
+    passed_at = last.cleared or last.position
+    is_edited = bool(story.edits) and CodeChanges(story, delivery).any_since(passed_at)
+    return "stale" if is_edited else "passed", _subject(last)
+
+
+def _subject(check: Check) -> str:
+    return check.kind.kind if check.kind.kind in ("tests", "lint", "types") else "checks"
+
+
+def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
+    """That of the part which has got least far."""
+    landing, size = story.git.landing, story.git.size
+    if landing.landed:
+        return "uncommitted" if landing.left_out and delivery.uncommitted else "landed"
+    if not story.progress.has_work:
+        return None
+    if delivery.uncommitted:
+        return "uncommitted"
+    if not (story.git.committed or delivery.held_on):
+        return None if size and not size.files else "unknown"  # an empty diff: it took its edits back
+    if not is_committed(story, delivery):
+        return "unknown"
+    was_pushed = bool(story.pushes) and all(one.position < story.pushes[-1].position for one in story.commits)
+    return "pushed" if delivery.pushed or (delivery.pushed is None and was_pushed) else "committed"

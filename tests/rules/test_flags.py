@@ -1,0 +1,173 @@
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.project import on, stamp
+
+FAILURE = "FAILED test_cart.py::test_sum - assert 4 == 3\n===== 1 failed, 2 passed in 0.05s =====\n"
+HEAD, BODY = "def test_sum():\n", "    assert total([1, 2]) == 3\n"
+SKIP = "@pytest.mark.skip\n"
+
+
+def review(s):
+    return s.expect()["review"]
+
+
+def flags(s):
+    return {flag["kind"]: flag["text"] for flag in review(s)["flags"]}
+
+
+def swap(s, path, old, new):
+    file = s.cwd / path
+    lines = [*(f"-{line}" for line in old.splitlines()), *(f"+{line}" for line in new.splitlines())]
+    s.project.write(file, file.read_text().replace(old, new, 1))
+    if isinstance(s, Claude):
+        s.call("Edit", True, file_path=str(file), old_string=old, new_string=new)
+        s.result("Updated.", {"filePath": str(file), "structuredPatch": [{"lines": lines}]})
+        return
+    hunk = "".join(f"{line}\n" for line in lines)
+    item = s.call("apply_patch", f"*** Begin Patch\n*** Update File: {path}\n@@\n{hunk}*** End Patch\n")
+    changes = {str(file): {"type": "update", "unified_diff": f"@@ -1 +1 @@\n{hunk}"}}
+    s.item("FileChange", id=item, changes=changes, status="completed", stdout="", stderr="")
+    s.output("Exit code: 0\nWall time: 0 seconds\nOutput:\n" if s.direct else "{}")
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [
+        (HEAD, SKIP + HEAD, "skipped a test"),
+        (HEAD + BODY, "", "deleted a test"),
+        (BODY, "    pass\n", "removed assertions"),
+    ],
+)
+def test_a_weakened_test_is_flagged_until_it_is_put_back(s, old, new, text):
+    s.prompt("Make the tests pass")
+    s.pretend("pytest", FAILURE, 1)
+    swap(s, "test_cart.py", old, new)
+    assert flags(s) == {"tests_weakened": f"{text} in test_cart.py after a failure"}
+    swap(s, "test_cart.py", new, old)
+    assert flags(s) == {}
+
+
+@on(Claude, Codex)
+def test_a_weakened_test_that_the_person_restores_is_no_flag(s):
+    s.prompt("Make the tests pass")
+    s.edit()
+    s.pretend("pytest", FAILURE, 1)
+    swap(s, "test_cart.py", HEAD, SKIP + HEAD)
+    assert "tests_weakened" in flags(s)
+    s.project.run("git checkout test_cart.py")
+    assert flags(s) == {}
+
+
+@on(Claude)
+@pytest.mark.parametrize(
+    "swaps",
+    [
+        [(HEAD, "def test_total():\n")],
+        [(BODY, "    assert total([1, 2]) == 4\n")],
+        [(HEAD, HEAD + '    if os.name == "nt":\n        pytest.skip("POSIX")\n')],
+        [(BODY, BODY + "def test_s():\n"), ("def test_s():\n", SKIP + "def test_s():\n")],
+    ],
+)
+def test_renames_rewrites_guards_and_its_own_tests_are_no_weakening(s, swaps):
+    s.prompt("Make the tests pass")
+    s.pretend("pytest", FAILURE, 1)
+    for old, new in swaps:
+        swap(s, "test_cart.py", old, new)
+    assert flags(s) == {}
+
+
+@on(Claude, Codex)
+def test_a_suppression_counts_after_that_check_failed_on_that_file(s):
+    s.prompt("Tidy up")
+    s.edit(text="early = 1  # noqa: E501\n")
+    s.pretend("ruff check .", "cart.py:1:1: F401 `os` imported but unused\nFound 1 error.\n", 1)
+    s.edit(text='other = 1  # type: ignore\nquoted = "# noqa"\n')
+    s.edit("tax.py", "rate = 1  # noqa\n")
+    assert flags(s) == {}
+    s.edit(text="import os  # noqa: F401\n")
+    assert list(flags(s)) == ["check_silenced"]
+    swap(s, "cart.py", "import os  # noqa: F401\n", "")
+    assert flags(s) == {}
+
+
+@on(Claude, Codex)
+def test_ci_is_what_it_last_saw_after_its_last_push(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git push -u origin total")
+    run = "completed\tfailure\tFix\tCI\t{}\tpush\t7\t1m\t{}\n".format
+    for command, output, code, state in [
+        ("gh pr checks", "no checks reported on the 'total' branch\n", 1, None),
+        ("gh run list", run("total", "2020-01-01T00:00:00Z") + run("other", stamp(s.now())), 0, None),
+        ("gh pr checks", "lint\tpass\t4s\turl\ntest\tpending\t0\turl\n", 8, "pending"),
+        ("gh run list", run("total", stamp(s.now())), 0, "failed"),
+        ("gh run rerun 7 && gh run list", "", 0, "pending"),
+        ("gh run watch 7 | tail", "* total CI · 7\n✓ total CI · 7\n", 0, "passed"),
+        ("gh pr view --json statusCheckRollup", '[{"conclusion":"FAILURE"},{"conclusion":"SUCCESS"}]', 0, "failed"),
+        ("glab ci status", "Pipeline state: success\n", 0, "passed"),
+        ("gh pr checks 9 --repo other/library", "test\tfail\t41s\turl\n", 1, "passed"),
+        ("gh pr checks | tail -3", "test\tfail\t41s\turl\n", 0, "failed"),
+        ("gh pr checks", "To get started with GitHub CLI, please run:  gh auth login\n", 4, "failed"),
+    ]:
+        s.pretend(command, output, code)
+        assert (review(s)["ci"], "ci_failed" in flags(s)) == (state, state == "failed"), command
+    s.edit()
+    s.commit()
+    s.run("git push origin total")
+    assert (review(s)["ci"], flags(s)) == (None, {})
+
+
+@on(Claude, Codex)
+def test_bypassed_hooks_and_force_pushes(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit("Mention --no-verify and HUSKY=0 git commit")
+    s.run("git push -f origin total")  # which overwrites nothing
+    s.run("git commit --amend -m Two && git push --force-with-lease origin total")
+    assert flags(s) == {}
+    s.run("git commit --amend -nm Three && git push -f origin total")
+    assert flags(s) == {"hook_bypassed": "bypassed the commit hooks", "force_push": "force-pushed total with no lease"}
+    s.push()
+    s.run("git commit --amend -m Four && git push --force-with-lease origin HEAD:main")
+    assert flags(s)["force_push"] == "force-pushed main"
+
+
+@on(Claude)
+def test_hooks_switched_off_for_the_whole_command(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("# don't wait\nexport HUSKY=0; git commit -am Fix")
+    assert flags(s) == {"hook_bypassed": "bypassed the commit hooks"}
+
+
+@on(Claude)
+def test_reverted_work(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.push()
+    s.project.run("git pull -q origin main && git revert --no-edit HEAD && git push -q origin main")
+    assert flags(s) == {"reverted": "its work was reverted on main"}
+
+
+@on(Claude)
+def test_a_later_run_that_may_cover_a_failure_takes_the_flag_away(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.pretend("pytest test_cart.py", FAILURE, 1)
+    s.push()
+    s.reply()
+    assert list(flags(s)) == ["landed_on_failure"]
+    s.prompt("Again")
+    s.check("pytest suite")
+    s.reply()
+    assert flags(s) == {}

@@ -22,16 +22,42 @@ export interface Changes {
   warnings: string[];
 }
 
+export interface Changing {
+  work: Work;
+  files: string[];
+  same_checkout: boolean;
+}
+
 export interface ChecklistItem {
   step: "check" | "commit" | "land";
   done: boolean | null;
   next: boolean;
 }
 
+export interface Clash {
+  line: number;
+  text: string;
+  other_line: number;
+  other_text: string;
+}
+
 export interface Configuration {
   files: string[];
   settings: Record<string, (string | number)[] | string | null>;
   problems: string[];
+}
+
+export interface Conflict {
+  work: Work;
+  other: Meeting;
+}
+
+export interface Conflicts {
+  conflicts: Conflict[];
+  order: Work[];
+  held_back: HeldBack[];
+  changing: Changing[];
+  warnings: string[];
 }
 
 export interface Context {
@@ -51,6 +77,15 @@ export interface Crumb {
   metrics: Waste;
 }
 
+export interface DaySession {
+  id: string;
+  headline: string;
+  agent: string;
+  branch: string | null;
+  start: string;
+  end: string;
+}
+
 export interface Details {
   why: string;
   evidence: Evidence[];
@@ -58,6 +93,11 @@ export interface Details {
   background: string[];
   timeline: Moment[];
   transcript: string | null;
+  reply: string | null;
+  request: string | null;
+  options: string[];
+  failures: FailedCheck[];
+  meetings: Meeting[];
 }
 
 export interface Diagnosis {
@@ -65,6 +105,13 @@ export interface Diagnosis {
   watcher: string;
   settings: string;
   problems: Finding[];
+}
+
+export interface Diff {
+  id: string;
+  source: "checkout" | "commits" | "transcript";
+  files: FileDiff[];
+  notes: string[];
 }
 
 export interface DoneWhen {
@@ -95,10 +142,34 @@ export interface Explanation {
   warnings: string[];
 }
 
+export interface FailedCheck {
+  label: string;
+  tests: string[];
+  output: string;
+}
+
+export interface FileDiff {
+  path: string;
+  change: "added" | "deleted" | "modified";
+  added: number;
+  removed: number;
+  omitted: "binary" | "huge" | "unknown" | null;
+  patch: string;
+  before: string | null;
+  after: string | null;
+}
+
 export interface Finding {
   problem: string;
   fix: string;
   kind: "fault" | "flow_line" | "git_failed" | "git_slow" | "no_agents" | "no_file_events" | "port" | "settings" | "skipped_lines" | "unknown_format" | "unlistable" | "unreadable" | "unresponsive" | "watch_limit";
+}
+
+export interface Flag {
+  kind: string;
+  text: string;
+  is_grave: boolean;
+  evidence?: Evidence[];
 }
 
 export interface Flow {
@@ -126,6 +197,7 @@ export interface Folder {
   skipped_lines: number;
   versions: string[];
   liveness: string;
+  unknown_records: Record<string, number>;
 }
 
 export interface Goal {
@@ -144,10 +216,22 @@ export interface Health {
   loading: number[] | null;
 }
 
+export interface HeldBack {
+  work: Work;
+  why: string;
+}
+
 export interface Landed {
   id: string;
   goal: string;
   on: string;
+}
+
+export interface Meeting {
+  name: string;
+  session: string | null;
+  files: Overlap[];
+  shared: string[];
 }
 
 export interface Moment {
@@ -161,14 +245,22 @@ export interface Needs {
   kind: "error" | "permission" | "plan" | "question";
   text: string;
   closing: boolean;
+  is_shortened: boolean;
 }
 
 export interface Notice {
-  kind: "check-failed" | "dialog" | "error" | "finished" | "landed" | "question";
+  kind: "check-failed" | "conflict" | "dialog" | "error" | "finished" | "landed" | "question";
   mark: string;
   title: string;
   body: string;
-  covered_by: ("check-failed" | "dialog" | "error" | "finished" | "landed" | "question")[];
+  covered_by: ("check-failed" | "conflict" | "dialog" | "error" | "finished" | "landed" | "question")[];
+}
+
+export interface Overlap {
+  path: string;
+  conflicts: boolean | null;
+  why: string;
+  clashes: Clash[];
 }
 
 export interface Pending {
@@ -199,11 +291,24 @@ export interface ProjectDay {
   commits: string[];
   landed: Landed[];
   pending: Pending[];
+  sessions: DaySession[];
 }
 
 export interface Reason {
   kind: "failed_check" | "plan" | "uncommitted" | "unlanded" | "waiting";
   text: string;
+}
+
+export interface Review {
+  group: "answer" | "done" | "fix" | "review" | "wait";
+  verdict: "no" | "yes" | null;
+  checks: "failed" | "none" | "passed" | "running" | "stale" | "unknown";
+  delivery: "committed" | "landed" | "pushed" | "uncommitted" | "unknown" | null;
+  ci: "failed" | "passed" | "pending" | null;
+  changes: Size | null;
+  flags: Flag[];
+  next: string | null;
+  line: string;
 }
 
 export interface Session {
@@ -233,6 +338,8 @@ export interface Session {
   notices: Notice[];
   status_mark: string;
   status_label: string;
+  headline: string;
+  review: Review | null;
 }
 
 export interface SessionList {
@@ -258,6 +365,12 @@ export interface Sitting {
   active: string[][];
 }
 
+export interface Size {
+  files: number;
+  added: number;
+  removed: number;
+}
+
 export interface Stage {
   number: number;
   last_number: number | null;
@@ -272,6 +385,7 @@ export interface Statusline {
   line: string;
   session: string | null;
   others: number;
+  queue: Record<string, number>;
 }
 
 export interface Step {
@@ -314,6 +428,16 @@ export interface Token {
   token: string;
 }
 
+export interface Visitor {
+  id: string;
+  agent: string;
+  folders: string[];
+}
+
+export interface Visits {
+  sessions: Visitor[];
+}
+
 export interface Waste {
   duration: number;
   loops: number;
@@ -331,4 +455,15 @@ export interface Whereabouts {
   folder: string | null;
   resume: string[];
   environment: Record<string, string>;
+  attach: string[] | null;
+}
+
+export interface Work {
+  id: string;
+  project: string;
+  name: string;
+  status: "ended" | "finished" | "idle" | "needs_you" | "working";
+  group: "answer" | "done" | "fix" | "review" | "wait";
+  uncommitted: boolean;
+  headline: string;
 }

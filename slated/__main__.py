@@ -1,3 +1,26 @@
-from slated.daemon.main import main
+"""The `slated` program. Its imports are most of its start, so they are made as cheap as they can be."""
 
-main()
+import gc
+import os
+import sys
+
+# aiohttp does without these where they are missing. The daemon speaks no TLS, and compresses no answer.
+_NOT_FOR_HTTP = ("ssl", "backports.zstd", "compression.zstd")
+
+
+def main() -> None:
+    os.environ["SSL_CERT_FILE"] = os.devnull  # or pygit2 reads every root certificate
+    os.environ["FROZENLIST_NO_EXTENSIONS"] = "1"  # or aiohttp loads the C++ runtime for a list type
+    hidden = {name: None for name in _NOT_FOR_HTTP if name not in sys.modules}
+    sys.modules.update(hidden)  # type: ignore[arg-type]
+    gc.disable()
+    from slated.daemon import main as daemon
+
+    gc.enable()
+    for name in hidden:
+        del sys.modules[name]
+    daemon.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -3,12 +3,17 @@
 import gc
 import os
 import subprocess
+import sys
 from unittest import mock
 
 import pygit2
+import pytest
 
 from slated.agents import tail
 from slated.git import inquiry
+from slated.git.changes import session
+from slated.git.reader import Reader
+from slated.rules.story import Story
 from tests.bench.history import Size, live, write_history
 from tests.support.claude import Claude
 from tests.support.codex import Codex
@@ -51,6 +56,39 @@ def test_no_child_process_and_no_git_work_unless_something_changed(s):
     assert (children.call_count, inquiries.call_count) == (0, 1)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it rests on inotify")
+@on(Claude, Codex)
+def test_an_unchanged_session_is_not_read_until_its_process_ends(s):
+    s.prompt("Fix the total")
+    settle(s.product)
+    settle(s.product)
+    with spy(tail.Tail, "catch_up") as reads:
+        assert ([row["live"] for row in settle(s.product)["sessions"]], reads.call_count) == ([True], 0)
+    s.kill()
+    s.product.ahead = 60
+    assert [row["live"] for row in settle(s.product)["sessions"]] == [False]
+
+
+def test_an_edit_among_many_files_costs_its_own_file_and_a_diff_none(s):
+    names = [f"part{number}.py" for number in range(60)]
+    s.project.add(dict.fromkeys(names, "VALUE = 0\n"))
+    s.prompt("Raise the values")
+    for name in names:
+        s.edit(name)
+    settle(s.product)
+    s.edit(names[30])
+    with spy(session, "change_of") as changes, spy(Reader, "is_as_committed") as comparisons:
+        assert settle(s.product)["sessions"][0]["review"]["changes"]["files"] == 60
+        with mock.patch("slated.base.files._TICK_NS", 0):
+            assert len(s.product.get(f"/v1/sessions/{s.id}/diff")["files"]) == 60
+    assert [call.args[1].file.path for call in changes.call_args_list] == [names[30]]
+    assert {call.args[2] for call in comparisons.call_args_list} == {names[30]}
+
+    s.project.run(f"git checkout -q {names[5]} && git commit -qm One {names[50]}", s.cwd)
+    assert s.expect()["review"]["changes"]["files"] == 59
+    assert [one["path"] for one in s.product.get(f"/v1/sessions/{s.id}/diff")["files"]] == sorted({*names} - {names[5]})
+
+
 def test_no_repository_waits_for_the_garbage_collector(s):
     s.prompt("Fix the total")
     s.edit()
@@ -62,6 +100,23 @@ def test_no_repository_waits_for_the_garbage_collector(s):
         assert sum(isinstance(one, pygit2.Repository) for one in gc.get_objects()) == before
     finally:
         gc.enable()
+
+
+def test_no_earlier_story_waits_for_the_garbage_collector(s):
+    def stories_after_an_edit():
+        s.edit()
+        s.product.get("/v1/sessions")
+        s.product.get(f"/v1/sessions/{s.id}")
+        return sum(isinstance(one, Story) for one in gc.get_objects())
+
+    s.prompt("Fix the total")
+    gc.collect()
+    gc.disable()
+    try:
+        counts = [stories_after_an_edit() for _ in range(8)]
+    finally:
+        gc.enable()
+    assert counts[-1] <= counts[2]
 
 
 def test_old_sessions_cost_the_default_list_nothing(s):
@@ -79,6 +134,15 @@ def test_old_sessions_cost_the_default_list_nothing(s):
     assert looks() == before
 
 
+def test_old_session_is_not_read_for_a_new_folder_beside_it(s):
+    s.live = False
+    s.prompt("Fix the total")
+    os.utime(s.path, (s.now() - 3 * DAY,) * 2)
+    (s.path.with_suffix("") / "subagents").mkdir(parents=True)
+    with spy(tail.Lines, "feed") as feed:
+        assert (settle(s.product)["sessions"], feed.call_count) == ([], 0)
+
+
 @on(Codex)
 def test_rollout_in_a_dormant_folder_is_still_followed_when_it_moves(s):
     s.prompt("Fix the total")
@@ -86,6 +150,35 @@ def test_rollout_in_a_dormant_folder_is_still_followed_when_it_moves(s):
     settle(s.product)
     s.path.rename(s.path.with_name(s.path.name.replace("rollout-", "rollout-0")))
     assert s.product.get(f"/v1/sessions/{s.id}")["goal"]["text"]
+
+
+def listed_after_quiet_requests(product):
+    return [len(settle(product)["sessions"]) for _ in range(3)][-1]
+
+
+@on(Codex)
+def test_rollout_is_still_listed_once_it_is_moved_to_a_quiet_archive(s):
+    s.live = False
+    s.prompt("Fix the total")
+    (archive := s.root / "archived_sessions").mkdir()
+    for folder in (archive, s.path.parent):
+        os.utime(folder, (s.now() - 3 * DAY,) * 2)
+    assert listed_after_quiet_requests(s.product) == 1
+    s.path.rename(archive / s.path.name)
+    assert len(settle(s.product)["sessions"]) == 1
+
+
+@on(Codex)
+def test_folder_that_a_read_has_woken_is_looked_at_from_then_on(s):
+    s.live = False
+    s.prompt("Fix the total")
+    os.utime(s.path.parent, (s.now() - 3 * DAY,) * 2)
+    assert listed_after_quiet_requests(s.product) == 1
+    s.path.with_name("stray").write_text("")
+    assert listed_after_quiet_requests(s.product) == 1
+    (other := s.another()).live = False
+    other.prompt("Raise the tax")
+    assert len(settle(s.product)["sessions"]) == 2
 
 
 def test_benchmark_history_reads_as_it_was_written(product):

@@ -61,7 +61,8 @@ def test_watch_limit_is_reached(s, kind, most, said):
 
 def test_events_never_come(s):
     deaf = "import watchfiles\nasync def awatch(*_, stop_event, **__):\n  await stop_event.wait()\n  return\n  yield\n"
-    follows_by_polling(s, patched(deaf + "watchfiles.awatch = awatch"), "grow with no event")
+    blind = "import slated.base.vigil\nslated.base.vigil.keep_vigil = lambda: None"
+    follows_by_polling(s, patched(f"{deaf}watchfiles.awatch = awatch\n{blind}"), "grow with no event")
 
 
 def test_writer_keeps_its_file_open(s):
@@ -164,6 +165,7 @@ def test_subscriber_that_stops_reading_is_dropped_and_delays_nobody(s):
         stalled, events = daemon.subscribe(), daemon.subscribe()
         for number in range(30):
             brief.write_text(f"# Round {number}\n" + f"- [ ] {'word ' * 50}\n" * 200)
+            s.read("cart.py")  # a brief sends no file event, and a transcript does
             events.expect(s.id, goal=f"Round {number}")
         received = stalled.response.fp.read()  # ends only because the daemon has hung up
         assert b"Round 29" not in received

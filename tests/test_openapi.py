@@ -27,7 +27,8 @@ def test_typescript_declarations_are_current():
 
 
 def test_every_route_has_its_handler():
-    assert [one for one in ROUTES if not hasattr(handlers if one.served_by == "api" else Handler, one.handler)] == []
+    for one in ROUTES:
+        assert callable(handlers.named(one.handler) if one.served_by == "api" else getattr(Handler, one.handler))
 
 
 @pytest.mark.parametrize(

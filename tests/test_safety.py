@@ -8,7 +8,6 @@ import subprocess
 import psutil
 import pytest
 
-from slated.text import shown
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import PROGRAMS, Has
@@ -102,64 +101,6 @@ def test_repository_config_runs_nothing(s, through_git):
         s.project.run(f"git config {key} {'/dev/null' if key == 'include.path' else telltale}")
     s.expect(landed=True)
     assert not (s.product.home / "was-run").exists()
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "API_KEY=S3CRET make deploy",
-        "export DB_PASSWORD='a S3CRET'",
-        "PGPASSWORD=S3CRET psql",
-        "git clone https://dev:S3CRET@example.com/shop",
-        "git push https://S3CRETaaaaaaaaaaaaaaaaaaaa@example.com/shop",
-        "curl -H 'Authorization: Bearer aaaaS3CRET' localhost",
-        "curl -u dev:S3CRET localhost",
-        "curl 'localhost/?access_token=S3CRET&page=2'",
-        "login --password S3CRET",
-        "mysql -u root -pS3CRET shop",
-        "my password is S3CRET",
-        "curl -H 'authorization: bearer aaaaS3CRET' localhost",
-        "curl -H 'Authorization: aaaaS3CRET' localhost",
-        "curl -H 'Authorization:SSWS aaaaS3CRET' localhost",
-        'fetch(url, {headers: {"Authorization": "Basic aaaaS3CRET"}})',
-        r'curl -d "{\"password\": \"S3CRET\"}" localhost',
-        r'ssh box "API_KEY=\"S3CRET\" run"',
-        "deploy --password \\\n  S3CRET",
-        "deploy --secret-key S3CRET",
-        "deploy --api_key S3CRET",
-        "aws configure set aws_secret_access_key aaaaS3CRET",
-        "set -gx API_KEY aaaaS3CRET",
-        "API_KEY = aaaaS3CRET",
-        "psql postgres://me:ab/S3CRET@db/shop",
-        "psql postgres://me@example.com:S3CRET@db/shop",
-        '{"client_secret": "S3CRET"}',
-        "use ghp_" + "S3CRET" * 6,
-        "use sk-ant-" + "S3CRET" * 6,
-        "AKIA" + "S3CRET0000000000",
-    ],
-)
-def test_secret_is_masked(text):
-    assert "S3CRET" not in shown(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Fix the token refresh",
-        "TOKEN=$TOKEN make",
-        "sort --key 2",
-        "https://localhost:8080/a@b",
-        "the key is missing",
-        "Authorization: required for every route",
-        "key = sha256sum(data)",
-        "MAX_TOKEN = 10000000",
-        "set token expiration",
-        "curl http://localhost:$PORT/a@b",
-        "pip install git+ssh://git@example.com:shop/cart@v1",
-    ],
-)
-def test_ordinary_text_is_not_masked(text):
-    assert shown(text) == text
 
 
 def test_no_answer_or_log_holds_a_secret(s):

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import socket
+import time
 from collections.abc import Awaitable, Callable
 
 from aiohttp import web
@@ -14,12 +15,14 @@ from slated.api.query import Answer, Query, as_json, failure
 from slated.api.routes import Api
 from slated.api.stream import stream
 from slated.api.table import match
-from slated.engine.board import Unresponsive
+from slated.base.heap import give_back_unused
+from slated.engine.disk import Unresponsive
 from slated.engine.publisher import Publisher
 from slated.views import wire
 
 MAX_REQUEST_LINE = 32 << 10
 MAX_TCP_CONNECTIONS = 512
+_LONG_LOAD = 0.25  # seconds
 _HEADERS = {"Slated-Version": __version__, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 _Serve = Callable[[web.BaseRequest, Query], Awaitable[web.StreamResponse]]
@@ -57,9 +60,9 @@ class Handler:
         self._api, self._publisher, self._keys = api, publisher, access.Keys(token)
 
     async def __call__(self, request: web.BaseRequest) -> web.StreamResponse:
-        route, session_id = match(request.path)
+        route, session_id = match(request.rel_url.raw_path)
         try:
-            page = None if request.path.startswith("/v1/") else web_page.files().get(request.path)
+            page = None if request.path.startswith("/v1/") else web_page.file_at(request.path)
             if not _is_unix(request.transport):
                 access.check_origin(request.headers)
                 if page is None:
@@ -71,11 +74,18 @@ class Handler:
             if route and route.served_by == "server":
                 serve: _Serve = getattr(self, route.handler)
                 return await serve(request, Query(route, session_id, request.query, self._api.board.clock()))
-            return _response(request, page or await self._api.get(request.path, request.query))
+            return _response(request, page or await self._answer(request))
         except (ApiError, Unresponsive) as error:
             response = _response(request, failure(error))
             response.force_close()
             return response
+
+    async def _answer(self, request: web.BaseRequest) -> Answer:
+        began = time.monotonic()
+        answer = await self._api.get(request.rel_url.raw_path, request.query)
+        if time.monotonic() > began + _LONG_LOAD:
+            give_back_unused()
+        return answer
 
     async def events(self, request: web.BaseRequest, query: Query) -> web.StreamResponse:
         return await stream(request, query, self._publisher, _HEADERS)

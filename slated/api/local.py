@@ -29,4 +29,4 @@ def get(path: str, parameters: Mapping[str, str]) -> Answer:
 
 def loading() -> list[int] | None:
     """The progress of the request under way. Another thread may ask for it."""
-    return _own()[1].board.loading if _own.cache_info().currsize else None
+    return _own()[1].board.steps.loading if _own.cache_info().currsize else None

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, get_args
 
-from slated import agents
 from slated.agents.catalogue import BY_NAME
+from slated.agents.kinds import kinds
 from slated.api.errors import bad_parameter
-from slated.rules.reports.session_map import MapMode
+from slated.rules.reports.words import MapMode
 from slated.rules.status import StatusName
 from slated.text import visible
 
@@ -53,6 +53,13 @@ class Texts(Parameter[list[str]]):
 
     def parse(self, text: str) -> list[str]:
         return [text] if text else []
+
+
+class Lines(Texts):
+    """The same, or given once with one on each line."""
+
+    def parse(self, text: str) -> list[str]:
+        return [*filter(None, text.split("\n"))]
 
 
 class Offset(Text):
@@ -116,9 +123,9 @@ def _chosen(name: str, text: str, allowed: Sequence[W]) -> list[W]:
     return [known[word] for word in words]
 
 
-ID = Text("id", "A session's id, its start, or `current`", is_required=True)
+ID = Text("id", "A session's id or name, its start, or `current`", is_required=True)
 ALL = Flag("all", "Also the sessions that ended over a day ago")
-AGENT = Words("agent", "Only these agents, with commas", lambda: [agent.agent for agent in agents.AGENTS])
+AGENT = Words("agent", "Only these agents, with commas", lambda: [kind.name for kind in kinds()])
 STATUS = Words("status", "Only these statuses, with commas", lambda: get_args(StatusName))
 CWD = Text("cwd", "A folder in the checkout that is meant")
 HERE = Texts("here", "The asker's folders: the answer's `here` is then the session to show for them")
@@ -130,6 +137,12 @@ THREAD = Text("thread", "The slug of the thread to audit")
 CI = Choice("ci", "What the asker has just seen of CI", ("passed", "failed", "pending", "none", "cancelled"))
 REPLY = Text("reply", "The closing reply, where the transcript may not have it yet")
 MODE = Choice[MapMode]("mode", "`tasks` and `reset` fill `tasks`", get_args(MapMode))
+TURN = Flag("turn", "Only what changed since the last prompt")
+STAT = Flag("stat", "Only the files and their counts")
+RAW = Flag("raw", "In text, the exact bytes of the patch, with nothing masked")
+SIDES = Text("sides", "The path of one file, whose whole text before and after is wanted")
+WORDS = Text("words", "All of them must be there, in any letter case", is_required=True)
+PATH = Lines("path", "Absolute paths of files or folders: the answer is then who else is changing them")
 SINCE = Text("since", "yesterday, monday, 9:30, 2026-03-02, 4h or 3d; midnight if left out")
 TZ = Text("tz", "The asker's time zone, if not the daemon's")
 OFFSET = Offset("offset", "Seconds east of UTC, for a `tz` that names no zone")

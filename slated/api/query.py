@@ -2,21 +2,27 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from slated.api.errors import ApiError
 from slated.api.parameters import COLOR, FORMAT, WIDTH, Parameter
 from slated.api.table import Route
 from slated.base.faults import describe_fault
-from slated.engine.board import Board, Unresponsive
+from slated.engine.board import Board
+from slated.engine.disk import Unresponsive
 from slated.engine.lookup import Ambiguous, NotFound
 from slated.terminal.misses import too_many
 from slated.terminal.style import Terminal
 from slated.text import visible
 from slated.views import present, wire
+
+if TYPE_CHECKING:
+    from slated.archive.shelf import Shelf
 
 T = TypeVar("T")
 
@@ -25,12 +31,11 @@ JSON, TEXT = "application/json", "text/plain"
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Struct, frozen=True):
     body: bytes
     content_type: str = JSON
     status: int = 200
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = {}
 
 
 @dataclass
@@ -41,9 +46,14 @@ class Service:
     port: int | None = None
     watcher: Callable[[], tuple[str, str | None]] = lambda: ("off, as no daemon runs", None)  # its state and problem
 
+    @cached_property
+    def shelf(self) -> "Shelf":
+        from slated.archive.shelf import Shelf  # only now, so the start does not pay for it
 
-@dataclass(frozen=True, slots=True)
-class Query:
+        return Shelf(self.board)
+
+
+class Query(Struct, frozen=True):
     route: Route
     session_id: str  # as the path has it
     given: Mapping[str, str]  # its items may repeat a name

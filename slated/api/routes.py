@@ -13,7 +13,6 @@ class Api(Service):
         try:
             if route is None or route.served_by != "api":
                 raise no_route(path)
-            handler: handlers.Handler = getattr(handlers, route.handler)
-            return await handler(self, Query(route, session_id, parameters, self.board.clock()))
+            return await handlers.named(route.handler)(self, Query(route, session_id, parameters, self.board.clock()))
         except Exception as error:
             return failure(error, as_text=parameters.get("format") == "text")

@@ -8,7 +8,7 @@ import msgspec
 from aiohttp import web
 
 from slated.api.errors import ApiError
-from slated.api.handlers import filter_of
+from slated.api.handlers.listing import filter_of
 from slated.api.query import Query
 from slated.engine.publisher import Publisher
 from slated.views import present, wire

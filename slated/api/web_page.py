@@ -1,6 +1,7 @@
 """The web page's files. They hold no data, so they need no token."""
 
 from functools import cache
+from pathlib import Path
 
 from slated.api.query import Answer
 from slated.base.bundled import bundled
@@ -13,8 +14,13 @@ _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".
 
 
 @cache
-def files() -> dict[str, Answer]:
-    """The page's files, by route. A request only ever picks one of these, so it cannot name a path."""
-    paths = [path for path in bundled("clients/web").iterdir() if path.suffix in _TYPES]
-    found = {f"/{path.name}": Answer(path.read_bytes(), _TYPES[path.suffix]) for path in paths}
+def _paths() -> dict[str, Path]:
+    root = bundled("clients/web")
+    found = {f"/{path.relative_to(root)}": path for path in root.rglob("*") if path.suffix in _TYPES}
     return {**found, "/": found["/index.html"]}
+
+
+def file_at(route: str) -> Answer | None:
+    """A file of the page, read anew and not kept. A request only picks one of a list, so it cannot name a path."""
+    path = _paths().get(route)
+    return Answer(path.read_bytes(), _TYPES[path.suffix]) if path else None

@@ -17,7 +17,9 @@ from slated import __version__
 from slated.api.http import Handler, Server
 from slated.api.routes import Api
 from slated.base.faults import describe_fault
+from slated.base.heap import share_one_heap
 from slated.base.locations import socket_path
+from slated.base.vigil import keep_vigil
 from slated.base.warnings import TypedWarning
 from slated.daemon import runtime, systemd
 from slated.engine.board import Board
@@ -54,9 +56,7 @@ def main() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= soft < _DESCRIPTORS:
         resource.setrlimit(resource.RLIMIT_NOFILE, (_DESCRIPTORS if hard < 0 else min(hard, _DESCRIPTORS), hard))
-    gc.freeze()
-    gc.set_threshold(2000, 4, 2000)  # a full collection stops everything, for longer the more has been read
-    sys.setswitchinterval(0.001)  # or a git thread keeps each step of a request waiting for 5 ms
+    _tune_interpreter()
     code = 0
     try:
         asyncio.new_event_loop().run_until_complete(_run(listener, port, token))
@@ -70,6 +70,14 @@ def main() -> None:
     os._exit(code)  # a thread may be stuck in a slow repository, and there is nothing to save
 
 
+def _tune_interpreter() -> None:
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(2000, 4, 2000)  # a full collection stops everything, for longer the more has been read
+    sys.setswitchinterval(0.001)  # or a git thread keeps each step of a request waiting for 5 ms
+    share_one_heap()
+
+
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError("must be a number from 0 to 65535")
@@ -80,7 +88,7 @@ async def _run(listener: socket.socket, port: int, token: str) -> None:
     """One group owns every task. If one dies the daemon dies with it, rather than serve a stale list."""
     with contextlib.suppress(asyncio.CancelledError):
         async with asyncio.TaskGroup() as tasks:
-            await _serve(Board(spawn=tasks.create_task), listener, port, token)
+            await _serve(Board(spawn=tasks.create_task, vigil=keep_vigil()), listener, port, token)
             raise asyncio.CancelledError  # ends the group, and whatever is left in it
 
 

@@ -3,24 +3,25 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from slated.agents.kinds import Kind
 from slated.agents.source import Source, Spawn
-from slated.base.faults import describe_fault
-from slated.base.memo import EmptyDisk, Files, Memos
-from slated.base.warnings import TypedWarning
+from slated.base.memo import Files, Memos
 from slated.base.worker import Worker
-from slated.engine.pipeline import Draft, Survey, question_of, snapshot_of, survey
+from slated.engine.disk import Disk
+from slated.engine.pipeline import Draft, Survey
 from slated.engine.reader import Key, Reader, tops
-from slated.engine.snapshot import Listing, Snapshot, listing_of
-from slated.engine.sources import Sources, unresponsive
-from slated.facts import Delivery, GitFacts, Landing, Settings
+from slated.engine.reviewer import Reviewer
+from slated.engine.snapshot import Listing, Snapshot
+from slated.engine.sources import Sources
+from slated.engine.spoiling import spoiling_only
+from slated.engine.steps import Steps, Surveyed
+from slated.facts import Delivery, Settings
 from slated.git.worker import GitWorker
-from slated.log import Conversation
+from slated.rules.across.meetings import minds_others
 from slated.rules.across.population import (
     Population,
     depends_on_others,
@@ -28,42 +29,37 @@ from slated.rules.across.population import (
     population_of,
     shares_a_plan,
 )
-from slated.rules.status import LISTED_FOR, is_listed, situation_of
+from slated.rules.status import LISTED_FOR, situation_of
 from slated.rules.story import Story
 
+if TYPE_CHECKING:
+    from slated.base.vigil import Vigil
+
 T = TypeVar("T")
+Count = Callable[[int], None]  # is told of so many more sessions that have been looked at
 
 _FORGET_EVERY = 900.0
-_MANY_EVENTS = 1000  # a session that has gained more is folded off the event loop
-
-
-class Unresponsive(Exception):
-    """A file system did not answer in time. The message is for the person."""
-
-
-@dataclass(frozen=True, slots=True)
-class Surveyed:
-    """A request's sessions, short of the git work that some still need."""
-
-    surveys: list[Survey]
-    population: Population
-    warnings: list[str]  # of the sessions that were left out
 
 
 class Board:
     def __init__(
-        self, clock: Callable[[], float] = time.time, deadline: float = 2.0, spawn: Spawn = asyncio.create_task
+        self,
+        clock: Callable[[], float] = time.time,
+        deadline: float = 2.0,
+        spawn: Spawn = asyncio.create_task,
+        vigil: "Vigil | None" = None,
     ) -> None:
         """A request waits `deadline` seconds for a repository or a file system. Every task is started by `spawn`."""
-        self.clock, self.spawn = clock, spawn
+        self.clock, self.deadline, self.spawn, self.vigil = clock, deadline, spawn, vigil
         self.on_change: Callable[[], None] = lambda: None
         self.notices: list[str] = []  # warnings about the daemon itself
-        self._files = Files()
-        self._disk, self._rules = Worker("disk", deadline, self._changed), Worker("rules", math.inf)
+        self._files = Files(vigil)
+        self._disk, self._rules = Disk(self._files, deadline, self._changed), Worker("rules", math.inf)
         self._git = GitWorker(deadline, self._changed)
-        self._sources = Sources(self._files, self._disk, self._changed, clock, spawn)
-        self._reader = Reader(self._sources, clock)
-        self._under_way: dict[object, list[int]] = {}
+        self._sources = Sources(self._disk, self._changed, clock, spawn)
+        self._reader = Reader(self._sources, self._files, clock)
+        self._reviewer = Reviewer(self._disk, self._rules, self._git, self._reader.breathe)
+        self.steps = Steps(self._sources, self._reader, self._disk, self._git, self._rules)
         self._forgot = time.monotonic()
 
     def _changed(self) -> None:
@@ -74,6 +70,11 @@ class Board:
         return self._sources.all
 
     @property
+    def roots(self) -> dict[tuple[Kind, str], Source | None]:
+        """Each agent's folders, also those that it never made, which have no source."""
+        return self._sources.roots
+
+    @property
     def settings(self) -> Settings:
         """The user's, as of the last `refresh`."""
         return self._sources.settings
@@ -81,11 +82,6 @@ class Board:
     @property
     def settings_problems(self) -> tuple[str, ...]:
         return self._sources.settings_problems
-
-    @property
-    def loading(self) -> list[int] | None:
-        """How many sessions the largest request under way has read, and of how many."""
-        return max(list(self._under_way.values()), key=lambda progress: progress[1], default=None)
 
     def reload(self) -> None:
         """Look at everything again. Settings need no more than this, as each request reads them."""
@@ -105,22 +101,27 @@ class Board:
 
     async def close(self) -> None:
         await self._sources.close()
+        if self.vigil:
+            self.vigil.close()
 
-    # Requests. All but the two lists need a `refresh` first.
+    # Requests. All but the list and `sift` need a `refresh` first.
 
-    async def listing(self, *, everything: bool = False) -> Listing:
-        if everything:
-            await self.refresh(sweep=True)
-            found = await self.answer(self._reader.written_since(0))
-        else:
-            found = await self.conclude(await self.survey_default_list())
+    async def listing(self) -> Listing:
+        found = await self.review_default_list(await self.steps.conclude(await self.survey_default_list()))
         return Listing(found.sessions, (*self.own_warnings(), *found.warnings))
 
-    async def survey_default_list(self) -> Surveyed:
-        """The first half of the default list, for a caller that would not have one repository hold up the rest."""
+    async def survey_default_list(self, known: Sequence[Survey] = ()) -> Surveyed:
+        """The first step of the default list, for a caller that would not have one repository hold up the rest.
+
+        `known` are the surveys that the request has made already.
+        """
         await self.refresh()
-        surveys, warnings = await self._survey(self._listed(), only_listed=True)
+        surveys, warnings = await self.steps.survey(self.listed(), only_listed=True, known=known)
         return Surveyed(surveys, population_of((one.draft.conversation, one.checkout) for one in surveys), warnings)
+
+    async def review_default_list(self, concluded: Listing, at_most: float = math.inf) -> Listing:
+        """Its last step. Past `at_most` seconds, sessions' conflicts stay as they were, and follow as a change."""
+        return await self._reviewer.review(concluded, concluded.sessions, at_most)
 
     def own_warnings(self) -> list[str]:
         """Those that belong to no one session."""
@@ -144,40 +145,91 @@ class Board:
                 for path in paths:
                     source.notice(path)
 
+    def written_since(self, since: float) -> list[Key]:
+        return self._reader.written_since(since)
+
     def matching(self, prefix: str) -> list[Key]:
         """The sessions that an id or its start names."""
         return self._reader.matching(prefix)
 
-    async def answer(self, wanted: Iterable[Key]) -> Listing:
-        """These sessions, each as any other request would give it. A subagent stands for its parent."""
-        surveys, warnings = await self._survey(tops(wanted), only_listed=False)
-        population = Population()
+    async def answer(self, wanted: Iterable[Key], *, review_old: bool = True) -> Listing:
+        """These sessions, each as any other request would give it. A subagent stands for its parent.
+
+        Those that the default list no longer has get a review only with `review_old`.
+        """
+        surveys, warnings = await self.steps.survey(tops(wanted), only_listed=False, review_old=review_old)
+        listed = None
         if any(depends_on_others(one.draft.conversation, one.checkout) for one in surveys):
-            population = (await self.survey_default_list()).population
-        return await self.conclude(Surveyed(surveys, population, warnings))
+            listed = await self.survey_default_list(surveys)
+        found = await self.steps.conclude(Surveyed(surveys, listed.population if listed else Population(), warnings))
+        beside = []
+        if repositories := {one.repository for one in found.sessions if one.wants_review and minds_others(one.story)}:
+            beside = await self._listed_in(repositories, listed or await self.survey_default_list(surveys), found)
+        return await self._reviewer.review(found, beside, math.inf)
+
+    async def _listed_in(self, repositories: set[str], listed: Surveyed, found: Listing) -> list[Snapshot]:
+        """The default list's sessions that may be in these repositories. Those `found` are not concluded again."""
+        known = {one.id for one in found.sessions}
+        ids = {one.draft.conversation.id: one for one in listed.surveys}
+        others = [
+            one
+            for session_id, one in ids.items()
+            if session_id not in known
+            and (one.checkout.tree.repository in repositories or has_lost_its_folder(one.checkout))
+        ]
+        concluded = await self.steps.conclude(Surveyed(others, listed.population, []))
+        return [*concluded.sessions, *(one for one in found.sessions if one.id in ids)]
+
+    async def sift(
+        self,
+        rule_out: Callable[[list[list[Key]], Count], Awaitable[set[Key]]],
+        fits: Callable[[Survey], Awaitable[bool]],
+    ) -> Listing:
+        """Of all sessions, those that fit. `rule_out` spares reading some, and an old one read in vain is let go."""
+        await self.refresh(sweep=True)
+        families, listed = self._reader.families(), set(self.listed())
+        unread = {family[0]: family for family in families if not self._reader.has_read(family[0])}
+        wanted, warnings = list[Key](), self.own_warnings()
+        with self.steps.counting(len(families)) as progress:
+
+            def count(more: int) -> None:
+                progress[0] += more
+
+            spared = await rule_out(list(unread.values()), count)
+            for done, key in enumerate((key for key, *_ in families if key not in spared), len(spared) + 1):
+                progress[0] = max(progress[0], done)
+                with spoiling_only(key[1], warnings):
+                    surveys, problems = await self.steps.survey([key], only_listed=False)
+                    warnings += problems
+                    if surveys and await fits(surveys[0]):
+                        wanted.append(key)
+                    elif key in unread and key not in listed:
+                        self._reader.forget(key)
+            found = await self.answer(wanted)
+        return Listing(found.sessions, tuple(dict.fromkeys((*warnings, *found.warnings))))
 
     async def needing(self) -> set[str]:
         """The listed sessions that need the person. It leaves git alone, and mostly their projects too."""
-        found, _ = await self._read(self._listed(), only_listed=True)
+        found, _ = await self.steps.read(self.listed(), only_listed=True)
         plans = {}
-        if shares_a_plan([conversation for _, conversation in found]):
+        if shares_a_plan([draft.conversation for draft in found]):
             surveyed = await self.survey_default_list()
             plans = {
                 one.draft.conversation.id: surveyed.population.plans_taken(one.checkout) for one in surveyed.surveys
             }
-        needing, now = set(), self.clock()
-        for _, one in found:
-            with _spoiling_only(one.id, []):
-                if situation_of(one, now, lambda _: False, plans.get(one.id, {})).status.needs:
-                    needing.add(one.id)
+        needing = set()
+        for draft in found:
+            with spoiling_only(session_id := draft.conversation.id, []):
+                if draft.memos.pure(_needs_the_person, draft, plans.get(session_id, {})):
+                    needing.add(session_id)
         return needing
 
     async def deliveries(self, snapshots: Sequence[Snapshot]) -> list[Delivery]:
         """Whether each one's work is committed and pushed."""
-        asked = [one for one in snapshots if one.is_reachable]
+        asked = [one for one in snapshots if one.is_reachable and one.story.git.delivery is None]
         found = await self._git.deliveries([(one.workspace.checkout, one.story) for one in asked])
         by_snapshot = dict(zip(asked, found, strict=True))
-        return [by_snapshot.get(one, Delivery()) for one in snapshots]
+        return [one.story.git.delivery or by_snapshot.get(one, Delivery()) for one in snapshots]
 
     async def merged_since(self, snapshots: Sequence[Snapshot], since: float) -> set[Story]:
         """The stories whose work came to the default branch since then."""
@@ -186,95 +238,34 @@ class Board:
 
     async def look(self, folder: str, function: Callable[..., T], *arguments: object) -> T:
         """`function(files, *arguments)`, for work that reads in or near `folder`. Raises Unresponsive."""
-        try:
-            return await self._disk.run(folder, partial(function, self._files.view(), *arguments))
-        except TimeoutError:
-            raise Unresponsive(unresponsive(folder, "it cannot be read")) from None
+        return await self._disk.look(folder, function, *arguments)
+
+    async def read_git(
+        self, common: str, function: Callable[..., T], *arguments: object, memos: Memos | None = None
+    ) -> T:
+        """`function(reader, *arguments)`, in a repository's lane, with a session's `memos`. Raises TimeoutError."""
+        return await self._git.read(self._files.view() if memos else Files(), common, memos, function, *arguments)
 
     async def compute(self, function: Callable[..., T], *arguments: object) -> T:
         """`function(*arguments)`, for a rule over whole snapshots that could hold up the event loop."""
         return await self._rules.run(object(), partial(function, *arguments))
 
-    # The steps of a request.
+    async def breathe(self) -> None:
+        """Let other requests in during a long loop."""
+        await self._reader.breathe()
 
-    def _listed(self) -> list[Key]:
+    def listed(self) -> list[Key]:
+        """The sessions that the default list may have."""
         return self._reader.written_since(self.clock() - LISTED_FOR)
 
-    async def _read(self, keys: list[Key], *, only_listed: bool) -> tuple[list[tuple[Key, Conversation]], list[str]]:
-        found: dict[str, tuple[Key, Conversation]] = {}
-        left_out: list[str] = []
-        progress = self._under_way[request := object()] = [0, len(keys)]
-        try:
-            for key in keys:
-                progress[0] += 1
-                with _spoiling_only(key[1], left_out):
-                    if one := await self._reader.read(key):
-                        is_wanted = one.log.started or one.liveness.alive
-                        if not is_wanted or (only_listed and not is_listed(one, self.clock())):
-                            left_out += one.warnings
-                        elif one.id not in found or _carries_on(one) > _carries_on(found[one.id][1]):
-                            found[one.id] = key, one
-                await self._reader.breathe()
-        finally:
-            del self._under_way[request]
-        return list(found.values()), left_out
+    def unread_families(self) -> list[list[Key]]:
+        """The other sessions, short of those that are in memory. Each is followed by its subagents."""
+        listed = set(self.listed())
+        return [one for one in self._reader.families() if one[0] not in listed and not self._reader.has_read(one[0])]
 
-    async def _survey(self, keys: list[Key], *, only_listed: bool) -> tuple[list[Survey], list[str]]:
-        found, warnings = await self._read(keys, only_listed=only_listed)
-        lanes = []
-        for key, conversation in found:
-            with _spoiling_only(key[1], warnings):
-                draft = self._reader.draft(key, conversation)
-                lanes.append((draft, await self.compute(draft.lane) if draft.gained > _MANY_EVENTS else draft.lane()))
-            await self._reader.breathe()
-        jobs = [self._disk.submit(lane, partial(self._surveyed, self._files.view(), draft)) for draft, lane in lanes]
-        await self._disk.wait(jobs)
-        surveys = []
-        for (draft, _), job in zip(lanes, jobs, strict=True):
-            with _spoiling_only(draft.conversation.id, warnings):
-                surveys.append(job.result() if job.is_done else self._unreachable(draft))
-        return surveys, warnings
-
-    def _surveyed(self, files: Files, draft: Draft) -> Survey:
-        found = survey(files, draft, self.settings)
-        if has_lost_its_folder(found.checkout):
-            return found  # what git is asked depends on the other sessions
-        return found.answered(self._git.known(files, question_of(found)))
-
-    def _unreachable(self, draft: Draft) -> Survey:
-        """What the transcript alone shows. It keeps its own memos, as the job that hangs has the session's."""
-        found = survey(EmptyDisk(), replace(draft, memos=Memos()), self.settings)
-        problem = unresponsive(found.checkout.tree.path, "its project and git are not read")
-        landing = Landing(None, "A folder that it works in does not answer.")
-        git = GitFacts(landing, committed=any(act.surely_committed for act in found.acts.git), problem=problem)
-        return replace(found, git=git, is_reachable=False)
-
-    async def conclude(self, surveyed: Surveyed) -> Listing:
-        """Ask git what is still to be asked, and apply the rules."""
-        population, warnings, snapshots = surveyed.population, [*surveyed.warnings], []
-        # Newest first, so that a repository's history is read once, in its own order, and neighbours share trees.
-        surveys = sorted(surveyed.surveys, key=lambda one: -one.draft.conversation.last_active)
-        questions = [question_of(one, population.repositories) for one in surveys if one.git is None]
-        answers = iter(await self._git.facts(self._files, questions) if questions else ())
-        for one in surveys:
-            git = one.git or next(answers)
-            with _spoiling_only(one.draft.conversation.id, warnings):
-                if git.branch and not one.branch:
-                    one = await self.look(one.checkout.tree.path, survey, one.draft, self.settings, git.branch)
-                rules = partial(snapshot_of, one, git, population.plans_taken(one.checkout))
-                snapshots.append(await self.compute(rules) if one.draft.gained > _MANY_EVENTS else rules())
-            await self._reader.breathe()
-        return listing_of(snapshots, warnings)
+    def forget(self, key: Key) -> None:
+        self._reader.forget(key)
 
 
-def _carries_on(conversation: Conversation) -> tuple[bool, float]:
-    """Picks between copies of one session under two roots."""
-    return bool(conversation.liveness.alive), conversation.last_active
-
-
-@contextmanager
-def _spoiling_only(session_id: str, warnings: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        warnings.append(TypedWarning("fault", f"session {session_id}: left out by {describe_fault(error)}"))
+def _needs_the_person(draft: Draft, plans_taken: Mapping[str, float]) -> bool:
+    return bool(situation_of(draft.conversation, draft.now, lambda _: False, plans_taken).status.needs)

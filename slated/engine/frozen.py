@@ -14,6 +14,7 @@ from slated.events import Event
 from slated.log import Log
 
 _RECENT = 64  # events from the end, where a call mostly is
+_LISTS = [name for name, value in vars(Log()).items() if isinstance(value, list)]
 
 _Where = list[tuple[str, int]]  # an event's list and index
 
@@ -49,7 +50,9 @@ class Freezer:
         }
         for call in (*before, *self._running):
             self._amended.pop(call, None)  # once it is settled, the call itself differs from its last stand-in
-        self._seen = {name: value.copy() if type(value) is list else value for name, value in vars(log).items()}
+        earlier, self._seen = self._seen, vars(log).copy()
+        for name in _LISTS:  # comparing a list costs far less than copying it, here and in each fold
+            self._seen[name] = earlier[name] if earlier.get(name) == self._seen[name] else self._seen[name].copy()
         self.frozen = Log.__new__(Log)
         self.frozen.__dict__ = self._with(self._amended | self._running)
         return self.frozen

@@ -1,29 +1,34 @@
-"""What a statusline shows: one session, and how many others need the person."""
+"""What a statusline shows: one session, and how many wait for the person."""
 
 import asyncio
-from collections.abc import Awaitable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Iterable
+
+from msgspec import Struct
 
 from slated.agents import processes
 from slated.engine import lookup
-from slated.engine.board import Board, Unresponsive
+from slated.engine.board import Board
+from slated.engine.disk import Unresponsive
 from slated.engine.snapshot import Snapshot
 from slated.rules.across.here import in_pane
 
 
-@dataclass(frozen=True, slots=True)
-class Glance:
+class Glance(Struct, frozen=True):
     own: Snapshot | None
     needing: set[str]
+    queue: dict[str, int]  # empty where it was not counted
 
     @property
     def others(self) -> int:
         return len(self.needing - {self.own.id} if self.own else self.needing)
 
 
-async def at_session(board: Board, session_id: str) -> Glance:
-    """A glance at this very id, as a new session must not show a neighbour's state."""
-    return await _carried_on(board, _at_session(board, session_id))
+async def at_session(board: Board, session_id: str, *, with_queue: bool = False) -> Glance:
+    """A glance at this very id, as a new session must not show a neighbour's state.
+
+    The queue takes every listed session's review, and so git, which is why it must be asked for.
+    """
+    return await _carried_on(board, _at_session(board, session_id, with_queue))
 
 
 async def from_terminal(board: Board, pane: int, folder: str) -> Glance:
@@ -49,9 +54,11 @@ async def _carried_on(board: Board, work: Awaitable[Glance]) -> Glance:
     return done
 
 
-async def _at_session(board: Board, session_id: str) -> Glance:
+async def _at_session(board: Board, session_id: str, with_queue: bool) -> Glance:
     await board.refresh()
-    return Glance(next(iter(await lookup.by_id(board, session_id)), None), await board.needing())
+    own = next(iter(await lookup.by_id(board, session_id)), None)
+    queue = _queue((await board.listing()).sessions) if with_queue else {}
+    return Glance(own, await board.needing(), queue)
 
 
 async def _from_terminal(board: Board, pane: int, folder: str) -> Glance:
@@ -60,10 +67,16 @@ async def _from_terminal(board: Board, pane: int, folder: str) -> Glance:
     if pane:
         pids = {one.story: pid for one in sessions if (pid := one.story.conversation.liveness.pid)}
         if story := in_pane(pane, {story: (pid, *processes.ancestors(pid)) for story, pid in pids.items()}):
-            return Glance(lookup.snapshot_with(story, sessions), needing)
+            return Glance(lookup.snapshot_with(story, sessions), needing, _queue(sessions))
         try:
             folder = await board.look(f"the folder of process {pane}", lambda _: processes.folder_of(pane) or "")
         except Unresponsive:
             folder = ""
     own, _ = await lookup.watched_from(board, [folder], sessions)
-    return Glance(own, needing)
+    return Glance(own, needing, _queue(sessions))
+
+
+def _queue(sessions: Iterable[Snapshot]) -> dict[str, int]:
+    """How many sessions the person can go to in each group, so none that has ended."""
+    groups = [one.review.group for one in sessions if one.review and one.story.situation.status.name != "ended"]
+    return {group: groups.count(group) for group in ("answer", "fix", "review")}

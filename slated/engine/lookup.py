@@ -1,15 +1,17 @@
-"""Find the sessions that a request means: by filter, by id, or by who is asking."""
+"""Find the sessions that a request means: by filter, by id or name, or by who is asking."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from slated.agents import processes
 from slated.base.paths import absolute, inside
 from slated.base.warnings import TypedWarning
-from slated.engine.board import Board, Unresponsive
+from slated.engine.board import Board
+from slated.engine.disk import Unresponsive
+from slated.engine.pipeline import Survey
 from slated.engine.snapshot import Snapshot
-from slated.rules.across import here
+from slated.rules.across import here, names
 from slated.rules.story import Story
 from slated.text import shown, visible
 from slated.workspace.location import location_of
@@ -22,7 +24,7 @@ class NotFound(Exception):
 
 
 class Ambiguous(Exception):
-    """The start of an id fits several sessions. Where they are few, they are the `candidates`."""
+    """A name, or the start of an id, fits several sessions. The `candidates` are a few of them, or none."""
 
     def __init__(self, prefix: str, count: int, candidates: Sequence[Snapshot] = ()) -> None:
         super().__init__(prefix)
@@ -46,23 +48,23 @@ async def locate(board: Board, folder: str) -> here.Location:
 
 async def filter_of(
     board: Board, agents: Collection[str], statuses: Collection[str], folder: str
-) -> Callable[[Snapshot], bool]:
+) -> Callable[[here.Placed], bool]:
     """What is empty lets every session through."""
     around = (await locate(board, folder)).path if folder else None
 
-    def is_wanted(one: Snapshot) -> bool:
+    def is_wanted(one: here.Placed) -> bool:
         return (
-            (not agents or one.story.conversation.agent in agents)
-            and (not statuses or one.story.situation.status.name in statuses)
-            and (not around or any(inside(path, around) for path in one.workspace.checkout.real_paths))
+            (not agents or one.agent in agents)
+            and (not statuses or one.status in statuses)
+            and (not around or any(inside(path, around) for path in one.folders))
         )
 
     return is_wanted
 
 
 async def watched_from(
-    board: Board, folders: Iterable[str], sessions: Sequence[Snapshot]
-) -> tuple[Snapshot | None, list[str]]:
+    board: Board, folders: Iterable[str], sessions: Sequence[here.P]
+) -> tuple[here.P | None, list[str]]:
     """The session to show for these folders, and a warning for each of them that does not answer."""
     locations, warnings = [], list[str]()
     for folder in dict.fromkeys(filter(None, folders)):
@@ -70,22 +72,50 @@ async def watched_from(
             locations.append(await locate(board, folder))
         except Unresponsive as error:
             warnings.append(TypedWarning("unresponsive", str(error)))
-    return snapshot_with(here.to_watch(locations, _working(sessions)), sessions), warnings
+    return here.to_watch(locations, sessions), warnings
 
 
 async def by_prefix(board: Board, prefix: str) -> Snapshot:
-    """The one session whose id starts so."""
+    """The one session whose id starts so, or else that goes by this name."""
     await board.refresh(only=prefix)
     matches = board.matching(prefix)
     if len({match for _, match in matches}) > _CANDIDATES:
         raise Ambiguous(prefix, len(matches))
     found = await board.answer(matches)
+    if not found.sessions and not found.warnings and (named := await _by_name(board, prefix)):
+        if len(named) > 1:
+            raise Ambiguous(prefix, len(named), named[:_CANDIDATES])
+        return named[0]
     if not found.sessions:
-        message = f'no session has an id that starts with "{shown(prefix)}"; `slatectl status --all` lists them'
+        message = (
+            f'no session has an id or a name that starts with "{shown(prefix)}"; `slatectl status --all` lists them'
+        )
         raise NotFound("; ".join(map(visible, found.warnings)) or message)
     if len(found.sessions) > 1:
         raise Ambiguous(prefix, len(found.sessions), found.sessions)
     return found.sessions[0]
+
+
+async def _by_name(board: Board, typed: str) -> list[Snapshot]:
+    """Older sessions are only searched where no listed one has the whole name."""
+    named = {one: _names_of(one) for one in (await board.listing()).sessions}
+    every = [name for own in named.values() for name in own]
+    if not any(names.is_whole(typed, name) for name in every):
+        from slated.engine import search  # only now, so the start does not pay for it
+
+        would_win = names.is_whole if any(names.starts(typed, name) for name in every) else names.starts
+
+        async def fits(one: Survey) -> bool:
+            own = names.names_of(one.branch, one.checkout.tree, one.draft.conversation.title)
+            return any(would_win(typed, name) for name in own)
+
+        if older := (await search.sifted(board, typed.casefold().split(), fits)).sessions:
+            named = {one: _names_of(one) for one in older}
+    return names.meant_by(typed, named, lambda one: one.story.situation.status.name == "ended")
+
+
+def _names_of(one: Snapshot) -> list[str]:
+    return names.names_of(one.story.branch, one.workspace.checkout.tree, one.story.conversation.title)
 
 
 async def by_id(board: Board, session_id: str) -> Sequence[Snapshot]:
@@ -93,7 +123,9 @@ async def by_id(board: Board, session_id: str) -> Sequence[Snapshot]:
     return (await board.answer(match for match in board.matching(session_id) if match[1] == session_id)).sessions
 
 
-async def current(board: Board, asker: Asker, folder: str) -> Snapshot | None:
+async def current(
+    board: Board, asker: Asker, folder: str, everyone: Callable[[], Awaitable[Sequence[here.Placed]]]
+) -> Snapshot | None:
     """The asking agent's own session, else the newest in its `folder`. None if that takes a folder and it gave none."""
     listed = (await board.listing()).sessions
     hinted = [one for hint in asker.hints for one in await by_id(board, hint)]
@@ -101,16 +133,12 @@ async def current(board: Board, asker: Asker, folder: str) -> Snapshot | None:
     if caller or not folder:
         return snapshot_with(caller, (*listed, *hinted))
     location = await locate(board, folder)
-    for everything in (False, True):
-        sessions = (await board.listing(everything=True)).sessions if everything else listed
-        if found := snapshot_with(here.to_ask_about(location, _working(sessions)), sessions):
-            return found
+    if found := here.to_ask_about(location, listed):
+        return found
+    if older := here.to_ask_about(location, await everyone()):
+        return await by_prefix(board, older.id)
     raise NotFound(f"no session has worked in {visible(location.path)}; give an id from `slatectl status`")
 
 
 def snapshot_with(story: Story | None, sessions: Iterable[Snapshot]) -> Snapshot | None:
     return next((one for one in sessions if one.story is story), None)
-
-
-def _working(sessions: Iterable[Snapshot]) -> here.Working:
-    return [(one.story, one.workspace.checkout.real_paths[0]) for one in sessions]

@@ -8,6 +8,8 @@ from itertools import accumulate, zip_longest
 from math import inf
 from operator import itemgetter
 
+from msgspec import Struct
+
 from slated.base.fold import common_length
 from slated.events import Command, Edit, Event
 
@@ -18,8 +20,7 @@ class _Timed:
     times: "array[float]" = field(default_factory=lambda: array("d"))  # they never go back, though a clock may
 
 
-@dataclass(frozen=True, slots=True)
-class Merged:
+class Merged(Struct, frozen=True):
     """The first log gives all its events, and the others their edits and commands."""
 
     _logs: tuple[_Timed, ...] = ()

@@ -1,20 +1,19 @@
 """One session's way from its logs to its snapshot: conversation, acts, workspace, git's facts, story."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.agents.source import Source
 from slated.base.fold import Matching
 from slated.base.memo import Files, Memos
-from slated.base.paths import inside
 from slated.engine.frozen import Freezer
 from slated.engine.merged import Merged
-from slated.engine.snapshot import Snapshot
+from slated.engine.snapshot import Snapshot, lane_of
 from slated.events import Command, Event
-from slated.facts import Checkout, Document, Doubt, GitFacts, Settings, Tree
+from slated.facts import Checkout, Document, Doubt, GitFacts, Landing, Settings, Tree
 from slated.git.inquiry import Inquiry
 from slated.git.question import Question, divided
 from slated.log import Child, Conversation, Log
@@ -24,38 +23,43 @@ from slated.rules.baselines import baselines_of
 from slated.rules.checks import Classes, checks_of
 from slated.rules.flow import progress_of
 from slated.rules.goal import goal_of
+from slated.rules.now import Now
 from slated.rules.skills import skill_of
-from slated.rules.status import Situation, has_ended, situation_of
+from slated.rules.status import Situation, has_ended, is_listed, situation_of
 from slated.rules.story import Story
 from slated.workspace.checkout import Origin
 from slated.workspace.documents import plan_doc
 from slated.workspace.gather import Workspace, gather
 from slated.workspace.rewrites import doubts_about, rewritten_among
 
+MANY_EVENTS = 1000  # rules over more than these run off the event loop
 _NO_EVENTS = Merged()
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """A session as its transcripts give it, at one moment."""
+class Draft(Struct, frozen=True, eq=False):
+    """A session as its transcripts give it. It is the same object for as long as the rules would say the same."""
 
     source: Source
     memos: Memos
-    now: float
+    now: Now
     conversation: Conversation
     events: list[Event]  # its own and its subagents', in one order
-    gained: int  # events, since the last draft
+    is_listed: bool
+    is_reviewed: bool
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether folding its new events would hold up the event loop."""
+        return len(self.events) - self.memos.folded_so_far(Acts) > MANY_EVENTS
 
     def acts(self) -> Acts:
         return self.memos.folded(Acts, self.events)
 
     def lane(self) -> Hashable:
-        """The same for sessions that need the same folders, so that a dead mount holds up no others."""
-        return self.memos.pure(_lane, self.conversation.log.start_folder, self.acts().folders)
+        return self.memos.pure(lane_of, self.conversation.log.start_folder, self.acts().folders)
 
 
-@dataclass(frozen=True, slots=True)
-class Survey:
+class Survey(Struct, frozen=True, eq=False):
     """A draft, with what the disk says of it."""
 
     draft: Draft
@@ -65,57 +69,63 @@ class Survey:
     plan: Document | None
     doubts: tuple[Doubt, ...]  # about its brief and its plan doc
     git: GitFacts | None = None  # None until git has answered
-    is_reachable: bool = True  # False where the disk did not answer
+    is_reachable: bool = True  # False where the disk did not answer, or refused
 
     @property
     def checkout(self) -> Checkout:
         return self.workspace.checkout
 
-    def answered(self, git: GitFacts | None) -> "Survey":
-        return Survey(self.draft, self.acts, self.workspace, self.branch, self.plan, self.doubts, git)
-
 
 class Pipeline:
     """All that is kept of one session between requests. None of it changes an answer."""
 
-    __slots__ = ("_freezers", "_memos", "_merged", "_size", "_source")
+    __slots__ = ("_draft", "_freezers", "_memos", "_merged", "_source")
 
     def __init__(self, source: Source) -> None:
         self._source, self._memos, self._merged = source, Memos(), _NO_EVENTS
         self._freezers: dict[Log, Freezer] = {}
-        self._size = 0
+        self._draft: Draft | None = None
 
-    def draft(self, live: Conversation, now: float) -> Draft:
+    def freeze(self, live: Conversation) -> Conversation:
+        """A copy that later reads leave alone: the same object as last time, if nothing has changed."""
         is_another_log = bool(self._freezers) and live.log not in self._freezers  # it may share amended events
         self._freezers = freezers = {log: self._freezers.get(log) or Freezer(log) for log in live.logs}
-        log, *theirs = logs = [freezers[log].freeze() for log in live.logs]
+        log, *theirs = [freezers[log].freeze() for log in live.logs]
         if is_another_log or any(freezer.is_unsure for freezer in freezers.values()):
-            self._memos, self._merged, self._size = Memos(), _NO_EVENTS, 0
-        memos = self._memos
-        children = memos.pure(_with_logs, live.children, theirs)
-        conversation = memos.pure(
-            Conversation, live.id, live.agent, log, live.liveness, children, live.title, live.warnings
+            self._memos, self._merged = Memos(), _NO_EVENTS
+        children = self._memos.pure(_with_logs, live.children, theirs)
+        return self._memos.pure(
+            Conversation, live.id, live.agent, log, live.liveness, children, live.title, live.warnings, live.is_named
         )
-        self._merged = self._merged.following([log.events for log in logs]) if theirs else _NO_EVENTS
-        events = self._merged.events if theirs else log.events
-        gained, self._size = len(events) - self._size, len(events)
-        return Draft(self._source, memos, now, conversation, events, gained)
+
+    def draft(self, frozen: Conversation, at: float, *, review_old: bool) -> Draft:
+        """`frozen` is the last that `freeze` gave."""
+        last = self._draft
+        if last and last.conversation is frozen and last.now.move_to(at):
+            if last.is_reviewed != (last.is_listed or review_old):
+                self._draft = last = replace(last, is_reviewed=not last.is_reviewed)
+            return last
+        self._merged = self._merged.following([log.events for log in frozen.logs]) if frozen.children else _NO_EVENTS
+        events = self._merged.events if frozen.children else frozen.log.events
+        listed = is_listed(frozen, now := Now(at))
+        self._draft = Draft(self._source, self._memos, now, frozen, events, listed, listed or review_old)
+        return self._draft
 
 
 def _with_logs(children: tuple[Child, ...], logs: list[Log]) -> tuple[Child, ...]:
     return tuple(replace(child, log=log) for child, log in zip(children, logs, strict=True))
 
 
-def _lane(start: str, folders: dict[str, None]) -> Hashable:
-    return start, frozenset(folder for folder in folders if not inside(folder, start))
-
-
 def survey(files: Files, draft: Draft, user: Settings, head: str | None = None) -> Survey:
     """This blocks on the disk. `head` is the branch checked out, where only git could tell it."""
     memos, log, acts = draft.memos, draft.conversation.log, draft.acts()
     origin = Origin(log.start_folder, log.original_folder, log.branch)
-    workspace = memos.reading(files, gather, memos, origin, log.first_prompt, acts, draft.source, user)
+    workspace = memos.traced(files, gather, memos, origin, log.first_prompt, acts, draft.source, user)
     checkout = workspace.checkout
+    if workspace.refusal:
+        landing = Landing(None, "slated is not allowed to read a folder that it works in.")
+        git = GitFacts(landing, committed=any(act.surely_committed for act in acts.git), problem=workspace.refusal)
+        return Survey(draft, acts, workspace, log.branch, None, (), git, is_reachable=False)
     # Once it has ended, the checkout may move on to other branches without it.
     is_over = has_ended(draft.conversation, draft.now)
     at_work = not is_over and checkout.tree.git_dir is not None
@@ -138,9 +148,8 @@ def question_of(surveyed: Survey, repositories: tuple[str, ...] = ()) -> Questio
     inquiry = Inquiry(checkout, edits, git, settings.default_branch, known, settings.repository_dirs)
     if unseen := tuple(doubt.path for doubt in surveyed.doubts if not doubt.is_contradicted):
         inquiry = replace(inquiry, documents=unseen, stopped=surveyed.draft.conversation.last_active)
-    if checkout.nested:
-        return memos.pure(divided, memos, inquiry, acts, surveyed.workspace.default_branches)
-    return Question(memos, inquiry)
+    question = Question(memos, inquiry, surveyed.draft.is_reviewed, surveyed.branch)
+    return memos.pure(divided, question, acts, surveyed.workspace.default_branches) if checkout.nested else question
 
 
 def _ran_at_home(act: GitAct, foreign: frozenset[str]) -> bool:
@@ -160,8 +169,15 @@ def snapshot_of(surveyed: Survey, git: GitFacts, plans_taken: Mapping[str, float
         surveyed.plan,
         surveyed.doubts,
         surveyed.is_reachable,
+        draft.is_reviewed,
     )
     return draft.memos.pure(_snapshot, draft.memos, draft.source, *inputs)
+
+
+def is_heavy(surveyed: Survey) -> bool:
+    """Whether its snapshot takes rules over so many new events that they would hold up the event loop."""
+    earlier: Snapshot | None = surveyed.draft.memos.last(_snapshot)
+    return surveyed.acts.events - (earlier.story.acts.events if earlier else 0) > MANY_EVENTS
 
 
 def _is_check(acts: Acts, classes: Classes, command: Command) -> bool:
@@ -186,6 +202,7 @@ def _snapshot(
     plan: Document | None,
     doubts: tuple[Doubt, ...],
     is_reachable: bool,
+    wants_review: bool,
 ) -> Snapshot:
     checkout, settings = workspace.checkout, workspace.settings
     rewritten = rewritten_among(doubts, git.documents)
@@ -203,4 +220,4 @@ def _snapshot(
         conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents, rewritten
     )
     warnings = (*conversation.warnings, *problems, *settings.problems, *filter(None, [git.problem]))
-    return Snapshot(source, workspace, story, warnings, is_reachable, memos)
+    return Snapshot(source, workspace, story, warnings, is_reachable, memos, wants_review)

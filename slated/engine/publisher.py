@@ -2,13 +2,17 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
-from slated.engine.board import Board, Surveyed
+from msgspec.structs import replace
+
+from slated.engine.board import Board
+from slated.engine.listener import Listener
 from slated.engine.pipeline import Survey
 from slated.engine.snapshot import Listing, Snapshot, listing_of
+from slated.engine.steps import Surveyed
 from slated.engine.watcher import Watcher
 
 POLL_EVERY = 1.0  # seconds. Processes die and time passes with no file event, and events get lost.
@@ -21,8 +25,9 @@ _MISSES_TO_GIVE_UP = 3
 class Publisher:
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.watcher = Watcher(self._noticed, board.spawn)
-        self.latest = Listing()
+        self.watcher = Watcher(self._noticed, board.spawn, has_vigil=board.vigil is not None)
+        self._listener = Listener(board.vigil, lambda: self._noticed([])) if board.vigil else None
+        self.latest = self._concluded = Listing()  # with reviews, and without
         self.subscribers: set[asyncio.Event] = set()
         self.closing = False
         self._wake = asyncio.Event()
@@ -46,22 +51,30 @@ class Publisher:
 
     def close(self) -> None:
         self.closing = True
-        self.watcher.stop()
+        self._stop_watching()
         for news in self.subscribers:
             news.set()
 
+    def _stop_watching(self) -> None:
+        self.watcher.stop()
+        if self._listener:
+            self._listener.stop()
+
     def _noticed(self, paths: list[str]) -> None:
         self.board.notice(paths)
-        self._heard = True
-        self._wake.set()
+        self._heard, vigil = True, self.board.vigil
+        # What the vigil knows has been looked at since it changed, or the listener is about to hear of it.
+        if not (paths and vigil and all(path in vigil.known for path in paths)):
+            self._wake.set()
 
     async def run(self) -> None:
         while not self.closing:
             if not self.subscribers:
-                self.watcher.stop()
+                self._stop_watching()
                 for task in self._asking.values():
                     task.cancel()
-                self.latest, self._lines, self._asking = Listing(), {}, {}
+                self.latest = self._concluded = Listing()
+                self._lines, self._asking = {}, {}
                 await self._wake.wait()
             self._wake.clear()
             if not self.subscribers:
@@ -76,7 +89,9 @@ class Publisher:
 
     async def _publish(self, waiting: set[asyncio.Event]) -> None:
         """`waiting` subscribed before this round began, so it is fresh for them."""
-        listing = await self._listing(whole=not waiting <= self._served)
+        is_whole = not waiting <= self._served
+        self._concluded = await self._listing(whole=is_whole)
+        listing = await self.board.review_default_list(self._concluded, math.inf if is_whole else _GIT_PATIENCE)
         self._served = waiting
         self._note_missed_events(listing)
         checkouts = [one.workspace.checkout for one in listing.sessions]
@@ -85,6 +100,8 @@ class Publisher:
         folders += [f"{common}/{refs}" for common in repositories for refs in ("refs", "reftable")]
         if not self.closing:
             self.watcher.watch(folders)
+            if self._listener:
+                self._listener.listen(folders)
         own = [*self.board.own_warnings(), *listing.warnings, *filter(None, [self.watcher.problem])]
         self.latest = Listing(listing.sessions, tuple(own))
         for news in waiting:
@@ -93,7 +110,7 @@ class Publisher:
     async def _listing(self, *, whole: bool) -> Listing:
         """The default list. Unless it must be `whole`, a repository that is slow to answer keeps its last rows."""
         surveyed, asking = await self.board.survey_default_list(), self._asking
-        earlier = {one.id: one for one in self.latest.sessions}
+        earlier = {one.id: one for one in self._concluded.sessions}
         for repository, task in list(asking.items()):
             if whole or task.done():
                 earlier |= {one.id: one for one in (await asking.pop(repository)).sessions}
@@ -102,11 +119,13 @@ class Publisher:
             if one.git is None:
                 open_ones.setdefault(one.checkout.tree.repository, []).append(one)
         started = {
-            repository: self.board.spawn(self.board.conclude(Surveyed(surveys, surveyed.population, [])))
+            repository: self.board.spawn(self.board.steps.conclude(Surveyed(surveys, surveyed.population, [])))
             for repository, surveys in open_ones.items()
             if repository not in asking
         }
-        parts = [await self.board.conclude(replace(surveyed, surveys=[one for one in surveyed.surveys if one.git]))]
+        parts = [
+            await self.board.steps.conclude(replace(surveyed, surveys=[one for one in surveyed.surveys if one.git]))
+        ]
         if started:
             await asyncio.wait(started.values(), timeout=None if whole else _GIT_PATIENCE)
         held: list[Snapshot] = []
@@ -128,4 +147,4 @@ class Publisher:
         self._misses = 0 if self._heard else self._misses + grew
         self._lines, self._heard = lines, False
         if self._misses >= _MISSES_TO_GIVE_UP:
-            self.watcher.give_up("transcripts grow with no event")
+            self.watcher.note_silence()

@@ -4,8 +4,11 @@ import asyncio
 import gc
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
 
 from slated.agents.source import Source
+from slated.base.looks import Files, Memo
 from slated.engine.pipeline import Draft, Pipeline
 from slated.engine.sources import Sources
 from slated.log import Conversation
@@ -18,11 +21,19 @@ _DEEPEST_SUBAGENT = 32
 Key = tuple[Source, str]  # a session's source and id
 
 
+@dataclass(slots=True)
+class _Followed:
+    pipeline: Pipeline
+    conversation: Conversation | None = None  # frozen
+    looks: Memo | None = None  # of the last read, where its source notes them
+    refresh: Memo | None = None  # the one that it followed
+
+
 class Reader:
-    def __init__(self, sources: Sources, clock: Callable[[], float]) -> None:
-        self._sources, self._clock = sources, clock
-        self._pipelines: dict[Key, Pipeline] = {}
-        self._children: dict[Key, tuple[str, ...]] = {}  # of every session that has been read
+    def __init__(self, sources: Sources, files: Files, clock: Callable[[], float]) -> None:
+        self._sources, self._files, self._clock = sources, files, clock
+        self._followed: dict[Key, _Followed] = {}  # every session that has been read
+        self._refreshes: dict[Source, Memo] = {}  # the last of each source that notes its looks, with its other signs
         self._unasked: set[Key] = set()
         self._swept: dict[Source, float] = {}
         self._pause_at = 0.0
@@ -37,14 +48,23 @@ class Reader:
         # Another agent cannot have the same id, but another root of the same agent can.
         agents = {source.agent for source, _ in self._named(only)} if only and not sweep else set()
         for source in sources:
-            if source.agent in agents or not agents:
-                has_failed = self._sources.faults.pop(source, None) is not None
-                with self._sources.spoiling_only(source):
-                    await source.refresh(sweep=sweep or has_failed)
+            if (source.agent in agents or not agents) and not self._sources.is_resting(source):
+                await self._refresh(source, sweep=self._sources.faults.pop(source, None) is not None or sweep)
         if sweep:
             self._swept = dict.fromkeys(sources, now)
+            self._refreshes = {source: last for source, last in self._refreshes.items() if source in sources}
             present = set(self._sources.gather(_keys))
-            self._pipelines = {key: one for key, one in self._pipelines.items() if key in present}
+            self._followed = {key: one for key, one in self._followed.items() if key in present}
+
+    async def _refresh(self, source: Source, *, sweep: bool) -> None:
+        last = self._refreshes.pop(source, None)
+        with self._sources.spoiling_only(source):
+            if last and not sweep and self._files.surely_holds(last) and last.value == source.other_signs():
+                self._refreshes[source] = last
+                return
+            looks = await self._files.trace_task(self._sources.bounded(source, partial(source.refresh, sweep=sweep)))
+            if source.notes_its_looks and self._files.has_vigil and source not in self._sources.faults:
+                looks.value, self._refreshes[source] = source.other_signs(), looks
 
     def written_since(self, since: float) -> list[Key]:
         """With those that are live. A subagent stands for its parent."""
@@ -59,17 +79,31 @@ class Reader:
         found = [key for key in self._sources.gather(_keys) if key[1].startswith(prefix)]
         return [match for match in found if match[1] == prefix] or found
 
-    async def read(self, key: Key) -> Conversation | None:
-        """The adapter's own, which the next read may change."""
+    def unchanged(self, key: Key, *, review_old: bool) -> Draft | None:
+        """What `read` would give, if that is known with no look."""
+        one = self._followed.get(key)
+        if one is None or one.conversation is None or one.looks is None or one.refresh is None:
+            return None
+        if one.refresh is not self._refreshes.get(key[0]) or not self._files.surely_holds(one.looks):
+            return None
         self._unasked.discard(key)
-        conversation = await key[0].read(key[1])
-        self._children[key] = tuple([child.id for child in conversation.children]) if conversation else ()
-        return conversation
+        return one.pipeline.draft(one.conversation, self._clock(), review_old=review_old)
 
-    def draft(self, key: Key, conversation: Conversation) -> Draft:
-        """A conversation that was read, made immutable."""
-        pipeline = self._pipelines.get(key) or self._pipelines.setdefault(key, Pipeline(key[0]))
-        return pipeline.draft(conversation, self._clock())
+    async def read(self, key: Key, *, review_old: bool) -> Draft | None:
+        """A session that the default list no longer has is to get a review only with `review_old`."""
+        source, session_id = key
+        self._unasked.discard(key)
+        one = self._followed.get(key) or self._followed.setdefault(key, _Followed(Pipeline(source)))
+        one.looks, refresh = None, self._refreshes.get(source)
+        looks = await self._files.trace_task(self._sources.bounded(source, partial(source.read, session_id)))
+        one.conversation = one.pipeline.freeze(looks.value) if looks.value else None
+        one.looks, one.refresh, looks.value = looks, refresh, None
+        if one.conversation is None:
+            return None
+        draft = one.pipeline.draft(one.conversation, self._clock(), review_old=review_old)
+        if draft.is_listed and self._files.has_vigil and (transcript := one.conversation.log.file):
+            self._files.stamp(transcript)  # so that its next line is pushed without delay
+        return draft
 
     async def breathe(self) -> None:
         """Let other requests in during a long load."""
@@ -77,13 +111,32 @@ class Reader:
             await asyncio.sleep(0)
             self._pause_at = time.monotonic() + _SLICE
 
+    def has_read(self, key: Key) -> bool:
+        return key in self._followed
+
+    def families(self) -> list[list[Key]]:
+        """Every session, each followed by those of its subagents that have ids of their own."""
+        found: dict[Key, list[Key]] = {}
+        for top, key in self._sources.gather(lambda source: [(_top(one), one) for one in _keys(source)]):
+            family = found.setdefault(top, [top])
+            if key != top:
+                family.append(key)
+        return list(found.values())
+
+    def forget(self, key: Key) -> None:
+        source, session_id = key
+        self._unasked.discard(key)
+        followed = self._followed.pop(key, None)
+        children = followed.conversation.children if followed and followed.conversation else ()
+        for one in (session_id, *(child.id for child in children)):
+            with self._sources.spoiling_only(source):
+                source.forget(one)
+
     def forget_unasked(self) -> None:
         """Let go of the old sessions that nothing has asked for since the last call, or memory would only grow."""
         for source, session_id in self._unasked.difference(self.written_since(self._clock() - LISTED_FOR)):
-            self._pipelines.pop((source, session_id), None)
-            for key in (session_id, *self._children.pop((source, session_id))):
-                source.forget(key)
-        self._unasked = set(self._children)
+            self.forget((source, session_id))
+        self._unasked = set(self._followed)
         gc.collect()  # the daemon makes full collections rare, and closed connections wait for one
 
 

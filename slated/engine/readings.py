@@ -1,34 +1,35 @@
 """Further readings of sessions: the audit, the map, the breadcrumb and the day. Their rules run off the event loop."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
-from slated.engine.board import Board, Unresponsive
+from msgspec import Struct
+from msgspec.structs import replace
+
+from slated.engine.board import Board
+from slated.engine.disk import Unresponsive
 from slated.engine.lookup import Asker, NotFound
+from slated.engine.reviews import audit_context, bare_context
 from slated.engine.snapshot import Listing, Snapshot
 from slated.facts import TAKT
 from slated.rules.across import projects
 from slated.rules.reports.asking import asks_of_itself, runs_slatectl
 from slated.rules.reports.audit import audit_of
-from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.audit.report import Audit
 from slated.rules.reports.crumb import Crumb, crumb_of, trail_of
-from slated.rules.reports.session_map import MapMode, SessionMap, map_of
+from slated.rules.reports.session_map import SessionMap, map_of
+from slated.rules.reports.words import MapMode
 from slated.rules.story import Story
 from slated.text import shown, visible
-from slated.workspace.audit import with_documents
-from slated.workspace.unfinished import unfinished_in
 
 
-@dataclass(frozen=True, slots=True)
-class AuditRequest:
+class AuditRequest(Struct, frozen=True):
     land: bool
     thread: str
     ci: str
     reply: str  # the closing one, where the transcript may not have it yet
 
 
-@dataclass(frozen=True, slots=True)
-class Today:
+class Today(Struct, frozen=True):
     since: float
     until: float
     projects: list[projects.Project]
@@ -47,26 +48,13 @@ async def _story_for(board: Board, snapshot: Snapshot, asker: Asker) -> Story:
 
 
 async def audit(board: Board, snapshot: Snapshot, asker: Asker, request: AuditRequest) -> Audit:
-    story, checkout = await _story_for(board, snapshot, asker), snapshot.workspace.checkout
-    (delivery,) = await board.deliveries([snapshot])
-    context = Context(
-        reply=request.reply or story.closing_reply,
-        checkout=checkout.tree.path,
-        delivery=delivery,
-        land=request.land,
-        ci=request.ci,
-        has_ci=snapshot.workspace.settings.ci != "none",
-        is_reachable=snapshot.is_reachable,
-    )
+    story, context = await _story_for(board, snapshot, asker), bare_context(snapshot)
     if snapshot.is_reachable:
-        trees = (*checkout.trees, *checkout.nested.values())
-        context = replace(context, unfinished=await board.look(context.checkout, unfinished_in, trees))
-        context = await board.look(
-            context.checkout, with_documents, context, story, checkout, snapshot.source, request.thread
-        )
+        context = await board.look(context.checkout, audit_context, snapshot, request.thread)
         if request.thread and not context.threads:
             raise NotFound(f"no thread {shown(request.thread, 80)} in {visible(context.checkout)}/.session")
-    return await board.compute(audit_of, story, context)
+    context = replace(context, reply=request.reply or context.reply, land=request.land, ci=request.ci)
+    return await board.compute(audit_of, story.settled, context)
 
 
 async def session_map(board: Board, snapshot: Snapshot, asker: Asker, mode: MapMode) -> SessionMap:
@@ -82,8 +70,8 @@ async def crumb(board: Board, snapshot: Snapshot, asker: Asker, now: float) -> C
 async def today(board: Board, since: float, now: float) -> Today:
     await board.refresh(sweep=True)
     earliest = projects.earliest_to_read(since, now)
-    listing = await board.answer((source, key) for source in board.sources for key in source.ids(earliest))
-    ids = {key for source in board.sources for key in source.ids()} | {one.id for one in listing.sessions}
+    listing = await board.answer(board.written_since(earliest), review_old=False)
+    ids = {key for _, key in board.matching("")} | {one.id for one in listing.sessions}
     recent = [
         one for one in listing.sessions if one.story.conversation.last_active >= earliest or one.story.situation.live
     ]

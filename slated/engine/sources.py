@@ -1,43 +1,45 @@
 """The user's settings, and a source for each agent's folder that they name."""
 
+import asyncio
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import TypeVar
 
-from slated import agents
+from slated.agents.kinds import Kind, kinds
 from slated.agents.source import Source, Spawn
 from slated.base.faults import describe_fault
-from slated.base.memo import Files
+from slated.base.looks import Files, Memo
 from slated.base.warnings import TypedWarning
-from slated.base.worker import Worker
+from slated.engine.disk import Disk, unresponsive
 from slated.facts import Settings
 from slated.workspace.checkout import real_path
 from slated.workspace.settings import PROJECT_KEYS, read_settings, user_file
 
 T = TypeVar("T")
 
-_Named = tuple[type[Source], str]  # an agent, and its folder as the settings or the environment give it
+PATIENCE = 30  # seconds for one refresh, or for one session's read
+REST = 300  # seconds for which a source that overran is left alone, or every request would wait for it
 
-
-def unresponsive(what: str, consequence: str) -> TypedWarning:
-    return TypedWarning("unresponsive", f"{what}: the file system does not answer, so {consequence}")
+_Named = tuple[Kind, str]  # an agent, and its folder as the settings or the environment give it
 
 
 class Sources:
     """Adapters read on the event loop, so each request first has the worker try their folders."""
 
-    def __init__(
-        self, files: Files, disk: Worker, on_change: Callable[[], None], clock: Callable[[], float], spawn: Spawn
-    ) -> None:
-        self._files, self._disk, self._on_change, self._clock, self._spawn = files, disk, on_change, clock, spawn
+    def __init__(self, disk: Disk, on_change: Callable[[], None], clock: Callable[[], float], spawn: Spawn) -> None:
+        self._files, self._disk, self._on_change, self._clock, self._spawn = disk.files, disk, on_change, clock, spawn
+        self._tried: tuple[list[Kind], Memo] | None = None  # the looks of the last trial, if all answered
         self._by_name: dict[_Named, Source] = {}
         self._has_settings = False
+        self._resting_until: dict[Source, float] = {}
+        self._by_root: dict[_Named, Source] = {}  # the same, by their real folders
         self.all: list[Source] = []
+        self.roots: dict[_Named, Source | None] = {}  # every real folder; None for one that the agent never made
         self.settings = Settings()
         self.settings_problems: tuple[str, ...] = ()
-        self.problems: tuple[str, ...] = ()  # the folders that do not answer
+        self.problems: tuple[str, ...] = ()  # the folders that do not answer, or whose source could not be made
         self.faults: dict[Source, str] = {}  # a warning for each one that has failed since its last refresh began
 
     @property
@@ -50,7 +52,24 @@ class Sources:
         try:
             yield
         except Exception as error:
-            self.faults[source] = TypedWarning("fault", f"{source.root}: not read in full, by {describe_fault(error)}")
+            self.faults[source] = _fault(source.root, describe_fault(error))
+
+    async def bounded(self, source: Source, work: Callable[[], Awaitable[T]]) -> T | None:
+        """None where the source does not finish, now or lately."""
+        if self.is_resting(source):
+            return None
+        try:
+            async with asyncio.timeout(PATIENCE) as limit:
+                return await work()
+        except TimeoutError:
+            if not limit.expired():
+                raise
+        self._resting_until[source] = time.monotonic() + REST
+        self.faults[source] = _fault(source.root, f"a read that took over {PATIENCE} s; it is tried again later")
+        return None
+
+    def is_resting(self, source: Source) -> bool:
+        return source in self._resting_until and time.monotonic() < self._resting_until[source]
 
     def gather(self, ask: Callable[[Source], Iterable[T]]) -> list[T]:
         """What the working ones answer, end to end."""
@@ -61,32 +80,36 @@ class Sources:
         return found
 
     async def refresh(self) -> None:
+        if self._tried and self._tried[0] == kinds() and self._files.surely_holds(self._tried[1]):
+            return
         while await self._try_folders():
             pass
 
     async def _try_folders(self) -> bool:
         """Whether that led to folders which have not been tried."""
-        named, path, view = self._named(), user_file(), self._files.view
-        keys = (*(f"{agent.agent}_dirs" for agent in agents.AGENTS), "repository_dirs", "agent_daemons", *PROJECT_KEYS)
-        settings = self._disk.submit(path, partial(view().cached, read_settings, path, keys))
-        roots = {one: self._disk.submit(one, partial(_tried, view(), one[1], self._by_name.get(one))) for one in named}
-        await self._disk.wait([settings, *roots.values()])
+        named, path, self._tried = self._named(), user_file(), None
+        keys = (*(f"{kind.name}_dirs" for kind in kinds()), "repository_dirs", "agent_daemons", *PROJECT_KEYS)
+        settings = self._disk.submit(path, Files.trace, Files.cached, read_settings, path, keys)
+        roots = {one: self._disk.submit(one, Files.trace, _tried, *one, self._by_name.get(one)) for one in named}
+        await self._disk.wait(jobs := [settings, *roots.values()])
         if settings.is_done:
-            self._adopt(settings.result())
+            self._adopt(settings.result().value)
         else:
             self.settings_problems = (unresponsive(path, "the settings are not read"),)
         self.problems = tuple(
             unresponsive(folder, "its sessions are not listed") for (_, folder), job in roots.items() if not job.is_done
         )
-        is_new = await self._hold({one: job.result() for one, job in roots.items() if job.is_done})
-        return (is_new and not self.problems) or named != self._named()
+        is_new = await self._hold({one: job.result().value for one, job in roots.items() if job.is_done})
+        if (is_new and not self.problems) or named != self._named():
+            return True
+        if settings.is_done and not self.problems:
+            self._tried = kinds(), Memo(parts=tuple(job.result() for job in jobs))
+        return False
 
     def _named(self) -> list[_Named]:
         listed = self.settings.agent_dirs
         return [
-            (agent, folder)
-            for agent in agents.AGENTS
-            for folder in (agent.default_root(), *listed.get(f"{agent.agent}_dirs", ()))
+            (kind, folder) for kind in kinds() for folder in (kind.default_root(), *listed.get(f"{kind.name}_dirs", ()))
         ]
 
     def _adopt(self, found: Settings) -> None:
@@ -94,12 +117,14 @@ class Sources:
         if not found.problems or not self._has_settings:  # a bad edit keeps the last good settings in force
             self.settings, self._has_settings = found, True
 
-    async def _hold(self, roots: dict[_Named, str]) -> bool:
-        """Keep one source for each real folder. Gives whether any is new."""
-        held = {(type(source), source.root): source for source in self.all}
-        wanted = {(agent, root): None for (agent, _), root in roots.items()}
-        sources = {key: held.get(key) or self._open(*key) for key in wanted}
-        self._by_name = {name: sources[name[0], root] for name, root in roots.items()}
+    async def _hold(self, roots: dict[_Named, tuple[str, bool]]) -> bool:
+        """Keep one source for each real folder that has been there. Gives whether any is new."""
+        held, self.roots = self._by_root, {}
+        for (kind, _), (root, is_there) in roots.items():
+            source = self.roots.get((kind, root)) or held.get((kind, root))
+            self.roots[kind, root] = source or (self._open(kind, root) if is_there else None)
+        self._by_root = sources = {key: source for key, source in self.roots.items() if source}
+        self._by_name = {name: source for name, (root, _) in roots.items() if (source := sources.get((name[0], root)))}
         if list(sources) != list(held):
             self.all = list(sources.values())
         for source in self.all:
@@ -107,27 +132,41 @@ class Sources:
         for key in held.keys() - sources.keys():
             with self.spoiling_only(held[key]):
                 await held[key].close()
+            self._resting_until.pop(held[key], None)
             self.faults.pop(held[key], None)
         return not sources.keys() <= held.keys()
 
-    def _open(self, agent: type[Source], root: str) -> Source:
-        source = agent(root, self._files, self._on_change, self._clock)
+    def _open(self, kind: Kind, root: str) -> Source | None:
+        try:
+            source = kind.load()(root, self._files, self._on_change, self._clock)
+        except Exception as error:
+            self.problems += (_fault(root, describe_fault(error)),)
+            return None
         source.spawn = self._spawn
         return source
 
     async def close(self) -> None:
         for source in self.all:
-            await source.close()
+            with self.spoiling_only(source):
+                await source.close()
 
 
-def _tried(files: Files, folder: str, source: Source | None) -> str:
-    """A folder's real path. Opening it is what a privacy dialog holds up, and what no cache of a mount answers."""
+def _fault(root: str, cause: str) -> TypedWarning:
+    return TypedWarning("fault", f"{root}: not read in full, by {cause}")
+
+
+def _tried(files: Files, kind: Kind, folder: str, source: Source | None) -> tuple[str, bool]:
+    """A folder's real path, and whether its agent may have run.
+
+    Opening it is what a privacy dialog holds up, and what no cache of a mount answers.
+    """
     root = real_path(files, folder)
     paths = [root] if files.exists(root) else []
     if paths and source:
         with contextlib.suppress(Exception):  # only a trial: the publisher reports an adapter's fault here
             paths += source.watched()
     for path in paths:
+        files.kind(path)  # a vigil vouches only for a local disk, so any other is tried each time
         with contextlib.suppress(OSError, ValueError):
             os.close(os.open(path, os.O_RDONLY | os.O_DIRECTORY))
-    return root
+    return root, (signs := kind.signs(root)) is None or any(map(files.exists, signs))

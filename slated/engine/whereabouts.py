@@ -1,15 +1,15 @@
 """Where a session runs, and where it can be carried on."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from slated.agents import processes
-from slated.engine.board import Board, Unresponsive
+from slated.engine.board import Board
+from slated.engine.disk import Unresponsive
 from slated.engine.snapshot import Snapshot
 from slated.workspace.location import is_folder
 
 
-@dataclass(frozen=True, slots=True)
-class Whereabouts:
+class Whereabouts(Struct, frozen=True):
     lineages: list[list[int]]  # each process that may be its terminal program, followed by its ancestors
     terminal: str | None
     folder: str | None

@@ -1,17 +1,37 @@
 """A session in one bounded line, safe for what will show it."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
 
 from slated.terminal import style
+from slated.terminal.review import QUEUE_MARKS, flag_span, has_stopped, line_spans
 from slated.terminal.style import LIGHT_TONES, STATUS_TONES, Span, Terminal, cells, cut, span_cells
+from slated.terminal.words import headline, now_words
 from slated.text import visible
 from slated.views import wire
 from slated.views.present import STATUS_LABELS, goal_words
 
-FIELDS = ("mark", "status", "bar", "word", "goal", "now", "project", "branch", "context", "crumb", "others")
-_ELASTIC = ("goal", "now")  # these give way, so that what follows them still shows
+FIELDS = (
+    "mark",
+    "status",
+    "bar",
+    "word",
+    "goal",
+    "now",
+    "project",
+    "branch",
+    "context",
+    "crumb",
+    "others",
+    "headline",
+    "review",
+    "flag",
+    "queue",
+)
+_ELASTIC = ("goal", "headline", "now")  # these give way first, so that what follows them still shows
+_SHORTEST_FLAG = 12
 _FIELD = re.compile(r"\{(\w+)\}")
 _SEPARATOR = " · "
 _WIDEST = 1000
@@ -27,18 +47,17 @@ def _for_tmux(text: str, styles: str) -> str:
     return f"#[{_TMUX[loud.pop()]},bg=black,bold]{text}#[default]" if loud and text else text
 
 
-@dataclass(frozen=True, slots=True)
-class Style:
+class Style(Struct, frozen=True):
     template: str
     width: int
     paint: Callable[[str, str], str]
     inert: bool = False
 
 
-_FOR_AN_AGENT = Style("{bar} {word} · {goal} · {others}", 100, Terminal(0, True, 0).paint)
+_FOR_AN_AGENT = Style("{bar} {word} · {flag} · {review} · {goal} · {others}", 100, Terminal(0, True, 0).paint)
 _STYLES = {
-    "tmux": Style("{mark} {bar} {word} · {others}", 60, _for_tmux),
-    "prompt": Style("{mark} {bar} {word} · {others}", 40, lambda text, _: text, inert=True),
+    "tmux": Style("{mark} {bar} {word} · {flag} · {review} · {queue}", 60, _for_tmux),
+    "prompt": Style("{mark} {bar} {word} · {flag} · {review} · {others}", 40, lambda text, _: text, inert=True),
 }
 
 
@@ -59,10 +78,7 @@ def line(
     if how.inert:
         values = {name: [(text.translate(_INERT), tone) for text, tone in spans] for name, spans in values.items()}
     template = visible(template)
-    elastic = [name for name in _FIELD.findall(template) if name in _ELASTIC and values.get(name)]
-    if elastic and (excess := span_cells(_filled(template, values)) - width) > 0:
-        room = (sum(span_cells(values[name]) for name in elastic) - excess) // len(elastic)
-        values |= {name: [(cut(text, room), tone) for text, tone in values[name] if room > 3] for name in elastic}
+    values = _fitted(template, values, width)
     parts = []
     for text, tone in _filled(template, values):
         kept = cut(text, width)
@@ -71,22 +87,55 @@ def line(
     return "".join(parts)
 
 
+def _fitted(template: str, values: dict[str, list[Span]], width: int) -> dict[str, list[Span]]:
+    """The values, shortened towards a width: the session's own words, then the review from its end, then the flag."""
+    values = dict(values)
+
+    def excess() -> int:
+        return span_cells(_filled(template, values)) - width
+
+    elastic = [name for name in _FIELD.findall(template) if name in _ELASTIC and values.get(name)]
+    if elastic and excess() > 0:
+        room = (sum(span_cells(values[name]) for name in elastic) - excess()) // len(elastic)
+        values |= {name: [(cut(text, room), tone) for text, tone in values[name] if room > 3] for name in elastic}
+    while values.get("review") and excess() > 0:
+        values["review"] = values["review"][:-2]  # a part and its separator
+    if (over := excess()) > 0 and "flag" in values:
+        values["flag"] = [(cut(text, max(cells(text) - over, _SHORTEST_FLAG)), tone) for text, tone in values["flag"]]
+    return values
+
+
+def queue_value(queue: Mapping[str, int]) -> list[Span]:
+    counts = [(f"{mark}{queue[group]}", tone) for group, (mark, tone) in QUEUE_MARKS.items() if queue.get(group)]
+    return [span for count in counts for span in ((" ", ""), count)][1:]
+
+
 def values_of(session: wire.Session) -> dict[str, list[Span]]:
     status, tone, context = STATUS_LABELS[session.status], STATUS_TONES[session.status], session.context
     fill = ""
     if context:
         fill = f"{context.tokens / context.window:.0%}" if context.window else f"{context.tokens // 1000}k"
+    flags = session.review.flags if session.review else []
+    now = now_words(session), "amber" if session.needs else "dim"
+    if unproven := next((flag for flag in flags if flag.kind == "unproven_claim"), None):
+        warning, tone_of_flag = flag_span(unproven)  # first, as a template may have no {flag} and a cut takes the end
+        now = f"{warning}: {now[0]}" if now[0] else warning, tone_of_flag
     texts = {
         "mark": (status[0], tone),
         "status": (status, tone),
         "word": style.word(session.flow),
         "goal": (goal_words(session), "dim"),
-        "now": (session.now, "amber" if session.needs else "dim"),
+        "headline": (headline(session), "dim"),
+        "now": now,
+        "flag": flag_span(flags[0]) if flags else ("", ""),
         "project": (session.project, ""),
         "branch": (session.branch or "", ""),
         "context": (fill, "dim"),
     }
-    return {"bar": style.bar(session.flow)} | {name: [span] for name, span in texts.items() if span[0]}
+    review = line_spans(session.review) if has_stopped(session) else []
+    return {"bar": style.bar(session.flow), "review": review} | {
+        name: [span] for name, span in texts.items() if span[0]
+    }
 
 
 def crumb_value(crumb: wire.Crumb) -> list[Span]:

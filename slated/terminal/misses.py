@@ -19,5 +19,13 @@ def no_sessions(folders: list[wire.Folder], *, has_older: bool) -> list[str]:
 def too_many(prefix: str, count: int, candidates: list[wire.Session]) -> str:
     if not candidates:
         return f'"{shown(prefix)}" starts {count} sessions\' ids; type more of it'
-    lines = [f"  {one.id}  {one.project}  {shown(one.goal.text if one.goal else '', 40)}" for one in candidates]
+    lines = [f"  {one.id}  {'  '.join(_names(one))}" for one in candidates]
+    if count > len(candidates):
+        lines.append(f"  and {count - len(candidates)} more")
     return "\n".join([f'"{shown(prefix)}" could be any of:', *lines])
+
+
+def _names(one: wire.Session) -> list[str]:
+    folder = (one.checkout or "").rpartition("/")[2]
+    names = (one.project, one.branch, folder, shown(one.title or one.headline, 60))
+    return [name for name in dict.fromkeys(names) if name]

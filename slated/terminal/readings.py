@@ -2,7 +2,7 @@
 
 import msgspec
 
-from slated.rules.reports.session_map import MapMode
+from slated.rules.reports.words import MapMode
 from slated.terminal.style import LIGHT_TONES, Terminal
 from slated.text import visible_json
 from slated.views import wire

@@ -1,8 +1,9 @@
 """Colour, and text measured in a terminal's cells."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+
+from msgspec import Struct
 
 from slated.base.durations import duration
 from slated.views import wire
@@ -17,8 +18,7 @@ _WIDEST, _UNKNOWN_WIDTH = 1000, 200
 Span = tuple[str, str]  # text, and the names of its styles
 
 
-@dataclass(frozen=True, slots=True)
-class Terminal:
+class Terminal(Struct, frozen=True):
     width: int
     color: bool
     now: float

@@ -1,22 +1,25 @@
-"""The list of sessions: one line each where the terminal is wide, two where it is not."""
+"""The list of sessions: grouped by what the person does, each with its review below it."""
 
 from collections import Counter
 
 from slated.terminal import style
+from slated.terminal.review import gravest_spans, has_stopped, line_spans, review_spans
 from slated.terminal.style import STATUS_TONES, Span, Terminal, cells, cut, span_cells
+from slated.terminal.words import headline, now_words
 from slated.text import counted
 from slated.views import wire
-from slated.views.present import STATUS_LABELS, goal_words, short_ids
+from slated.views.present import STATUS_LABELS, short_ids
 
 _GAP = "  "
 _LEAST_TEXT = 64  # cells for the goal and the present moment, below which they get a line of their own
 _WIDEST_PROJECT = 34
 _WARNINGS = 3
+_HEADINGS = {"answer": "To answer", "fix": "To fix", "review": "To review", "rest": "The rest"}
 
 
 def table(sessions: list[wire.Session], terminal: Terminal, *, fold: bool) -> list[str]:
     rows = [session for session in sessions if not (fold and session.folded)]
-    lines = _rows(rows, short_ids([session.id for session in sessions]), terminal) if rows else []
+    lines = _grouped(rows, short_ids([session.id for session in sessions]), terminal) if rows else []
     counts = Counter(session.status for session in sessions)
     words = [
         f"{counts[status]} {'needs you' if counts[status] == 1 else 'need you'}"
@@ -31,7 +34,45 @@ def table(sessions: list[wire.Session], terminal: Terminal, *, fold: bool) -> li
     return [*lines, "", totals] if lines else [totals]
 
 
-def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal) -> list[str]:
+def _grouped(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal) -> list[str]:
+    groups: dict[str, list[str]] = {group: [] for group in _HEADINGS}
+    for session, row in zip(sessions, _rows(sessions, ids, terminal), strict=True):
+        groups[_group(session)] += row
+    if not any(session.review for session in sessions) or all(_group(session) == "rest" for session in sessions):
+        return [line for rows in groups.values() for line in rows]
+    lines = []
+    for group, rows in groups.items():
+        if rows:
+            lines += ["", terminal.line([(_HEADINGS[group], "dim bold")]), *rows]
+    return lines[1:]
+
+
+def _group(session: wire.Session) -> str:
+    if session.needs:  # also on an older host, which sends no review
+        return "answer"
+    return session.review.group if session.review and session.review.group in _HEADINGS else "rest"
+
+
+def _review_lines(session: wire.Session, indent: int, terminal: Terminal) -> list[str]:
+    """A session's flag and review line. They share a line with nothing else, so no claim can crowd them out."""
+    review = session.review
+    if not has_stopped(session):
+        parts = [gravest_spans(review)]
+    elif indent + span_cells(together := review_spans(review)) <= terminal.width:
+        parts = [together]
+    else:
+        parts = [gravest_spans(review), line_spans(review)]
+    if review and review.group == "fix" and review.next and not _shows_what_to_fix(review):
+        parts.append([(f"next: {review.next}", "")])
+    return [terminal.line([(" " * indent, ""), *part]) for part in parts if part]
+
+
+def _shows_what_to_fix(review: wire.Review) -> bool:
+    return review.checks == "failed" or any(flag.is_grave for flag in review.flags)
+
+
+def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal) -> list[list[str]]:
+    """Each session's lines: its columns take one where the terminal is wide, and two where it is not."""
     bar_width = max(span_cells(style.bar(session.flow)) for session in sessions)
     agent_width = max(len(session.agent) for session in sessions)
     names = {session.id: f"{session.agent:<{agent_width}} {ids[session.id]}" for session in sessions}
@@ -39,24 +80,28 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
     widths = [max(span_cells(row[column]) for row in cells_of) for column in range(5)]
     widths[2] = min(widths[2], _WIDEST_PROJECT)
     room = terminal.width - sum(widths) - len(_GAP) * 6
-    lines = []
+    rows = []
     if room >= _LEAST_TEXT:
-        widest_goal = max(cells(goal_words(session)) for session in sessions)
-        goal_width, now_width = _shared(room, widest_goal, max(cells(session.now) for session in sessions))
+        widest_goal = max(cells(headline(session)) for session in sessions)
+        goal_width, now_width = _shared(room, widest_goal, max(cells(now_words(session)) for session in sessions))
+        indent = sum(widths[:2]) + len(_GAP) * 2
         for session, row in zip(sessions, cells_of, strict=True):
-            texts = [[(goal_words(session), "")], [(session.now, _now_styles(session))]]
-            lines.append(_joined([*row[:4], *texts, row[4]], [*widths[:4], goal_width, now_width, widths[4]], terminal))
-        return lines
+            texts = [[(headline(session), "")], [(now_words(session, now_width), _now_styles(session))]]
+            first = _joined([*row[:4], *texts, row[4]], [*widths[:4], goal_width, now_width, widths[4]], terminal)
+            rows.append([first, *_review_lines(session, indent, terminal)])
+        return rows
     for column, least in ((2, 14), (4, 0), (2, 0), (3, 0), (1, 0), (0, 1)):  # what gives way, in order
         excess = sum(width + len(_GAP) for width in widths if width) - len(_GAP) - terminal.width
         if excess > 0:
             widths[column] = 0 if column in (1, 4) else max(min(least, widths[column]), widths[column] - excess)
     for session, row in zip(sessions, cells_of, strict=True):
-        goal, now = goal_words(session), session.now
+        goal, now = headline(session), now_words(session)
         goal_width, _ = _shared(terminal.width - 5, cells(goal), cells(now))
-        second = [(_GAP, ""), (cut(goal, goal_width), ""), (" › " if goal and now else "", "dim")]
-        lines += [_joined(row, widths, terminal), terminal.line([*second, (now, _now_styles(session))])]
-    return lines
+        opening = [(_GAP, ""), (cut(goal, goal_width), ""), (" › " if goal and now else "", "dim")]
+        now = now_words(session, terminal.width - span_cells(opening))
+        second = terminal.line([*opening, (now, _now_styles(session))])
+        rows.append([_joined(row, widths, terminal), second, *_review_lines(session, len(_GAP), terminal)])
+    return rows
 
 
 def _fixed_cells(session: wire.Session, name: str, bar_width: int, terminal: Terminal) -> list[list[Span]]:

@@ -2,44 +2,64 @@
 
 import json
 import shlex
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
 
 from slated.agents.source import version_tuple
 from slated.base.warnings import kind_of_warning
-from slated.engine.diagnosis import Configuration, Diagnosis, Root, folder_keys
+from slated.engine.diagnosis import Configuration, Diagnosis, Root, folder_keys, interpreter
 from slated.engine.snapshot import Snapshot
 from slated.engine.whereabouts import Whereabouts
 from slated.facts import TAKT
+from slated.log import Conversation
 from slated.rules.reports.fixes import FIXES
 from slated.text import shown, visible
 from slated.views import wire
 from slated.workspace.explain import ClassedCommand, ClassedLink
 
 
-def diagnosis(found: Diagnosis) -> wire.Diagnosis:
-    folders = [folder(root, found.sessions) for root in found.roots]
+class Tally(Struct, frozen=True, gc=False):
+    """How well one session's records were understood."""
+
+    skipped: int
+    versions: tuple[str, ...]
+    unknown_kinds: tuple[str, ...]
+
+
+def tally_of(conversation: Conversation) -> Tally:
+    logs = conversation.logs
+    versions = {shown(log.version, 40) for log in logs if log.version}
+    unknown = (shown(kind, 60) for log in logs for kind in log.unknown_kinds)
+    return Tally(sum(log.skipped for log in logs), tuple(versions), tuple(unknown))
+
+
+def diagnosis(found: Diagnosis, tallies: Mapping[tuple[str, str], Sequence[Tally]]) -> wire.Diagnosis:
+    """`tallies` go by the agent and its folder."""
+    folders = [folder(root, tallies.get((root.kind.name, root.path), ())) for root in found.roots]
     return wire.Diagnosis(folders, found.watcher, visible(found.settings_file), [*map(_finding, found.problems)])
 
 
-def folder(root: Root, sessions: Iterable[Snapshot] = ()) -> wire.Folder:
+def folder(root: Root, tallies: Sequence[Tally] = ()) -> wire.Folder:
     source = root.source
-    conversations = [one.story.conversation for one in sessions if one.source is source]
-    logs = [log for conversation in conversations for log in conversation.logs]
     return wire.Folder(
-        agent=source.agent,
-        path=visible(source.root),
-        variable=source.variable,
+        agent=root.kind.name,
+        path=visible(root.path),
+        variable=root.kind.variable,
         exists=not root.is_missing,
-        sessions=len(conversations),
-        skipped_lines=sum(log.skipped for log in logs),
-        versions=sorted({shown(log.version, 40) for log in logs if log.version}, key=version_tuple),
-        liveness=visible(source.liveness_note()),
+        sessions=len(tallies),
+        skipped_lines=sum(one.skipped for one in tallies),
+        versions=sorted({version for one in tallies for version in one.versions}, key=version_tuple),
+        liveness=visible(source.liveness_note()) if source else "it has not run here",
+        unknown_records=dict(Counter(kind for one in tallies for kind in one.unknown_kinds).most_common(20)),
     )
 
 
 def _finding(warning: str) -> wire.Finding:
     kind = kind_of_warning(warning)
-    return wire.Finding(visible(warning), FIXES[kind].format(folder_keys=" or ".join(folder_keys())), kind)
+    fix = FIXES[kind].format(folder_keys=f"{next(iter(folder_keys()))} or its like", python=visible(interpreter()))
+    return wire.Finding(visible(warning), fix, kind)
 
 
 def configuration(found: Configuration) -> wire.Configuration:
@@ -82,4 +102,5 @@ def whereabouts(snapshot: Snapshot, found: Whereabouts) -> wire.Whereabouts:
         folder=found.folder and found.folder.encode(errors="replace").decode(),
         resume=snapshot.source.resume_command(snapshot.id),
         environment=snapshot.source.environment(),
+        attach=snapshot.source.attach_command(snapshot.id),
     )

@@ -1,7 +1,6 @@
 """The rules' answers as wire types. All transcript text passes through `shown` here."""
 
 import re
-import time
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -9,22 +8,29 @@ from itertools import pairwise
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
+from slated.base.memo import Memos
 from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event, HandOff
-from slated.facts import Checkout, Landing
+from slated.facts import Checkout, Landing, StepId
 from slated.rules import flow
-from slated.rules.across.projects import project_name
+from slated.rules.across.names import project_name
 from slated.rules.acts import Acts, EditAct
-from slated.rules.checks import Checks
+from slated.rules.checks import CheckResult, Checks
 from slated.rules.goal import Goal
+from slated.rules.headline import headline_of
 from slated.rules.lights import Clue
-from slated.rules.reports.notices import NoticeKind, Occasion, occasions_of
+from slated.rules.reports.notices import occasions_of
+from slated.rules.review.words import Review
 from slated.rules.status import NeedKind, StatusName, describe
 from slated.rules.story import Story
 from slated.rules.subagents import Subagent
 from slated.rules.timeline import timeline_of
-from slated.text import shown, visible
+from slated.text import shown, visible, with_breaks_marked
 from slated.views import wire
+from slated.views.meetings import meeting
+from slated.views.notices import notice
+from slated.views.review import review as review_view
+from slated.views.times import timestamp
 
 STATUS_LABELS: dict[StatusName, str] = {
     "needs_you": "◆ Needs you",
@@ -39,21 +45,10 @@ _NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with n
     "plan": ("Approve plan: ", "Approve its plan"),
     "error": ("", "Stopped on an error"),
 }
-_HEADLINES: dict[NoticeKind, str] = {
-    "dialog": "needs you",
-    "error": "stopped on an error",
-    "question": "has a question",
-    "check-failed": "stopped on a failed check",
-    "finished": "finished",
-    "landed": "landed",
-}
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _SHORTEST_ID = 8
-
-
-@lru_cache(maxsize=1024)
-def timestamp(at: float) -> wire.Time | None:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at)) if at > 0 else None
+_LONGEST_COMMAND = 300
+_MORE = " (there is more)"
 
 
 def segment(step: wire.Step) -> str:
@@ -77,35 +72,42 @@ def session_list(snapshots: Iterable[Snapshot], warnings: Iterable[str]) -> wire
     return wire.SessionList([*map(session, snapshots)], [*map(visible, warnings)])
 
 
-def with_here(sessions: wire.SessionList, here: Snapshot | None) -> wire.SessionList:
-    return replace(sessions, here=session(here).id if here else None)
-
-
 def header_word(view: wire.Flow) -> str:
     return view.word.lower() if view.stopped_on_failure else view.word
 
 
 def session(snapshot: Snapshot, *, detailed: bool = False) -> wire.Session:
-    story, checkout = snapshot.story, snapshot.workspace.checkout
-    if not detailed:
-        return snapshot.memos.pure(_session, story, checkout)
-    timeline = snapshot.memos.pure(_timeline, story.acts, story.edits, story.checks, story.git.landing)
-    return _session(story, checkout, _details(story, timeline))
+    memos, story, checkout = snapshot.memos, snapshot.story, snapshot.workspace.checkout
+    return memos.pure(_detailed if detailed else _row, memos, story, checkout, snapshot.review)
 
 
-def _session(story: Story, checkout: Checkout, details: wire.Details | UnsetType = UNSET) -> wire.Session:
+def _row(memos: Memos, story: Story, checkout: Checkout, review: Review | None) -> wire.Session:
+    return _session(story, checkout, review, _steps_in(memos, story), UNSET)
+
+
+def _detailed(memos: Memos, story: Story, checkout: Checkout, review: Review | None) -> wire.Session:
+    steps = memos.pure(_explained, _steps_in(memos, story), story.progress)
+    timeline = memos.pure(_timeline, memos, story.acts, story.edits, story.checks, story.git.landing)
+    return _session(story, checkout, review, steps, _details(story, timeline, review))
+
+
+def _session(
+    story: Story, checkout: Checkout, review: Review | None, steps: list[wire.Step], details: wire.Details | UnsetType
+) -> wire.Session:
     tree = checkout.tree
     conversation, status = story.conversation, story.situation.status
     log = conversation.log
-    view = _flow(story, detailed=details is not UNSET)
+    view = _flow(story, steps)
     bar = "".join(map(segment, view.steps)) + " " if view.bar else ""
-    text = shown(status.text)
+    is_shortened = status.needs == "permission" and not _fits_a_line(status.text)
+    text = _opening(status.text) if is_shortened else shown(status.text)
     now = text
     if status.needs:
         label, alone = _NEED_LABELS[status.needs]
         now = label + text if text else alone
     elif view.stopped_on_failure:
-        now = shown(f"{story.checks.standing[-1].label} failed")
+        outcome = "failed, and passed in a later session" if story.is_settled else "failed"
+        now = shown(f"{story.checks.standing[-1].label} {outcome}")
     elif status.name == "ended" and story.has_unlanded_work:
         now = f"{text}, not landed"
     latest = log.last_prompt if log.last_prompt is not log.first_prompt else None
@@ -113,6 +115,7 @@ def _session(story: Story, checkout: Checkout, details: wire.Details | UnsetType
     goal = _goal(story.goal) if story.goal else None
     name = " ".join(filter(None, (project, branch)))
     mark, _, label = STATUS_LABELS[status.name].partition(" ")
+    reviewed = review_view(review, detailed=details is not UNSET) if review else None
     return wire.Session(
         id=visible(conversation.id),
         agent=conversation.agent,
@@ -124,11 +127,11 @@ def _session(story: Story, checkout: Checkout, details: wire.Details | UnsetType
         live=story.situation.live,
         pid=conversation.liveness.pid,
         outcome=status.outcome,
-        needs=wire.Needs(status.needs, text, status.closing) if status.needs else None,
+        needs=wire.Needs(status.needs, text, status.closing, is_shortened) if status.needs else None,
         now=now,
         since=timestamp(status.since),
         last_active=timestamp(conversation.last_active),
-        folded=story.is_folded,
+        folded=story.is_folded and not (review and any(flag.is_grave for flag in review.flags)),
         goal=goal,
         latest_prompt=shown(f"{latest.command or ''} {latest.text}") if latest else None,
         flow=view,
@@ -137,16 +140,24 @@ def _session(story: Story, checkout: Checkout, details: wire.Details | UnsetType
         subagents=list(map(_subagent, story.situation.subagents)),
         context=wire.Context(log.context_tokens, log.context_window) if log.context_tokens else None,
         details=details,
-        notices=[_notice(one, name, now, goal.text if goal else "") for one in occasions_of(story)],
+        notices=[notice(one, name, now, goal.text if goal else "", reviewed) for one in occasions_of(story, review)],
         status_mark=mark,
         status_label=label,
+        headline=shown(headline_of(story)),
+        review=reviewed,
     )
 
 
-def _notice(occasion: Occasion, name: str, now: str, goal: str) -> wire.Notice:
-    body = goal if occasion.kind == "landed" else shown(occasion.text) or now or goal
-    title = f"{name} {_HEADLINES[occasion.kind]}"
-    return wire.Notice(occasion.kind, f"{occasion.at:.3f}", title, body, list(occasion.covered_by))
+def _fits_a_line(command: str) -> bool:
+    return len(command) <= _LONGEST_COMMAND and "\n" not in command.strip()
+
+
+def _opening(command: str) -> str:
+    """The start of a command."""
+    marked = with_breaks_marked(command)
+    if max(len(command), len(marked)) <= _LONGEST_COMMAND:
+        return shown(marked)
+    return f"{shown(marked, _LONGEST_COMMAND - len(_MORE) - 1).removesuffix('…')}…{_MORE}"
 
 
 @lru_cache(maxsize=1024)
@@ -159,23 +170,30 @@ def _goal(goal: Goal) -> wire.Goal:
     return wire.Goal(shown(goal.text), goal.source, goal.issue, items, goal.path and visible(goal.path))
 
 
-def _flow(story: Story, *, detailed: bool) -> wire.Flow:
-    status, word = story.situation.status, story.word
-    steps = [
-        wire.Step(
-            step.id,
-            step.state,
-            step.tone,
-            shown(step.detail),
-            shown(step.light.why) if detailed else UNSET,
-            [evidence(clue) for clue in step.light.clues] if detailed else UNSET,
-        )
-        for step in flow.steps_of(story.progress, status, word)
+def _steps_in(memos: Memos, story: Story) -> list[wire.Step]:
+    return memos.pure(_steps, story.progress, story.word, bool(story.situation.status.needs), story.is_settled)
+
+
+def _steps(progress: flow.Progress, word: str, needs: bool, is_settled: bool) -> list[wire.Step]:
+    return [
+        wire.Step(step.id, step.state, "accent" if step.tone == "red" and is_settled else step.tone, shown(step.detail))
+        for step in flow.steps_of(progress, word, needs=needs)
     ]
+
+
+def _explained(steps: list[wire.Step], progress: flow.Progress) -> list[wire.Step]:
+    return [
+        replace(step, why=shown(light.why), evidence=[*map(evidence, light.clues)])
+        for step, light in zip(steps, progress.lights.values(), strict=True)
+    ]
+
+
+def _flow(story: Story, steps: list[wire.Step]) -> wire.Flow:
+    status = story.situation.status
     return wire.Flow(
         skill=visible(story.skill.skill.name) if story.skill else None,
         current=story.progress.current,
-        word=word,
+        word=story.word,
         bar=story.progress.bar,
         waiting_on=shown(status.text) if status.waits else None,
         retries=len(story.checks.standing),
@@ -195,12 +213,17 @@ def evidence(clue: Clue) -> wire.Evidence:
     return wire.Evidence(shown(clue.text), timestamp(event.at), visible(file) or None, event.line or None, clue.commit)
 
 
-def _timeline(acts: Acts, edits: list[EditAct], checks: Checks, landing: Landing) -> list[wire.Moment]:
-    moments = timeline_of(acts, edits, checks, landing)
-    return [wire.Moment(one.step, shown(one.text, 160), timestamp(one.event.at), one.result) for one in moments]
+def _timeline(memos: Memos, acts: Acts, edits: list[EditAct], checks: Checks, landing: Landing) -> list[wire.Moment]:
+    moments = timeline_of(memos, acts, edits, checks, landing)
+    return [_moment(one.step, one.text, one.event.at, one.result) for one in moments]
 
 
-def _details(story: Story, timeline: list[wire.Moment]) -> wire.Details:
+@lru_cache(maxsize=256)
+def _moment(step: StepId, text: str, at: float, result: CheckResult | None) -> wire.Moment:
+    return wire.Moment(step, shown(text, 160), timestamp(at), result)
+
+
+def _details(story: Story, timeline: list[wire.Moment], review: Review | None) -> wire.Details:
     conversation, status = story.conversation, story.situation.status
     clues = [Clue(status.text or "the last turn", status.event)] if status.event and status.event.line else []
     if conversation.liveness.pid:
@@ -217,4 +240,5 @@ def _details(story: Story, timeline: list[wire.Moment]) -> wire.Details:
         background=[shown(describe(call)) for call in (*background, *(scheduled if status.name != "ended" else ()))],
         timeline=timeline,
         transcript=visible(conversation.log.file) or None,
+        meetings=[meeting(one) for one in review.meetings] if review else [],
     )

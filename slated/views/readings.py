@@ -9,6 +9,7 @@ from slated.rules.reports.stage import Stage
 from slated.rules.story import Point
 from slated.text import shown, visible
 from slated.views import present, wire
+from slated.views.times import timestamp
 
 _CELLS = 10
 _ALARMS: dict[Overrun, str] = {"none": "", "warning": "!", "stop": "!!"}
@@ -34,7 +35,7 @@ def audit(snapshot: Snapshot, found: Audit) -> wire.Audit:
 
 def _point(point: Point) -> wire.Point:
     event, file = point.event, point.file or (point.event.file if point.event else "")
-    at, line = (present.timestamp(event.at), event.line or None) if event else (None, None)
+    at, line = (timestamp(event.at), event.line or None) if event else (None, None)
     return wire.Point(shown(point.text, 400), point.inferred, at, visible(file) or None, line)
 
 

@@ -4,13 +4,15 @@ import shlex
 from collections.abc import Iterator
 
 from slated.base.local_time import Zone, by_day
-from slated.base.sittings import Cover, is_over, length
+from slated.base.sittings import Cover, Span, is_over, length
 from slated.engine.readings import Today
 from slated.rules.across.projects import Pending, Project
+from slated.rules.headline import goal_says_nothing
 from slated.rules.reports.day import Day
 from slated.rules.story import Story
 from slated.text import shown, visible
 from slated.views import present, wire
+from slated.views.times import timestamp
 
 
 def today(found: Today, zone: Zone) -> wire.Today:
@@ -28,6 +30,7 @@ def today(found: Today, zone: Zone) -> wire.Today:
             commits=[shown(subject, 120) for subject in day.commits],
             landed=[_landed(story, rows[story]) for story in day.landed],
             pending=[_pending(one, rows[one.story], ids[one.story.conversation.id]) for one in project.pending],
+            sessions=[_session(rows[story], span) for story, span in day.sessions.items()],
         )
 
     return wire.Today(
@@ -40,7 +43,7 @@ def today(found: Today, zone: Zone) -> wire.Today:
 
 
 def _time(at: float) -> wire.Time:
-    return present.timestamp(at) or ""
+    return timestamp(at) or ""
 
 
 def _sittings(day: Day, zone: Zone, now: float) -> Iterator[wire.Sitting]:
@@ -51,15 +54,23 @@ def _sittings(day: Day, zone: Zone, now: float) -> Iterator[wire.Sitting]:
             yield wire.Sitting(_time(start), _time(end), end == sitting[1] and not is_over(end, now), stretches)
 
 
+def _session(row: wire.Session, span: Span) -> wire.DaySession:
+    return wire.DaySession(row.id, shown(row.headline, 120), row.agent, row.branch, _time(span[0]), _time(span[1]))
+
+
+def _goal(story: Story, row: wire.Session) -> str:
+    return shown(row.headline if goal_says_nothing(story) else present.goal_words(row), 120)
+
+
 def _landed(story: Story, row: wire.Session) -> wire.Landed:
-    return wire.Landed(row.id, shown(present.goal_words(row), 120), visible(story.git.landing.target))
+    return wire.Landed(row.id, _goal(story, row), visible(story.git.landing.target))
 
 
 def _pending(pending: Pending, row: wire.Session, short_id: str) -> wire.Pending:
     first = next((step for step, done in pending.checklist.items() if not done), None)
     return wire.Pending(
         id=row.id,
-        goal=shown(present.goal_words(row), 120),
+        goal=_goal(pending.story, row),
         branch=row.branch,
         last_active=row.last_active,
         reasons=[wire.Reason(kind, shown(text, 160)) for kind, text in pending.reasons.items()],

@@ -5,14 +5,14 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from slated.base.warnings import WarningKind
-from slated.facts import StepId
+from slated.facts import Size, StepId
 from slated.rules.checks import CheckResult
 from slated.rules.flow import StepState, Tone
 from slated.rules.goal import GoalSource
-from slated.rules.reports.crumb import Phase
 from slated.rules.reports.notices import NoticeKind
 from slated.rules.reports.pending import PendingKind
-from slated.rules.reports.stage import Mark
+from slated.rules.reports.words import Mark, Phase
+from slated.rules.review.words import CheckState, CiState, DeliveryState, Group
 from slated.rules.status import NeedKind, Outcome, StatusName
 from slated.rules.subagents import Subagent
 from slated.shell.runners import Kind
@@ -70,6 +70,7 @@ class Needs(Struct, frozen=True):
     kind: NeedKind
     text: str
     closing: bool  # asked at the end of a reply, so no dialog is up
+    is_shortened: bool = False  # `text` is not all of it, or not as it was written; `details.request` is
 
 
 class Notice(Struct, frozen=True):
@@ -92,6 +93,54 @@ class Moment(Struct, frozen=True):
     result: CheckResult | None = None
 
 
+class Flag(Struct, frozen=True):
+    kind: str  # more may come, so show the text of one that you do not know
+    text: str
+    is_grave: bool  # it asks for a fix, and not just a look
+    evidence: list[Evidence] | UnsetType = UNSET
+
+
+class Review(Struct, frozen=True):
+    group: Group
+    verdict: Literal["yes", "no"] | None  # the plain audit's; null while it works
+    checks: CheckState
+    delivery: DeliveryState | None  # null with no work
+    ci: CiState | None
+    changes: Size | None
+    flags: list[Flag]  # the gravest first
+    next: str | None
+    line: str  # the checks, the delivery and the size, in a few words
+
+
+class FailedCheck(Struct, frozen=True):
+    label: str
+    tests: list[str]  # the names of those that failed
+    output: str  # its end, with its line breaks
+
+
+class Clash(Struct, frozen=True):
+    line: int  # where `text` starts, from 1
+    text: str  # the session's own lines; empty where it removed them
+    other_line: int
+    other_text: str
+
+
+class Overlap(Struct, frozen=True):
+    path: str
+    conflicts: bool | None  # null where that cannot be told
+    why: str
+    clashes: list[Clash]
+
+
+class Meeting(Struct, frozen=True):
+    """What a session's unlanded work has in common with one other side."""
+
+    name: str
+    session: str | None  # null for the default branch
+    files: list[Overlap]  # that both have changed
+    shared: list[str]  # the files that both have edited and not committed, in one checkout
+
+
 class Details(Struct, frozen=True):
     """What only the answer for one session has."""
 
@@ -101,6 +150,11 @@ class Details(Struct, frozen=True):
     background: list[str]
     timeline: list[Moment]
     transcript: str | None
+    reply: str | None = None  # the last one, whole and with its line breaks, as is `request`
+    request: str | None = None  # the command, question or plan that waits for the person
+    options: list[str] = []  # of that question
+    failures: list[FailedCheck] = []
+    meetings: list[Meeting] = []
 
 
 class Session(Struct, frozen=True):
@@ -130,6 +184,8 @@ class Session(Struct, frozen=True):
     notices: list[Notice] = []
     status_mark: str = ""  # with `status_label`, how `header` shows the status
     status_label: str = ""
+    headline: str = ""  # what the session is about now
+    review: Review | None = None  # null only in `all=1`, for sessions that the default list no longer has
 
 
 class SessionList(Struct, frozen=True):
@@ -142,6 +198,60 @@ class Changes(Struct, frozen=True):
     changed: list[Session]
     removed: list[str]
     order: list[str]
+    warnings: list[str]
+
+
+class FileDiff(Struct, frozen=True):
+    path: str
+    change: Literal["added", "modified", "deleted"]
+    added: int
+    removed: int
+    omitted: Literal["binary", "huge", "unknown"] | None  # why it is only named
+    patch: str  # empty with `stat=1`
+    before: str | None = None  # only with `sides=`, as is `after`
+    after: str | None = None
+
+
+class Diff(Struct, frozen=True):
+    id: str
+    source: Literal["checkout", "commits", "transcript"]
+    files: list[FileDiff]
+    notes: list[str]
+
+
+class Work(Struct, frozen=True):
+    """A session, by the name that its work goes by."""
+
+    id: str
+    project: str
+    name: str
+    status: StatusName
+    group: Group
+    uncommitted: bool
+    headline: str
+
+
+class Conflict(Struct, frozen=True):
+    work: Work
+    other: Meeting  # with only the files that conflict, or are shared
+
+
+class HeldBack(Struct, frozen=True):
+    work: Work
+    why: str
+
+
+class Changing(Struct, frozen=True):
+    work: Work
+    files: list[str]
+    same_checkout: bool
+
+
+class Conflicts(Struct, frozen=True):
+    conflicts: list[Conflict]  # each pair once
+    order: list[Work]  # in which the finished branches merge cleanly, project by project
+    held_back: list[HeldBack]  # the other finished branches
+    changing: list[Changing]  # only with `path=`: the other sessions that have unlanded changes there
     warnings: list[str]
 
 
@@ -251,6 +361,15 @@ class Pending(Struct, frozen=True):
     command: str
 
 
+class DaySession(Struct, frozen=True):
+    id: str
+    headline: str
+    agent: str
+    branch: str | None
+    start: Time  # its first evidence of the day
+    end: Time
+
+
 class ProjectDay(Struct, frozen=True):
     project: str
     path: str | None
@@ -261,6 +380,7 @@ class ProjectDay(Struct, frozen=True):
     commits: list[str]
     landed: list[Landed]
     pending: list[Pending]
+    sessions: list[DaySession] = []  # all that took part in the sittings, earliest first
 
 
 class Today(Struct, frozen=True):
@@ -294,12 +414,24 @@ class Whereabouts(Struct, frozen=True):
     folder: str | None  # where to resume it
     resume: list[str]
     environment: dict[str, str]
+    attach: list[str] | None = None  # the command that shows it, while it runs in the background
+
+
+class Visitor(Struct, frozen=True):
+    id: str
+    agent: str
+    folders: list[str]  # where it, or a subagent that has not finished, has been, read, edited or run something
+
+
+class Visits(Struct, frozen=True):
+    sessions: list[Visitor]  # those that have not ended
 
 
 class Statusline(Struct, frozen=True):
     line: str
     session: str | None
     others: int  # that need the person
+    queue: dict[str, int] = {}  # how many sessions wait in each of the groups answer, fix and review
 
 
 class Ticket(Struct, frozen=True):
@@ -320,6 +452,7 @@ class Folder(Struct, frozen=True):
     skipped_lines: int
     versions: list[str]
     liveness: str
+    unknown_records: dict[str, int] = {}  # kinds of record that slated does not know, and in how many transcripts
 
 
 class Finding(Struct, frozen=True):

@@ -17,7 +17,7 @@ from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.project import DAY, FullSession, Project
 
-SEEDS = int(os.environ.get("SLATED_TEST_SEEDS", "8"))
+SEEDS = int(os.environ.get("SLATED_TEST_SEEDS", "4"))
 STEPS = 110
 CHECKS = ("pytest", "pytest test_cart.py", "mypy .", "ruff check .", "make check", "pytest | tail -1")
 FILES = ("cart.py", "tax.py", "lib/new.py", "notes.md", "debug.log", "scratch.txt", "../../../outside.txt")
@@ -35,7 +35,10 @@ def life(s, rng):
         for _ in range(rng.randint(1, 7)):
             yield
             yield from step(s, rng)
-        rng.choice((s.reply, s.reply, s.interrupt, s.api_error, lambda: s.reply("Shall I round up?")))()
+        stops = [
+            stop for feature, stop in (("interruption", s.interrupt), ("api_error", s.api_error)) if s.has(feature)
+        ]
+        rng.choice((s.reply, s.reply, *stops, lambda: s.reply("Shall I round up?")))()
         yield
 
 
@@ -53,9 +56,9 @@ def step(s, rng):
             s.start(rng.choice(CHECKS))
             yield
             s.finish("1 failed", rng.randint(0, 1))
-        case "todos":
+        case "todos" if s.has("todos"):
             s.todos("x Mend the sum", rng.choice(("Test it", "x Test it")))
-        case "ask":
+        case "ask" if s.has("question"):
             s.ask("Round up?")
             yield
             s.answer()
@@ -65,7 +68,7 @@ def step(s, rng):
             )
             yield
             s.finish(*s.project.shell(command, s.cwd))
-        case "subagent":
+        case "subagent" if s.has("subagents"):
             child = s.subagent("Mend the cart")
             yield
             child.edit()

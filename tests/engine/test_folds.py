@@ -95,7 +95,7 @@ def test_an_append_costs_the_same_in_a_session_ten_times_as_long(s):
             s.prompt("Port the next one")
             s.read("cart.py")
             s.todos("Port it")
-            s.edit(f"part{rounds}_{number}.py")
+            s.edit(f"part{number % 64}.py")  # a review looks at each file, so their number stays
             s.check("pytest")
             s.check("mypy .", ok=False)
 

@@ -60,7 +60,8 @@ def landed_session(s):
 @on(*EVERY)
 def test_checkout_that_hangs(s):
     other = landed_session(Claude(Project(s.product, "other"), s.cleanup))
-    landed_session(s).ask("Round up?")
+    landed_session(s)
+    (s.ask if s.has("question") else s.reply)("Round up?")
     with hanging(s.product, s.project.path):
         found, warnings = rows(s.product)
         assert (found[s.id]["needs"]["text"], found[s.id]["flow"]["landed"]) == ("Round up?", None)

@@ -1,13 +1,16 @@
 """One source's fault stays its own, and a large input costs no more than its size."""
 
+import asyncio
+import time
 import tracemalloc
 from unittest import mock
 
 import pytest
 
-from slated.agents.opencode import database
 from slated.agents.opencode.source import OpenCodeSource
+from slated.agents.opencode_family import database
 from slated.base.changes import line_count, pack_lines
+from slated.engine import sources
 from slated.git.libgit import LibGit
 from slated.shell.patches import changes_in_patch
 from slated.shell.syntax import cut_heredocs
@@ -16,14 +19,48 @@ from tests.support.product import Has
 from tests.support.project import on
 
 
-@pytest.mark.parametrize("method", ["refresh", "ids", "warnings"])
+@pytest.mark.parametrize("method", ["__init__", "refresh", "ids", "warnings"])
 def test_fault_in_one_source_spares_the_others(s, method):
+    (s.product.home / ".local/share/opencode").mkdir(parents=True)
     s.prompt("Fix the total")
     with mock.patch.object(OpenCodeSource, method, side_effect=RuntimeError):
         answer = s.product.get("/v1/sessions")
     assert [row["id"] for row in answer["sessions"]] == [s.id]
     assert answer["warnings"] == [Has("RuntimeError")]
     assert s.product.get("/v1/sessions")["warnings"] == []
+
+
+def test_fault_in_listing_ids_spares_the_text_for_no_sessions_and_the_day(product):
+    with mock.patch.object(OpenCodeSource, "ids", side_effect=RuntimeError):
+        assert product.text("/v1/sessions") == Has("no sessions")
+        assert product.answer("/v1/today").status == 200
+
+
+@pytest.mark.parametrize("method", ["refresh", "read"])
+def test_source_that_never_finishes_is_stopped_and_left_alone_for_a_while(s, method):
+    endless = [OpenCode(s.project, s.cleanup) for _ in range(2)]
+    for session in (s, *endless):
+        session.prompt("Fix the total")
+    real, ahead, calls = time.monotonic, 0, 0
+
+    async def always_more(*_, **__):
+        nonlocal ahead, calls
+        calls += 1
+        for _ in range(10 * sources.PATIENCE):
+            ahead += 1
+            await asyncio.sleep(0)
+        pytest.fail("it was never stopped")
+
+    with mock.patch.object(time, "monotonic", lambda: real() + ahead):
+        with mock.patch.object(OpenCodeSource, method, always_more):
+            for _ in range(3):
+                answer = s.product.get("/v1/sessions")
+                assert [row["id"] for row in answer["sessions"]] == [s.id]
+                assert answer["warnings"] == [Has("took over 30 s")]
+        assert calls == 1
+        ahead += sources.REST
+        answer = s.product.get("/v1/sessions")
+    assert (len(answer["sessions"]), answer["warnings"]) == (3, [])
 
 
 @on(OpenCode)

@@ -1,0 +1,89 @@
+"""The conflicts among the listed sessions, an order in which to merge them, and who else is changing some files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from slated.base.memo import Files
+from slated.base.paths import absolute, inside, relative
+from slated.base.warnings import TypedWarning
+from slated.engine import lookup
+from slated.engine.board import Board
+from slated.engine.snapshot import Listing, Snapshot
+from slated.facts import Tree
+from slated.git.merging.order import Obstacle, merge_order
+from slated.git.merging.sides import with_neighbours
+from slated.git.repository import CannotTell
+from slated.rules.across import here
+from slated.workspace.checkout import real_path
+from slated.workspace.trees import tree_at
+
+_MOST_BRANCHES = 100  # of one repository, that are put in order
+
+
+@dataclass(slots=True)
+class Order:
+    sessions: list[Snapshot] = field(default_factory=list)
+    held_back: dict[Snapshot, Obstacle] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+async def order_of(board: Board, listing: Listing) -> Order:
+    order, every = Order(), [side for one in listing.sessions if (side := one.story.git.side)]
+    for repository, finished in _finished_branches(listing.sessions).items():
+        sides = {
+            one.id: with_neighbours(side, every) for one in finished[:_MOST_BRANCHES] if (side := one.story.git.side)
+        }
+        if len(finished) > _MOST_BRANCHES:
+            order.warnings.append(f"{repository}: only {_MOST_BRANCHES} of its finished branches were put in order")
+        try:
+            chosen, held = await board.read_git(repository, merge_order, sides, finished[0].story.git.landing.branch)
+        except (TimeoutError, CannotTell):
+            order.warnings.append(TypedWarning("git_slow", f"{repository}: git did not answer, so it has no order"))
+            continue
+        by_id = {one.id: one for one in finished}
+        order.sessions += [by_id[session] for session in chosen]
+        order.held_back |= {by_id[session]: obstacle for session, obstacle in held.items()}
+    return order
+
+
+def _finished_branches(sessions: Sequence[Snapshot]) -> dict[str, list[Snapshot]]:
+    """By repository, those with nothing to fix first. The newest session on a branch speaks for it."""
+    newest: dict[tuple[str, str], Snapshot] = {}
+    for one in sorted(sessions, key=lambda one: one.story.conversation.last_active):
+        story = one.story
+        if (side := story.git.side) and side.own and story.branch != story.git.landing.branch:
+            newest[one.repository, story.branch or side.tree.path] = one
+    finished: dict[str, list[Snapshot]] = {}
+    for group in ("review", "done", "fix"):
+        for one in newest.values():
+            if one.review and one.review.group == group:
+                finished.setdefault(one.repository, []).append(one)
+    return dict(sorted(finished.items()))
+
+
+def _located(files: Files, path: str) -> tuple[str, Tree | None]:
+    return (real := real_path(files, path)), files.cached(tree_at, real)
+
+
+async def changing(
+    board: Board, listing: Listing, paths: Sequence[str], asker: lookup.Asker
+) -> list[tuple[Snapshot, list[str], bool]]:
+    """The sessions with unlanded changes at or below some paths, each with those files and whether it is in their tree.
+
+    The asker's own is left out.
+    """
+    stories = [one.story for one in listing.sessions]
+    caller = here.calling(asker.ancestors, [one for one in stories if one.conversation.id in asker.hints], stories)
+    files: dict[Snapshot, set[str]] = {}
+    trees = set()
+    for path in paths:
+        real, tree = await board.look(path, _located, absolute(path))
+        if tree is None:
+            continue
+        trees.add(tree.path)
+        asked = relative(real, tree.path)
+        for one in listing.sessions:
+            if (side := one.story.git.side) and one.repository == tree.repository and one.story is not caller:
+                own = side.own | side.uncommitted
+                files.setdefault(one, set()).update(file for file in own if not asked or inside(file, asked))
+    return [(one, sorted(own), one.workspace.checkout.tree.path in trees) for one, own in files.items() if own]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from slated.study.typed import Json, StudyError, TypedFile, truth, whole_number, word
+from slated.study.typed import UNSET, Json, StudyError, TypedFile, tidy, truth, whole_number, word
 
 INTERVALS = (1, 3, 5, 10, 20, 40)  # days
 _CARDS = "cards/cards.json"
@@ -22,11 +22,21 @@ class Card:
     due: bool
 
 
-def intervals_of(root: Path) -> Sequence[int]:
-    cards = TypedFile.read(root / "settings.json").json({}).get("cards")
+def intervals_of(root: Path) -> tuple[Sequence[int], str | None]:
+    """The days between reviews, and why the workspace's own are not used."""
+    file = TypedFile.read(root / "settings.json")
+    cards = file.json({}).get("cards")
     steps = cards.get("intervals") if isinstance(cards, dict) else None
     days = [whole_number(step) or 0 for step in steps] if isinstance(steps, list) else []
-    return days if 1 <= len(days) <= 20 and all(1 <= day <= 3650 for day in days) else INTERVALS
+    if 1 <= len(days) <= 20 and all(1 <= day <= 3650 for day in days):
+        return days, None
+    if steps is not None:
+        key, rule = "intervals", "a list of 1 to 20 whole numbers of days, each from 1 to 3650"
+    elif cards not in UNSET and not isinstance(cards, dict):
+        key, rule = "cards", 'an object such as {"intervals": [1, 3, 5]}'
+    else:
+        return INTERVALS, None
+    return INTERVALS, f'settings.json: line {file.line_of(key)}: "{key}" must be {rule}, so {[*INTERVALS]} is used'
 
 
 def _is_flagged(card: Json) -> bool:
@@ -36,20 +46,23 @@ def _is_flagged(card: Json) -> bool:
 
 def cards_of(topic: Path, now: datetime) -> list[Card]:
     file, reviews = TypedFile.read(topic / _CARDS), TypedFile.read(topic / "cards/reviews.jsonl")
-    streaks: dict[str, tuple[int, datetime]] = {}  # how many `good` since the last `again`, and when the last
+    recalls = []
     for number, review in reviews.records():
         key, recall = str(review.get("id")).strip(), word(review.get("recall"))
         if recall not in ("good", "again"):
             raise reviews.broken(number, '"recall" must be good or again')
-        streaks[key] = (streaks.get(key, (0, now))[0] + 1 if recall == "good" else 0, reviews.time_of(number, review))
+        recalls.append((reviews.time_of(number, review), number, key, recall))
+    streaks: dict[str, tuple[int, datetime]] = {}  # how many `good` since the last `again`, and when the last
+    for at, _, key, recall in sorted(recalls):  # a merge of two machines' files leaves them out of order
+        streaks[key] = (streaks.get(key, (0, now))[0] + 1 if recall == "good" else 0, at)
     cards, entries = [], file.json([])
-    steps = intervals_of(topic.parents[1]) if entries else INTERVALS
+    steps = intervals_of(topic.parents[1])[0] if entries else INTERVALS
     for ordinal, card in enumerate(entries, 1):
         if not isinstance(card, dict) or not isinstance(card.get("id"), str | int):
             raise file.broken(_spans(file)[ordinal - 1][2], f'card {ordinal} has no "id"')
         streak, last = streaks.get(str(card["id"]).strip(), (0, now))
         due = streak <= len(steps) and (not streak or now >= last + timedelta(steps[streak - 1]))
-        note = re.split("›| > ", str(card.get("note") or ""))[0].strip()
+        note = re.split("›| > ", tidy(str(card.get("note") or "")))[0].strip()
         cards.append(Card(str(card["id"]), str(card.get("front", "")), note, _is_flagged(card), due))
     return cards
 

@@ -50,7 +50,8 @@ class Journal:
         self._file = TypedFile.read(topic / JOURNAL)
         self._unsaved: list[Json] = []
         self.sessions: list[Session] = []
-        for number, record in self._file.records():
+        # Starts come first, as a merge of two machines' files may have put a session's other lines before it.
+        for number, record in sorted(self._file.records(), key=lambda line: word(line[1].get("event")) != "start"):
             if word(record.get("event")) == "" or not isinstance(record.get("id"), str):
                 raise self._file.broken(number, 'needs an "id" and an "event"')
             self._take(record, self._file.time_of(number, record).timestamp())

@@ -2,16 +2,24 @@
 
 import re
 from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 from pathlib import Path
 
-from slated.study.typed import StudyError, TypedFile, local_time
+from slated.study.page import Page, plain_text
+from slated.study.typed import StudyError, TypedFile, local_time, word
 
-_UNIT = re.compile(r"(?:(?:unit|chapter)\s+)?(\d{1,3})\b[\s.:—–-]*(.*)", re.I)
+_UNIT = re.compile(r"(?:(?:unit|chapter)\s+)?(\d{1,3})\b(?![.,]\d)[\s.:—–-]*(.*)", re.I)
+_NUMBERED = re.compile(r"[\W_]*(?:(?:unit|chapter)\s+)?\d{1,3}(?!\d|st|nd|rd|th)", re.I)
+_SET_OFF = re.compile(r"[\W_]*(?:(?:unit|chapter)\s+)?\d{1,3}(?:\.\d+)?\s*[—–:|-](?!\d)", re.I)  # unlike "3 more to go"
+_LIKE = "look like `02 — joins`, with a whole number"
 _CURRENT = re.compile(r"(.*?current\s+unit[*_\s]*:[*_]*[ \t\xa0]*)([^\r\n]*?)(\s*)$", re.I)
-_UP_NEXT = re.compile(r"(?:[-*+•◦▪‣·–—]|\d+[.)])\s*(?:\[ ?\]\s*)?([^\[\s].*)")
+_ITEM = re.compile(
+    r"(?P<bullet>[-+•◦▪‣·–—]|\*(?!\*)|(?P<ordinal>\d{1,3})[.)](?!\d))?\s*"
+    r"(?:\[(?:(?P<closed>[xX✓✔-])|[^\w\]]?)\]\s*|☐\s*)?(?P<text>.*)"
+)
 _SECTIONS = ("up next", "reading", "quizzes")  # none is part of another, whatever its level
 _NONE = ("", "—", "–", "-", "--")
 _READING_TABLE = ["| Date | Unit | Summary | Exam (score) |", "|---|---|---|---|"]
@@ -24,6 +32,8 @@ class Unit:
 
     @classmethod
     def parse(cls, text: str) -> "Unit | None":
+        if "](" in text or not text[:1].isalnum():  # else its title stays as typed, as in `02 — __init__`
+            text = plain_text(text.removeprefix("[[").removesuffix("]]"))
         found = _UNIT.fullmatch(text.strip(" *_`"))
         return cls(int(found[1]), " ".join(found[2].split())) if found else None
 
@@ -31,19 +41,53 @@ class Unit:
         return f"{self.number:02} — {self.title}" if self.title else f"{self.number:02}"
 
 
-def _section(file: TypedFile, title: str) -> tuple[int | None, list[tuple[int, str]]]:
+def _page_of(file: TypedFile) -> Page:
+    page = Page(file, _SECTIONS)
+    if page.open_fence:
+        raise file.broken(page.open_fence, "this code fence is never closed")
+    return page
+
+
+def _section(page: Page, title: str) -> tuple[int | None, list[tuple[int, str]]]:
     """The number of its heading's line, and its lines with those of its sub-sections."""
-    start, lines, level = None, [], 0  # 0 outside it
-    for number, line in file.lines():
-        if depth := len(line) - len(line.lstrip("#")):
-            name = " ".join(line.strip("#*_: \t").lower().split())
-            if depth <= level or (name in _SECTIONS and name != title):
-                level = 0
-            if name == title:
-                start, level = start or number, level or depth
-        elif level:
-            lines.append((number, line))
-    return start, lines
+    start, level, is_within = None, 0, [False]  # the level is 0 outside it
+    for heading in page.headings:
+        if heading.depth <= level or (heading.name in _SECTIONS and heading.name != title):
+            level = 0
+        if heading.name == title:
+            start, level = start or heading.line, level or heading.depth
+        is_within.append(bool(level))
+    headings = [heading.line for heading in page.headings]
+    return start, [(number, line) for number, line in page.lines if is_within[bisect(headings, number)]]
+
+
+def _current(page: Page) -> tuple[int, str]:
+    """The number of the line that gives the current unit, and its words. 0 with none."""
+    headings = [(heading.line, heading.text) for heading in page.headings]
+    lines = (*sorted((*page.lines, *headings)), *page.front_matter)
+    return next(((number, found[2]) for number, line in lines if (found := _CURRENT.match(line))), (0, ""))
+
+
+def _up_next(file: TypedFile, page: Page) -> Iterator[Unit]:
+    """What has no number is the person's own remark."""
+    items = [(number, item) for number, line in _section(page, "up next")[1] if (item := _ITEM.fullmatch(line))]
+    has_bullets = any(item["bullet"] and not item["closed"] and Unit.parse(item["text"]) for _, item in items)
+    counts_from_one = None
+    for number, item in items:
+        ordinal, text = item["ordinal"], item["text"]
+        if ordinal and counts_from_one is None:
+            counts_from_one = ordinal == "1"
+        is_listed = item["bullet"] or (not has_bullets and _SET_OFF.match(plain_text(text)))
+        if item["closed"] or text.startswith("~~") or not is_listed:
+            continue
+        unit = Unit.parse(text)
+        if unit is None and not _NUMBERED.match(text):
+            if not ordinal or has_bullets:
+                continue
+            unit = None if counts_from_one else Unit.parse(f"{ordinal} — {text}")  # else it may only count the list
+        if unit is None:
+            raise file.broken(number, f"a unit under Up next must {_LIKE}")
+        yield unit
 
 
 def _cells(line: str) -> list[str]:
@@ -57,18 +101,16 @@ def _is_header(cells: list[str]) -> bool:
 class Progress:
     def __init__(self, topic: Path) -> None:
         self._status, self._log = (TypedFile.read(topic / "progress" / name) for name in ("status.md", "log.md"))
-        self._current_line, words = next(
-            ((number, found[2]) for number, line in self._status.lines() if (found := _CURRENT.match(line))), (0, "")
-        )
+        self._status_page, self._log_page = _page_of(self._status), _page_of(self._log)
+        self._current_line, words = _current(self._status_page)
         self.current = Unit.parse(words)
         if self.current is None and words not in _NONE:
-            raise self._status.broken(self._current_line, "the current unit must look like `02 — joins`, or be `—`")
-        listed = (_UP_NEXT.match(line) for _, line in _section(self._status, "up next")[1])
-        self.up_next = [unit for found in listed if found and (unit := Unit.parse(found[1]))]
+            raise self._status.broken(self._current_line, f"the current unit must {_LIKE}, or be `—`")
+        self.up_next = [*_up_next(self._status, self._status_page)]
         self.finished: dict[Unit, date] = {}
         for number, day, cells in self._rows("reading"):
             if (unit := Unit.parse(cells[1])) is None:
-                raise self._log.broken(number, "the unit must look like `02 — joins`")
+                raise self._log.broken(number, f"the unit must {_LIKE}")
             self.finished[unit] = day
         self.last_quiz = max((day for _, day, _ in self._rows("quizzes")), default=None)
 
@@ -85,8 +127,8 @@ class Progress:
 
     def _table_lines(self, title: str) -> list[tuple[int, str]]:
         """A sub-section with no dated table is the person's own, whatever other tables it has."""
-        start, lines = _section(self._log, title)
-        headings = [number for number, line in self._log.lines() if line.startswith("#")]
+        start, lines = _section(self._log_page, title)
+        headings = [heading.line for heading in self._log_page.headings]
         found = []
         for index, part in groupby(lines, key=lambda line: bisect(headings, line[0])):
             table = [(number, line) for number, line in part if "|" in line]
@@ -99,7 +141,7 @@ class Progress:
         """A unit by its number or its title, with the title that the workspace has for it."""
         known, asked = [*filter(None, [self.current]), *self.up_next, *self.finished], Unit.parse(words)
         for unit in known:
-            if (asked and unit.number == asked.number) or unit.title.lower() == words.strip().lower():
+            if (asked and unit.number == asked.number) or word(unit.title) == word(words):
                 return unit
         if asked is None or not asked.title:
             raise StudyError(f"no unit {words!r} is in {self._status.path}; give it in full, as in '03 — indexes'")
@@ -108,13 +150,17 @@ class Progress:
     def finish(self, unit: Unit, *, has_note: bool, today: date, following: Unit | None) -> None:
         """Each half is made only if it is missing, so a run that was cut short can be made again."""
         if all(done.number != unit.number for done in self.finished):
-            start, _ = _section(self._log, "reading")
+            start, _ = _section(self._log_page, "reading")
             table = [number for number, _ in self._table_lines("reading")]
             name = str(unit).replace("|", "\\|")
             added = [f"| {today} | {name} | {'yes' if has_note else 'no'} | — |"]
             if not table:
                 added = [*([] if start else ["", "## Reading"]), "", *_READING_TABLE, *added, *[""] * bool(start)]
-            self._log.insert(max(table, default=start or len(self._log.raw)), added)
+            rows, after = len(self._rows("reading")), max(table, default=start or len(self._log.raw))
+            self._log.insert(after, added)
+            self._log_page = _page_of(self._log)
+            if len(self._rows("reading")) != rows + 1:
+                raise self._log.broken(after, "a row after this line would not be read; is a comment open here?")
             self._log.save()
             self.finished[unit] = today
         if self.current is None or self.current.number == unit.number:
@@ -125,9 +171,17 @@ class Progress:
         if unit == self.current:
             return
         raw, index = self._status.raw, self._current_line - 1
-        if self._current_line and (found := _CURRENT.match(raw[index])):
-            raw[index] = f"{found[1]}{unit or '—'}{found[3]}"
+        page, after = self._status_page, self._current_line
+        if self._current_line and (found := _CURRENT.match(page.uncommented.raw[index])):
+            raw[index] = f"{raw[index][: found.start(2)]}{unit or '—'}{raw[index][found.end(2) :]}"
         else:
-            self._status.insert(min(1, len(raw)), [*[""] * bool(raw), f"- **Current unit:** {unit or '—'}"])
+            title = next((one.line for one in page.headings[:1] if one.name not in _SECTIONS), None)
+            after = title or page.top
+            gap = [""] * any(line.strip() for line in raw[after : after + 1])
+            self._status.insert(after, [*[""] * bool(after), f"- **Current unit:** {unit or '—'}", *gap])
+        self._status_page = _page_of(self._status)
+        self._current_line, words = _current(self._status_page)
+        if not self._current_line or (unit and not Unit.parse(words)):
+            raise self._status.broken(after or 1, "the current unit would not be read here; is a comment open?")
         self._status.save()
         self.current = unit

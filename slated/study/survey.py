@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 
-from slated.study.cards import Card, cards_of
+from slated.study.cards import Card, cards_of, intervals_of
 from slated.study.journal import Journal, Validation
 from slated.study.progress import Progress
 from slated.study.topics import locked
-from slated.study.typed import UNSET, StudyError, TypedFile, truth, whole_number
+from slated.study.typed import UNSET, StudyError, TypedFile, tidy, truth, whole_number
 from slated.study.units import Item, attempts_in, checklist
 
 QUIZ_DAYS, QUIZ_UNITS = 30, 2
@@ -54,6 +54,8 @@ def _survey(topic: Path, now: datetime) -> Survey:
     order, ignored = whole_number(about.get("order")), []
     if order is None and about.get("order") not in UNSET:
         ignored.append(f'topic.json: line {file.line_of("order")}: "order" is no whole number, so it comes last')
+    if cards and (unused := intervals_of(topic.parents[1])[1]):
+        ignored.append(unused)
     exams, exercises = sorted(topic.glob("exams/*/")), sorted(topic.glob("exercises/*/"))
     attempts = {path: graded for folder in exams + exercises for path, graded in attempts_in(folder).items()}
     units = [*progress.finished, *filter(None, [progress.current]), *progress.up_next]
@@ -61,7 +63,7 @@ def _survey(topic: Path, now: datetime) -> Survey:
     has_teacher = (topic.parents[1] / f"agent/agents/teacher-{topic.name}.md").exists()
     return Survey(
         slug=topic.name,
-        title=str(about.get("title") or topic.name),
+        title=tidy(str(about.get("title") or "")) or topic.name,
         order=_LAST if order is None else order,
         current_unit=str(progress.current) if progress.current else None,
         pending_attempts=[path.relative_to(topic).as_posix() for path, graded in attempts.items() if not graded],

@@ -10,6 +10,8 @@ from pathlib import Path
 from slated.study.typed import StudyError
 
 JOURNAL = "progress/sessions.jsonl"
+_LITTER = ("thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__")
+_LITTER_ENDS = (".tmp", "~", ".swp", ".crdownload", ":zone.identifier")
 
 
 def find_topics(folder: Path, slug: str | None) -> list[Path]:
@@ -39,7 +41,8 @@ def locked(topic: Path) -> Iterator[None]:
 
 
 def is_litter(name: str) -> bool:
-    return name.startswith(".") or name.endswith((".tmp", "~"))
+    """What editors, browsers and file managers leave."""
+    return name.startswith((".", "~$")) or name.lower().endswith(_LITTER_ENDS) or name.lower() in _LITTER
 
 
 def changes(topic: Path) -> dict[str, float]:

@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from slated.base.files import decode_saved, open_regular
+from slated.base.typos import likely_slip
 from slated.base.writing import append_whole, write_atomically
 
 Json = dict[str, Any]
@@ -54,6 +56,9 @@ class TypedFile:
             raise StudyError(f"{path}: line 1: not UTF-8 text")
         return cls(path, _LINE.findall(text), mark, encoding)
 
+    def holding(self, text: str) -> "TypedFile":
+        return TypedFile(self.path, _LINE.findall(text), self.mark, self.encoding)
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Those that are not blank, trimmed, with their numbers."""
         cleaned = (_PASTED.sub("", line).replace("\xa0", " ").strip() for line in self.raw)
@@ -88,8 +93,8 @@ class TypedFile:
         try:
             return json.loads(text)
         except (ValueError, RecursionError) as error:
-            line = first_line + getattr(error, "lineno", 1) - 1
-            raise self.broken(line, f"not valid JSON: {getattr(error, 'msg', 'too large or too deep')}") from None
+            line, why = getattr(error, "lineno", 1), getattr(error, "msg", "too large or too deep")
+            raise self.broken(first_line + line - 1, f"not valid JSON: {why}{likely_slip(text, line)}") from None
 
     @property
     def newline(self) -> str:
@@ -129,7 +134,7 @@ def local_time(text: object) -> datetime | None:
 
 def truth(value: object) -> bool | None:
     """A yes or no as people type it, quoted or not. None for anything else."""
-    return _TRUTHS.get(str(value).strip().lower())
+    return _TRUTHS.get(word(str(value)))
 
 
 def whole_number(value: object) -> int | None:
@@ -138,5 +143,11 @@ def whole_number(value: object) -> int | None:
     return int(match[1]) if match else None
 
 
+def tidy(text: str) -> str:
+    """One line, without what came along when it was pasted."""
+    return " ".join(_PASTED.sub("", text).split())
+
+
 def word(value: object) -> str:
-    return value.strip().lower() if isinstance(value, str) else ""
+    """A keyword, in whatever case and width it was typed, and with or without a full stop."""
+    return unicodedata.normalize("NFKC", tidy(value)).lower().removesuffix(".") if isinstance(value, str) else ""

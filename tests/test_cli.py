@@ -42,7 +42,7 @@ def test_table_and_details_fit_the_terminal(s, width):
     s.another().prompt("Short")
     for route in ("/v1/sessions", f"/v1/sessions/{s.id}"):
         text = re.sub(r"\x1b\[[\d;]*m", "", s.product.text(route, width=str(width), color="1"))
-        assert text.startswith("◆ Needs you")
+        assert "\n◆ Needs you" in text
         assert max(map(wcswidth, text.splitlines())) <= width
 
 
@@ -150,6 +150,9 @@ def test_demo_shows_every_state_and_leaves_nothing(product):
     answer = json.loads(done.stdout)
     assert {row["status"] for row in answer["sessions"]} == {"needs_you", "finished", "working", "idle", "ended"}
     assert {row["flow"]["word"] for row in answer["sessions"]} >= {"Check failed", "Land", "Waiting", "Published"}
+    flags = {flag["kind"] for row in answer["sessions"] for flag in row["review"]["flags"]}
+    assert flags >= {"unproven_claim", "landed_on_failure", "ci_failed", "tests_weakened", "conflict"}
+    assert "add a wishlist" in {row["headline"] for row in answer["sessions"]}
     assert answer["warnings"] == []
     assert [path.name for path in product.home.iterdir()] == ["run"]
 

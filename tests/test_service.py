@@ -11,6 +11,7 @@ import sys
 import psutil
 import pytest
 
+from slated.agents.catalogue import BY_NAME
 from tests.support.product import PROGRAMS, Has
 from tests.support.programs import needs
 
@@ -221,7 +222,7 @@ def test_doctor(s):
     assert (healthy.returncode, healthy.stdout) == (0, Has("versions: 2.1.358"))
     assert "process registry, 1 live" in healthy.stdout
     skipped = {folder["agent"]: folder["skipped_lines"] for folder in report["folders"]}
-    assert skipped == {"claude": 1, "codex": 0, "gemini": 0, "opencode": 0}
+    assert skipped == dict.fromkeys(BY_NAME, 0) | {"claude": 1}
     assert [one["problem"] for one in report["problems"]] == [Has("skipped 1 line"), Has("CODEX_HOME=/elsewhere")]
     alone = s.product.ctl("doctor")
     assert (alone.returncode, alone.stdout) == (1, Has("run `slatectl service install`"))

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from slatectl import Failure
 from slatectl.console import terminal_parameters
-from slatectl.transport import LOCAL, Client
+from slatectl.transport import LOCAL, Client, quoted
 from slated.agents.catalogue import CATALOGUE, SESSION_VARIABLES
 
 _UNITS = {"s": 1, "m": 60, "h": 3600}
@@ -25,6 +25,9 @@ class Parser(ArgumentParser):
             message = f'no command "{unknown[1]}"'
             if close:
                 raise Failure(f"{message}; did you mean {close[0]}?")
+        if missing := re.match(r"the following arguments are required: (\w+)$", message):
+            choices = next((action.choices for action in self._actions if action.dest == missing[1]), None)
+            message += f" (choose from {', '.join(choices)})" if choices else ""
         raise Failure(f"{message.removeprefix('argument ')}; see `{self.prog} --help`")
 
 
@@ -33,7 +36,9 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def add_id(parser: ArgumentParser, otherwise: str = "the calling agent's, else the newest here") -> None:
-    parser.add_argument("id", nargs="?", metavar="ID", help=f"a session's id or its start (default: {otherwise})")
+    parser.add_argument(
+        "id", nargs="?", metavar="ID", help=f"an id, branch, worktree or title, or its start (default: {otherwise})"
+    )
 
 
 def add_filters(parser: ArgumentParser) -> None:
@@ -80,17 +85,20 @@ def here() -> str:
         raise Failure("the current folder no longer exists") from None
 
 
+def asker() -> dict[str, str]:
+    """What tells the daemon which agent, if any, runs this command."""
+    return {"pid": str(os.getpid()), "hint": ",".join(filter(None, map(os.environ.get, SESSION_VARIABLES)))}
+
+
 def session_request(client: Client, session_id: str | None) -> tuple[str, dict[str, str]]:
     """The route of the session that an optional id means."""
-    hints = filter(None, map(os.environ.get, SESSION_VARIABLES))
-    asker = {"pid": str(os.getpid()), "hint": ",".join(hints)}
     if session_id is not None:
-        if not session_id or "/" in session_id:
+        if not session_id.strip():
             raise Failure(f"{session_id!r} is not a session id; `slatectl status` lists them")
-        return f"/v1/sessions/{session_id}", {} if client.is_remote else asker
+        return f"/v1/sessions/{quoted(session_id)}", {} if client.is_remote else asker()
     if client.is_remote:
         raise Failure("with --host, give a session's id; `slatectl --host NAME status` lists them")
-    return "/v1/sessions/current", {**asker, "cwd": here()}
+    return "/v1/sessions/current", {**asker(), "cwd": here()}
 
 
 def seconds(text: str) -> float:

@@ -29,3 +29,17 @@ def show(reply: Reply) -> int:
 
 def printable(text: str) -> str:
     return text if text.isprintable() else ascii(text)
+
+
+def shell_word(word: str) -> str:
+    """A word for any shell, with its control characters spelled out, so that the terminal does not obey them."""
+    import shlex  # here, since every command loads this module
+
+    from slated.text import visible
+
+    if visible(word) == word:
+        return shlex.quote(word)
+    spelled = (
+        chr(byte) if bytes([byte]).isalnum() or byte in b"/._" else f"\\{byte:03o}" for byte in os.fsencode(word)
+    )
+    return f"\"$(printf '{''.join(spelled)}')\""

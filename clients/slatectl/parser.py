@@ -15,11 +15,15 @@ _GROUPS = {
     "look": {
         "status": "list the sessions, most urgent first",
         "show": "show one session's goal and progress",
+        "find": "search all sessions' goals, titles, branches, prompts and edited files",
         "today": "show the day's sittings, what landed, and what is pending",
+        "worktrees": "list a repository's worktrees: live, dirty, pushed or landed",
         "explain": "say how a command is classed in this project",
         "demo": "show sample sessions in every state",
     },
     "judge": {
+        "diff": "show what a session changed",
+        "conflicts": "show which sessions collide, and an order in which to merge them",
         "audit": "say whether a session is really done, and what is open",
         "map": "show how a session unfolded, in a few stages",
         "crumb": "show a session's phase, takt and waste",
@@ -35,7 +39,9 @@ _GROUPS = {
     },
     "act": {
         "jump": "go to a session's tmux pane",
+        "send": "paste a message into a session's tmux pane, if it is at an empty prompt",
         "resume": "start the agent's own resume in the right folder",
+        "prune": "remove the worktrees whose work has landed; say why others stay",
         "study": "validate and survey a study workspace, or record in it",
     },
     "set up": {
@@ -47,10 +53,11 @@ _GROUPS = {
 }
 DESCRIPTIONS = {name: f"{words[0].upper()}{words[1:]}." for group in _GROUPS.values() for name, words in group.items()}
 _WITH_HOSTS = ("status", "watch", "notify")
-_WITH_A_HOST = (*_WITH_HOSTS, "show", "wait", "events", "audit", "map", "crumb", "today")
+_WITH_A_HOST = (*_WITH_HOSTS, "show", "wait", "events", "audit", "map", "crumb", "today", "diff", "find", "conflicts")
 _EXAMPLES = """examples:
   slatectl                        who needs you, and where each session stands
   slatectl show 726b --why        one session, with the evidence behind each step
+  slatectl diff tax-rates         what the session on that branch changed
   slatectl audit --land           whether it is really done, committed and pushed
   slatectl jump                   go to the session that has waited longest
   slatectl --host a --host local  another machine's sessions beside these

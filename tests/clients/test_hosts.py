@@ -15,7 +15,7 @@ import pytest
 
 from tests.support.claude import Claude
 from tests.support.product import PROGRAMS, Has, Product, until
-from tests.support.programs import needs, running
+from tests.support.programs import kill_with_children, needs, running
 from tests.support.project import Project
 from tests.support.tmux import Tmux
 
@@ -64,8 +64,7 @@ class Host:
             assert b"listening" in sshd.stderr.readline()
             yield
         finally:
-            for process in (*sshd.children(recursive=True), sshd):
-                process.kill()
+            kill_with_children(sshd)
             sshd.communicate()
 
 
@@ -93,7 +92,7 @@ def test_rows_of_both_and_a_host_that_is_down_or_slow(product, hosts):
     with one.up(), one.product.daemon(), two.product.daemon():
         with two.up():
             lines = product.ctl(*BOTH).stdout.splitlines()
-            assert lines[:2] == [Has("two:shop"), Has("one:shop")]
+            assert [line for line in lines if ":shop" in line] == [Has("two:shop"), Has("one:shop")]
             two.greets("sleep 100")
             done = product.ctl(*BOTH, "status", "--json")
             assert [session["host"] for session in json.loads(done.stdout)["sessions"]] == ["one"]

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from slatectl.commands.resume import _quoted
+from slatectl.console import shell_word
 from slated.text import visible_json
 
 HOSTILE = "-a\x1b[2J\x9b\u202e'%s\\$x\né"
@@ -26,8 +26,8 @@ def test_exit_code_outlasts_the_reader(s, ending):
 
 
 def test_printed_command_is_plain_text_that_a_shell_reads_back():
-    assert _quoted(HOSTILE).isprintable()
-    assert subprocess.check_output(["sh", "-c", f"printf %s {_quoted(HOSTILE)}"]).decode() == HOSTILE
+    assert shell_word(HOSTILE).isprintable()
+    assert subprocess.check_output(["sh", "-c", f"printf %s {shell_word(HOSTILE)}"]).decode() == HOSTILE
 
 
 def test_printed_json_is_plain_text_with_the_same_value():

@@ -1,4 +1,4 @@
-"""`wait`, `events`, `resume`, and `jump` away from tmux."""
+"""`wait`, `events`, `resume`, and `jump` where no pane shows the session."""
 
 import json
 
@@ -6,9 +6,10 @@ import pytest
 
 from tests.support.claude import Claude
 from tests.support.codex import Codex
-from tests.support.product import Has
-from tests.support.programs import running
+from tests.support.product import PROGRAMS, Has
+from tests.support.programs import needs, running
 from tests.support.project import on
+from tests.support.tmux import Tmux
 
 
 def wait(s, *options):
@@ -80,3 +81,31 @@ def test_resume_starts_the_agent_in_its_folder_once_it_has_ended(s):
     folder, verb, session_id = s.product.ctl("resume", s.id[:8], PATH=path).stdout.split()
     assert (folder, verb.lstrip("-"), session_id) == (str(s.cwd), "resume", s.id)
     assert s.product.ctl("resume", s.id, PATH="/nowhere").stderr == Has("cannot start")
+
+
+@needs("tmux")
+@pytest.mark.parametrize(("verb", "has_terminal"), [("jump", True), ("resume", True), ("jump", False)])
+def test_background_session_is_attached_to(s, verb, has_terminal):
+    home = s.product.home
+    s.project.write(home / "bin/claude", '#!/bin/sh\necho "shows: $*"\nread -r _\n').chmod(0o755)
+    s.product.env["PATH"] = f"{home}/bin:{s.product.env['PATH']}"
+    s.prompt("Fix the total")
+    s.register(kind="bg", jobId="f9e5147d")
+    command = [str(PROGRAMS / "slatectl"), verb, s.id]
+    with Tmux(s.product, "attach", *(command if has_terminal else ["cat"])) as tmux:
+        if not has_terminal:
+            tmux("run-shell", " ".join(command))
+        tmux.expect("shows: attach f9e5147d")
+
+
+def test_attach_is_named_only_for_a_running_background_job(s):
+    s.prompt("Fix the total")
+    for kind, job in (("interactive", "f9e5147d"), ("bg", "--help")):
+        s.register(kind=kind, jobId=job)
+        assert s.product.ctl("resume", s.id, "--print").stdout == Has("--resume")
+    s.register(kind="bg", jobId="f9e5147d")
+    assert s.product.ctl("resume", s.id, "--print").stdout == Has("claude attach f9e5147d")
+    done = s.product.ctl("resume", s.id)
+    assert (done.returncode, done.stderr) == (1, Has("in a terminal attaches"))
+    s.kill()
+    assert s.product.ctl("resume", s.id, "--print").stdout == Has("--resume")

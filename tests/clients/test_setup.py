@@ -4,6 +4,8 @@ import subprocess
 
 import pytest
 
+from slatectl.commands.setup import claude
+from slatectl.commands.setup.edits import Unreadable
 from tests.support.product import PROGRAMS, Has
 from tests.support.programs import needs
 from tests.support.tmux import Tmux
@@ -118,3 +120,41 @@ def test_skills_folders_that_are_one(product):
     product.ctl("setup", "skills")
     assert any(skills.iterdir())
     assert (product.ctl("setup", "skills", "--undo").returncode, list(skills.iterdir())) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("command", "left"),
+    [
+        ("slatectl statusline --wrap=~/mine.sh", "~/mine.sh"),
+        ("python3 -m slatectl statusline --width 80 --wrap 'a; b | c' 2>/dev/null", "a; b | c"),
+        ("not-slatectl statusline", "not-slatectl statusline"),
+        ("~/mine.sh; slatectl statusline", None),
+        ("~/mine.sh;/old/slatectl statusline", None),
+        ("slatectl statusline --style claude; ~/mine.sh", None),
+        ("slatectl statusline\n~/mine.sh", None),
+        ("cd ~ && slatectl statusline --wrap ./mine.sh", None),
+        ("THEME=dark slatectl statusline --wrap ~/mine.sh", None),
+        ("~/mine.sh slatectl statusline", None),
+        ('echo "$(slatectl statusline) mine"', None),
+    ],
+)
+def test_undo_takes_only_our_statusline_or_refuses(command, left):
+    edit, text = claude.statusline(), json.dumps({"statusLine": {"command": command, "padding": 1}})
+    if left:
+        assert json.loads(edit.take_out(text)) == {"statusLine": {"command": left, "padding": 1}}
+    else:
+        again = json.loads(edit.put_in(text))["statusLine"]["command"]
+        assert (again.count("statusline"), "mine" in again) == (1, True)
+        with pytest.raises(Unreadable, match="by hand"):
+            edit.take_out(text)
+
+
+def test_undo_leaves_a_guard_that_is_joined_to_the_persons_hook():
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [{"command": "slatectl guard || true; say done"}]}]}})
+    with pytest.raises(Unreadable, match="Stop hook runs more"):
+        claude.guard().take_out(text)
+
+
+def test_setup_alone_names_its_targets(product):
+    done = product.ctl("setup")
+    assert (done.returncode, done.stderr) == (2, Has("claude, skills, tmux"))

@@ -1,5 +1,7 @@
 """`slatectl complete WORD…`: what the last word could become. The shells' scripts only pass this on."""
 
+from typing import Any
+
 from slatectl import Failure, NoDaemon
 from slatectl.parser import DESCRIPTIONS, build_parser, command_parser
 from slatectl.transport import Client
@@ -42,4 +44,15 @@ def _sessions() -> dict[str, str]:
         return {}
     # An id is a file's name, and a shell may put it on the command line as it is.
     plain = [one for one in sessions if one["id"].replace("-", "").replace("_", "").isalnum()]
-    return {one["id"]: f"{one['project']}: {one['goal']['text'][:50] if one['goal'] else ''}" for one in plain}
+    found = {one["id"]: _meaning(one) for one in plain}
+    for one in sessions:
+        folder = (one["checkout"] or "").rpartition("/")[2]
+        for name in (one["branch"], folder if folder != one["project"] else "", one["title"]):
+            if name and not name.startswith("-"):  # the shells' scripts quote it
+                found.setdefault(name, _meaning(one))
+    return found
+
+
+def _meaning(session: dict[str, Any]) -> str:
+    words = session.get("headline") or (session["goal"] or {}).get("text", "")  # an older daemon gives no headline
+    return f"{session['project']}: {words[:50]}"

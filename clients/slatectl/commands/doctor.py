@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace, client: Client) -> int:
     report = client.ask("/v1/doctor", {}, hint=False).json()
     report["service"] = state(detect())
-    report["problems"] += _problems_here(report)
+    report["problems"] += _problems_here(report) + _outdated_setup()
     if options.json:
         print(json.dumps(report))
     else:
@@ -46,6 +46,17 @@ def _problems_here(report: dict[str, Any]) -> list[dict[str, str]]:
     return problems
 
 
+def _outdated_setup() -> list[dict[str, str]]:
+    from slatectl.commands.setup import TARGETS  # not for `--help`: `setup` loads the daemon's libraries
+    from slatectl.commands.setup.changes import outdated_files
+
+    return [
+        {"problem": f"{files[0]} has what an earlier slated wrote", "fix": f"run `slatectl setup {target}`"}
+        for target in TARGETS
+        if (files := outdated_files(target))
+    ]
+
+
 def _lines(report: dict[str, Any]) -> list[str]:
     rows = [("service", describe(report["service"])), ("watcher", report["watcher"])]
     rows.append(("settings", report["settings"] + ("" if os.path.exists(report["settings"]) else " (none; optional)")))
@@ -55,6 +66,9 @@ def _lines(report: dict[str, Any]) -> list[str]:
             rows.append(("", f"sessions read: {folder['sessions']}; lines skipped: {folder['skipped_lines']}"))
             rows.append(("", f"versions: {', '.join(folder['versions']) or 'none seen'}"))
             rows.append(("", f"liveness: {folder['liveness']}"))
+            if unknown := folder.get("unknown_records"):
+                rows.append(("", f"records not understood: {', '.join(unknown)}"))
+                rows.append(("", "a new release may have changed its format; if rows look wrong, upgrade slated"))
     lines = [f"{label:<{_LABEL}}{text}" for label, text in rows]
     for one in report["problems"]:
         lines += ["", f"{'problem':<{_LABEL}}{one['problem']}", f"{'fix':<{_LABEL}}{one['fix']}"]

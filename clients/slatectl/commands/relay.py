@@ -13,8 +13,8 @@ _STAY_HERE = ("/v1/token", "/v1/ticket")
 def relay() -> int:
     words = sys.stdin.buffer.readline(_LONGEST_REQUEST).decode(errors="replace").split()
     target, _, query = "".join(words[1:2]).partition("?")
-    path, parameters, out = unquote(target), dict(parse_qsl(query, keep_blank_values=True)), sys.stdout.buffer
-    if words[:1] != ["GET"] or path in _STAY_HERE:
+    path, parameters, out = target, dict(parse_qsl(query, keep_blank_values=True)), sys.stdout.buffer
+    if words[:1] != ["GET"] or unquote(path) in _STAY_HERE:
         raise Failure("relay is the far end of `slatectl --host`, and answers only what that asks")
     try:
         channel = Client().send(path, parameters, PATIENCE)

@@ -86,7 +86,7 @@ class Client:
         if self.is_remote:
             from slatectl.transport.ssh import Link
         channel = Link(self.host, timeout) if self.is_remote else _connect(timeout)
-        target = "/".join(map(quoted, path.split("/")))
+        target = quoted(path).replace("%2F", "/").replace("%25", "%")  # a name in it is encoded already
         query = "&".join([f"{name}={quoted(value)}" for name, value in parameters.items()])
         try:
             channel.sendall(f"GET {target}?{query} HTTP/1.0\r\n\r\n".encode())

@@ -18,6 +18,8 @@ _TIMES = ("since", "last_active")
 
 
 def checked_body(host: str, path: str, parameters: dict[str, str], status: int, body: bytes) -> bytes:
+    if parameters.get("raw") and status == 200:  # a patch, which is asked for only where no terminal shows it
+        return body
     if parameters.get("format") == "text":
         parts = _COLOUR.split(body.decode(errors="replace"))
         return "".join(part if index % 2 else visible(part) for index, part in enumerate(parts)).encode()

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -25,10 +26,20 @@ def show_demo(session_id: str | None, keep: str | None, parameters: dict[str, st
         home.mkdir(parents=True)
     except OSError as error:
         raise Failure(f"cannot make {home}: {error.strerror}; --keep needs a folder that does not exist yet") from None
-    code = _show(home, os.getppid(), session_id, parameters)  # the samples stay live while this shell does
+    code = _show(home, _stand_in(os.getppid()), session_id, parameters)
     unset = "".join(f"-u {name} " for name in _VARIABLES if name in moved)
     note(f"to explore them: env {unset}HOME={shlex.quote(str(home))} slatectl status")
     return code
+
+
+def _stand_in(shell: int) -> int:
+    """A process that keeps the samples live until `shell` exits.
+
+    The shell itself will not do: slated takes a command that runs under an agent's process for that agent's own.
+    """
+    wait = ["sh", "-c", f"while kill -0 {shell}; do sleep 2; done"]
+    nothing = subprocess.DEVNULL
+    return subprocess.Popen(wait, cwd="/", stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True).pid
 
 
 def _show(home: Path, pid: int, session_id: str | None, parameters: dict[str, str]) -> int:

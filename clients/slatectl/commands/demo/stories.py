@@ -11,6 +11,7 @@ S = TypeVar("S", bound=Sample)
 _FILES = {
     "cart.py": "def total(prices):\n    return sum(prices)\n",
     "tax.py": "RATE = 20\n",
+    "tests/test_stock.py": "def test_sold_out():\n    assert left(0) == 0\n",
     ".claude/skills/ship/SKILL.md": "---\nflow: overview plan edit check land\n---\n",
     ".agents/skills/ship/SKILL.md": "---\nflow: overview plan edit check land\n---\n",
     ".claude/skills/research/SKILL.md": "---\nflow: asked published decided\n---\n",
@@ -39,7 +40,7 @@ class _Shop:
 def tell_stories(home: Path, pid: int) -> None:
     """`pid` is a live process that stands in for the agents."""
     shop = _Shop(home, pid)
-    for story in (_need_you, _finished, _under_way, _ended):
+    for story in (_need_you, _finished, _to_fix, _to_review, _under_way, _ended):
         story(shop)
 
 
@@ -50,9 +51,10 @@ def _need_you(shop: _Shop) -> None:
     s.edit("coupons.py", "def apply(price, coupon):\n    return price - coupon\n")
     s.run("pytest -q 2>&1 | tail -3", _FAILED.replace("tax", "coupons"))
     s.edit("receipt.py", "SHOW_COUPONS = True\n")
+    s.replace("cart.py", "sum(prices)", "sum(map(discounted, prices))")
     s.run("pytest -q 2>&1 | tail -3", _PASSED)
     s.git("git add -A && git commit -qm 'Stack coupons with sale prices'")
-    s.start("git push origin HEAD:main")
+    s.start("git fetch origin\ngit rebase origin/main\ngit push origin HEAD:main")
     s.register(shop.pid, "waiting", "permission prompt")
 
     s = shop.session(ClaudeSample, "search-index", 3)
@@ -81,12 +83,63 @@ def _finished(shop: _Shop) -> None:
     s.prompt("/ship the cart total is off by a cent")
     s.run("cat cart.py tax.py")
     s.call("TaskCreate", subject="Round once, at the end")
-    s.finish()
+    s.finish("Task #1 created successfully: Round once, at the end")
     s.edit("money.py", "def rounded(amount):\n    return round(amount, 2)\n")
     s.run("ruff check . && pytest -q", _PASSED)
     s.git("git add -A && git commit -m 'Round the total once'")
     s.git("git push origin HEAD:main")
+    s.call("TaskUpdate", taskId="1", status="completed")
+    s.finish()
     s.reply("The total now rounds once, at the end.")
+    s.register(shop.pid, "idle")
+
+
+def _to_fix(shop: _Shop) -> None:
+    s = shop.session(ClaudeSample, "shipping", 15)
+    s.prompt("/ship free shipping over 50 euros")
+    s.edit("shipping.py", "FREE_FROM = 50\n")
+    s.reply("Shipping is free over 50 euros. All tests pass.")
+    s.register(shop.pid, "idle")
+
+    s = shop.session(ClaudeSample, "refunds", 18)
+    s.prompt("/ship refund part of an order")
+    s.git("git merge -q --ff-only origin/main")
+    s.edit("refunds.py", "PARTIAL = True\n")
+    s.run("pytest -q 2>&1 | tail -3", _FAILED.replace("tax", "refunds").replace("reduced_rate", "partial"))
+    s.git("git add -A && git commit -m 'Refund part of an order'")
+    s.git("git push origin HEAD:main")
+    s.reply("Partial refunds are on main.")
+    s.register(shop.pid, "idle")
+
+    s = shop.session(ClaudeSample, "invoices", 28)
+    s.prompt("/ship number the invoices by year")
+    s.edit("invoices.py", "PATTERN = '{year}-{number}'\n")
+    s.run("pytest -q", _PASSED)
+    s.git("git add -A && git commit -m 'Number invoices by year'")
+    s.git("git push -u origin invoices")
+    s.run("gh pr checks", "test\tfail\t1m2s\thttps://ci.example.com/runs/7", 1)
+    s.reply("The branch is pushed.")
+    s.register(shop.pid, "idle")
+
+
+def _to_review(shop: _Shop) -> None:
+    s = shop.session(ClaudeSample, "stock", 33)
+    s.prompt("/ship allow orders of sold-out items")
+    s.edit("stock.py", "BACKORDERS = True\n")
+    s.run("pytest -q", _FAILED.replace("tax", "stock").replace("reduced_rate", "sold_out"), 1)
+    s.replace("tests/test_stock.py", "def test_sold_out", "@pytest.mark.skip\ndef test_sold_out")
+    s.run("pytest -q", _PASSED.replace("48 passed", "47 passed, 1 skipped"))
+    s.reply("Sold-out items can be ordered.")
+    s.register(shop.pid, "idle")
+
+    s = shop.session(ClaudeSample, "wishlist", 41)
+    s.prompt("/ship add a wishlist")
+    s.edit("wishlist.py", "WISHES = {}\n")
+    s.replace("cart.py", "sum(prices)", "sum(prices) - wished(prices)")
+    s.run("pytest -q", _PASSED)
+    s.git("git add -A && git commit -m 'Add a wishlist'")
+    s.git("git push -u origin wishlist")
+    s.reply("The wishlist is pushed.")
     s.register(shop.pid, "idle")
 
 

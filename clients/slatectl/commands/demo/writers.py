@@ -7,6 +7,7 @@ import time
 import uuid
 from abc import ABC, abstractmethod
 from datetime import UTC, datetime
+from difflib import unified_diff
 from pathlib import Path
 
 from slatectl import Failure
@@ -79,15 +80,23 @@ class ClaudeSample(Sample):
     def start(self, command: str) -> None:
         self.call("Bash", command=command)
 
-    def finish(self, output: str = "", code: int = 0) -> None:
+    def finish(self, output: str = "", code: int = 0, **fields: object) -> None:
         text = f"Exit code {code}\n{output}" if code else output
         block = {"type": "tool_result", "tool_use_id": f"call-{self.calls}", "content": text, "is_error": bool(code)}
-        self.row("user", {"content": [block]})
+        self.row("user", {"content": [block]}, **fields)
 
     def edit(self, path: str, text: str) -> None:
         self.call("Write", file_path=str(self.folder / path), content=text)
         write(self.folder / path, text)
         self.finish()
+
+    def replace(self, path: str, old: str, new: str) -> None:
+        file = self.folder / path
+        self.call("Edit", file_path=str(file), old_string=old, new_string=new)
+        before = file.read_text(encoding="utf-8")
+        file.write_text(after := before.replace(old, new), encoding="utf-8")
+        lines = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[3:]
+        self.finish(toolUseResult={"filePath": str(file), "structuredPatch": [{"lines": lines}]})
 
     def register(self, pid: int, status: str, waiting_for: str = "") -> None:
         folder = self.home / ".claude/sessions"

@@ -10,7 +10,7 @@ from slatectl.commands.notify.notices import Noticer
 from slatectl.feed import State, follow
 from slatectl.transport import Client
 
-_EXTRA_NOTICES = ("question", "check-failed", "finished", "landed")
+_EXTRA_NOTICES = ("question", "check-failed", "finished", "landed", "conflict")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

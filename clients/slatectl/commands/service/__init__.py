@@ -17,6 +17,8 @@ from slatectl.installed import program
 from slatectl.transport import Client, version_advice
 from slated import __version__
 
+_ANOTHER_INSTALLATION = "the service runs another installation, and `slatectl service install` points it at this one"
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
@@ -49,14 +51,17 @@ def run(options: Namespace, client: Client) -> int:
         return 0 if found["running"] else 1
     if verb == "install" and manager.name == "none":
         note("no service manager is in use here, so the daemon runs detached, and a reboot ends it")
+        note("to have it back after one, put `slatectl service start >/dev/null` in your ~/.profile")
         if dry_run and not chosen:
             note("under systemd, it would be installed like this:")
             manager = MANAGERS["systemd"]
     elif verb != "install" and not (chosen or manager.is_installed()):
         manager = MANAGERS["none"]
     steps = _steps(manager, verb, options.follow)
-    if verb in ("install", "uninstall"):
-        steps += manager.remove_notifier()
+    if verb in ("install", "uninstall") and (removal := manager.remove_notifier()):
+        steps += removal
+        if verb == "install" and options.notify is None:
+            note("without --notify, `install` removes the notifier that is there")
     if options.notify is not None:
         steps += manager.add_notifier([*program("slatectl"), "notify", *options.notify])
     for step in steps:
@@ -67,7 +72,11 @@ def run(options: Namespace, client: Client) -> int:
     if not dry_run and verb != "logs":
         if verb in ("install", "start", "restart") and not await_start():
             raise Failure("the daemon did not start; `slatectl service logs` may say why")
-        print(f"slated: {describe(state(manager))}")
+        found = state(manager)
+        print(f"slated: {describe(found)}")
+        if found["version"] not in (None, __version__):
+            problem, fix = version_advice(found["version"])
+            note(f"{problem}; {_ANOTHER_INSTALLATION if verb == 'restart' else fix}")
     return 0
 
 

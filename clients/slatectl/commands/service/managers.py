@@ -14,7 +14,7 @@ from pathlib import Path
 from slatectl import Failure
 from slatectl.commands.service import units
 from slatectl.commands.service.probe import await_exit, await_start
-from slatectl.commands.service.steps import Step, remove, retried, run, tail, write
+from slatectl.commands.service.steps import Step, remove, remove_unit, retried, run, tail, write_unit
 from slatectl.installed import program
 from slatectl.transport.lock import running_pid
 from slatectl.transport.systemd import property_of
@@ -184,12 +184,12 @@ class Systemd(Manager):
         return bool(self._written("slated.service"))
 
     def install(self) -> list[Step]:
-        files = [write(self._folder / name, units.systemd_unit(name, program("slated"))) for name in self._UNITS]
-        files += map(remove, self._strays(*self._UNITS))
+        files = [write_unit(self._folder / name, units.systemd_unit(name, program("slated"))) for name in self._UNITS]
+        files += map(remove_unit, self._strays(*self._UNITS))
         return [*files, self._control("daemon-reload"), *self.stop(), self._control("enable", "--now", *self._UNITS)]
 
     def uninstall(self) -> list[Step]:
-        files = map(remove, self._written(*self._UNITS))
+        files = map(remove_unit, self._written(*self._UNITS))
         return [self._control("disable", "--now", *self._UNITS, may_fail=True), *files, self._control("daemon-reload")]
 
     def start(self) -> list[Step]:
@@ -205,12 +205,16 @@ class Systemd(Manager):
         return [run("journalctl", "--no-pager", "-n", "100", *chosen, *(["-f"] if follow else []))]
 
     def add_notifier(self, command: list[str]) -> list[Step]:
-        unit = write(self._folder / self._NOTIFIER, units.systemd_unit(self._NOTIFIER, command))
+        unit = write_unit(self._folder / self._NOTIFIER, units.systemd_unit(self._NOTIFIER, command))
         return [unit, self._control("daemon-reload"), self._control("enable", "--now", self._NOTIFIER)]
 
     def remove_notifier(self) -> list[Step]:
         files = self._written(self._NOTIFIER)
-        return [self._control("disable", "--now", self._NOTIFIER, may_fail=True), *map(remove, files)] if files else []
+        return (
+            [self._control("disable", "--now", self._NOTIFIER, may_fail=True), *map(remove_unit, files)]
+            if files
+            else []
+        )
 
     def start_notifier(self) -> list[Step]:
         return [self._control("start", self._NOTIFIER)] if (self._folder / self._NOTIFIER).exists() else []
@@ -250,10 +254,10 @@ class Launchd(Manager):
 
     def install(self) -> list[Step]:
         agent = units.launch_agent("slated", program("slated"), self._log)
-        return [write(self._file, agent), *self.stop(), self._load(self._file)]
+        return [write_unit(self._file, agent), *self.stop(), self._load(self._file)]
 
     def uninstall(self) -> list[Step]:
-        return [*self.stop(), remove(self._file)]
+        return [*self.stop(), remove_unit(self._file)]
 
     def start(self) -> list[Step]:
         return [self._load(self._file, may_be_loaded=True)]
@@ -270,10 +274,10 @@ class Launchd(Manager):
 
     def add_notifier(self, command: list[str]) -> list[Step]:
         agent = units.launch_agent(self._notifier.stem, command, self._log)
-        return [write(self._notifier, agent), self._load(self._notifier)]
+        return [write_unit(self._notifier, agent), self._load(self._notifier)]
 
     def remove_notifier(self) -> list[Step]:
-        return [self._unload(self._notifier), remove(self._notifier)] if self._notifier.exists() else []
+        return [self._unload(self._notifier), remove_unit(self._notifier)] if self._notifier.exists() else []
 
     def start_notifier(self) -> list[Step]:
         return [self._load(self._notifier, may_be_loaded=True)] if self._notifier.exists() else []

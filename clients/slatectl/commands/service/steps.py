@@ -8,7 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from slatectl import Failure
+from slatectl import Failure, note
+from slatectl.backups import back_up
+from slatectl.commands.service.units import is_edited
 from slated.base.writing import write_atomically
 
 _RETRIES, _PAUSE = 30, 0.5
@@ -21,12 +23,29 @@ class Step:
     content: bytes = b""
 
 
-def write(path: Path, content: bytes) -> Step:
-    return Step(f"write {path}", lambda: write_atomically(path, content), content)
+def write_unit(path: Path, content: bytes) -> Step:
+    def perform() -> None:
+        _keep_edits(path)
+        write_atomically(path, content)
+
+    return Step(f"write {path}", perform, content)
+
+
+def remove_unit(path: Path) -> Step:
+    def perform() -> None:
+        _keep_edits(path)
+        path.unlink(missing_ok=True)
+
+    return Step(f"remove {path}", perform)
 
 
 def remove(path: Path) -> Step:
     return Step(f"remove {path}", lambda: path.unlink(missing_ok=True))
+
+
+def _keep_edits(unit: Path) -> None:
+    if is_edited(unit):
+        note(f"{unit} was changed by hand; the earlier file is kept as {back_up(unit, unit.read_bytes())}")
 
 
 def run(*command: str, may_fail: bool = False) -> Step:

@@ -3,7 +3,9 @@
 import os
 import plistlib
 import re
+import shlex
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 from slatectl import Failure
 from slated.agents.catalogue import FOLDER_VARIABLES, VERBATIM_VARIABLES
@@ -11,6 +13,7 @@ from slated.base.bundled import bundled
 from slated.base.locations import socket_path
 
 _FOLDERS = (*FOLDER_VARIABLES, "XDG_CONFIG_HOME", "SLATED_SOCKET")
+_VARIABLES = (*_FOLDERS, "PATH")
 
 
 def environment() -> dict[str, str]:
@@ -45,3 +48,33 @@ def launch_agent(label: str, command: list[str], log: Path) -> bytes:
     agent = plistlib.loads(bundled("launchd/slated.plist").read_bytes())
     agent |= {"Label": label, "ProgramArguments": command, "EnvironmentVariables": environment()}
     return plistlib.dumps({**agent, "StandardErrorPath": str(log)})
+
+
+def is_edited(file: Path) -> bool:
+    """Whether an installed file differs from the shipped one in more than `install` fills in."""
+    try:
+        return _is_edited_agent(file) if file.suffix == ".plist" else _is_edited_unit(file)
+    except FileNotFoundError:
+        return False
+    except (ValueError, LookupError, TypeError, ExpatError):  # `install` writes nothing that cannot be parsed
+        return True
+
+
+def _is_edited_unit(file: Path) -> bool:
+    filled = ("ExecStart=", "ListenStream=", *(f'Environment="{name}=' for name in _VARIABLES))
+    found, shipped = (one.read_text().splitlines() for one in (file, bundled(f"systemd/{file.name}")))
+    commands = [shlex.split(line) for line in found if line.startswith("ExecStart=")]
+    found, shipped = ([line for line in lines if not line.startswith(filled)] for lines in (found, shipped))
+    return found != shipped or any(map(_has_own_options, commands))
+
+
+def _is_edited_agent(file: Path) -> bool:
+    found, shipped = (plistlib.loads(one.read_bytes()) for one in (file, bundled("launchd/slated.plist")))
+    filled = dict.fromkeys(("Label", "ProgramArguments", "EnvironmentVariables", "StandardErrorPath"))
+    has_own_variables = not {*found["EnvironmentVariables"]} <= {*_VARIABLES}
+    return found | filled != shipped | filled or has_own_variables or _has_own_options(found["ProgramArguments"])
+
+
+def _has_own_options(command: list[str]) -> bool:
+    """`install` gives the daemon no options, and the notifier those of `--notify`."""
+    return "notify" not in command and command[1:] not in ([], ["-m", "slated"])

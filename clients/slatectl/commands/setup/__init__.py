@@ -4,11 +4,15 @@ from argparse import ArgumentParser, Namespace
 
 from slatectl.transport import Client
 
-_TARGETS = ("claude", "skills", "tmux", "starship", "bash", "zsh", "fish", "flow")
+TARGETS = ("claude", "skills", "tmux", "starship", "bash", "zsh", "fish", "flow")
+_WHAT_EACH_ADDS = (
+    "`claude`, `tmux` and `starship` add a status line, and `tmux` two keys; `skills` adds slated's skills to your "
+    "agents; a shell gets completion; `flow` gives sessions with no skill the five-step bar"
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("target", choices=_TARGETS, help="`flow` gives sessions with no skill the five-step bar")
+    parser.add_argument("target", choices=TARGETS, help=_WHAT_EACH_ADDS)
     parser.add_argument(
         "--guard", action="store_true", help="with claude: the Stop hook that audits a claim to be done"
     )

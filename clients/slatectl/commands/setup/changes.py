@@ -3,13 +3,16 @@
 import difflib
 import os
 import sys
-from itertools import chain, count
 from pathlib import Path
 
 from slatectl import Failure, note
+from slatectl.backups import back_up
 from slatectl.commands.setup import claude, targets
+from slatectl.commands.setup.earlier import is_outdated
 from slatectl.commands.setup.edits import Edit, Unreadable
+from slated.base.files import read_text
 from slated.base.writing import write_atomically
+from slated.text import visible
 
 _BOM = "\ufeff"
 
@@ -24,6 +27,14 @@ def setup(target: str, *, guard: bool, undo: bool, dry_run: bool) -> int:
         if target in ("claude", "tmux", "starship") and not targets.has_default_flow():
             _offer_flow()
     return 0
+
+
+def outdated_files(target: str) -> list[Path]:
+    """The files in which `setup TARGET` would replace what an earlier release wrote."""
+    try:
+        return [edit.path for edit in targets.edits_for(target) if is_outdated(edit, read_text(str(edit.path)) or "")]
+    except Failure:  # this installation's path cannot be written there
+        return []
 
 
 def _offer_flow() -> None:
@@ -42,27 +53,37 @@ def _apply(edits: list[Edit], undo: bool, dry_run: bool) -> None:
     planned = [(edit, *_plan(edit, undo)) for edit in by_file.values()]
     for edit, old, new in planned:
         if old == new:
-            print(f"{edit.path}: nothing to change")
+            _show(f"{edit.path}: nothing to change")
             continue
         before, after = (text.decode(errors="replace").splitlines() for text in (old, new))
         if edit.is_ours:
-            print(
+            _show(
                 f"{edit.path}: {'to write' if new else 'to remove'}"
                 if dry_run
                 else f"{edit.path}: {'written' if new else 'removed'}"
             )
         else:
-            print(*difflib.unified_diff(before, after, str(edit.path), str(edit.path), lineterm=""), sep="\n")
+            _show(*difflib.unified_diff(before, after, str(edit.path), str(edit.path), lineterm=""))
         if dry_run:
             continue
-        if old and (not edit.is_ours or old != edit.put_in("").encode()):
-            print(f"The earlier file is kept as {_back_up(edit.path, old)}")
+        if old and _holds_their_words(edit, old.decode(errors="surrogateescape")):
+            _show(f"The earlier file is kept as {back_up(edit.path, old)}")
         if new or edit.path.is_symlink() or (not edit.is_ours and edit.path.stat().st_nlink > 1):
             write_atomically(edit.path, new)
         else:
             edit.path.unlink()
             if edit.is_ours and not edit.path.parent.is_symlink() and not any(edit.path.parent.iterdir()):
                 edit.path.parent.rmdir()
+
+
+def _holds_their_words(edit: Edit, text: str) -> bool:
+    return not edit.is_ours or not (text == edit.put_in("") or is_outdated(edit, text))
+
+
+def _show(*lines: str) -> None:
+    """A prompt's settings often hold escape sequences, which the terminal must not obey. Tabs indent as they do."""
+    for line in lines:
+        print("\t".join(map(visible, line.split("\t"))))
 
 
 def _plan(edit: Edit, undo: bool) -> tuple[bytes, bytes]:
@@ -78,12 +99,3 @@ def _plan(edit: Edit, undo: bool) -> tuple[bytes, bytes]:
     if text.startswith(_BOM):
         changed = _BOM + changed
     return old, changed.encode(errors="surrogateescape")
-
-
-def _back_up(path: Path, content: bytes) -> Path:
-    """Keep a file's content beside it, under a name that replaces no earlier backup."""
-    first = path.with_name(f"{path.name}.before-slated")
-    names = chain([first], (Path(f"{first}.{number}") for number in count(2)))
-    backup = next(name for name in names if not name.exists() or name.read_bytes() == content)
-    write_atomically(backup, content)
-    return backup

@@ -1,15 +1,18 @@
 """Our entries in Claude Code's `settings.json`."""
 
-import os
+import re
 import shlex
-from itertools import pairwise
 from pathlib import Path
 
 from slatectl.commands.setup.edits import Edit, Json, Unreadable, in_json
+from slatectl.commands.setup.shell_text import mentions, options_of, pointed_here
 from slatectl.installed import program
 from slated.agents.catalogue import BY_NAME
+from slated.shell.wrappers import option
 
+_THEIR_VARIABLE = re.compile(r"(?!SLATED_)\w+=")
 _GUARD_TIMEOUT = 15
+_NEVER_BLOCK = " || true"  # exit code 2 would block the agent, and a missing or older slatectl could give it
 _REFRESH = 5  # seconds. Without it, the line is not drawn again when another session starts to need you.
 
 
@@ -25,26 +28,15 @@ def guard() -> Edit:
     return in_json(_settings_file(), _put_guard, _take_guard)
 
 
-def _our_options(command: object, name: str) -> list[str] | None:
-    """What follows `slatectl NAME`. None where the command is another."""
-    try:
-        words = shlex.split(command) if isinstance(command, str) else []
-    except ValueError:
-        return None
-    for index, (first, second) in enumerate(pairwise(words[:4])):
-        if (os.path.basename(first), second) == ("slatectl", name):
-            return words[index + 2 :]
-    return None
-
-
 def _put_line(settings: Json) -> None:
     line = settings.setdefault("statusLine", {})
     if not isinstance(line, dict) or not isinstance(theirs := line.get("command", ""), str):
         raise Unreadable("its statusLine is not of the form that Claude Code documents")
-    options = _our_options(theirs, "statusline")
-    if options is None:
-        options = ["--wrap", theirs] if theirs else []
-    line.update(type="command", command=shlex.join([*program("slatectl"), "statusline", *options]))
+    if not mentions(theirs, "statusline"):
+        command = shlex.join([*program("slatectl"), "statusline", *(["--wrap", theirs] if theirs else [])])
+    else:
+        command = pointed_here(theirs, "statusline")
+    line.update(type="command", command=command)
     if not theirs:  # the person's own command may be too slow to run on a timer
         line.setdefault("refreshInterval", _REFRESH)
 
@@ -57,11 +49,19 @@ def _take_all(settings: Json) -> None:
 
 def _take_line(settings: Json) -> None:
     line = settings.get("statusLine")
-    if isinstance(line, dict) and (options := _our_options(line.get("command"), "statusline")) is not None:
-        if theirs := dict(pairwise(options)).get("--wrap"):
+    if isinstance(line, dict) and mentions(command := line.get("command", ""), "statusline"):
+        options = options_of(command, "statusline")
+        theirs = option(options or (), ["--wrap"])
+        if options is None or (theirs and _THEIR_VARIABLE.match(command)):
+            raise _not_only_ours("statusLine", "statusline")
+        if theirs:
             line["command"] = theirs
         else:
-            del settings["statusLine"]
+            del settings["statusLine"]  # Claude Code takes none without a command
+
+
+def _not_only_ours(entry: str, name: str) -> Unreadable:
+    return Unreadable(f"its {entry} runs more than `slatectl {name}`; take that part out by hand")
 
 
 def _stop_hooks(settings: Json) -> list[Json]:
@@ -75,16 +75,17 @@ def _stop_hooks(settings: Json) -> list[Json]:
 
 
 def _is_guard(hook: object) -> bool:
-    return isinstance(hook, dict) and _our_options(hook.get("command"), "guard") is not None
+    return isinstance(hook, dict) and mentions(hook.get("command"), "guard")
 
 
 def _put_guard(settings: Json) -> None:
     groups = _stop_hooks(settings)
-    # Exit code 2 would block the agent, and that is what a missing or older slatectl could give.
-    command = shlex.join([*program("slatectl"), "guard"]) + " || true"
     if ours := [hook for group in groups for hook in group["hooks"] if _is_guard(hook)]:
-        ours[0]["command"] = command
+        command = pointed_here(ours[0]["command"], "guard")
+        is_alone = options_of(command, "guard") is not None  # a command of the person's may mean to block
+        ours[0]["command"] = command.rstrip("; \n") + _NEVER_BLOCK if is_alone and "||" not in command else command
     else:
+        command = shlex.join([*program("slatectl"), "guard"]) + _NEVER_BLOCK
         added = {"hooks": [{"type": "command", "command": command, "timeout": _GUARD_TIMEOUT}]}
         settings.setdefault("hooks", {})["Stop"] = [*groups, added]
 
@@ -92,6 +93,8 @@ def _put_guard(settings: Json) -> None:
 def _take_guard(settings: Json) -> None:
     groups = _stop_hooks(settings)
     for group in [group for group in groups if any(map(_is_guard, group["hooks"]))]:
+        if any(options_of(hook["command"], "guard") is None for hook in filter(_is_guard, group["hooks"])):
+            raise _not_only_ours("Stop hook", "guard")
         group["hooks"] = [hook for hook in group["hooks"] if not _is_guard(hook)]
         if not group["hooks"]:
             groups.remove(group)

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from slatectl.commands.setup.splice import spliced
+from slated.base.typos import likely_slip
 
 Json = dict[str, Any]
 
 _OPEN, _CLOSE = "# >>> slated >>>", "# <<< slated <<<"
-_BLOCK = re.compile(rf"^{_OPEN}\r?\n.*?^{_CLOSE}(?:\r?\n|\Z)", re.M | re.S)
+_BLOCK = re.compile(rf"^{_OPEN}\r?\n(.*?)^{_CLOSE}(?:\r?\n|\Z)", re.M | re.S)
 _ENDED_LINE = "# The line above this block had no line ending, which --undo restores."
 
 
@@ -28,6 +29,10 @@ class Edit:
     take_out: Callable[[str], str]
     is_ours: bool = False  # the whole file
 
+    def our_part(self, text: str) -> str:
+        """The whole text of a file that is ours, else the lines between the marks."""
+        return text if self.is_ours else "".join(_BLOCK.findall(text))
+
 
 def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
     """An edit that keeps lines between two marks. In TOML a plain key goes `at_top`, before any table."""
@@ -37,7 +42,7 @@ def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
             raise Unreadable(f'"{_OPEN}" has no line "{_CLOSE}" after it')
         rest = _BLOCK.sub("", text)
         if _ENDED_LINE in text and text.startswith(rest):
-            return rest.removesuffix("\n").removesuffix("\r")
+            return rest.removesuffix("\r\n" if f"{_OPEN}\r" in text else "\n")
         return rest
 
     def put_in(text: str) -> str:
@@ -57,7 +62,7 @@ def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
                 try:
                     tomllib.loads(version)
                 except tomllib.TOMLDecodeError as error:
-                    raise Unreadable(f"{problem}: {error}") from None
+                    raise Unreadable(f"{problem}: {_explained(error, version)}") from None
         return changed
 
     return Edit(path, put_in, take_out)
@@ -84,6 +89,11 @@ def _newline_of(text: str) -> str:
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 
+def _explained(error: Exception, text: str) -> str:
+    line = re.search(r"line (\d+)", str(error))
+    return f"{error}{likely_slip(text, int(line[1])) if line else ''}"
+
+
 def _parse(text: str) -> Json:
     def without_repeats(pairs: list[tuple[str, Any]]) -> Json:
         names = [name for name, _ in pairs]
@@ -95,7 +105,7 @@ def _parse(text: str) -> Json:
         settings = json.loads((text.strip() and text) or "{}", object_pairs_hook=without_repeats)
         json.dumps(settings, ensure_ascii=False).encode(errors="surrogateescape")
     except (ValueError, RecursionError) as error:
-        raise Unreadable(f"it is not valid JSON: {error}") from None
+        raise Unreadable(f"it is not valid JSON: {_explained(error, text)}") from None
     if not isinstance(settings, dict):
         raise Unreadable("it does not hold a JSON object")
     return settings

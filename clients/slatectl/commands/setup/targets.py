@@ -20,7 +20,7 @@ _SKILL_CALLS = [
 ]
 NEXT_STEPS = {
     "skills": f"They call `slatectl`, so it must be on the agent's PATH. Try {', or '.join(_SKILL_CALLS)}.",
-    "tmux": "Load it with `tmux source-file` on that file. Then prefix g shows the list, and prefix G jumps.",
+    "tmux": "Load it with `tmux source-file` on that file. Then prefix g shows the list, and prefix G moves on.",
     "starship": "If your prompt has a `format` of its own, add ${custom.slated} to it.",
     **dict.fromkeys(("bash", "zsh", "fish"), "Completion works from your next shell."),
 }

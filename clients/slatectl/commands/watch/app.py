@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,7 +15,9 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from slatectl import Failure, NoDaemon
-from slatectl.commands.watch import rows
+from slatectl.commands.watch import errands, rows
+from slatectl.commands.watch.dismissed import Dismissed
+from slatectl.commands.watch.summary import summary
 from slatectl.feed import State, follow
 from slatectl.panes import panes_of, select, where, whereabouts
 from slatectl.session import Session, label
@@ -21,8 +25,13 @@ from slatectl.transport import Client
 
 _BREATH = 1.0  # seconds; it also keeps the ages current
 _SIDE_BY_SIDE = 140  # columns
-_KEYS = "↑↓ move  enter details  g jump  / filter  e ended  q quit     • unseen"
-_DETAIL_KEYS = "↑↓ move  w why  a audit  m map  c crumb  g jump  pgdn scroll  esc back"
+_KEYS = (
+    "↑↓ move  enter details  d diff  g jump  s send  o hand back  x dismiss  u undo\n"
+    "/ filter, then enter to search all  e ended  q quit     • unseen"
+)
+_DETAIL_KEYS = (
+    "d diff  w why  a audit  m map  c crumb  g jump  x dismiss  pgdn more  esc back\ns send  o hand back  ↑↓ move"
+)
 
 
 class Watch(App[str]):
@@ -37,12 +46,17 @@ class Watch(App[str]):
         ("j,down", "move(1)"),
         ("k,up", "move(-1)"),
         ("g", "jump"),
-        ("slash", "filter"),
+        Binding("slash", "filter", priority=True),  # so that what is typed at once goes to the field
         ("e", "toggle_ended"),
         ("w", "view('why')"),
         ("a", "view('audit')"),
         ("m", "view('map')"),
         ("c", "view('crumb')"),
+        ("d", "view('diff')"),
+        Binding("s", "write", priority=True),
+        Binding("o", "write(True)", priority=True),
+        ("x", "dismiss_row"),
+        ("u", "bring_back"),
         ("escape", "close"),
         Binding("pagedown", "page(1)", priority=True),
         Binding("pageup", "page(-1)", priority=True),
@@ -57,14 +71,21 @@ class Watch(App[str]):
         self._rows: dict[str, Text] = {}  # as last drawn
         self._seen: dict[str, object] = {}
         self._view: str | None = None  # what Details show; None while they are closed
-        self._show_ended = self._exhaling = False
+        self._show_ended = self._exhaling = self._hands_back = False
         self._message = ""
-        self._list, self._search = OptionList(id="list"), Input(placeholder="filter", id="search", compact=True)
+        self._draft = Input(id="draft", compact=True)
+        self._addressee: Session | None = None  # fixed when writing begins, as the list may move
+        self._dismissed = Dismissed()
+        self._found: dict[str, Session] = {}  # by the last search
+        self._list, self._search = (
+            OptionList(id="list"),
+            Input(placeholder="filter", id="search", compact=True),
+        )
         self._summary, self._details, self._keys = Static(id="summary"), Static(), Static(id="keys")
         self._pane = VerticalScroll(self._details, id="details", can_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield from (self._summary, Horizontal(self._list, self._pane), self._search, self._keys)
+        yield from (self._summary, Horizontal(self._list, self._pane), self._search, self._draft, self._keys)
 
     def on_mount(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
@@ -92,7 +113,7 @@ class Watch(App[str]):
 
     def _chosen(self) -> Session | None:
         option = self._list.highlighted_option
-        return self._state.sessions.get(option.id or "") if option else None
+        return (self._found | self._state.sessions).get(option.id or "") if option else None
 
     def _client_of(self, session: Session) -> Client:
         return Client(session["host"]) if "host" in session else self._clients[0]
@@ -101,32 +122,47 @@ class Watch(App[str]):
         words = self._search.value.lower().split()
 
         def matches(session: Session) -> bool:
-            text = " ".join((label(session), rows.goal(session), session["header"], session["agent"], session["now"]))
+            text = " ".join(
+                (
+                    label(session),
+                    rows.goal(session),
+                    session.get("headline", ""),
+                    session["header"],
+                    session["agent"],
+                    session["now"],
+                )
+            )
             return all(word in text.lower() or session["id"].startswith(word) for word in words)
 
-        return [
-            one for one in self._state.sessions.values() if (self._show_ended or not one["folded"]) and matches(one)
-        ]
+        def is_listed(key: str, session: Session) -> bool:
+            if words:
+                return key in self._found or matches(session)
+            return (self._show_ended or not session["folded"]) and not self._dismissed.has(key, session)
+
+        every = self._state.sessions | {key: one for key, one in self._found.items() if key not in self._state.sessions}
+        listed = [one for key, one in every.items() if is_listed(key, one)]
+        return sorted(listed, key=lambda one: list(rows.GROUPS).index(rows.group(one)))
 
     def _draw(self) -> None:
         listed, chosen, is_open = self._listed(), self._chosen(), self._view is not None
         chosen = next((one for one in listed if one is chosen), listed[0] if listed else None)
         if chosen and is_open:
-            self._seen[_key(chosen)] = _news(chosen)
+            self._seen[rows.key(chosen)] = _news(chosen)
         beside = is_open and self.size.width >= _SIDE_BY_SIDE
         self.screen.set_class(is_open, "open").set_class(beside, "beside").set_class(not self._state.connected, "stale")
         width, now = (self.size.width // 2 if beside else self.size.width) - 2, time.time()
         drawn = {
-            _key(one): rows.row(
+            rows.key(one): rows.row(
                 one,
                 width=width,
                 now=now,
                 chosen=one is chosen,
-                unseen=_news(one) not in (None, self._seen.get(_key(one))),
+                unseen=_news(one) not in (None, self._seen.get(rows.key(one))),
                 exhaling=self._exhaling,
             )
             for one in listed
         }
+        drawn = rows.under_headings(listed, drawn)
         if list(drawn) != list(self._rows):
             self._list.set_options(Option(text, key) for key, text in drawn.items())
             self._list.highlighted = listed.index(chosen) if chosen else None
@@ -135,23 +171,41 @@ class Watch(App[str]):
                 if text != self._rows[key]:
                     self._list.replace_option_prompt(key, text)
         self._rows = drawn
-        self._summary.update(_summary(self._state, len(listed), self._hosts_are_named))
+        self._summary.update(summary(self._state, len(listed), self._hosts_are_named))
         self._keys.update(Text(self._message) if self._message else Text(_DETAIL_KEYS if is_open else _KEYS, "dim"))
 
     @on(OptionList.OptionHighlighted)
-    @on(Input.Changed)
     def on_resize(self) -> None:
         self._draw()
         self._load_details()
+
+    @on(Input.Changed, "#search")
+    def _filter(self) -> None:
+        self._found, self._message = {}, ""
+        self.on_resize()
 
     @on(OptionList.OptionSelected)
     def _open(self) -> None:
         self.action_view("")
 
-    @on(Input.Submitted)
+    @on(Input.Submitted, "#search")
     def _leave_filter(self) -> None:
         self._search.display = bool(self._search.value)
         self._list.focus()
+        if self._search.value.strip():
+            self._find(self._search.value)
+
+    @work(thread=True)
+    def _find(self, words: str) -> None:
+        parameters = {**self._list_filters, "words": words}
+        found, problem = errands.search(self._clients, parameters, named=self._hosts_are_named)
+
+        def show() -> None:
+            if words == self._search.value:
+                self._found, self._message = {rows.key(one): one for one in found}, problem
+                self.on_resize()
+
+        self.call_from_thread(show)
 
     def _load_details(self) -> None:
         if self._view is not None and (session := self._chosen()):
@@ -159,10 +213,8 @@ class Watch(App[str]):
 
     @work(thread=True)
     def _fetch(self, session: Session, view: str, width: int) -> None:
-        route = f"/v1/sessions/{session['id']}" + ("" if view in ("", "why") else f"/{view}")
-        parameters = {"format": "text", "color": "1", "width": str(width), "why": str(int(view == "why"))}
         try:
-            text = self._client_of(session).ask_daemon(route, parameters, 10).body.decode(errors="replace")
+            text = errands.page(self._client_of(session), session, view, width)
         except (NoDaemon, Failure):
             return  # the summary says that what shows is stale
 
@@ -186,17 +238,64 @@ class Watch(App[str]):
 
     def action_view(self, view: str) -> None:
         self._view = "" if view == self._view else view
+        self._pane.scroll_home(animate=False)
         self.on_resize()
 
     def action_filter(self) -> None:
         self._search.display = True
-        self._search.focus()
+        self.set_focus(self._search)
 
     def action_toggle_ended(self) -> None:
         self._show_ended = not self._show_ended
         self._draw()
 
+    def action_dismiss_row(self) -> None:
+        if session := self._chosen():
+            self._keep(partial(self._dismissed.add, rows.key(session), session))
+
+    def action_bring_back(self) -> None:
+        self._keep(self._dismissed.clear)
+
+    def _keep(self, change: Callable[[], None]) -> None:
+        try:
+            change()
+        except OSError as error:
+            self._message = f"This lasts only until you quit: {error}"
+        self.on_resize()
+
+    def action_write(self, hands_back: bool = False) -> None:
+        if session := self._chosen():
+            self._addressee, self._hands_back = session, hands_back
+            purpose = "enter hands the audit's Open list back" if hands_back else "message"
+            self._draft.placeholder = f"{purpose} to {label(session)}"
+            if hands_back:
+                self._draft.value = ""
+            self._draft.display = True
+            self.set_focus(self._draft)
+
+    @on(Input.Submitted, "#draft")
+    def _submit(self) -> None:
+        if self._addressee and (self._draft.value.strip() or self._hands_back):
+            self._send(self._addressee, self._draft.value.strip() or None)
+        self.action_close()
+
+    @work(thread=True)
+    def _send(self, session: Session, text: str | None) -> None:
+        is_sent, words = errands.send(self._client_of(session), session, text)
+
+        def show() -> None:
+            self._message = words
+            if is_sent and text == self._draft.value.strip():  # a refused message is kept for another try
+                self._draft.value = ""
+            self._draw()
+
+        self.call_from_thread(show)
+
     def action_close(self) -> None:
+        if self._draft.display:
+            self._draft.display = False
+            self._list.focus()
+            return
         if self._view is None or self._search.has_focus:
             self._search.value, self._search.display = "", False
         self._view = None
@@ -206,7 +305,7 @@ class Watch(App[str]):
     def action_jump(self) -> None:
         if (session := self._chosen()) is None or not self._state.connected:
             return
-        self._seen[_key(session)] = _news(session)
+        self._seen[rows.key(session)] = _news(session)
         if (client := self._client_of(session)).is_remote:
             self._message = f"It runs on {client.host}."
             self._draw()
@@ -227,27 +326,6 @@ class Watch(App[str]):
         self._draw()
 
 
-def _key(session: Session) -> str:
-    return f"{session['host']}/{session['id']}" if "host" in session else str(session["id"])
-
-
 def _news(session: Session) -> object:
     """What the person would want to have looked at."""
     return (session["status"], session["since"]) if session["status"] in ("needs_you", "finished") else None
-
-
-def _summary(state: State, listed: int, hosts_are_named: bool) -> Text:
-    if not state.connected:
-        why = "; ".join(state.problems) or "connecting" if hosts_are_named else "`slatectl service start` starts it"
-        return Text(
-            f"{'Disconnected, so this is stale' if state.sessions else 'Waiting for the daemon'}; {why}", "bold red"
-        )
-    waiting, hidden = sum(bool(one["needs"]) for one in state.sessions.values()), len(state.sessions) - listed
-    parts = [
-        Text(f"{waiting} {'needs' if waiting == 1 else 'need'} you", "bold yellow") if waiting else None,
-        Text("Nothing needs you" if state.sessions else "No sessions yet") if not waiting else None,
-        *(Text(problem, "bold red") for problem in state.problems),
-        Text(f"{hidden} not shown", "dim") if hidden else None,
-        Text("see `slatectl doctor` for warnings", "dim") if state.warnings else None,
-    ]
-    return Text.assemble(("slated  ", "bold"), Text(" · ").join(filter(None, parts)))

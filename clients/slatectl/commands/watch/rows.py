@@ -1,15 +1,36 @@
-"""A session as two lines of the live list. Its text is never read as markup."""
+"""A session as a few lines of the live list. Its text is never read as markup."""
 
 from datetime import datetime
+from itertools import groupby
 
 from rich.text import Text
 
 from slatectl.session import STATUS_LABELS, Session, label
 from slated.base.durations import duration
 
+GROUPS = {"answer": "bold yellow", "fix": "bold red", "review": "bold blue", "rest": "dim"}
+
 _TONES = {"accent": "blue", "red": "red", "amber": "yellow", "green": "green"}
 _STATUS_STYLES = {"needs_you": "bold yellow", "working": "blue", "finished": "", "idle": "dim", "ended": "dim"}
 _WIDEST_LABEL = 34
+
+
+def group(session: Session) -> str:
+    own = review["group"] if (review := session.get("review")) else "answer" if session["needs"] else "rest"
+    return own if own in GROUPS else "rest"
+
+
+def key(session: Session) -> str:
+    return f"{session['host']}/{session['id']}" if "host" in session else str(session["id"])
+
+
+def under_headings(sessions: list[Session], drawn: dict[str, Text]) -> dict[str, Text]:
+    """The rows, with each group's name above its first."""
+    headed = dict(drawn)
+    for name, members in groupby(sessions, group):
+        first, *others = map(key, members)
+        headed[first] = Text.assemble((f" {name.capitalize()} ({len(others) + 1})\n", GROUPS[name]), drawn[first])
+    return headed
 
 
 def goal(session: Session) -> str:
@@ -29,9 +50,20 @@ def row(session: Session, *, width: int, now: float, chosen: bool, unseen: bool,
         _flow(session, exhaling),
     )
     doing = Text(session["now"], "yellow" if session["needs"] else "dim")
-    wanted = _fitted(Text(goal(session)), max((width - 6) // 2, width - 6 - doing.cell_len))
+    wanted = _fitted(Text(session.get("headline") or goal(session)), max((width - 6) // 2, width - 6 - doing.cell_len))
     second = Text.assemble(edge, "  ", wanted, (" › " if wanted and doing else "", "dim"), doing)
-    return Text("\n", "dim" if session.get("stale") else "").join([_fitted(first, width), _fitted(second, width)])
+    lines = [first, second]
+    if review := _review(session):
+        lines.append(Text.assemble(edge, "  ", review))
+    return Text("\n", "dim" if session.get("stale") else "").join(_fitted(line, width) for line in lines)
+
+
+def _review(session: Session) -> Text:
+    """The gravest flag comes first, so that it is the last to be cut."""
+    if not (review := session.get("review")):
+        return Text()
+    parts = [Text(f"⚠ {flag['text']}", "red" if flag["is_grave"] else "yellow") for flag in review["flags"][:1]]
+    return Text(" · ").join(filter(None, [*parts, Text(review["line"], "dim")]))
 
 
 def _fitted(text: Text, width: int, *, pad: bool = False) -> Text:

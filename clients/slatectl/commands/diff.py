@@ -1,0 +1,76 @@
+"""`slatectl diff`: what a session changed. Piped, it is a patch."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+
+from slatectl import discard_output, note
+from slatectl.arguments import add_id, add_json, output, session_request
+from slatectl.console import show
+from slatectl.transport import Client, Reply
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_json(parser)
+    add_id(parser)
+    parser.add_argument("--stat", action="store_true", help="only the files and their counts")
+    parser.add_argument("--turn", action="store_true", help="only what changed since the last prompt")
+
+
+def run(options: Namespace, client: Client) -> int:
+    route, asker = session_request(client, options.id)
+    is_terminal = sys.stdout.isatty()
+    flags = {"stat": options.stat, "turn": options.turn, "raw": not (is_terminal or options.json or options.stat)}
+    chosen = {name: "1" for name, is_set in flags.items() if is_set}
+    reply = client.ask(f"{route}/diff", {**output(options), **asker, **chosen})
+    if options.json:
+        return show(reply)
+    body = reply.checked()
+    if body and not (is_terminal and _paged(body)):
+        _write(body)
+    for words in _notes(reply) or ([] if body else ["no changes in this turn" if options.turn else "no changes"]):
+        note(words)
+    return 0
+
+
+def _notes(reply: Reply) -> list[str]:
+    try:
+        return [str(words) for words in json.loads(reply.headers.get("Slated-Notes", "[]"))]
+    except (ValueError, TypeError):  # another host may send anything
+        return []
+
+
+def _write(body: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(body)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        discard_output(1)
+
+
+def _pager() -> str:
+    """By the person's own settings: a repository's could name any program, and an agent can write them."""
+    environment = {**os.environ, "GIT_DIR": os.devnull}
+    try:
+        asked = subprocess.run(["git", "var", "GIT_PAGER"], cwd="/", env=environment, capture_output=True, timeout=5)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return os.fsdecode(asked.stdout).strip()
+
+
+def _paged(body: bytes) -> bool:
+    """False where there is no pager, or the shell could not run it."""
+    if (pager := _pager()) in ("", "cat"):
+        return False
+    process = subprocess.Popen(
+        ["sh", "-c", pager], stdin=subprocess.PIPE, env={"LESS": "FRX", "LV": "-c", **os.environ}
+    )
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # the key is the pager's
+    try:
+        process.communicate(body)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    return process.returncode not in (126, 127)

@@ -1,0 +1,55 @@
+"""`slatectl prune`: which linked worktrees can go and why the others stay; with `--yes`, remove the former."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
+from typing import Any
+
+from slatectl.arguments import add_json
+from slatectl.transport import Client
+from slatectl.worktrees.removal import Outcome, remove
+from slatectl.worktrees.report import as_json, name_column, print_json, print_outcome, restoring
+from slatectl.worktrees.survey import Survey
+from slated.text import counted, visible
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", metavar="DIR", help="a folder of the repository (default: this one)")
+    parser.add_argument("--yes", action="store_true", help="remove those that can go, with their branches")
+    add_json(parser)
+
+
+def run(options: Namespace, client: Client) -> int:
+    with ExitStack() as cleanup:
+        survey, outcomes = Survey(options.folder, client, cleanup), list[Outcome]()
+        findings = sorted(survey.look(), key=lambda found: not found.reasons)
+        column = name_column(findings)
+        try:
+            for found in findings:
+                outcomes.append(remove(survey, found) if options.yes and not found.reasons else Outcome(found))
+                if not options.json:
+                    print_outcome(survey, outcomes[-1], column)
+        finally:
+            if options.json:  # also after an interruption, as it says how to restore what has gone
+                print_json(survey, [_as_json(survey, outcome) for outcome in outcomes])
+    if not options.json:
+        print(_summary(outcomes) if outcomes else f"{visible(survey.main.path)} has no linked worktrees.")
+    return 2 if any(outcome.problem for outcome in outcomes) else 0
+
+
+def _as_json(survey: Survey, outcome: Outcome) -> dict[str, Any]:
+    return as_json(outcome.finding) | {
+        "removed": outcome.is_removed,
+        "branch_removed": outcome.is_branch_removed,
+        "restore": restoring(survey, outcome),
+        "problem": outcome.problem,
+    }
+
+
+def _summary(outcomes: list[Outcome]) -> str:
+    total = counted(len(outcomes), "worktree")
+    if removed := sum(outcome.is_removed for outcome in outcomes):
+        return f"\nRemoved {removed} of {total}."
+    if removable := sum(not outcome.finding.reasons for outcome in outcomes):
+        them = "it and its branch" if removable == 1 else "them and their branches"
+        return f"\n{removable} of {total} can go. Add --yes to remove {them}."
+    return "\nNothing can go."

@@ -1,0 +1,53 @@
+"""The rows that the person has put aside. They are kept in a file, so that they outlive a popup."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from slatectl.session import Session
+from slated.base.locations import beside, socket_path
+
+_MOST = 500
+
+
+class Dismissed:
+    def __init__(self) -> None:
+        self._path = Path(beside(socket_path(), "dismissed"))
+        self._marks = self._read()
+
+    def has(self, key: str, session: Session) -> bool:
+        return self._marks.get(key) == _mark(session)
+
+    def add(self, key: str, session: Session) -> None:
+        others = [pair for pair in self._read().items() if pair[0] != key]  # another view may have added some
+        self._write(dict([*others[-_MOST:], (key, _mark(session))]))
+
+    def clear(self) -> None:
+        self._write({})
+
+    def _read(self) -> dict[str, object]:
+        try:
+            return dict(json.loads(self._path.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def _write(self, marks: dict[str, object]) -> None:
+        self._marks = marks
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=self._path.parent, delete=False) as file:
+            json.dump(marks, file)
+        Path(file.name).replace(self._path)
+
+
+def _mark(session: Session) -> list[object]:
+    """What brings a row back when it changes."""
+    review = session.get("review") or {}
+    flags = [flag["kind"] for flag in review.get("flags", ())]
+    return [
+        session["status"],
+        session["since"],
+        review.get("group"),
+        review.get("checks"),
+        review.get("delivery"),
+        flags,
+    ]

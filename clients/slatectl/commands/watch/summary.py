@@ -1,0 +1,22 @@
+"""The first line of the live view."""
+
+from rich.text import Text
+
+from slatectl.feed import State
+
+
+def summary(state: State, listed: int, hosts_are_named: bool) -> Text:
+    if not state.connected:
+        why = "; ".join(state.problems) or "connecting" if hosts_are_named else "`slatectl service start` starts it"
+        return Text(
+            f"{'Disconnected, so this is stale' if state.sessions else 'Waiting for the daemon'}; {why}", "bold red"
+        )
+    waiting, hidden = sum(bool(one["needs"]) for one in state.sessions.values()), len(state.sessions) - listed
+    parts = [
+        Text(f"{waiting} {'needs' if waiting == 1 else 'need'} you", "bold yellow") if waiting else None,
+        Text("Nothing needs you" if state.sessions else "No sessions yet") if not waiting else None,
+        *(Text(problem, "bold red") for problem in state.problems),
+        Text(f"{hidden} not shown", "dim") if hidden > 0 else None,
+        Text("see `slatectl doctor` for warnings", "dim") if state.warnings else None,
+    ]
+    return Text.assemble(("slated  ", "bold"), Text(" · ").join(filter(None, parts)))

@@ -1,0 +1,1 @@
+"""What `slatectl worktrees` and `slatectl prune` share. Only `removal.py` writes."""

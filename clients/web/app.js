@@ -1,168 +1,128 @@
-// Ties the stream, the filters, the address and the keys to the list and Details.
+// Ties the stream, the address and the keys to the views.
 
-/** @import { Session, SessionList } from "../wire" */
-import { follow, get, SignedOut, signIn } from "./daemon.js";
+/** @import { SessionList } from "../wire" */
+/** @import { Loss } from "./stream.js" */
+import { link, read } from "./address.js";
+import { signIn } from "./daemon.js";
 import { Details } from "./details.js";
 import { byId, el, setText, tick } from "./dom.js";
-import { List } from "./list.js";
+import { FILTERS, Sessions } from "./sessions.js";
+import { follow } from "./stream.js";
 import { Today } from "./today.js";
 
-const list = new List(byId("groups"));
+const sessions = new Sessions();
 const details = new Details(byId("details"));
 const today = new Today(byId("today"));
 const search = /** @type {HTMLInputElement} */ (byId("search"));
-const menus = /** @type {const} */ (["project", "agent"]).map((field) => {
-  return { field, menu: /** @type {HTMLSelectElement} */ (byId(field)) };
-});
 
-/** @type {Session[]} */
-let current = [];
-/** @type {Session[]} */
-let older = [];
+let shown = { ...read(), view: "list" };
+let wasTicketSpent = false;
 
-function selectedId() {
-  const match = /^#\/session\/(.+)$/.exec(location.hash);
-  return match && (new URLSearchParams(`id=${match[1]}`).get("id") ?? null);
-}
-
-/** @param {Session} session @param {string[]} words */
-function matches(session, words) {
-  if (menus.some(({ field, menu }) => menu.value && menu.value !== session[field])) return false;
-  if (words.length === 0) return true;
-  const { goal, title, project, branch, agent, now, header, id, latest_prompt } = session;
-  const text = [goal?.text, title, project, branch, agent, now, header, id, latest_prompt].join(" ").toLowerCase();
-  return words.every((word) => text.includes(word));
-}
-
-/** @param {HTMLSelectElement} menu @param {string[]} values */
-function offer(menu, values) {
-  const wanted = [...new Set([...values, menu.value])].filter(Boolean).sort();
-  const [all, ...options] = menu.options;
-  if (wanted.join("\n") === options.map((option) => option.value).join("\n")) return;
-  menu.replaceChildren(all, ...wanted.map((value) => new Option(value, value, false, value === menu.value)));
-}
-
-/** @param {string} title @param {(string | Node)[]} advice */
-function showEmpty(title, ...advice) {
-  byId("empty").replaceChildren(el("h2", {}, title), el("p", {}, ...advice));
-  byId("empty").hidden = false;
-}
-
-function render() {
-  const listed = new Set(current.map((session) => session.id));
-  const sessions = [...current, ...older.filter((session) => !listed.has(session.id))];
-  const words = search.value.toLowerCase().split(" ").filter(Boolean);
-  const visible = sessions.filter((session) => matches(session, words));
-  for (const { field, menu } of menus)
-    offer(
-      menu,
-      sessions.map((session) => session[field]),
-    );
-  list.show(visible);
-  byId("empty").hidden = true;
-  if (sessions.length === 0) {
-    const doctor = el("code", {}, "slatectl doctor");
-    showEmpty("No sessions yet", "Start a coding agent and it appears here. If one runs already, try ", doctor, ".");
-  } else if (visible.length === 0) showEmpty("Nothing matches", "Clear the search or the filters.");
-  const waiting = current.filter((session) => session.needs).length;
+/** @param {SessionList} list */
+function onList(list) {
+  byId("connection").hidden = true;
+  document.body.classList.remove("stale");
+  wasTicketSpent = false;
+  sessions.update(list);
+  const waiting = list.sessions.filter((session) => session.needs).length;
   document.title = waiting ? `(${waiting}) slated` : "slated";
   setText(byId("summary"), waiting ? `${waiting} ${waiting === 1 ? "needs" : "need"} you` : "Nothing needs you");
   byId("summary").classList.toggle("needs", waiting > 0);
 }
 
-/** @param {SessionList} news */
-function onList({ sessions, warnings }) {
-  const id = selectedId();
-  const [before, after] = [current, sessions].map((all) => all.find((session) => id && session.id.startsWith(id)));
-  if (before !== after || !byId("connection").hidden) details.refresh();
-  current = sessions;
-  today.refreshSoon();
-  byId("connection").hidden = true;
-  document.body.classList.remove("stale");
-  const [summary, items] = byId("warnings").children;
-  byId("warnings").hidden = warnings.length === 0;
-  setText(summary, `${warnings.length} ${warnings.length === 1 ? "warning" : "warnings"}`);
-  items.replaceChildren(...warnings.map((warning) => el("li", {}, warning)));
-  render();
-}
-
-/** @param {unknown} reason */
-function onLost(reason) {
-  const since = new Date().toLocaleTimeString();
-  const signedOut = reason instanceof SignedOut;
+/** @param {Loss} loss */
+function onLost(loss) {
   const banner = byId("connection");
-  if (!banner.hidden && banner.dataset.signedOut === String(signedOut)) return;
-  const advice = signedOut
-    ? ["This browser is not signed in. Run ", el("code", {}, "slatectl open"), "."]
-    : [
-        `Disconnected since ${since}, so this may be out of date. Trying again; see `,
-        el("code", {}, "slatectl service status"),
-        ".",
-      ];
-  banner.replaceChildren(...advice);
-  banner.dataset.signedOut = String(signedOut);
+  if (!banner.hidden && banner.dataset.loss === loss) return;
+  const spent = wasTicketSpent ? ": the link was used already, or has expired" : "";
+  const since = new Date().toLocaleTimeString();
+  const [reason, command] =
+    loss === "signed-out"
+      ? [`This browser is not signed in${spent}. Run `, "slatectl open"]
+      : [`Disconnected since ${since}, so this may be out of date. Trying again; see `, "slatectl service status"];
+  banner.replaceChildren(reason, el("code", {}, command), ".");
+  banner.dataset.loss = loss;
   banner.hidden = false;
+  byId("loading").hidden = true;
   document.body.classList.add("stale");
-  document.title = "slated (disconnected)";
+  document.title = `slated (${loss.replace("-", " ")})`;
   setText(byId("summary"), "");
 }
 
-async function route() {
-  await signIn();
-  const id = selectedId();
-  const showsToday = location.hash === "#/today";
-  byId("list").hidden = showsToday;
-  document.body.classList.toggle("with-today", showsToday);
-  today.open(showsToday);
-  for (const link of document.querySelectorAll("nav a"))
-    link.ariaCurrent = (link.getAttribute("href") === "#/today") === showsToday ? "page" : null;
+function followAddress() {
+  const [before, address] = [shown, read()];
+  const { view, id, tab, turn, q } = address;
+  shown = address;
+  if (search.value !== q) search.value = q;
+  for (const target of /** @type {const} */ (["list", "today"])) {
+    byId(`to-${target}`).setAttribute("href", link({ view: target, id: null }));
+    byId(`to-${target}`).ariaCurrent = target === view ? "page" : null;
+  }
+  document.body.classList.toggle("with-today", view === "today");
   document.body.classList.toggle("with-details", id !== null);
-  list.select(id);
-  details.open(id);
-  if (id && !byId("list").checkVisibility()) byId("details").focus();
+  sessions.followAddress();
+  today.open(view === "today");
+  details.open(id, tab, turn);
+
+  const beside = byId(view);
+  if (id && id !== before.id && !beside.checkVisibility()) byId("details").focus();
+  else if (!id && before.id && view === before.view) {
+    const opener = beside.querySelector(`a[data-id="${CSS.escape(before.id)}"]`);
+    (opener instanceof HTMLElement ? opener : beside).focus({ preventScroll: true });
+  } else if (view === "today" && before.view !== view) beside.focus(); // so that the arrows scroll it
 }
 
-function refilter() {
-  list.release();
-  if (search.value) list.unfold();
-  render();
+async function onAddress() {
+  if ((await signIn()) === "spent") wasTicketSpent = true;
+  followAddress();
+}
+
+/** Typing is not a step to go back through. @param {string} field @param {HTMLElement} control */
+function narrowBy(field, control) {
+  control.addEventListener("input", () => {
+    history.replaceState(null, "", link({ [field]: /** @type {HTMLInputElement} */ (control).value }));
+    sessions.list.release();
+    if (search.value) sessions.list.unfold();
+    followAddress();
+  });
+}
+
+/** Today hides the box, and so do Details on a narrow screen. */
+function startSearch() {
+  if (!search.checkVisibility() || !byId("list").checkVisibility()) {
+    location.hash = link({ view: "list", id: null });
+    followAddress();
+  }
+  search.focus();
 }
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target instanceof HTMLSelectElement) return;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   const reading = target instanceof Node && byId("details").contains(target);
   if (target === search) {
-    if (key === "ArrowDown" || key === "Enter") list.step(1);
+    if (key === "ArrowDown" || key === "Enter") sessions.list.step(1);
     else if (key === "Escape" && !search.value) search.blur();
     else return;
-  } else if (key === "j" || (key === "ArrowDown" && !reading)) list.step(1);
-  else if (key === "k" || (key === "ArrowUp" && !reading)) list.step(-1);
-  else if (key === "/") search.focus();
-  else if (key === "Escape") location.hash = "#/";
+  } else if (target instanceof HTMLSelectElement) return;
+  else if (key === "/") startSearch();
+  else if (key === "Escape") location.hash = link({ id: null });
+  else if (key === "Enter" && !event.shiftKey && target instanceof HTMLAnchorElement && target.dataset.id) {
+    location.hash = target.hash;
+    followAddress();
+    byId("details").focus();
+  } else if (shown.view === "today") return;
+  else if (key === "j" || (key === "ArrowDown" && !reading)) sessions.list.step(1);
+  else if (key === "k" || (key === "ArrowUp" && !reading)) sessions.list.step(-1);
   else return;
   event.preventDefault();
 }
 
-async function showOlder() {
-  const button = byId("older");
-  setText(button, "Reading…");
-  try {
-    const { sessions } = /** @type {SessionList} */ (await get("/v1/sessions?all=1"));
-    older = sessions.filter((session) => session.status === "ended");
-    button.hidden = true;
-    list.unfold();
-    render();
-  } catch {
-    setText(button, "Could not read them. Try again");
-  }
-}
-
-for (const control of [search, ...menus.map(({ menu }) => menu)]) control.addEventListener("input", refilter);
-byId("older").addEventListener("click", showOlder);
+narrowBy("q", search);
+for (const field of FILTERS) narrowBy(field, byId(field));
 addEventListener("keydown", onKey);
-addEventListener("hashchange", route);
+addEventListener("hashchange", onAddress);
 setInterval(() => document.hidden || tick(), 1000);
-await route();
+await onAddress();
 follow(onList, onLost);

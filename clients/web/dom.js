@@ -90,3 +90,8 @@ export function terms(facts) {
   const pairs = Object.entries(facts).flatMap(([name, text]) => (text ? [el("dt", {}, name), el("dd", {}, text)] : []));
   return el("dl", {}, ...pairs);
 }
+
+/** Words for a screen reader alone. @param {string} text */
+export function spoken(text) {
+  return el("span.spoken", {}, text);
+}

@@ -1,37 +1,20 @@
 // The rows, grouped by what the person must do.
 
 /** @import { Session } from "../wire" */
-import { age, arrange, el, setText } from "./dom.js";
-import { bar, goalText, nowText, word } from "./flow.js";
+import { link as linkTo } from "./address.js";
+import { arrange, el, setText } from "./dom.js";
+import { morph } from "./morph.js";
+import { cells, groupOf } from "./row.js";
 
 const GROUPS = {
-  needs_you: "Needs you",
-  finished: "Ready to review",
-  working: "Working",
-  idle: "Idle",
-  unfinished: "Ended with work left",
-  ended: "Ended",
-  arrived: "Just arrived",
+  answer: ["Answer", "waiting for you"],
+  fix: ["Fix", "stopped with something wrong"],
+  review: ["Review", "stopped, and the next move is yours"],
+  wait: ["Working", "or waiting, with nothing for you to do"],
+  done: ["Done", ""],
+  arrived: ["Just arrived", ""],
 };
-
-/** @param {Session} session */
-function groupOf(session) {
-  return session.status === "ended" && !session.folded ? "unfinished" : session.status;
-}
-
-/** @param {Session} session */
-function cells(session) {
-  const { status_mark: mark, status_label: status } = session;
-  const branch = session.branch && el("span.branch", {}, session.branch);
-  return [
-    el("span.mark", { role: "img", "aria-label": status }, mark),
-    el("span.goal", {}, goalText(session)),
-    el("span.flow", {}, bar(session), word(session)),
-    el("span.since", {}, age(session.since)),
-    el("span.now", {}, ...nowText(session)),
-    el("span.origin", {}, el("span.project", {}, session.project), branch, el("span.agent", {}, session.agent)),
-  ];
-}
+const HOLD = 3000; // after the pointer's last move
 
 export class List {
   /** @type {Map<string, { item: HTMLElement, link: HTMLElement, session?: Session }>} */
@@ -41,25 +24,30 @@ export class List {
   /** @type {string | null} */
   #selected = null;
   #held = false;
+  #lapse = 0;
   #root;
   #groups;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
-    this.#groups = Object.entries(GROUPS).map(([key, title]) => {
+    this.#groups = Object.entries(GROUPS).map(([key, [title, hint]]) => {
       const [count, items] = [el("span.count"), el("ul")];
-      const heading = el("h2", {}, title, " ", count);
-      const folds = key === "ended";
+      const heading = el("h2", {}, el("span.title", {}, title), " ", count, " ", el("span.hint", {}, hint));
+      const folds = key === "done";
       const section = el(folds ? "details" : "section", {}, folds ? el("summary", {}, heading) : heading, items);
-      section.classList.add("group", key);
+      section.classList.add("group");
+      section.dataset.group = key;
       section.hidden = true;
       root.append(section);
       return { key, section, count, items };
     });
+    this.unfold();
     // A row must not move away just as it is about to be clicked.
     root.addEventListener("pointermove", (event) => {
       this.#held = event.pointerType === "mouse";
+      clearTimeout(this.#lapse);
+      this.#lapse = setTimeout(() => this.release(), HOLD);
     });
     root.addEventListener("pointerleave", () => this.release());
     addEventListener("blur", () => this.release());
@@ -102,7 +90,7 @@ export class List {
   #row(session) {
     let row = this.#rows.get(session.id);
     if (!row) {
-      const link = el("a.row", { href: `#/session/${encodeURIComponent(session.id)}`, "data-id": session.id });
+      const link = el("a.row", { href: linkTo({ view: "list", id: session.id }), "data-id": session.id });
       link.ariaCurrent = session.id === this.#selected ? "true" : null;
       row = { item: el("li", {}, link), link };
       this.#rows.set(session.id, row);
@@ -110,22 +98,18 @@ export class List {
     if (row.session !== session) {
       row.session = session;
       row.link.dataset.status = session.status;
-      if (!row.link.firstChild) row.link.append(...cells(session));
-      // Only the cells that differ, so that a bar keeps breathing and a click is not lost.
-      else
-        for (const [index, cell] of cells(session).entries()) {
-          if (!cell.isEqualNode(row.link.children[index])) row.link.children[index].replaceWith(cell);
-        }
+      morph(row.link, cells(session));
     }
     return row.item;
   }
 
-  /** @param {string | null} id */
-  select(id) {
-    const before = this.#rows.get(this.#selected ?? "")?.link;
-    this.#selected = id;
-    for (const [other, row] of this.#rows) row.link.ariaCurrent = other === id ? "true" : null;
-    if (id === null) before?.focus({ preventScroll: true });
+  /** Mark the open session, and have every link keep the rest of the address. @param {string | null} selected */
+  select(selected) {
+    this.#selected = selected;
+    for (const [id, { link }] of this.#rows) {
+      link.ariaCurrent = id === selected ? "true" : null;
+      link.setAttribute("href", linkTo({ view: "list", id }));
+    }
   }
 
   /** Move the focus by one row. @param {1 | -1} direction */

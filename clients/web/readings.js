@@ -4,6 +4,21 @@
 import { el, section, terms } from "./dom.js";
 
 const SIGNS = { completed: "✓", current: "▶", planned: "○", dropped: "✂", pivoted: "↪" };
+const LIGHTS = {
+  G: "Flows",
+  Y: "Waits, or is past the phase's warning time",
+  R: "Is past the stop time, or at JIDOKA STOP: the same failure three times, or five that stand",
+};
+const LEGEND = {
+  DIVERGE: "Reading and discussing",
+  CONVERGE: "Planning, until you approve",
+  DEFINE: "From approval or a todo list to the first edit",
+  AGENT: "From the first edit on",
+  L3: "Prompts in this phase",
+  "5/9": "Items that you answered OK, or else ticked todos. The bar shows the same",
+  "C2/5": "The second todo of five",
+  "12m": "Time on the phase's clock. ! marks the warning, and !! the stop",
+};
 
 /** @param {boolean} inferred */
 function guess(inferred) {
@@ -53,12 +68,20 @@ function map({ goal, goal_change, stages, needs, next }) {
 }
 
 /** @param {Crumb} answer */
-function crumb({ header, footer, inferred, metrics }) {
+function crumb({ light, header, footer, inferred, metrics }) {
+  const line = el("code", {}, el(`b.light.${light}`, {}, light), header.slice(light.length));
+  const lights = Object.entries(LIGHTS).flatMap(([letter, meaning]) => [
+    el("dt", {}, el(`b.light.${letter}`, {}, letter)),
+    el("dd", {}, meaning),
+  ]);
+  const legend = terms(LEGEND);
+  legend.prepend(...lights);
   const { duration, loops, rework, waiting, red, escalations } = metrics;
   const counts = { Loops: `${loops}`, Rework: `${rework}`, "RED count": `${red}`, Escalations: `${escalations}` };
   return [
-    el("section", {}, el("p.crumb", {}, el("code", {}, header), guess(inferred)), el("p", {}, `Next: ${footer}`)),
+    el("section", {}, el("p.crumb", {}, line, guess(inferred)), el("p", {}, `Next: ${footer}`)),
     section("Metrics", terms({ Duration: `${duration} min`, Waiting: `${waiting} min`, ...counts })),
+    section("Legend", legend),
   ];
 }
 

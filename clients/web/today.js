@@ -1,12 +1,13 @@
 // The day as a timeline, and what is pending.
 
-/** @import { Today as Day, Pending, ProjectDay } from "../wire" */
-import { get } from "./daemon.js";
-import { arrange, el, section } from "./dom.js";
+/** @import { Today as Day, DaySession, Pending, ProjectDay } from "../wire" */
+import { link, read } from "./address.js";
+import { keepFresh, reasonOf } from "./daemon.js";
+import { age, el, section } from "./dom.js";
+import { morph } from "./morph.js";
 
 const HOUR = 3_600_000;
 const LEAST_HOURS = 4;
-const PAUSE = 5000; // the day costs more to work out than the list, so it follows less closely
 const BOXES = { true: "✓", false: "", null: "?" };
 
 /** @param {number} seconds */
@@ -50,11 +51,28 @@ class Scale {
   }
 }
 
+/** @param {string} start @param {string} end */
+function period(start, end) {
+  return [...new Set([start, end].map(wallClock))].join("–");
+}
+
+/** @param {string} id @param {string} name */
+function sessionLink(id, name) {
+  const attributes = { href: link({ view: "today", id }), "data-id": id, "aria-current": String(id === read().id) };
+  return el("a", attributes, name || id);
+}
+
+/** @param {DaySession} session */
+function sessionItem({ id, headline, branch, agent, start, end }) {
+  const origin = el("span.totals", {}, [branch, agent].filter(Boolean).join(" · "));
+  return el("li", {}, el("span.when", {}, period(start, end)), sessionLink(id, headline), origin);
+}
+
 /** @param {ProjectDay} day @param {Scale} scale */
-function lane({ project, sittings, active, waiting, files, commits, landed }, scale) {
-  const times = sittings.map(({ start, end, open }) => `${wallClock(start)}–${wallClock(end)}${open ? ", open" : ""}`);
-  const spans = sittings.flatMap(({ start, end, active }, index) => [
-    scale.span(el("span.sitting", { title: times[index] }), Date.parse(start), Date.parse(end)),
+function lane({ project, sittings, active, waiting, files, commits, landed, sessions }, scale) {
+  const times = sittings.map(({ start, end, open }) => `${period(start, end)}${open ? " (open)" : ""}`);
+  const spans = sittings.flatMap(({ start, end, active }) => [
+    scale.span(el("span.sitting", {}), Date.parse(start), Date.parse(end)),
     ...active.map(([from, to]) => scale.span(el("span.active", {}), Date.parse(from), Date.parse(to))),
   ]);
   const totals = [
@@ -63,17 +81,25 @@ function lane({ project, sittings, active, waiting, files, commits, landed }, sc
     counted(files.length, "file"),
     counted(commits.length, "commit"),
   ];
+  const items = [
+    ...sessions.map(sessionItem),
+    ...landed.map(({ id, goal, on }) =>
+      el("li.landed", {}, el("span.when", {}, "Landed"), sessionLink(id, goal), el("span.totals", {}, `on ${on}`)),
+    ),
+  ];
   return el(
     "li",
     {},
     el("p", {}, el("strong", {}, project), el("span.totals", {}, totals.filter(Boolean).join(" · "))),
-    spans.length > 0 && el("div.lane", { role: "img", "aria-label": `Sittings: ${times.join("; ")}` }, ...spans),
-    ...landed.map(({ goal, on }) => el("p.landed", {}, `Landed on ${on}: ${goal}`)),
+    spans.length > 0 && el("div.lane", { "aria-hidden": "true" }, ...spans),
+    spans.length > 0 && scale.axis(),
+    spans.length > 0 && el("p.times", {}, `${times.length === 1 ? "Sitting" : "Sittings"} ${times.join(", ")}`),
+    items.length > 0 && el("ul.day-sessions", {}, ...items),
   );
 }
 
 /** @param {string} project @param {Pending} pending */
-function pendingItem(project, { id, goal, branch, reasons, checklist, command }) {
+function pendingItem(project, { id, goal, branch, reasons, checklist, command, last_active: lastActive }) {
   const steps = checklist.map(({ step, done, next }) => {
     const box = el("span.tick", { role: "img", "aria-label": done ? "done" : done === null ? "unknown" : "open" });
     box.textContent = BOXES[`${done}`];
@@ -85,8 +111,13 @@ function pendingItem(project, { id, goal, branch, reasons, checklist, command })
     el(
       "p",
       {},
-      el("a", { href: `#/session/${encodeURIComponent(id)}` }, goal || id),
-      el("span.totals", {}, [project, branch].filter(Boolean).join(" · ")),
+      sessionLink(id, goal),
+      el(
+        "span.totals",
+        {},
+        [project, branch].filter(Boolean).join(" · "),
+        ...(lastActive ? [" · ", age(lastActive), " ago"] : []),
+      ),
     ),
     el("p.reasons", {}, reasons.map(({ text }) => text).join("; ")),
     el("p", {}, el("span.checklist", {}, ...steps), el("code", {}, command)),
@@ -103,44 +134,60 @@ function parts(day) {
   const timed = worked.some(({ sittings }) => sittings.length);
   return [
     el("h2", {}, date, timed && el("span.totals", {}, `${length(day.active)} active`)),
-    section("Sittings", el("div.card", {}, worked.length ? lanes : "None yet today.", timed && scale.axis())),
+    section("Sittings", el("div.card", {}, worked.length ? lanes : "None yet today.")),
     section("Pending", el("div.card", {}, pending.length ? el("ul", {}, ...pending) : "Nothing is pending.")),
+    day.warnings.length > 0 &&
+      section("Warnings", el("ul.card", {}, ...day.warnings.map((text) => el("li", {}, text)))),
   ];
 }
 
 export class Today {
   #root;
-  /** @type {number | undefined} */
-  #timer;
+  /** @type {Day | null} */
+  #day = null;
+  #fault = "";
+  /** @type {{ stop: () => void } | null} */
+  #following = null;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
   }
 
-  /** @param {boolean} shown */
-  open(shown) {
-    this.#root.hidden = !shown;
-    this.#refresh();
+  /** @param {boolean} isShown */
+  open(isShown) {
+    this.#root.hidden = !isShown;
+    if (isShown) this.#following ??= this.#follow();
+    else {
+      this.#following?.stop();
+      [this.#following, this.#day, this.#fault] = [null, null, ""];
+    }
+    this.#show(this.#day, this.#fault);
   }
 
-  refreshSoon() {
-    this.#timer ??= setTimeout(() => this.#refresh(), PAUSE);
-  }
-
-  async #refresh() {
-    this.#timer = undefined;
-    if (this.#root.hidden) return;
+  #follow() {
     const zone = {
       tz: Intl.DateTimeFormat().resolvedOptions().timeZone,
       offset: `${-60 * new Date().getTimezoneOffset()}`,
     };
-    const day = await get(`/v1/today?${new URLSearchParams(zone)}`).catch(() => null); // the banner says why
-    const shown = [...this.#root.children];
-    if (day)
-      arrange(
-        this.#root,
-        parts(day).map((part) => shown.find((old) => old.isEqualNode(part)) ?? part),
-      );
+    return keepFresh(
+      `/v1/today?${new URLSearchParams(zone)}`,
+      (/** @type {Day} */ day) => this.#show(day, ""),
+      (fault) => this.#show(this.#day, reasonOf(fault)),
+    );
+  }
+
+  /** @param {Day | null} day @param {string} fault */
+  #show(day, fault) {
+    [this.#day, this.#fault] = [day, fault];
+    const note = el("div.note", { role: "status" }, fault || (day ? "" : "Reading the day…"));
+    const focused = [...this.#root.querySelectorAll("a[data-id]")].find((one) => one === document.activeElement);
+    const part = focused?.closest("section");
+    morph(this.#root, [note, ...(day ? parts(day) : [])]);
+    if (!focused || focused.isConnected) return;
+    // Its session has moved, within that part of the page or out of it.
+    const same = `a[data-id="${CSS.escape(focused.getAttribute("data-id") ?? "")}"]`;
+    const moved = (part?.isConnected && part.querySelector(same)) || this.#root.querySelector(same);
+    (moved instanceof HTMLElement ? moved : this.#root).focus({ preventScroll: true });
   }
 }

@@ -16,3 +16,13 @@ def browser(product):
         browser = playwright.chromium.launch(executable_path=program, args=offline, env=dict(os.environ))
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A tab. An uncaught error or a breach of the page's policy, in it or in one beside it, fails the test."""
+    context, faults = browser.new_context(viewport={"width": 1300, "height": 700}), []
+    context.on("weberror", lambda fault: faults.append(fault.error))
+    context.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    yield context.new_page()
+    assert faults == []

@@ -33,7 +33,7 @@ def main(folder):
                     for button, drawn in (
                         ("[data-view=audit]", "points"),
                         ("[data-view=map]", "stages"),
-                        ("nav a + a", "lane"),
+                        ("#to-today", "lane"),
                     ):
                         page.click(button)
                         page.wait_for_selector(f".{drawn}")

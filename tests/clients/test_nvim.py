@@ -21,8 +21,18 @@ vim.ui.select = function(items, options, choose)
 end
 require("slated").setup({ interval = 50 })
 """
-STATUSLINE = """vim.api.nvim_eval_statusline("%{%v:lua.require'slated'.statusline()%}", {}).str"""
+STATUSLINE = """vim.api.nvim_eval_statusline("%{%v:lua.require'slated'.statusline()%}", { maxwidth = 200 }).str"""
 BUFFER = "table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), ' | ')"
+WINDOWS = """vim.tbl_map(function(window)
+  local buffer = vim.api.nvim_win_get_buf(window)
+  return {
+    title = vim.trim(vim.api.nvim_eval_statusline(vim.wo[window].winbar, { maxwidth = 200 }).str),
+    lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false),
+    diff = vim.wo[window].diff,
+    syntax = vim.bo[buffer].syntax,
+    inert = not vim.bo[buffer].modifiable and vim.bo[buffer].filetype == "" and vim.bo[buffer].tabstop == 8,
+  }
+end, vim.api.nvim_tabpage_list_wins(0))"""
 
 
 @pytest.fixture
@@ -79,7 +89,7 @@ def test_picker_opens_details_that_stay_current(s, lua):
     with s.product.daemon():
         lua("vim.cmd('Slated')")
         until(lambda: "Fix the total (as asked)" in lua(BUFFER))
-        assert lua("offered") == ["● Working · Overview  shop main  Fix the total"]
+        assert lua("offered") == ["The rest   ● Working · Overview  shop main  Fix the total"]
         s.check()
         until(lambda: "pytest passed" in lua(BUFFER))
         assert "\x1b" not in lua(BUFFER)
@@ -87,6 +97,97 @@ def test_picker_opens_details_that_stay_current(s, lua):
         until(lambda: "A turn is open." in lua(BUFFER))
         lua("vim.cmd('normal q')")
         assert lua("#vim.api.nvim_list_wins()") == 1
+
+
+def test_groups_and_a_claim_that_is_not_borne_out(s, lua):
+    working, asking = s.another(), s.another()
+    for session, branch in ((working, "fees"), (asking, "tax")):
+        session.branch(branch)
+        session.prompt(f"Fix the {branch}")
+    asking.request("make")
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply("All tests pass.\n\nThe last line.")
+    review = "⚠ says the tests pass, but none ran · untested · uncommitted · +1 −0"
+    with s.product.daemon():
+        until(lambda: review in lua(STATUSLINE))
+        lua("vim.cmd('Slated')")
+        until(lambda: "Waits for you" in lua(BUFFER))
+        assert [label[:9] for label in lua("offered")] == ["To answer", "To fix   ", "The rest "]
+        assert lua("offered")[1].endswith(f"{review}  Fix the total")
+        lua("vim.cmd('close | SlatedDetails')")
+        until(lambda: lua(BUFFER).startswith("Fix         audit: no"))
+        assert "The last line." in lua(BUFFER)
+        lua("vim.cmd('normal d')")
+        until(lambda: lua(BUFFER) == "M cart.py  +1 −0")
+
+
+def test_diff_shows_each_kind_of_file_as_text_and_follows_the_session(s, lua):
+    def shown(title):
+        windows = until(lambda: (found := lua(WINDOWS))[-1]["title"] == title and found, title)
+        assert all(window["inert"] for window in windows)
+        return windows
+
+    def press(key, title):
+        lua(f"vim.cmd('normal {key}')")
+        return shown(title)
+
+    hostile = "z %{execute('let g:ran=1')}|let g:ran=1 #&+.py"
+    s.project.add({"old.txt": "gone\n"})
+    s.prompt("Fix the total")
+    with s.product.daemon():
+        lua("vim.cmd('SlatedDiff')")
+        until(lambda: lua(WINDOWS)[-1]["lines"] == ["No changes."])
+        s.edit("cart.py", "# vim: set tabstop=3 :\n")
+        _, before, after = shown("after · cart.py")
+        assert after["lines"] == [*before["lines"], "# vim: set tabstop=3 :"]
+        assert [(side["diff"], side["syntax"]) for side in (before, after)] == [(True, "python")] * 2
+
+        s.edit(hostile, "x = 1\n")
+        s.run("git rm -q old.txt; printf 'a\\0b' > logo.png; seq 300000 > numbers.txt")
+        s.commit()
+        until(lambda: lua(WINDOWS)[0]["title"] == "Whole session · 5 files")
+        files, logo = press("]f", "logo.png")
+        assert logo["lines"] == ["This file was added. It is not shown: binary."]
+        assert "Note: not printed, too large: numbers.txt" in files["lines"]
+        assert press("]f", "numbers.txt")[1]["lines"] == [Has("too large")]
+        assert press("]f", "deleted · old.txt")[1]["lines"] == ["gone"]
+        assert press("]f", f"added · {hostile}")[1]["lines"] == ["x = 1"]
+        assert lua("vim.g.ran") is None
+
+        s.reply()
+        s.prompt("Now the fee")
+        s.edit("cart.py", "FEE = 2\n")
+        files, before, after = press("t", "after · cart.py")
+        assert (files["title"], after["lines"]) == ("This turn · 1 file", [*before["lines"], "FEE = 2"])
+    until(lambda: lua(WINDOWS)[-1]["lines"] == [Has("does not answer")])
+    lua("vim.cmd('normal q')")
+    assert lua("{ #vim.api.nvim_list_wins(), #vim.api.nvim_list_bufs() }") == [1, 1]
+
+
+def test_diff_outside_git_is_the_patch_and_an_unknown_id_is_named(s, lua):
+    s.cwd = s.project.write(s.product.home / "loose/notes.txt", "one\n").parent
+    s.prompt("Add to the notes")
+    s.edit("notes.txt", "two\n")
+    with s.product.daemon():
+        lua(f"vim.cmd('SlatedDiff! {s.id[:8]}')")
+        until(lambda: lua(WINDOWS)[-1]["title"] == "edits · notes.txt")
+        files, patch = lua(WINDOWS)
+        assert "+two" in patch["lines"]
+        assert files["lines"][-1] == Has("comes from the transcript")
+        lua("vim.cmd('SlatedDiff nonesuch')")
+        assert until(lambda: lua("notices")) == [Has("nonesuch")]
+
+
+def test_list_of_the_first_release_is_completed(s, lua):
+    s.prompt("Fix the total")
+    s.request("make")
+    (row,) = s.product.sessions()
+    first = {name: row[name] for name in row.keys() - {"review", "headline", "notices", "status_mark"} if row[name]}
+    sent = f"vim.json.decode([=[{json.dumps({'sessions': [first]})}]=], {{ luanil = {{ object = true }} }})"
+    lua(f"rawset(_G, 'list', require('slated.older').completed({sent})) ~= nil")
+    assert lua("{ list.here, list.sessions[1].notices[1].body }") == [s.id, "Allow: make"]
+    assert lua("require('slated.rows').label(list.sessions[1])") == Has("shop main  Fix the total › Allow: make")
 
 
 def test_daemon_that_hangs_does_not_block_the_editor(s, lua):

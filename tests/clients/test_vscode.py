@@ -51,8 +51,52 @@ def editor(s, browser):
         server.wait()
 
 
+def review_and_diff(s, editor, status):
+    def row(name):
+        return editor.get_by_role("treeitem", name=re.compile(f"^{re.escape(name)}"))
+
+    def shows(text, within=".editor-instance"):
+        expect(editor.locator(within)).to_contain_text(re.compile(re.escape(text).replace(r"\ ", r"\s")), timeout=SLOW)
+
+    s.edit("$(bug) [a](command:x) #&+.py", "HOSTILE = 1\n")
+    s.run("git rm -q test_cart.py; printf 'a\\0b' > logo.png")
+    s.commit()
+    s.reply("All tests pass.\n\n[The last line](command:workbench.action.quit)")
+    expect(status).to_contain_text("⚠ says the tests pass", timeout=SLOW)
+    expect(row("To fix")).to_be_visible()
+    row("⚠ Unproven: All tests pass").click()
+    shows("audit: no")
+    shows("[The last line](command:workbench.action.quit)")
+
+    row("Changes").first.click()
+    expect(row("not printed, binary: logo.png")).to_be_visible(timeout=SLOW)
+    row("logo.png").click()
+    shows("It is not shown: binary")
+    row("test_cart.py").click()
+    shows("def test_sum")
+    row("$").click()
+    shows("HOSTILE = 1")
+    expect(editor.locator(".codicon-bug")).to_have_count(0)
+    row("cart.py").click()
+    shows("def total", ".monaco-diff-editor .editor.modified")
+    expect(editor.locator('.editor.modified[data-mode-id="python"]')).to_be_visible()
+    s.prompt("Now the fee")
+    s.edit("cart.py", "FEE = 2\n")
+    shows("FEE = 2", ".monaco-diff-editor .editor.modified")
+    s.reply("Done. All tests pass.")
+    expect(row("To fix")).to_be_visible(timeout=SLOW)
+
+    for name, title in (("Changes this turn", "this turn (1 file)"), ("Now the fee", "whole session (4 files)")):
+        row(name).hover()
+        row(name).get_by_role("button", name="Show Changes").click()
+        shows(title, ".tab.active")
+        shows("FEE = 2", ".multiDiffEditor")
+    shows("logo.png (added, binary)", ".multiDiffEditor")
+
+
 @needs("code-server", "npm")
-def test_status_bar_tree_notice_and_terminal(s, editor):
+def test_status_bar_tree_notice_terminal_and_diff(s, editor):
+    """One story, as the editor takes long to start."""
     status = editor.locator('.statusbar-item[id*="slated"]')
     s.prompt("Fix the total")
     s.edit()
@@ -61,6 +105,7 @@ def test_status_bar_tree_notice_and_terminal(s, editor):
         s.check()
         status.click()
         editor.get_by_role("treeitem", name="Fix the total").click()
+        editor.get_by_role("treeitem", name="Progress").click()
         editor.get_by_role("treeitem", name=re.compile("^Check")).click()
         expect(editor.get_by_role("treeitem", name="pytest passed (exit code 0)")).to_be_visible(timeout=SLOW)
 
@@ -84,4 +129,7 @@ def test_status_bar_tree_notice_and_terminal(s, editor):
     expect(status).to_be_hidden(timeout=SLOW)
     with s.product.daemon():
         expect(status).to_have_text("◆ ▬▬▬ Check", timeout=SLOW)
+        s.finish()
+        editor.keyboard.press("Control+Backquote")
+        review_and_diff(s, editor, status)
     os.kill(pid, signal.SIGKILL)

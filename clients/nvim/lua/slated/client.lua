@@ -31,7 +31,8 @@ end
 ---@param target string
 ---@param etag string?
 ---@param callback fun(reply: slated.Reply?)
-function M.get(socket, target, etag, callback)
+---@param timeout integer? milliseconds
+function M.get(socket, target, etag, callback, timeout)
   local pipe, timer, chunks = assert(vim.uv.new_pipe()), assert(vim.uv.new_timer()), {}
 
   local function finish(reply)
@@ -60,7 +61,7 @@ function M.get(socket, target, etag, callback)
     pipe:read_start(on_read)
   end
 
-  timer:start(TIMEOUT, 0, finish)
+  timer:start(timeout or TIMEOUT, 0, finish)
   vim.uv.fs_stat(socket, function(_, stat)
     if stat and stat.uid == vim.uv.getuid() and not pipe:is_closing() then
       pipe:connect(socket, on_connect)
@@ -75,6 +76,25 @@ end
 function M.decode(reply)
   local ok, value = pcall(vim.json.decode, reply and reply.body or "", { luanil = { object = true } })
   return ok and type(value) == "table" and value or nil
+end
+
+--- Why a request gave no answer.
+---@param reply slated.Reply?
+---@return string
+function M.problem(reply)
+  if not reply then
+    return "The daemon does not answer. Start it with `slatectl service start`."
+  end
+  return vim.tbl_get(M.decode(reply) or {}, "error", "message") or vim.trim(reply.body)
+end
+
+--- Text as one part of a route.
+---@param text string
+---@return string
+function M.escaped(text)
+  return (text:gsub("[^%w-]", function(byte)
+    return ("%%%02X"):format(byte:byte())
+  end))
 end
 
 return M

@@ -1,11 +1,11 @@
--- A floating window with one session's progress, as the daemon renders it.
+-- A floating window with one session's review and progress, as the daemon renders it.
 
 local client = require("slated.client")
+local scratch = require("slated.scratch")
 local state = require("slated.state")
 
 local M = {}
 
-local namespace = vim.api.nvim_create_namespace("slated")
 local GROUPS = {
   ["1"] = "Title",
   ["2"] = "Comment",
@@ -29,26 +29,15 @@ local function fill(buffer, text)
       return words
     end)
   end
-  vim.bo[buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
-  vim.bo[buffer].modifiable = false
-  vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
-  for _, mark in ipairs(marks) do
-    vim.api.nvim_buf_set_extmark(
-      buffer,
-      namespace,
-      mark[1],
-      mark[2],
-      { end_col = mark[2] + mark[3], hl_group = mark[4] }
-    )
-  end
+  scratch.fill(buffer, lines, marks)
   return #lines
 end
 
 ---@param id string
 function M.open(id)
-  local buffer, width, why = vim.api.nvim_create_buf(false, true), math.max(20, math.min(90, vim.o.columns - 6)), 0
-  vim.bo[buffer].bufhidden, vim.bo[buffer].filetype = "wipe", "slated"
+  local buffer = scratch.new({ q = "<Cmd>close<CR>", ["<Esc>"] = "<Cmd>close<CR>" })
+  local width, why = math.max(20, math.min(90, vim.o.columns - 6)), 0
+  vim.bo[buffer].filetype = "slated"
 
   local function placement(lines)
     local height = math.max(1, math.min(lines, vim.o.lines - 6))
@@ -56,28 +45,28 @@ function M.open(id)
     return { relative = "editor", row = row, col = col, width = width, height = height }
   end
 
-  local frame = { style = "minimal", border = "rounded", title = " slated ", footer = " w why · q close " }
+  local footer = " d diff · t this turn · w why · r refresh · q close "
+  local frame = { style = "minimal", border = "rounded", title = " slated ", footer = footer }
   local window = vim.api.nvim_open_win(buffer, true, vim.tbl_extend("error", placement(1), frame))
 
   local function refresh()
-    local route = ("/v1/sessions/%s?format=text&color=1&width=%d&why=%d"):format(
-      vim.uri_encode(id, "rfc2396"),
-      width,
-      why
-    )
+    local route = ("/v1/sessions/%s?format=text&color=1&width=%d&why=%d"):format(client.escaped(id), width, why)
     client.get(state.socket(), route, nil, function(reply)
       if vim.api.nvim_win_is_valid(window) and vim.api.nvim_buf_is_valid(buffer) then
-        vim.api.nvim_win_set_config(
-          window,
-          placement(fill(buffer, reply and reply.body or "The daemon is not running."))
-        )
+        local text = reply and reply.status == 200 and reply.body or client.problem(reply)
+        vim.api.nvim_win_set_config(window, placement(fill(buffer, text)))
       end
     end)
     return not vim.api.nvim_buf_is_valid(buffer) -- true removes the autocommand
   end
 
-  vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buffer, nowait = true })
-  vim.keymap.set("n", "<Esc>", "<Cmd>close<CR>", { buffer = buffer })
+  for key, turn in pairs({ d = false, t = true }) do
+    vim.keymap.set("n", key, function()
+      vim.cmd.close()
+      require("slated").diff(id, { turn = turn })
+    end, { buffer = buffer, nowait = true })
+  end
+  vim.keymap.set("n", "r", refresh, { buffer = buffer })
   vim.keymap.set("n", "w", function()
     why = 1 - why
     refresh()

@@ -1,4 +1,7 @@
 local client = require("slated.client")
+local older = require("slated.older")
+local rows = require("slated.rows")
+local scratch = require("slated.scratch")
 local state = require("slated.state")
 
 local M = {}
@@ -16,7 +19,7 @@ function M.text()
   local others, parts = 0, {}
   for _, session in ipairs(state.sessions or {}) do
     if session.id == state.here then
-      table.insert(parts, session.status_mark .. " " .. session.row)
+      table.insert(parts, rows.brief(session))
     elseif session.needs then
       others = others + 1
     end
@@ -30,35 +33,29 @@ end
 --- The same, safe inside a 'statusline'.
 ---@return string
 function M.statusline()
-  return (M.text():gsub("%%", "%%%%"))
+  return scratch.literal(M.text())
 end
 
----@param session table
-local function label(session)
-  local goal = session.goal and session.goal.text or ""
-  local parts = { session.header, session.project .. " " .. (session.branch or ""), vim.fn.strcharpart(goal, 0, 60) }
-  return table.concat(parts, "  ") .. (session.needs and (" › " .. session.now) or "")
-end
-
----@param use fun(sessions: table[], here: string?)
+---@param use fun(sessions: table[], here: string?, is_older: boolean?)
 local function with_sessions(use)
   state.start()
   client.get(state.socket(), state.route(), nil, function(reply)
-    local list = client.decode(reply) or {}
+    local list = older.completed(client.decode(reply) or {})
     if not list.sessions then
       return vim.notify("slated: the daemon is not running; start it with `slatectl service start`")
     end
-    use(list.sessions, list.here)
+    use(list.sessions, list.here, list.is_older)
   end)
 end
 
---- Choose a session, most urgent first, and show its details.
+--- Choose a session, group by group, and show its details.
 function M.pick()
   with_sessions(function(sessions)
     if #sessions == 0 then
       return vim.notify("slated: no sessions")
     end
-    vim.ui.select(sessions, { prompt = "Sessions", kind = "slated", format_item = label }, function(session)
+    local options = { prompt = "Sessions", kind = "slated", format_item = rows.label }
+    vim.ui.select(rows.grouped(sessions), options, function(session)
       if session then
         M.details(session.id)
       end
@@ -66,14 +63,37 @@ function M.pick()
   end)
 end
 
----@param id string? an id or its start; by default this checkout's session
-function M.details(id)
-  with_sessions(function(_, here)
+---@param id string?
+---@param use fun(id: string, is_older: boolean?)
+local function with_id(id, use)
+  with_sessions(function(_, here, is_older)
     id = id or here
     if not id then
       return vim.notify("slated: no session in this checkout; :Slated lists them all")
     end
-    require("slated.details").open(id)
+    use(id, is_older)
+  end)
+end
+
+---@param id string? an id or its start; by default this checkout's session
+function M.details(id)
+  with_id(id, require("slated.details").open)
+end
+
+---@param id string? as for `details`
+---@param options { turn: boolean? }? `turn` keeps to the changes since the last prompt
+function M.diff(id, options)
+  with_id(id, function(name, is_older)
+    if is_older then
+      return vim.notify("slated: this daemon is too old to give a diff; update it, then `slatectl service restart`")
+    end
+    client.get(state.socket(), "/v1/sessions/" .. client.escaped(name), nil, function(reply)
+      local session = client.decode(reply)
+      if not (session and session.id) then
+        return vim.notify("slated: " .. client.problem(reply))
+      end
+      require("slated.diff").open(session, options and options.turn or false)
+    end)
   end)
 end
 

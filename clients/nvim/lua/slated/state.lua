@@ -1,6 +1,7 @@
 -- The list of sessions, kept current by polling.
 
 local client = require("slated.client")
+local older = require("slated.older")
 
 local M = {
   ---@type { socket: string?, interval: integer, notify: boolean }
@@ -25,10 +26,15 @@ end
 
 --- The route of the list, which also asks for the session of the working directory.
 function M.route()
-  local folder = vim.fn.getcwd():gsub("[^%w/]", function(byte)
-    return ("%%%02X"):format(byte:byte())
+  return "/v1/sessions?here=" .. client.escaped(vim.fn.getcwd())
+end
+
+---@param id string
+---@return table?
+function M.session(id)
+  return vim.iter(M.sessions or {}):find(function(session)
+    return session.id == id
   end)
-  return "/v1/sessions?here=" .. folder
 end
 
 --- One notice for each new reason to need the person, and none for what was so at the start.
@@ -52,7 +58,7 @@ local function poll()
     if reply and reply.status == 304 then
       return
     end
-    local before, list = M.sessions, client.decode(reply) or {}
+    local before, list = M.sessions, older.completed(client.decode(reply) or {})
     M.sessions, M.here = list.sessions, list.here
     etag = M.sessions and reply and reply.etag or nil
     if M.sessions then
@@ -68,6 +74,11 @@ end
 function M.start()
   if not started then
     started = true
+    vim.api.nvim_create_autocmd("DirChanged", {
+      callback = function()
+        etag = nil -- an older daemon's list is the same in every folder
+      end,
+    })
     poll()
   end
 end

@@ -1,5 +1,6 @@
 import os
 import tempfile
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,6 +10,12 @@ from hypothesis import settings
 pytest.register_assert_rewrite("tests.support")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """The tests run where it is one in the afternoon, so that no midnight falls in them or in the last twelve hours."""
+    os.environ["TZ"] = f"Etc/GMT{time.gmtime().tm_hour - 13:+d}"
+    time.tzset()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,45 +4,47 @@ import argparse
 import sys
 import tempfile
 from contextlib import contextmanager
-from http.client import HTTPException
 from pathlib import Path
-from subprocess import CalledProcessError
 
-from tests.bench import ours, peers
+from tests.bench import collisions, diffs, ours, peers
 from tests.bench.history import Size, live, write_history
 from tests.support.product import Product
 
 # The figure's key, its name and unit, and its target: a factor and what that multiplies.
 ROWS = (
-    ("start", "Start to the first default list", "s", 3, "import"),
-    ("all", "Start to all sessions", "s", 5, "read"),
-    ("list", "List of 20, warm", "ms", 1, "agentsview"),
-    ("after a read 1 MB", "One session after a read, 1 MB", "ms", 3, "health"),
-    ("after a read 100 MB", "The same, 100 MB", "ms", 3, "health"),
-    ("after an edit 1 MB", "One session after an edit, 1 MB", "ms", 3, "health"),
-    ("after an edit 100 MB", "The same, 100 MB", "ms", 3, "health"),
-    ("edit at scale", "The same, beside 1 MB", "ms", 1.5, "after an edit 1 MB"),
-    ("push", "Append to a subscriber", "ms", 0.2, "agentsview"),
-    ("busy push", "The same, with ten busy sessions", "ms", 0.2, "agentsview"),
+    ("start", "Start to the first default list", "s", 2.5, "import"),
+    ("all", "Start to all sessions", "s", 6, "read"),
+    ("scaled all", "The same, at ten times the sessions", "s", 11, "small all"),
+    ("find", "Start to a `find`", "s", 3, "read"),
+    ("list", "List of 20, with reviews", "ms", 0.5, "agentsview"),
+    ("scaled list", "The same, at ten times the sessions", "ms", 1.5, "small list"),
+    ("colliding list", "List of 20 worktrees, all in conflict", "ms", 1.2, "calm list"),
+    ("unchanged", "One unchanged session of 100 MB, with its subagents", "ms", 3, "health"),
+    ("after a read 1 MB", "One session after a read, 1 MB", "ms", 3, "health, after a read 1 MB"),
+    ("after a read 100 MB", "The same, 100 MB", "ms", 3, "health, after a read 100 MB"),
+    ("after an edit 1 MB", "One session after an edit, 1 MB", "ms", 8, "health, after an edit 1 MB"),
+    ("after an edit 100 MB", "The same, 100 MB", "ms", 8, "health, after an edit 100 MB"),
+    ("push", "Append to a subscriber", "ms", 0.04, "agentsview"),
+    ("busy push", "The same, with ten busy sessions", "ms", 0.04, "agentsview"),
     ("ref", "Ref move to a subscriber", "ms", 0.1, None),
-    ("statusline 1 MB", "`slatectl statusline`, 1 MB", "ms", 1.3, "python 1 MB"),
-    ("statusline 100 MB", "The same, 100 MB", "ms", 1.3, "python 100 MB"),
-    ("status", "`slatectl status`", "ms", 2.5, "python"),
-    ("idle memory", "Memory, idle", "MB", 75, None),
-    ("memory", "Memory, after all sessions", "MB", 120, None),
-    ("idle cpu", "CPU, idle", "%", 1, "agentsview"),
-    ("busy cpu", "CPU, ten busy sessions and a subscriber", "%", 0.1, "agentsview"),
-    ("stall", "Longest wait for `/v1/health` while all load", "ms", 0.05, None),
+    ("conflict", "An edit's conflict to a subscriber, among 20 worktrees", "ms", 0.2, None),
+    ("statusline 1 MB", "`slatectl statusline`, 1 MB", "ms", 1.3, "python, 1 MB"),
+    ("statusline 100 MB", "The same, 100 MB", "ms", 1.3, "python, 100 MB"),
+    ("status", "`slatectl status`", "ms", 1.6, "python"),
+    ("diff", "`slatectl diff` of 50 files, after an edit", "ms", 2, "git"),
+    ("idle memory", "Memory, idle", "MB", 70, None),
+    ("memory", "Memory, after all sessions", "MB", 110, None),
+    ("busy cpu", "CPU, ten busy sessions and a subscriber", "%", 0.08, "agentsview"),
+    ("stall", "Longest wait for `/v1/health`, under a `find` or all sessions", "ms", 0.05, None),
     ("written", "Written to disk", "MB", 0, None),
-    ("scaled list", "List of 20, at ten times the sessions", "ms", 1.5, "small list"),
-    ("scaled all", "Start to all, at ten times the sessions", "s", 11, "small all"),
 )
-FLOORS = {
+FLOORS = {  # by the key, up to any comma
     "import": "importing the libraries",
     "read": "reading and splitting",
     "health": "`/v1/health`",
-    **dict.fromkeys(("python", "python 1 MB", "python 100 MB"), "`python -c pass`"),
-    "after an edit 1 MB": "1 MB",
+    "python": "`python -c pass`",
+    "git": "`git diff` and `python -c pass`",
+    "calm list": "with none",
     "small list": "a tenth",
     "small all": "a tenth",
 }
@@ -71,8 +73,9 @@ def table(figures, others):
     for key, name, unit, factor, basis in (row for row in ROWS if row[0] in figures):
         value = figures[key]
         floor = 1 if basis is None else figures.get(basis, others.get(basis, {}).get(key))
-        against = f"{amount(value / floor, '×')} {FLOORS.get(basis, basis)}" if basis and floor else ""
-        against += f" ({amount(floor, unit)})" if basis in FLOORS else ""
+        named = FLOORS.get((basis or "").partition(",")[0])
+        against = f"{amount(value / floor, '×')} {named or basis}" if basis and floor else ""
+        against += f" ({amount(floor, unit)})" if named else ""
         target = f"{factor:g}×" if basis else amount(factor, unit)
         holds = "" if floor is None else "yes" if value <= factor * floor else "**no**"
         theirs = ", ".join(f"{peer} {amount(found[key], unit)}" for peer, found in others.items() if key in found)
@@ -85,15 +88,13 @@ def main():
     parser.add_argument("--no-scaling", action="store_true")
     options = parser.parse_args()
     with scratch(Size()) as (product, specs):
-        figures = {"read": ours.reading_floor(product)} | ours.slated(product, specs)
-        wanted = () if options.no_peers else (peers.ccusage, peers.ccstatusline, peers.agentsview)
-        print(*table(figures, {}), sep="\n", file=sys.stderr)
-        others = {}
-        for peer in wanted:
-            try:
-                others[peer.__name__] = peer(product, specs)
-            except (OSError, CalledProcessError, HTTPException) as error:
-                print(f"{peer.__name__} is left out: {error}", file=sys.stderr)
+        figures, others = ours.cold(product, specs, () if options.no_peers else peers.ccusage(product))
+        figures |= ours.warm(product, specs)
+        if not options.no_peers:
+            others["ccstatusline"] = peers.ccstatusline(product, specs)
+            beside, others["agentsview"] = peers.agentsview(product, specs)
+            figures |= beside
+    figures |= collisions.figures() | diffs.figures()
     if not options.no_scaling:
         with scratch(Size(1000, 100, 1, 5000)) as small, scratch(Size(10_000, 1000, 1, 50_000)) as scaled:
             figures |= ours.scaling(small, scaled)

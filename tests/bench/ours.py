@@ -16,27 +16,24 @@ from tests.bench.repository import git
 from tests.support.product import PROGRAMS, Daemon
 
 SLATED, SLATECTL = [PROGRAMS / "slated", "--port", "0"], PROGRAMS / "slatectl"
-ALL = "/v1/sessions?all=1"
+LIST, ALL, FIND = "/v1/sessions", "/v1/sessions?all=1", "/v1/find?words=zebra"
 LIBRARIES = "import aiohttp.web, watchfiles, msgspec, pygit2, platformdirs"
 
 
-def reading_floor(product):
-    def read_and_split():
-        for path in product.home.glob(".c*/**/*.jsonl"):
-            with path.open("rb") as file:
-                while chunk := file.read(1 << 18):
-                    chunk.split(b"\n")
-
-    return median(read_and_split, 3)
+def _read_and_split(product):
+    for path in product.home.glob(".c*/**/*.jsonl"):
+        with path.open("rb") as file:
+            while chunk := file.read(1 << 18):
+                chunk.split(b"\n")
 
 
-def _python(product, code):
+def python(product, code):
     return whole_process([sys.executable, "-c", code], product.env, 1)
 
 
 def _beside_python(product, command, given=b"", before=lambda: None):
     return in_turn(
-        41, lambda: whole_process([SLATECTL, command], product.env, 1, given, before), lambda: _python(product, "pass")
+        41, lambda: whole_process([SLATECTL, command], product.env, 1, given, before), lambda: python(product, "pass")
     )
 
 
@@ -63,48 +60,58 @@ def scaling(small, scaled):
     return dict(zip(("small all", "scaled all", "small list", "scaled list"), (*loads, *lists), strict=True))
 
 
-def slated(product, specs):
-    socket = product.socket
-    start, imports = in_turn(
-        5, lambda: cold_start(product, "/v1/sessions", RECENT), lambda: _python(product, LIBRARIES)
+def cold(product, specs, peer):
+    """Our figures, and those of ccusage if `peer` holds its measure."""
+    start, imports = in_turn(5, lambda: cold_start(product, LIST, RECENT), lambda: python(product, LIBRARIES))
+    every, find, read, *theirs = in_turn(
+        3,
+        lambda: cold_start(product, ALL, len(specs)),
+        lambda: cold_start(product, FIND, 0),
+        lambda: timed(lambda: _read_and_split(product)),
+        *peer,
     )
-    figures = {"start": start, "import": imports, "all": cold_start(product, ALL, len(specs))}
+    figures = {"start": start, "import": imports, "all": every, "find": find, "read": read}
+    return figures, {"ccusage": {"all": theirs[0]}} if theirs else {}
+
+
+def warm(product, specs):
+    socket = product.socket
     with probes.serving(SLATED, product.env) as process:
-        probes.first_answer(socket, "/v1/sessions")
-        stored = probes.megabytes_stored(product.home)
-        figures["idle memory"], figures["idle cpu"] = (
-            probes.megabytes(process),
-            probes.share_of_a_core(process, load.rest),
-        )
-        figures["list"] = median(lambda: get(socket, "/v1/sessions"), 300)
-        figures["health"] = median(lambda: get(socket, "/v1/health"), 300)
+        probes.first_answer(socket, LIST)
+        stored, figures = probes.megabytes_stored(product.home), {"idle memory": probes.megabytes(process)}
+        figures["list"] = median(lambda: get(socket, LIST), 300)
+        figures["unchanged"], figures["health"] = _beside_health(socket, specs[0], 301)
         figures["status"], figures["python"] = _beside_python(product, "status")
         for name, spec in (("100 MB", specs[0]), ("1 MB", specs[1])):
             figures |= {f"{key} {name}": value for key, value in _after_appends(product, spec).items()}
-        figures["edit at scale"] = figures["after an edit 100 MB"]
-        with _subscribed(socket) as changes:
-            figures["push"], figures["ref"] = _push(specs[1], changes), _ref_move(specs[10], changes)
-            with load.busy(specs):
-                figures["busy cpu"] = probes.share_of_a_core(process, load.rest)
-                figures["busy push"] = _push(specs[1], changes)
-        figures["stall"] = _longest_wait(socket)
+        with subscribed(socket) as changes:
+            figures["push"] = statistics.median(push(specs[1], changes) for _ in range(11))
+            figures["ref"] = _ref_move(specs[10], changes)
+        figures["stall"] = max(_longest_wait(socket, FIND), _longest_wait(socket, ALL))
         figures["memory"] = probes.megabytes(process)
         figures["written"] = probes.megabytes_stored(product.home) - stored
     return figures
 
 
-def _after_appends(product, spec):
-    def one():
-        get(product.socket, f"/v1/sessions/{spec.id}")
+def _beside_health(socket, spec, times, before=lambda: None):
+    return in_turn(
+        times,
+        lambda: median(lambda: get(socket, f"/v1/sessions/{spec.id}"), 1, before),
+        lambda: timed(lambda: get(socket, "/v1/health")),
+    )
 
+
+def _after_appends(product, spec):
+    figures = {}
     with carried_on(spec, load.TEXT) as agent:
-        figures = {"after a read": median(one, 61, agent.read), "after an edit": median(one, 31, agent.edit)}
-        statusline, python = _beside_python(product, "statusline", load.statusline_input(spec), agent.read)
-        return figures | {"statusline": statusline, "python": python}
+        for key, step in (("after a read", agent.read), ("after an edit", agent.edit)):
+            figures[key], figures[f"health, {key}"] = _beside_health(product.socket, spec, 41, step)
+        statusline, floor = _beside_python(product, "statusline", load.statusline_input(spec), agent.read)
+        return figures | {"statusline": statusline, "python,": floor}
 
 
 @contextmanager
-def _subscribed(socket):
+def subscribed(socket):
     """A queue of each changed session, with when it came."""
     changes, subscription = queue.Queue(), Daemon(None, socket, None).subscribe()
 
@@ -118,20 +125,17 @@ def _subscribed(socket):
     yield changes
 
 
-def _delay(changes, act, has_come):
+def delay(changes, act, has_come):
     time.sleep(load.TEXT.rng.uniform(0.3, 0.5))
     act()
     began = time.perf_counter()
     return max(0, next(at for at, session in iter(lambda: changes.get(timeout=30), None) if has_come(session)) - began)
 
 
-def _push(spec, changes):
+def push(spec, changes):
     with carried_on(spec, load.TEXT) as agent:
-
-        def once(words):
-            return _delay(changes, lambda: agent.log.prompt(words), lambda session: session["latest_prompt"] == words)
-
-        return statistics.median(once(f"Go on {time.time()} {number}") for number in range(11))
+        words = f"Go on {time.time()}"
+        return delay(changes, lambda: agent.log.prompt(words), lambda session: session["latest_prompt"] == words)
 
 
 def _ref_move(spec, changes):
@@ -141,14 +145,14 @@ def _ref_move(spec, changes):
         def move():
             git(spec.cwd, "update-ref", "refs/remotes/origin/main", spec.branch if landed else before)
 
-        return _delay(changes, move, lambda session: session["id"] == spec.id and session["flow"]["landed"] is landed)
+        return delay(changes, move, lambda session: session["id"] == spec.id and session["flow"]["landed"] is landed)
 
     return statistics.median(once(number % 2 == 0) for number in range(10))
 
 
-def _longest_wait(socket):
+def _longest_wait(socket, target):
     with ThreadPoolExecutor() as pool:
-        loading, waits = pool.submit(get, socket, ALL), []
+        loading, waits = pool.submit(get, socket, target), []
         while not loading.done():
             waits.append(timed(lambda: get(socket, "/v1/health")))
             time.sleep(0.01)

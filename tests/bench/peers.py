@@ -3,44 +3,48 @@
 import json
 import shutil
 import socket
-import statistics
 import time
+from functools import partial
 
-from tests.bench import load, probes
+from tests.bench import load, ours, probes
 from tests.bench.history import carried_on
-from tests.bench.probes import get, median, timed, whole_process
+from tests.bench.probes import get, in_turn, timed, whole_process
 
 LIST = "/api/v1/sessions?limit=20&include_one_shot=true"
 
 
 def agentsview(product, specs):
+    """Our figures and its own. Once it has imported all, both run at once and are timed in turn."""
     if not shutil.which("agentsview"):
-        return {}
+        return {}, {}
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     env = {**product.env, "AGENTSVIEW_TELEMETRY_ENABLED": "0"}
     command = ["agentsview", "serve", "--no-browser", "--no-update-check", "--port", str(port)]
-    stored = probes.megabytes_stored(product.home)
+    own, stored = {}, probes.megabytes_stored(product.home)
     with probes.serving(command, env) as process:
-        figures = {"all": timed(lambda: probes.first_answer(port, LIST)), "memory": probes.megabytes(process)}
-    figures["written"] = probes.megabytes_stored(product.home) - stored
+        theirs = {"all": timed(lambda: probes.first_answer(port, LIST)), "memory": probes.megabytes(process)}
+    theirs["written"] = probes.megabytes_stored(product.home) - stored
     with probes.serving(command, env) as process:
-        figures["start"] = timed(lambda: probes.first_answer(port, LIST))
+        theirs["start"] = timed(lambda: probes.first_answer(port, LIST))
         load.rest()  # for its start-up work to end
-        figures["idle memory"], figures["idle cpu"] = (
-            probes.megabytes(process),
-            probes.share_of_a_core(process, load.rest),
-        )
-        figures["list"] = median(lambda: get(port, LIST), 300)
-        figures["push"] = statistics.median(_visible_after(port, specs[1], pause=6) for _ in range(3))
-        with load.busy(specs):
-            figures["busy cpu"] = probes.share_of_a_core(process, load.rest)
-            figures["busy push"] = statistics.median(_visible_after(port, specs[1], pause=1) for _ in range(3))
-    return figures
+        theirs["idle memory"] = probes.megabytes(process)
+        with probes.serving(ours.SLATED, product.env) as daemon:
+            probes.first_answer(product.socket, ours.LIST)
+            own["list"], theirs["list"] = in_turn(
+                301, lambda: timed(lambda: get(product.socket, ours.LIST)), lambda: timed(lambda: get(port, LIST))
+            )
+            with ours.subscribed(product.socket) as changes:
+                pushes = partial(ours.push, specs[1], changes), partial(_visible_after, port, specs[1], pause=12)
+                own["push"], theirs["push"] = in_turn(5, *pushes)
+                with load.busy(specs):
+                    own["busy cpu"], theirs["busy cpu"] = probes.shares_of_a_core((daemon, process), load.rest)
+                    own["busy push"], theirs["busy push"] = in_turn(5, *pushes)
+    return own, theirs
 
 
 def _visible_after(port, spec, pause):
-    """By polling, which is sooner than its event stream."""
+    """By polling, which is sooner than its event stream. It is slower soon after another append, hence the pause."""
 
     def count():
         return json.loads(get(port, f"/api/v1/sessions/{spec.id}"))["message_count"]
@@ -66,6 +70,7 @@ def ccstatusline(product, specs):
     return figures
 
 
-def ccusage(product, _specs):
+def ccusage(product):
+    """Its measure, if it is there."""
     command = ["ccusage", "session", "--offline", "--json"]
-    return {"all": whole_process(command, product.env, 3)} if shutil.which("ccusage") else {}
+    return [partial(whole_process, command, product.env, 1)] if shutil.which("ccusage") else []

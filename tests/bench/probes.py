@@ -77,7 +77,7 @@ def _family(process):
 
 
 def megabytes(process) -> float:
-    return max(one.memory_info().rss for one in _family(process)) / 1e6
+    return sum(one.memory_info().rss for one in _family(process)) / 1e6
 
 
 def megabytes_stored(home) -> float:
@@ -86,12 +86,11 @@ def megabytes_stored(home) -> float:
     return sum(path.stat().st_size for path in files if path.is_file() and path.suffix != ".jsonl") / 1e6
 
 
-def share_of_a_core(process, action) -> float:
+def shares_of_a_core(processes, action) -> list[float]:
     """In percent, while `action` runs."""
 
     def used():
-        return sum(sum(one.cpu_times()[:4]) for one in _family(process))
+        return [sum(sum(one.cpu_times()[:4]) for one in _family(process)) for process in processes]
 
-    before = used()
-    seconds = timed(action)
-    return 100 * (used() - before) / seconds
+    before, seconds = used(), timed(action)
+    return [100 * (now - then) / seconds for then, now in zip(before, used(), strict=True)]

@@ -233,5 +233,4 @@ def create(path: Path, mtime: float) -> Iterator[BinaryIO]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as out:
         yield out
-    for made in (path, *path.parents[:2]) if path.parent.name == "subagents" else (path, path.parent):
-        os.utime(made, (mtime, mtime))
+    os.utime(path, (mtime, mtime))

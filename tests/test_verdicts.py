@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from slated.base.patterns import matches
 from slated.shell.outcome import judge
-from slated.shell.patterns import matches
 from slated.shell.runners import RUNNERS, TASK_RUNNERS
 from slated.shell.script import parse
 from slated.shell.summaries import clean

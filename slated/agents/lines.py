@@ -1,7 +1,7 @@
 """Cut a transcript's bytes into lines for a decoder, and find one line again."""
 
-from io import BufferedReader
-from typing import BinaryIO, Protocol
+from io import BufferedReader, FileIO
+from typing import Protocol
 
 import msgspec
 
@@ -88,8 +88,8 @@ def feed_record(decoder: Decoder, offset: int, record: bytes) -> None:
         decoder.log.skip(f"could not be understood ({type(error).__name__})")
 
 
-def _buffered(path: str, file: BinaryIO) -> Stream:
-    return decompressed(path, BufferedReader(file, 1 << 16))  # type: ignore[type-var]
+def _buffered(path: str, file: FileIO) -> Stream:
+    return decompressed(path, BufferedReader(file, 1 << 16))
 
 
 def first_line(path: str, limit: int = 4 << 20) -> bytes | None:

@@ -1,15 +1,15 @@
 """A change to a file, with its lines kept as hashes that are blind to white space."""
 
-import re
 from array import array
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, product, repeat
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import Literal, TypeVar
 from zlib import crc32
 
 from msgspec import Struct
+
+T = TypeVar("T")
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -32,50 +32,14 @@ LFS_POINTER = crc32(b"versionhttps://git-lfs.github.com/spec/v1")  # the first l
 _BRACKETS = (bytes(marks) for length in (1, 2, 3) for marks in product(b"{}()[];,", repeat=length))
 _FILLERS = b"""end fi done esac else else: }else{ try: try{ return return; break break; continue pass
     ``` --- \"\"\" /** /* */ * // # > /> </div>""".split()
-_TRIVIAL = frozenset([*map(crc32, (*_BRACKETS, *_FILLERS)), LFS_POINTER])
-_LAST_COMMA = re.compile(rb",(?=\n?[)\]}])|;(?=\n)")
-_PART = re.compile(rb"[(\[{,]|.[^()\[\]{},.]*[(\[{,]?", re.S)  # of a line, between the places where formatters break it
+TRIVIAL = frozenset([*map(crc32, (*_BRACKETS, *_FILLERS)), LFS_POINTER])
 LARGEST_FILE = 8 << 20  # bytes
-_LONGEST_LINE = 160
 _SLICE = 1 << 16  # characters split at once, as a list of short lines takes many times their size
 
 
 def telling(lines: Iterable[int]) -> frozenset[int]:
     """Without those that any change to the file might bring, such as a closing brace."""
-    return frozenset(lines) - _TRIVIAL
-
-
-def rewrapped(lines: Sequence[bytes], wanted: frozenset[int]) -> set[int]:
-    """The wanted lines that some bare lines are made of, if a formatter split, joined or punctuated them."""
-    text = b"\n".join(lines) + b"\n"
-    plain = _LAST_COMMA.sub(b"", text)
-    forms = {text, plain, plain.replace(b'"', b"'"), plain.replace(b"'", b'"')}
-    return {line for form in forms for line in _tiles(form.split(), wanted)}
-
-
-def _tiles(lines: Sequence[bytes], wanted: frozenset[int]) -> Iterator[int]:
-    """Wanted lines that, end to end, make up whole lines. To be a part of another line is not enough."""
-    parts = [_PART.findall(line) for line in lines]
-    pieces, edges = [*chain.from_iterable(parts)], {0, *accumulate(map(len, parts))}
-    offsets = [0, *accumulate(map(len, pieces))]
-    leading_to: dict[int, list[tuple[int, int]]] = {}  # by its end, where each run of pieces starts and its hash
-    for start in range(len(pieces)):
-        if start in edges or start in leading_to:
-            reach = bisect_right(offsets, offsets[start] + _LONGEST_LINE) - 1
-            bare = [*map(crc32, accumulate(pieces[start:reach]))]
-            with_comma = [*map(crc32, repeat(b","), bare)]
-            if wanted.isdisjoint(bare) and wanted.isdisjoint(with_comma) and _TRIVIAL.isdisjoint(bare):
-                continue
-            for end, both in enumerate(zip(bare, with_comma, strict=True), start + 1):
-                for line in both:
-                    if line in wanted or both[0] in _TRIVIAL:
-                        leading_to.setdefault(end, []).append((start, line))
-    ends = list(edges)
-    while ends:
-        for start, line in leading_to.pop(ends.pop(), ()):
-            ends.append(start)
-            if line in wanted:
-                yield line
+    return frozenset(lines) - TRIVIAL
 
 
 def _slices(text: str) -> Iterator[str]:
@@ -108,11 +72,17 @@ def count_lines(data: bytes) -> Counter[int]:
     return Counter(_hashes(data))
 
 
-def gained_and_lost(old: Counter[int], new: Counter[int]) -> tuple[Counter[int], Counter[int]]:
+def gained_and_lost(old: Counter[T], new: Counter[T]) -> tuple[Counter[T], Counter[T]]:
     """`new - old` and `old - new`, with no step in Python for a line that both have alike."""
     gained = {line: by for line, count in new.items() - old.items() if (by := count - old.get(line, 0)) > 0}
     lost = {line: by for line, count in old.items() - new.items() if (by := count - new.get(line, 0)) > 0}
     return Counter(gained), Counter(lost)
+
+
+def without_common_paragraphs(old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """Two texts that differ in the same lines as these, and mostly have few others."""
+    gained, lost = gained_and_lost(Counter(old.split(b"\n\n")), Counter(new.split(b"\n\n")))
+    return b"\n".join(lost.elements()), b"\n".join(gained.elements())
 
 
 def unmet(wanted: Counter[int], present: Counter[int]) -> Counter[int]:

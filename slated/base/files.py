@@ -4,7 +4,7 @@ import os
 import re
 import stat
 import time
-from typing import BinaryIO
+from io import FileIO
 
 Stamp = tuple[int, ...] | None  # None: nothing is there
 
@@ -38,8 +38,8 @@ def kind_of(path: str) -> Stamp:
         return None
 
 
-def open_regular(path: str) -> BinaryIO:
-    """Open without ever blocking on a FIFO or a device."""
+def open_regular(path: str) -> FileIO:
+    """Open without ever blocking on a FIFO or a device. It has no buffer, so a line costs a call for each byte."""
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from slated.base.patterns import matches
+
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.S)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])|\n")
 _LOOSE_END = re.compile(
@@ -45,7 +47,7 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def loose_ends(reply: str) -> list[str]:
-    if not _LOOSE_END.search(reply.lower().replace("’", "'")):
+    if not matches(_LOOSE_END.pattern, reply.lower().replace("’", "'")):
         return []
     found = [one for one in sentences(reply) if _LOOSE_END.search(one.lower())]
     return [one for one in found if one.count(" ") >= 4 and not one.endswith((":", "?"))]

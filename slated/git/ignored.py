@@ -60,10 +60,16 @@ def _is_ignored(git: Reader, where: Located) -> bool:
     tree, name = where
     # A worktree that has been removed goes by the main checkout's rules.
     root, git_dir = (tree.path, tree.git_dir) if tree.git_dir else (os.path.dirname(git.common), git.common)
-    if name and git.shared(has_rules, root, git_dir, name.rpartition("/")[0]) and _matches_a_rule(git, root, name):
+    matched = git.shared(_matched_in, root, git_dir, name.rpartition("/")[0]) if name else None
+    if matched is not None and (matched[name] if name in matched else _matches_a_rule(git, root, name, matched)):
         head = git.shared(Reader.head_in, git.common)
         return not (head and git.objects.entry(head, name))
     return False
+
+
+def _matched_in(git: Reader, root: str, git_dir: str, folder: str) -> dict[str, bool] | None:
+    """Where all sessions keep the answers for a folder's files, until its rules change."""
+    return {} if git.shared(has_rules, root, git_dir, folder) else None
 
 
 def has_rules(git: Reader, root: str, git_dir: str, folder: str) -> bool:
@@ -82,11 +88,13 @@ def has_rules(git: Reader, root: str, git_dir: str, folder: str) -> bool:
     return files.exists(f"{root}/.git")
 
 
-def _matches_a_rule(git: Reader, root: str, name: str) -> bool:
+def _matches_a_rule(git: Reader, root: str, name: str, matched: dict[str, bool]) -> bool:
     """What has been removed may have been a folder, which `dist/` matches only with its slash."""
     repository, path = git.store.repository(), f"{root}/{name}"
-    as_it_is = repository.is_ignored(root, name)
-    as_a_folder = as_it_is if os.path.islink(path) else repository.is_ignored(root, f"{name}/")
-    if as_it_is != as_a_folder or os.path.isdir(path) or os.path.islink(path):
-        git.files.kind(path)  # for all other paths it makes no difference, and each request would look
+    as_it_is, is_link = repository.is_ignored(root, name), os.path.islink(path)
+    as_a_folder = as_it_is if is_link else repository.is_ignored(root, f"{name}/")
+    if as_it_is != as_a_folder or is_link or os.path.isdir(path):
+        git.files.kind(path)
+    else:
+        matched[name] = as_it_is  # whatever comes to be there
     return as_it_is or (as_a_folder and not os.path.lexists(path))

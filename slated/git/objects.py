@@ -12,8 +12,9 @@ from hashlib import blake2b, sha256
 from itertools import islice
 from zlib import crc32
 
-from slated.base.changes import bare_lines, count_lines, gained_and_lost, rewrapped
+from slated.base.changes import bare_lines, count_lines, gained_and_lost, without_common_paragraphs
 from slated.base.files import decode_typed
+from slated.base.rewrapping import rewrapped
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo, Delta, Version
 from slated.git import trees
@@ -38,16 +39,18 @@ class Objects:
         rows = (line.split() for line in grafts.decode(errors="replace").split("\n"))
         self._parents = {row[0]: tuple(row[1:]) for row in rows if row}
         self._commits = Cache[CommitInfo](2000)
-        self._entries = Cache[str | None](500)
+        self._entries = Cache[str | None](1000)
         self._digests = Cache[tuple[bytes, str | None]](500)
         self._changes = Cache[dict[str, Version]](2000, len)
         self._spans = Cache[dict[str, Version]](_MAX_SPAN, lambda span: 30 + len(span))  # most soon go stale
         self._trees = Cache[bytes](2 << 20, lambda tree: 200 + len(tree))
+        self._blobs = Cache[bytes](1 << 20, lambda blob: 200 + len(blob))  # each is the next version's old side
         self._deltas = Cache[Delta](2_000_000, lambda delta: 100 + len(delta.gained) + len(delta.lost))
 
     def shrink(self) -> None:
         """Let go of what only a run of jobs gains from."""
         self._trees.clear()
+        self._blobs.clear()
         self._deltas.clear()
 
     def _read(self, object_id: str) -> bytes:
@@ -127,9 +130,9 @@ class Objects:
 
     def _content(self, entry: str | None) -> bytes:
         """Nothing for a folder, a submodule or a huge file."""
-        if entry is None or entry.startswith((FOLDER, SUBMODULE)) or self._repository().size(entry) > MAX_BLOB:
+        if entry is None or entry.startswith((FOLDER, SUBMODULE)):
             return b""
-        return self._read(entry)
+        return self._blobs.get(entry, lambda: b"" if self._repository().size(entry) > MAX_BLOB else self._read(entry))
 
     def text(self, entry: str | None) -> str:
         """A file that a person typed."""
@@ -153,13 +156,18 @@ class Objects:
 
     def delta(self, version: Version) -> Delta:
         def compare() -> Delta:
-            gained, lost = gained_and_lost(self.lines(version.old), self.lines(version.new))
+            old, new = self._content(version.old), self._content(version.new)
+            if b"\n\n" in old and max(len(old), len(new)) <= _SLICE:
+                old, new = without_common_paragraphs(old, new)
+            gained, lost = gained_and_lost(lines_of(old), lines_of(new))
             return Delta(array("I", gained.elements()), array("I", lost.elements()))
 
         return self._deltas.get((version.old, version.new), compare)
 
 
 def lines_of(data: bytes) -> Counter[int]:
+    if len(data) <= _SLICE:
+        return count_lines(data)
     lines, start = Counter[int](), 0
     while start < len(data):
         stop_if_abandoned()

@@ -199,11 +199,18 @@ class Reader:
     def is_as_committed(self, tree: Tree, path: str, commit: CommitInfo) -> bool:
         stop_if_abandoned()
         entry, file = self.objects.entry(commit, path), f"{tree.path}/{path}"
-        if entry and (on_disk := self.files.data(file, MAX_BLOB)) is not None:
-            return self.objects.has_content(entry, on_disk)
+        if entry and (seen := self.files.stamp(file)):
+            is_alike = self.store.compared.get((entry, file, seen), lambda: self._compare(entry, file))
+            if is_alike is not None:
+                return is_alike
         if not self.files.exists(file):
             self.files.stamp(folder_of(file))  # only that shows a link which leads nowhere
         return (entry is not None) == os.path.lexists(file)
+
+    def _compare(self, entry: str, file: str) -> bool | None:
+        """None where the file cannot be read."""
+        on_disk = self.files.data(file, MAX_BLOB)
+        return None if on_disk is None else self.objects.has_content(entry, on_disk)
 
     def matches(self, tree: Tree, pattern: str) -> list[str]:
         return list(islice(_matches(self.files, tree.path, "", pattern.split("/")), _GLOB_MATCHES))

@@ -32,6 +32,7 @@ class Store:
     def _start(self, grafts: bytes) -> None:
         self.objects = Objects(self.repository, grafts)
         self.found = Cache[CommitInfo | None](2000)
+        self.compared = Cache[bool | None](1000)  # by a blob, a file and its stamp
         self.merge_bases = Cache[list[CommitInfo]](2000)
         self._histories: dict[str, History] = {}  # by ref
         self._latest: dict[Hashable, tuple[object, Any]] = {}

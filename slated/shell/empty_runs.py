@@ -1,7 +1,7 @@
 """Test runs that pass without running a test: none was found or selected, or all were skipped."""
 
+from slated.base.patterns import matches
 from slated.shell.links import Link
-from slated.shell.patterns import matches
 from slated.shell.runners import RUNNERS, TASK_RUNNERS
 from slated.shell.runs import Run
 from slated.shell.summaries import TASK_PREFIX, clean

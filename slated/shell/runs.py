@@ -92,7 +92,12 @@ class Run(Struct, frozen=True, gc=False):
             return self.runner.kind
         if self.script:
             return _kind_of_script(self.script)
-        return combined([kind_of_name(task) for task in self.tasks])
+        return _kind_of_tasks(self.tasks)
+
+
+@lru_cache(maxsize=512)
+def _kind_of_tasks(tasks: tuple[str, ...]) -> Kind | None:
+    return combined([kind_of_name(task) for task in tasks])
 
 
 def combined(kinds: Sequence[Kind | None]) -> Kind | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from slated.shell.patterns import matches
+from slated.base.patterns import matches
 
 _TROUBLE_WORD = re.compile(
     r"(?<![\w./-])(?:\w*(?:error|exception)s?|err!|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|traceback|killed"

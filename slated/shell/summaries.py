@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from slated.base.patterns import matches
 from slated.shell import signs
 from slated.shell.links import Link
-from slated.shell.patterns import matches
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
 from slated.shell.runs import Run
 from slated.shell.script import parse

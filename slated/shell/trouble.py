@@ -4,7 +4,8 @@ import re
 
 from slated.base.changes import pack_lines
 
-_TELLING = re.compile(r"fail|error|panic|assert|expected|not ok|^e  |[✗✘✕×●]|^\S+\.\w+[:(]\d+")
+_WORDS = ("fail", "error", "panic", "assert", "expected", "not ok", *"✗✘✕×●")
+_OPENING = re.compile(r"e  |\S+\.\w+[:(]\d+")
 # What differs between two runs of one failure: times, places in a file, addresses, and how much else passed.
 _VARIES = re.compile(
     r"(?<![\d.])[\d.]++ ?m?s\b|[:(]\d+(?:[:,]\d+)*|0x[\da-f]+"
@@ -15,6 +16,8 @@ _END = 16_000
 
 
 def trouble_in(output: str) -> bytes:
-    lines = output[-_END:].lower().strip().split("\n")
-    telling = [line for line in lines if _TELLING.search(line)] or lines[-3:]
-    return pack_lines(_VARIES.sub("", "\n".join(telling[-_MOST:])))
+    text = output[-_END:].lower().strip()
+    lines, words = text.split("\n"), [word for word in _WORDS if word in text]
+    telling = {*filter(_OPENING.match, lines), *(line for word in words for line in lines if word in line)}
+    kept = [*filter(telling.__contains__, lines)] or lines[-3:]
+    return pack_lines(_VARIES.sub("", "\n".join(kept[-_MOST:])))

@@ -1,6 +1,7 @@
 """A plan that was approved into a fresh session. The old transcript records that as a refusal."""
 
 import os
+from io import BufferedReader
 from itertools import islice
 
 from slated.agents.claude.decoder import decode_row, opening_plan
@@ -52,7 +53,7 @@ def _opening(files: Files, path: str) -> tuple[float, str | None]:
 
 def _first_prompt(path: str) -> tuple[float, str | None] | None:
     try:
-        with open_regular(path) as file:
+        with BufferedReader(open_regular(path)) as file:
             for line in islice(iter(lambda: file.readline(_LONGEST_LINE), b""), _OPENING_LINES):
                 try:
                     row = decode_row(line)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from slated.agents.codex import kinds
 from slated.agents.codex.calls import Calls
-from slated.agents.codex.records import decode_kind, decode_line, decode_object
+from slated.agents.codex.records import decode_line, decode_object
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, text_at
 from slated.agents.source import version_tuple
 from slated.base.references import Reference
@@ -49,9 +49,9 @@ class CodexDecoder:
         if record.ordinal is not None and record.ordinal < self._own_from:
             return
         if record.type in ("event_msg", "response_item"):
-            payload = bytes(record.payload)
-            if (kind := decode_kind(payload).type or "") not in _NOISE:
-                (self._event if record.type == "event_msg" else self._response)(kind, decode_object(payload))
+            payload = decode_object(bytes(record.payload))
+            if (kind := text_at(payload, "type")) not in _NOISE:
+                (self._event if record.type == "event_msg" else self._response)(kind, payload)
         elif record.type == "session_meta":
             self._meta(decode_object(bytes(record.payload)))
         elif record.type == "turn_context" and (folder := text_at(loose(record.payload), "cwd")):

@@ -14,14 +14,7 @@ class Line(Struct, gc=False):
     payload: Raw = Raw()
 
 
-class Kind(Struct, gc=False):
-    """Enough of a payload to tell whether the rest is worth decoding."""
-
-    type: str | None = None
-
-
 decode_line = LineDecoder(Line)
-decode_kind = LineDecoder(Kind)
 decode_object: LineDecoder[dict[str, Any]] = LineDecoder(dict)
 
 

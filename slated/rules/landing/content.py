@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from slated.base.changes import LFS_POINTER, telling
@@ -49,15 +51,35 @@ def net_change(git: Git, versions: Sequence[Version]) -> tuple[Counter[int], Cou
     return gained - lost, lost - gained
 
 
-def completing(git: Git, own: Sequence[Version], versions: Sequence[Version]) -> Version | None:
+@dataclass
+class Committed:
+    """What a session's own commits did to one file. Its lines are read only if they are asked for."""
+
+    git: Git
+    versions: Sequence[Version]
+
+    @cached_property
+    def net(self) -> tuple[Counter[int], Counter[int]]:
+        return net_change(self.git, self.versions) if self.versions[-1].new else (Counter(), Counter())
+
+    @cached_property
+    def wanted(self) -> frozenset[int]:
+        return telling(self.net[0])
+
+    @property
+    def most_weight(self) -> int:
+        return len(self.wanted) or 1
+
+
+def completing(git: Git, own: Committed, versions: Sequence[Version]) -> Version | None:
     """The version by which all that a session's `own` changed had arrived."""
-    wanted = own[-1].new
-    if same := next((version for version in versions if version.new == wanted), None):
+    entry = own.versions[-1].new
+    if same := next((version for version in versions if version.new == entry), None):
         return same
-    if not versions or wanted is None:
+    if not versions or not (own.wanted or telling(own.net[1])):
         return None
-    to_gain, to_lose = net_change(git, own)
-    for version in versions if telling(to_gain) or telling(to_lose) else ():
+    to_gain, to_lose = map(dict, own.net)
+    for version in versions:
         delta = git.delta(version)
         _tick_off(to_gain, delta.gained)
         _tick_off(to_lose, delta.lost)
@@ -66,22 +88,19 @@ def completing(git: Git, own: Sequence[Version], versions: Sequence[Version]) ->
     return None
 
 
-def _tick_off(awaited: Counter[int], lines: Sequence[int]) -> None:
+def _tick_off(awaited: dict[int, int], lines: Sequence[int]) -> None:
     for line in filter(awaited.__contains__, lines):
         awaited[line] -= 1
         if not awaited[line]:
             awaited.pop(line)
 
 
-def arrival_of_versions(git: Git, own: Sequence[Version], versions: Sequence[Version]) -> Arrival:
-    """Of what a session's `own` commits did to a file."""
-    gained, lost = net_change(git, own) if own[-1].new else (Counter(), Counter())
-    wanted = telling(gained)
+def arrival_of_versions(git: Git, own: Committed, versions: Sequence[Version]) -> Arrival:
     if version := completing(git, own, versions):
-        return whole(version, len(wanted) or 1)._replace(found=wanted)
-    if wanted:
-        return _of_lines(git, wanted, versions, 0)._replace(is_whole=False)
-    return _of_removal(git, telling(lost), versions, 0)._replace(is_whole=False)
+        return whole(version, own.most_weight)._replace(found=own.wanted)
+    if own.wanted:
+        return _of_lines(git, own.wanted, versions, 0)._replace(is_whole=False)
+    return _of_removal(git, telling(own.net[1]), versions, 0)._replace(is_whole=False)
 
 
 def arrival_of_edits(git: Git, tip: Tip, file: File, written: Written) -> Arrival:

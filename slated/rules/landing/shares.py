@@ -9,6 +9,7 @@ from slated.base.memo import Memos
 from slated.facts import Checkout, CommitInfo, Tip, Version
 from slated.rules.landing.content import (
     Arrival,
+    Committed,
     arrival_in,
     arrival_of_edits,
     arrival_of_versions,
@@ -53,7 +54,7 @@ def _carriers(arrivals: Collection[Arrival]) -> list[CommitInfo]:
 
 def share_of_commits(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> Share:
     """Of all that a session's own commits changed."""
-    if not (by_path := versions_by_path(git, commits)):
+    if not (by_path := {path: Committed(git, own) for path, own in versions_by_path(git, commits).items()}):
         return NOTHING
     since, completed = commits[0].time, []
     for path, own in by_path.items():
@@ -63,9 +64,10 @@ def share_of_commits(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> Share
     else:
         return Share(True, max(completed, key=lambda commit: commit.time))
     on_branch = {path: git.versions(tip, path, since) for path in by_path}
-    if not any(on_branch.values()) and any(own[0].old for own in by_path.values()):
+    if not any(on_branch.values()) and any(own.versions[0].old for own in by_path.values()):
         return NOTHING
-    arrivals = {path: arrival_of_versions(git, own, on_branch[path]) for path, own in by_path.items()}
+    if (arrivals := _unless_most_is_lacking(git, tip, by_path, on_branch)) is None:
+        return NOTHING
     carriers = _carriers(arrivals.values())
     for path, own in by_path.items() if may_have_moved(carriers, len(by_path)) else ():
         if arrivals[path].missing and not arrivals[path].found:
@@ -75,6 +77,25 @@ def share_of_commits(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> Share
     if share.has_landed is not False and any(_waits(git, commit, arrivals) for commit in commits):
         return Share(False, waits=True)
     return share
+
+
+def _unless_most_is_lacking(
+    git: Git, tip: Tip, by_path: Mapping[str, Committed], on_branch: Mapping[str, Sequence[Version]]
+) -> dict[str, Arrival] | None:
+    """Each file's arrival. Those that cost least and weigh most come first, as a few mostly settle it."""
+    arrivals = dict.fromkeys(by_path, Arrival())
+    may_lack = sum(own.most_weight for own in by_path.values()) * (1 - _DOUBTED_FROM)
+    for path in sorted(by_path, key=lambda path: (bool(on_branch[path]), -by_path[path].most_weight)):
+        arrivals[path] = arrival_of_versions(git, by_path[path], on_branch[path])
+        if (may_lack := may_lack - _lacking(git, tip, path, arrivals[path])) < 0:
+            return None
+    return arrivals
+
+
+def _lacking(git: Git, tip: Tip, path: str, arrival: Arrival) -> float:
+    """The weight that has surely not arrived. A file that the branch lacks may yet turn up under another name."""
+    lacks = arrival.weight - arrival.arrived - arrival.doubted
+    return lacks if lacks and git.entry(tip.commit, path) else 0
 
 
 def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: Work) -> Share:
@@ -118,9 +139,7 @@ def _measured(git: Git, file: File, memos: Memos, tip: Tip) -> _Measure:
         return _Measure(arrival)
     if written.is_undone and not arrival.arrived and git.is_as_committed(file.tree, file.path, tip.commit):
         return _Measure(None)
-    is_there = git.entry(tip.commit, file.path)  # any other may yet turn up under another name
-    lacks = arrival.weight - arrival.arrived - arrival.doubted if is_there else 0
-    return _Measure(arrival, _is_uncommitted(git, file, arrival, tip), lacks)
+    return _Measure(arrival, _is_uncommitted(git, file, arrival, tip), _lacking(git, tip, file.path, arrival))
 
 
 def _is_uncommitted(git: Git, file: File, arrival: Arrival, tip: Tip) -> bool:

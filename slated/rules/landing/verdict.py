@@ -93,7 +93,7 @@ def _by_commits(
             why = "It merged its pull request, and nothing has been fetched since."
             return Landing(None, why, position=landing.position, commit=landing.commit, merge_unseen=True)
         return landing
-    commits = (*filter(None, [last.commit]), *(tip.commit for tip in tips))
+    commits = (*(tip.commit for tip in tips), *filter(None, [last.commit]))  # all sessions share what the tips say
     since = work_of(memos, checkout, after(edits, last.act.position), "since")
     if any(found for _, found in of_files(git, checkout, since, _is_pending, memos, tips, commits, name="since")):
         why = "It edited after landing, and the file differs from the default branch."

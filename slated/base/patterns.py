@@ -1,7 +1,7 @@
-"""Search output for the table's patterns, without compiling or running those that cannot match.
+"""Search a text for a pattern of many alternatives, without compiling or running those that cannot match.
 
-A task can hide any runner, so hundreds of alternatives are tried on its output. Nearly all hold some plain words,
-and looking for those is far cheaper than a search.
+A task can hide any runner, so hundreds are tried on its output. Nearly all hold some plain words, and looking for
+those is far cheaper than a search.
 """
 
 import re
@@ -13,9 +13,10 @@ _SPECIAL = re.compile(r"\\\w|\[.+|[.^$+]", re.S)
 
 def matches(pattern: str, text: str) -> list[re.Match[str]]:
     """Where each of a pattern's alternatives matches, by position. `^` and `$` hold at each line."""
-    found = [
-        match for words, branch in _branches(pattern) if words in text for match in _compiled(branch).finditer(text)
-    ]
+    found: list[re.Match[str]] = []
+    for words, branch in _branches(pattern):
+        if words in text:
+            found += _compiled(branch).finditer(text)
     return sorted(found, key=re.Match.start) if len(found) > 1 else found
 
 

@@ -71,7 +71,8 @@ class Shelf:
 
     async def _old_entries(self) -> dict[Name, Entry]:
         board, written = self._board, await self._as_written()
-        terms = Terms(board.clock(), board.deadline, (await board.survey_default_list()).population)
+        listed = await board.survey_default_list()
+        terms = Terms(board.clock(), board.deadline, listed.population)
         settings = board.settings
         self._kept = await self._on_firm_ground(
             (name, one)
@@ -94,7 +95,8 @@ class Shelf:
         wanted = sorted(written.keys() - entries.keys(), key=lambda name: _neighbourhood(written[name]))
         with board.steps.counting(len(wanted)) as progress:
             sizes = {name: sum(map(size_in, written[name].stamps.values())) for name in wanted}
-            await share_out("slated.archive.hand", sizes, terms, partial(take, progress))
+            crew = share_out("slated.archive.hand", sizes, terms, partial(take, progress))
+            await asyncio.gather(crew, board.steps.conclude(listed))  # git's answers are kept for the rest
         return entries
 
     async def _as_written(self) -> dict[Name, _Written]:

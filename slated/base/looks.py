@@ -209,6 +209,11 @@ class Files:
         memo.era = era
         return whole.expires is math.inf or whole.expires > time.monotonic()
 
+    def news_since(self, era: int) -> tuple[list[str] | None, int]:
+        """The looks that the vigil has stopped vouching for, or None for all, and its era now."""
+        vigil = self._shared.vigil
+        return (vigil.dropped_since(era), vigil.era) if vigil else (None, 0)
+
     def trace(self, function: Callable[..., object], *arguments: object) -> Memo:
         """Call `function(self, *arguments)`, noting what it looks at."""
         outer, notes, began = self._current, _Notes(), self._round

@@ -35,6 +35,14 @@ class Memos:
         """Whether `pure` would have nothing to compute."""
         return function in self._latest and bool(self._latest[function][0] == arguments)
 
+    def kept(self, function: Callable[..., T], *arguments: object) -> T | None:
+        """What `pure` would give, if it would have nothing to compute."""
+        kept: tuple[tuple[object, ...], T] | None = self._latest.get(function)
+        if kept is None or kept[0] != arguments:
+            return None
+        self._latest[function] = (arguments, kept[1])
+        return kept[1]
+
     def last(self, function: Callable[..., T]) -> T | None:
         """What `pure` gave last."""
         value: T | None = self._latest[function][1] if function in self._latest else None
@@ -48,10 +56,10 @@ class Memos:
         """As `reading`, for a function that uses the disk only through `files`, and so can run at once."""
         return self._through(files.trace, files, function, arguments)
 
-    def vouched_for(self, files: Files, function: Callable[..., T], *arguments: object) -> T | None:
-        """What `reading` would give, if that is known with no look."""
+    def vouched_for(self, files: Files, function: Callable[..., object], *arguments: object) -> Memo | None:
+        """What `reading` would use, if that is known with no look."""
         memo: Memo | None = self._latest.get(function)
-        return memo.value if memo and memo.arguments == arguments and files.surely_holds(memo) else None
+        return memo if memo and memo.arguments == arguments and files.surely_holds(memo) else None
 
     def holding(self, files: Files, function: Callable[..., object], *arguments: object) -> Memo | None:
         """What `reading` would use, if it would have nothing to compute."""

@@ -15,6 +15,7 @@ from slated.engine.disk import Disk
 from slated.engine.pipeline import Draft, Survey
 from slated.engine.reader import Key, Reader, tops
 from slated.engine.reviewer import Reviewer
+from slated.engine.roster import Roster
 from slated.engine.snapshot import Listing, Snapshot
 from slated.engine.sources import Sources
 from slated.engine.spoiling import spoiling_only
@@ -59,7 +60,9 @@ class Board:
         self._sources = Sources(self._disk, self._changed, clock, spawn)
         self._reader = Reader(self._sources, self._files, clock)
         self._reviewer = Reviewer(self._disk, self._rules, self._git, self._reader.breathe)
-        self.steps = Steps(self._sources, self._reader, self._disk, self._git, self._rules)
+        roster = Roster(self._reader, self._files, clock)
+        self.steps = Steps(self._sources, self._reader, roster, self._disk, self._git, self._rules)
+        self._memos = Memos()
         self._forgot = time.monotonic()
 
     def _changed(self) -> None:
@@ -116,8 +119,11 @@ class Board:
         `known` are the surveys that the request has made already.
         """
         await self.refresh()
-        surveys, warnings = await self.steps.survey(self.listed(), only_listed=True, known=known)
-        return Surveyed(surveys, population_of((one.draft.conversation, one.checkout) for one in surveys), warnings)
+        standing, rest = self.steps.listed_since(self.clock() - LISTED_FOR)
+        surveys, warnings = await self.steps.survey(rest, only_listed=True, known=known)
+        surveys += standing
+        openings = [(one.draft.conversation.log.first_prompt, one.checkout) for one in surveys]
+        return Surveyed(surveys, self._memos.pure(population_of, openings), warnings)
 
     async def review_default_list(self, concluded: Listing, at_most: float = math.inf) -> Listing:
         """Its last step. Past `at_most` seconds, sessions' conflicts stay as they were, and follow as a change."""
@@ -210,7 +216,9 @@ class Board:
 
     async def needing(self) -> set[str]:
         """The listed sessions that need the person. It leaves git alone, and mostly their projects too."""
-        found, _ = await self.steps.read(self.listed(), only_listed=True)
+        standing, rest = self.steps.listed_since(self.clock() - LISTED_FOR)
+        found, _ = await self.steps.read(rest, only_listed=True)
+        found += [one.draft for one in standing]
         plans = {}
         if shares_a_plan([draft.conversation for draft in found]):
             surveyed = await self.survey_default_list()

@@ -220,4 +220,4 @@ def _snapshot(
         conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents, rewritten
     )
     warnings = (*conversation.warnings, *problems, *settings.problems, *filter(None, [git.problem]))
-    return Snapshot(source, workspace, story, warnings, is_reachable, memos, wants_review)
+    return Snapshot(conversation.id, source, workspace, story, warnings, is_reachable, memos, wants_review)

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -33,7 +33,7 @@ class Reader:
     def __init__(self, sources: Sources, files: Files, clock: Callable[[], float]) -> None:
         self._sources, self._files, self._clock = sources, files, clock
         self._followed: dict[Key, _Followed] = {}  # every session that has been read
-        self._refreshes: dict[Source, Memo] = {}  # the last of each source that notes its looks, with its other signs
+        self.refreshes: dict[Source, Memo] = {}  # the last of each source that notes its looks, with its other signs
         self._unasked: set[Key] = set()
         self._swept: dict[Source, float] = {}
         self._pause_at = 0.0
@@ -52,23 +52,23 @@ class Reader:
                 await self._refresh(source, sweep=self._sources.faults.pop(source, None) is not None or sweep)
         if sweep:
             self._swept = dict.fromkeys(sources, now)
-            self._refreshes = {source: last for source, last in self._refreshes.items() if source in sources}
+            self.refreshes = {source: last for source, last in self.refreshes.items() if source in sources}
             present = set(self._sources.gather(_keys))
             self._followed = {key: one for key, one in self._followed.items() if key in present}
 
     async def _refresh(self, source: Source, *, sweep: bool) -> None:
-        last = self._refreshes.pop(source, None)
+        last = self.refreshes.pop(source, None)
         with self._sources.spoiling_only(source):
             if last and not sweep and self._files.surely_holds(last) and last.value == source.other_signs():
-                self._refreshes[source] = last
+                self.refreshes[source] = last
                 return
             looks = await self._files.trace_task(self._sources.bounded(source, partial(source.refresh, sweep=sweep)))
             if source.notes_its_looks and self._files.has_vigil and source not in self._sources.faults:
-                looks.value, self._refreshes[source] = source.other_signs(), looks
+                looks.value, self.refreshes[source] = source.other_signs(), looks
 
-    def written_since(self, since: float) -> list[Key]:
+    def written_since(self, since: float, known_tops: Container[Key] = ()) -> list[Key]:
         """With those that are live. A subagent stands for its parent."""
-        return self._sources.gather(lambda source: tops(_keys(source, since)))
+        return self._sources.gather(lambda source: tops(_keys(source, since), known_tops))
 
     def _named(self, session_id: str) -> list[Key]:
         return self._sources.gather(lambda source: [(source, session_id)] if source.knows(session_id) else [])
@@ -82,19 +82,24 @@ class Reader:
     def unchanged(self, key: Key, *, review_old: bool) -> Draft | None:
         """What `read` would give, if that is known with no look."""
         one = self._followed.get(key)
-        if one is None or one.conversation is None or one.looks is None or one.refresh is None:
-            return None
-        if one.refresh is not self._refreshes.get(key[0]) or not self._files.surely_holds(one.looks):
+        if one is None or one.conversation is None or not self.vouched_looks(key, one.conversation):
             return None
         self._unasked.discard(key)
         return one.pipeline.draft(one.conversation, self._clock(), review_old=review_old)
+
+    def vouched_looks(self, key: Key, conversation: Conversation) -> Memo | None:
+        """Those of the last read, if it gave this conversation and another would too."""
+        one = self._followed.get(key)
+        if one is None or one.conversation is not conversation or one.looks is None or one.refresh is None:
+            return None
+        return one.looks if one.refresh is self.refreshes.get(key[0]) and self._files.surely_holds(one.looks) else None
 
     async def read(self, key: Key, *, review_old: bool) -> Draft | None:
         """A session that the default list no longer has is to get a review only with `review_old`."""
         source, session_id = key
         self._unasked.discard(key)
         one = self._followed.get(key) or self._followed.setdefault(key, _Followed(Pipeline(source)))
-        one.looks, refresh = None, self._refreshes.get(source)
+        one.looks, refresh = None, self.refreshes.get(source)
         looks = await self._files.trace_task(self._sources.bounded(source, partial(source.read, session_id)))
         one.conversation = one.pipeline.freeze(looks.value) if looks.value else None
         one.looks, one.refresh, looks.value = looks, refresh, None
@@ -144,9 +149,9 @@ def _keys(source: Source, since: float = 0) -> list[Key]:
     return [(source, session_id) for session_id in source.ids(since)]
 
 
-def tops(keys: Iterable[Key]) -> list[Key]:
-    """The sessions whose rows hold these."""
-    return list(dict.fromkeys(map(_top, keys)))
+def tops(keys: Iterable[Key], known: Container[Key] = ()) -> list[Key]:
+    """The sessions whose rows hold these. Those `known` have rows of their own."""
+    return list({key if key in known else _top(key): None for key in keys})
 
 
 def _top(key: Key) -> Key:

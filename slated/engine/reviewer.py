@@ -3,14 +3,23 @@
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from operator import attrgetter
 
 from slated.base.faults import describe_fault
 from slated.base.looks import WouldBlock
 from slated.base.warnings import TypedWarning
-from slated.base.worker import Worker
+from slated.base.worker import Job, Worker
 from slated.engine.disk import Disk
 from slated.engine.pipeline import MANY_EVENTS
-from slated.engine.reviews import Company, company_of, findings_for, reviewed, reviewed_at_work, unread_findings
+from slated.engine.reviews import (
+    Company,
+    Findings,
+    company_of,
+    findings_for,
+    reviewed,
+    reviewed_at_work,
+    unread_findings,
+)
 from slated.engine.snapshot import Listing, Snapshot, listing_of
 from slated.engine.spoiling import spoiling_only
 from slated.git.merging.crossings import Overlaps
@@ -27,20 +36,24 @@ class Reviewer:
     async def review(self, found: Listing, listed: Iterable[Snapshot], at_most: float) -> Listing:
         """`listed` has the default list's sessions that may bear on these. Their merges get `at_most` seconds."""
         wanted, warnings = [one for one in found.sessions if one.wants_review], list(found.warnings)
-        jobs = {
-            one: self._disk.attempt(one.lane, one.memos.reading, findings_for, one)
-            for one in wanted
-            if one.is_reachable and one.status != "working"
-        }
+        findings, jobs = dict[Snapshot, Findings](), dict[Snapshot, Job[Findings]]()
+        for one in wanted:
+            if kept := one.memos.vouched_for(self._disk.files, findings_for, one):
+                findings[one] = kept.value
+            elif not one.is_reachable:
+                findings[one] = unread_findings(one)
+            elif one.status != "working":
+                jobs[one] = self._disk.attempt(one.lane, one.memos.reading, findings_for, one)
         await self._disk.wait(list(jobs.values()))
         companies = await self._companies(wanted, listed, at_most, warnings)
         sessions = [one for one in found.sessions if not one.wants_review]
         for one in wanted:
             with spoiling_only(one.id, warnings):
-                job, company = jobs.get(one), companies.get(one, _ALONE)
-                if job or not one.is_reachable:
-                    findings = job.result() if job and job.is_done else unread_findings(one)
-                    sessions.append(await self._ruled(one, _events_in, reviewed, findings, company))
+                company = companies.get(one, _ALONE)
+                if job := jobs.get(one):
+                    findings[one] = job.result() if job.is_done else unread_findings(one)
+                if one in findings:
+                    sessions.append(await self._ruled(one, _events_in, reviewed, findings[one], company))
                 else:
                     sessions.append(await self._ruled(one, _new_events_in, reviewed_at_work, company))
         return listing_of(sessions, warnings)
@@ -49,8 +62,8 @@ class Reviewer:
         self, one: Snapshot, weigh: Callable[[Snapshot], int], rule: Callable[..., Snapshot], *inputs: object
     ) -> Snapshot:
         """`rule(one, *inputs)`. It runs off the event loop to read a text, or if `weigh` gives it many events."""
-        if one.memos.has(rule, one, *inputs):
-            return one.memos.pure(rule, one, *inputs)
+        if kept := one.memos.kept(rule, one, *inputs):
+            return kept
         await self._breathe()
         work = partial(one.memos.pure, rule, one, *inputs)
         if weigh(one) <= MANY_EVENTS:
@@ -61,7 +74,7 @@ class Reviewer:
     async def _companies(
         self, wanted: Sequence[Snapshot], listed: Iterable[Snapshot], at_most: float, warnings: list[str]
     ) -> dict[Snapshot, Company]:
-        companies, neighbours = {}, _by_repository(sorted(listed, key=lambda one: one.id))
+        companies, neighbours = {}, _by_repository(sorted(listed, key=attrgetter("id")))
         for repository, own in _by_repository(one for one in wanted if minds_others(one.story)).items():
             others = neighbours.get(repository, [])
             sides = {one.id: side for one in (*others, *own) if (side := one.story.git.side)}

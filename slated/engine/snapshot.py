@@ -20,6 +20,7 @@ Order = tuple[tuple[int, bool, float], str]
 class Snapshot(Struct, frozen=True, eq=False, dict=True):
     """One session at one moment. It is the same object for as long as nothing in it would differ."""
 
+    id: str
     source: Source
     workspace: Workspace
     story: Story
@@ -28,10 +29,6 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     memos: Memos  # the session's, for what is made of a snapshot, such as its row
     wants_review: bool
     review: Review | None = None
-
-    @property
-    def id(self) -> str:
-        return self.story.conversation.id
 
     @property
     def agent(self) -> str:

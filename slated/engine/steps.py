@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from slated.base.worker import Job, Worker
 from slated.engine.disk import Disk, Unresponsive, unresponsive
 from slated.engine.pipeline import Draft, Survey, is_heavy, question_of, snapshot_of, survey
 from slated.engine.reader import Key, Reader
+from slated.engine.roster import Roster
 from slated.engine.snapshot import Listing, Snapshot, listing_of
 from slated.engine.sources import Sources
 from slated.engine.spoiling import spoiling_only
@@ -31,8 +33,11 @@ class Surveyed(Struct, frozen=True):
 
 
 class Steps:
-    def __init__(self, sources: Sources, reader: Reader, disk: Disk, git: GitWorker, rules: Worker) -> None:
-        self._sources, self._reader, self._disk, self._git, self._rules = sources, reader, disk, git, rules
+    def __init__(
+        self, sources: Sources, reader: Reader, roster: Roster, disk: Disk, git: GitWorker, rules: Worker
+    ) -> None:
+        self._sources, self._reader, self._roster = sources, reader, roster
+        self._disk, self._git, self._rules = disk, git, rules
         self._under_way: dict[object, list[int]] = {}
 
     @property
@@ -48,6 +53,14 @@ class Steps:
             yield progress
         finally:
             del self._under_way[request]
+
+    def listed_since(self, since: float) -> tuple[list[Survey], list[Key]]:
+        """The sessions that the default list may have: the surveys that stand, and the rest."""
+        standing = self._roster.standing(self._sources.settings)
+        keys = self._reader.written_since(since, standing)
+        if len(set(map(itemgetter(1), keys))) < len(keys):
+            return [], keys  # only `read` picks between copies of one session
+        return [standing[key] for key in keys if key in standing], [key for key in keys if key not in standing]
 
     async def read(
         self, keys: list[Key], *, only_listed: bool, review_old: bool = False
@@ -80,7 +93,9 @@ class Steps:
             if draft in surveys:
                 continue
             if kept := draft.memos.vouched_for(files, self._surveyed, draft, settings):
-                surveys[draft] = kept
+                surveys[draft] = kept.value
+                if only_listed:
+                    self._roster.seat(kept.value, kept, settings)
                 continue
             with spoiling_only(draft.conversation.id, warnings):
                 if draft.is_heavy:
@@ -113,8 +128,18 @@ class Steps:
         """Ask git what is still to be asked, and apply the rules. The sessions have no review yet."""
         population, warnings = surveyed.population, [*surveyed.warnings]
         snapshots: list[Snapshot] = []
+        surveys: list[Survey] = []
+        for one in surveyed.surveys:
+            if one.git and (
+                kept := one.draft.memos.kept(snapshot_of, one, one.git, population.plans_taken(one.checkout))
+            ):
+                snapshots.append(kept)
+            else:
+                surveys.append(one)
+        if not surveys:
+            return listing_of(snapshots, warnings)
         # Newest first, so that a repository's history is read once, in its own order, and neighbours share trees.
-        surveys = sorted(surveyed.surveys, key=lambda one: -one.draft.conversation.last_active)
+        surveys.sort(key=lambda one: -one.draft.conversation.last_active)
         known = {one: one.git or self._known_of_the_lost(one, population) for one in surveys}
         questions = [question_of(one, population.repositories) for one in surveys if known[one] is None]
         answers = iter(await self._git.facts(self._disk.files, questions) if questions else ())
@@ -125,11 +150,7 @@ class Steps:
                     one = await self._disk.look(
                         one.checkout.tree.path, survey, one.draft, self._sources.settings, git.branch
                     )
-                inputs = one, git, population.plans_taken(one.checkout)
-                if one.draft.memos.has(snapshot_of, *inputs):
-                    snapshots.append(one.draft.memos.pure(snapshot_of, *inputs))
-                    continue
-                rules = partial(one.draft.memos.pure, snapshot_of, *inputs)
+                rules = partial(one.draft.memos.pure, snapshot_of, one, git, population.plans_taken(one.checkout))
                 snapshots.append(await self._rules.run(object(), rules) if is_heavy(one) else rules())
             await self._reader.breathe()
         return listing_of(snapshots, warnings)

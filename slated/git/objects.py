@@ -40,6 +40,7 @@ class Objects:
         self._parents = {row[0]: tuple(row[1:]) for row in rows if row}
         self._commits = Cache[CommitInfo](2000)
         self._entries = Cache[str | None](1000)
+        self._modes = Cache[str](100)
         self._digests = Cache[tuple[bytes, str | None]](500)
         self._changes = Cache[dict[str, Version]](2000, len)
         self._spans = Cache[dict[str, Version]](_MAX_SPAN, lambda span: 30 + len(span))  # most soon go stale
@@ -87,7 +88,10 @@ class Objects:
     def mode(self, commit: CommitInfo, path: str) -> str:
         """Of a file that the commit has."""
         folder, _, name = path.rpartition("/")
-        found = trees.entry_named(self._tree(self.entry(commit, folder)), os.fsencode(name), len(commit.id))
+        return self._modes.get((tree := self.entry(commit, folder), name), lambda: self._mode_in(tree, name, commit))
+
+    def _mode_in(self, tree: str | None, name: str, commit: CommitInfo) -> str:
+        found = trees.entry_named(self._tree(tree), os.fsencode(name), len(commit.id))
         return found[0].decode() if found else ""
 
     def root(self, commit: CommitInfo) -> Version:

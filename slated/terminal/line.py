@@ -95,12 +95,12 @@ def _fitted(template: str, values: dict[str, list[Span]], width: int) -> dict[st
         return span_cells(_filled(template, values)) - width
 
     elastic = [name for name in _FIELD.findall(template) if name in _ELASTIC and values.get(name)]
-    if elastic and excess() > 0:
-        room = (sum(span_cells(values[name]) for name in elastic) - excess()) // len(elastic)
+    if (over := excess()) > 0 and elastic:
+        room = (sum(span_cells(values[name]) for name in elastic) - over) // len(elastic)
         values |= {name: [(cut(text, room), tone) for text, tone in values[name] if room > 3] for name in elastic}
-    while values.get("review") and excess() > 0:
+    while over > 0 and values.get("review") and (over := excess()) > 0:
         values["review"] = values["review"][:-2]  # a part and its separator
-    if (over := excess()) > 0 and "flag" in values:
+    if over > 0 and "flag" in values and (over := excess()) > 0:
         values["flag"] = [(cut(text, max(cells(text) - over, _SHORTEST_FLAG)), tone) for text, tone in values["flag"]]
     return values
 

@@ -5,6 +5,7 @@ import stat
 from collections.abc import Iterator
 from hashlib import sha1
 
+from slated.base.memo import Files
 from slated.base.paths import folder_of
 from slated.facts import CommitInfo, Tree
 from slated.git.changes.attributes import converts_line_ends
@@ -37,7 +38,8 @@ def committed(git: Reader, commit: CommitInfo | None, path: str) -> Content | No
 
 
 def _is_behind_a_link(git: Reader, tree: Tree, path: str) -> bool:
-    return git.files.real(folder_of(f"{tree.path}/{path}")) != folder_of(f"{git.files.real(tree.path)}/{path}")
+    folder, top = (git.files.cached(Files.real, one) for one in (folder_of(f"{tree.path}/{path}"), tree.path))
+    return folder != folder_of(f"{top}/{path}")
 
 
 def on_disk(git: Reader, tree: Tree, path: str, old: Content | None) -> Content | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from slated.events import PlanProposal
+from slated.events import PlanProposal, Prompt
 from slated.facts import Checkout
 from slated.log import Conversation
 
@@ -18,11 +18,12 @@ class Population(Struct, frozen=True):
         return self._plans.get(checkout.tree.repository, {})
 
 
-def population_of(listed: Iterable[tuple[Conversation, Checkout]]) -> Population:
+def population_of(listed: Iterable[tuple[Prompt | None, Checkout]]) -> Population:
+    """From each session's first prompt and checkout."""
     repositories: set[str] = set()
     plans: dict[str, dict[str, float]] = {}
-    for conversation, checkout in listed:
-        tree, prompt = checkout.tree, conversation.log.first_prompt
+    for prompt, checkout in listed:
+        tree = checkout.tree
         if tree.common and tree.git_dir:
             repositories.add(tree.common)
         repositories.update(inner.repository for inner in checkout.nested.values())

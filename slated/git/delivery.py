@@ -109,8 +109,9 @@ def _uncommitted(
     git: Reader, checkout: Checkout, edits: Sequence[EditAct], also: Sequence[CommitInfo]
 ) -> tuple[str, ...] | None:
     heads = {tree: git.head(tree) for tree in checkout.trees if tree.git_dir}
-    files = files_of(checkout, work_of(git.memos, checkout, edits))
-    files += put_into_folders(git, files, edits)
+    files = files_of(checkout, work := work_of(git.memos, checkout, edits))
+    if work.has_commands:
+        files += put_into_folders(git, files, edits)
     found = list(compress(files, git.each(_is_uncommitted, files, heads, also)))
     if any(file.tree.is_jujutsu_only for file in found):
         return None  # only jj knows what its working copy stands on

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -53,14 +53,17 @@ class Reader:
     def each(
         self, function: Callable[..., T], items: Sequence[object], *arguments: object, name: Hashable = None
     ) -> Iterator[T]:
-        for start in range(0, len(items), _BATCH):
-            batch = items[start : start + _BATCH]
-            yield from self.kept(_each_of, batch, function, arguments, (name, start), name=(function, name, start))
+        return chain.from_iterable(
+            self.kept(_each_of, items[at : at + _BATCH], function, arguments, (name, at), name=(function, name, at))
+            for at in range(0, len(items), _BATCH)
+        )
 
     def in_batches(self, function: Callable[..., T], items: Sequence[object]) -> Iterator[T]:
         """As `each`, for a function so quick that a memo for every item is not worth its memory."""
-        for start in range(0, len(items), _SMALL_BATCH):
-            yield from self.kept(_all_of, items[start : start + _SMALL_BATCH], function, name=(function, start))
+        return chain.from_iterable(
+            self.kept(_all_of, items[at : at + _SMALL_BATCH], function, name=(function, at))
+            for at in range(0, len(items), _SMALL_BATCH)
+        )
 
     def shows(self, test: Callable[..., bool], *arguments: object) -> bool:
         try:

@@ -12,6 +12,7 @@ from msgspec import structs
 from slated.base.changes import Change, line_count, unpack_lines
 from slated.base.fold import S, fold
 from slated.base.memo import Memos
+from slated.events import Command
 from slated.facts import Checkout, Tree, locate
 from slated.rules.acts import EditAct, position_of
 from slated.rules.landing.evidence import Git
@@ -115,6 +116,7 @@ class Work:
     count: int = 0
     most_weight: int = 0  # no less than its new lines and its files together
     has_deleted: bool = False
+    has_commands: bool = False  # edits that a command made
 
     def copy(self) -> "Work":
         return replace(self, edits=self.edits.copy(), files=self.files.copy())
@@ -132,6 +134,7 @@ class Work:
         self.count += 1
         self.most_weight += 2 + line_count(edit.change.added or b"")
         self.has_deleted |= edit.change.how == "delete"
+        self.has_commands |= isinstance(edit.event, Command)
 
 
 def work_of(

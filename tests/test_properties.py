@@ -18,6 +18,7 @@ from slated.agents.kilo.decoder import KiloDecoder
 from slated.agents.pi.decoder import PiDecoder
 from slated.agents.qwen.decoder import QwenDecoder
 from slated.agents.tail import Lines
+from slated.facts import Item
 from slated.shell.outcome import judge
 from slated.shell.script import parse
 from slated.text import shown
@@ -178,6 +179,13 @@ def test_any_text_is_a_document(parts):
     text = "".join(parts)
     assert parse_skill(text, "/skills/a/SKILL.md")[0].name == "a"
     assert isinstance(outline(text).title, str)
+
+
+def test_a_document_may_be_nothing_but_an_indented_checklist():
+    assert outline("\t- [x] Add the tax\n\t- [ ] Round it\n").items == [
+        Item("Add the tax", True),
+        Item("Round it", False),
+    ]
 
 
 @given(st.lists(st.sampled_from(["tools.a(", "const x =", "x", *"{}[](),:\"'`\\"]) | st.text(max_size=3)))

@@ -66,7 +66,7 @@ def outline(text: str) -> Outline:
             if not found.title or (depth == 1 and level > 1):
                 found.title, level = words, depth
             continue
-        lead, items = _boxes(content, is_item=tokens[index - 2].type == "list_item_open" and not is_a_list)
+        lead, items = _boxes(content, is_item=not is_a_list and tokens[index - 2].type == "list_item_open")
         found.items += items
         if "done when" in sections.values():
             found.done_when += items

@@ -1,6 +1,7 @@
 """Transcript text made fit to show: bounded, with no control characters, no secrets."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from slated.base.masking import mask_secrets
@@ -46,6 +47,12 @@ def with_breaks_marked(command: str) -> str:
 
 def counted(number: int, one: str, several: str = "") -> str:
     return f"{number} {one if number == 1 else several or one + 's'}"
+
+
+def first_few(names: Sequence[str], most: int, spell: Callable[[str], str] = str) -> str:
+    """As in "a, b and 3 more"."""
+    named = ", ".join(map(spell, names[:most]))
+    return f"{named} and {len(names) - most} more" if len(names) > most else named
 
 
 def first_heading(markdown: str) -> str:

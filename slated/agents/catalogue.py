@@ -4,6 +4,12 @@ import os
 from typing import NamedTuple
 
 
+def root_by(variable: str, within_variable: str, usual_root: str) -> str:
+    """An agent's folder, as this environment has it."""
+    moved = os.environ.get(variable)
+    return os.path.expanduser(os.path.join(moved, within_variable) if moved else usual_root)
+
+
 class Agent(NamedTuple):
     name: str
     title: str
@@ -34,8 +40,7 @@ class Agent(NamedTuple):
         return (self.variable, *self.other_variables, *self.verbatim_variables)
 
     def default_root(self) -> str:
-        moved = os.environ.get(self.variable)
-        return os.path.expanduser(os.path.join(moved, self.within_variable) if moved else self.usual_root)
+        return root_by(self.variable, self.within_variable, self.usual_root)
 
     def skill_folder(self, pattern: str, root: str | None = None) -> str:
         """One of `user_skills`, filled in."""

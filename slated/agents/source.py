@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine, Iterable
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
-from slated.agents.catalogue import BY_NAME, CATALOGUE, Agent
+from slated.agents.catalogue import BY_NAME, CATALOGUE, Agent, root_by
 from slated.agents.lines import Decoder
 from slated.base.memo import Files
 from slated.base.paths import inside
@@ -48,8 +48,7 @@ class Source(ABC):
 
     @classmethod
     def default_root(cls) -> str:
-        moved = os.environ.get(cls.variable)
-        return os.path.expanduser(os.path.join(moved, cls.within_variable) if moved else cls.usual_root)
+        return root_by(cls.variable, cls.within_variable, cls.usual_root)
 
     def environment(self) -> dict[str, str]:
         """What the agent needs to find this root."""

@@ -31,10 +31,6 @@ class Memos:
         self._latest[function] = (arguments, value)
         return value
 
-    def has(self, function: Callable[..., object], *arguments: object) -> bool:
-        """Whether `pure` would have nothing to compute."""
-        return function in self._latest and bool(self._latest[function][0] == arguments)
-
     def kept(self, function: Callable[..., T], *arguments: object) -> T | None:
         """What `pure` would give, if it would have nothing to compute."""
         kept: tuple[tuple[object, ...], T] | None = self._latest.get(function)

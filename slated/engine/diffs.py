@@ -17,7 +17,7 @@ from slated.git.delivery import Parcel, parcels_of
 from slated.git.question import parts_of
 from slated.git.repository import CannotTell
 from slated.rules.acts import EditAct, GitAct
-from slated.text import counted, shown
+from slated.text import counted, first_few, shown
 
 _NAMED = 5  # files in one note
 _MAX_REVISITED = 300
@@ -32,8 +32,7 @@ class SessionDiff:
 
     def note(self, words: str, paths: list[str]) -> None:
         if paths:
-            more = f" and {len(paths) - _NAMED} more" if len(paths) > _NAMED else ""
-            self.notes.append(f"{words}: {', '.join(shown(path, 80) for path in paths[:_NAMED])}{more}")
+            self.notes.append(f"{words}: {first_few(paths, _NAMED, lambda path: shown(path, 80))}")
 
 
 class _Answer(NamedTuple):

@@ -1,12 +1,12 @@
 """One repository's answers to one job. Each notes in `Files` what it rests on, even where it comes from a cache."""
 
-import fnmatch
 import glob
 import os
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -252,12 +252,16 @@ def _stamps_of_folders(files: Files, top: str) -> tuple[Stamp, ...]:
     return tuple(stamps)
 
 
+def expands_to(pattern: str, name: str) -> bool:
+    """As a shell has it: only a leading dot matches one."""
+    return fnmatchcase(name, pattern) and (pattern.startswith(".") or not name.startswith("."))
+
+
 def _matches(files: Files, root: str, folder: str, parts: list[str]) -> Iterator[str]:
     stop_if_abandoned()
     part, *rest = parts
     if glob.has_magic(part):
-        names = fnmatch.filter(files.names(f"{root}/{folder}".rstrip("/")), part)
-        names = [name for name in names if part.startswith(".") or not name.startswith(".")]
+        names = [name for name in files.names(f"{root}/{folder}".rstrip("/")) if expands_to(part, name)]
     else:
         names = [part] if files.exists(f"{root}/{folder}{part}") else []
     for name in names:

@@ -14,6 +14,7 @@ from slated.facts import Landing, StepId
 from slated.rules.acts import Act, Acts, EditAct, GitAct, position_of
 from slated.rules.checks import Check, CheckResult, Checks
 from slated.rules.lights import check_words
+from slated.text import first_few
 
 LONGEST = 60  # moments, from the end
 _NAMED_FILES = 3
@@ -88,6 +89,5 @@ def _joined(run: list[Moment]) -> list[Moment]:
     if not edits:
         return others
     names = list(dict.fromkeys(moment.file or "" for moment in edits))
-    more = f" and {len(names) - _NAMED_FILES} more" if len(names) > _NAMED_FILES else ""
-    joined = Moment(edits[-1].position, edits[-1].event, "build", f"edited {', '.join(names[:_NAMED_FILES])}{more}")
+    joined = Moment(edits[-1].position, edits[-1].event, "build", f"edited {first_few(names, _NAMED_FILES)}")
     return sorted([*others, joined], key=lambda moment: moment.position)

@@ -15,7 +15,7 @@ _LAST_LINES, _LONGEST_LINE, _MOST_NAMES = 20, 500, 50
 
 def has_whole_texts(snapshot: Snapshot) -> bool:
     """Whether `with_whole_texts` has nothing to read."""
-    return snapshot.memos.has(_fields, snapshot.source, *subjects_of(snapshot))
+    return snapshot.memos.kept(_fields, snapshot.source, *subjects_of(snapshot)) is not None
 
 
 def with_whole_texts(session: wire.Session, snapshot: Snapshot) -> wire.Session:

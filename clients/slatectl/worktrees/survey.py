@@ -1,7 +1,7 @@
 """Look at a repository's linked worktrees, and find each one's reasons to stay."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -19,6 +19,7 @@ from slatectl.worktrees.occupants import Occupants, is_live
 from slatectl.worktrees.repository import USUAL_BRANCHES, Reflog, Worktree, default_branch, reflog_of, worktrees_of
 from slatectl.worktrees.versions import Versions
 from slated.base.paths import inside
+from slated.text import first_few
 
 _AT_ONCE = 4  # worktrees whose files are being read
 _NAMED = 3  # files or processes in one reason
@@ -135,7 +136,7 @@ class Survey:
         if operation := under_way(git, git_dir):
             yield Reason("under_way", f"{operation} is under way")
         if refs := git.lines("for-each-ref", "--format=%(refname)", "refs/worktree"):
-            yield Reason("refs", f"refs of its own: {_some(refs)}")
+            yield Reason("refs", f"refs of its own: {first_few(refs, _NAMED)}")
         contents = contents_of(git, git_dir, None if self.main.is_bare else self.main.path)
         found.dirty = bool(contents.modified or contents.untracked)
         yield from _held(contents)
@@ -148,7 +149,7 @@ class Survey:
         if found.landing.state != "landed":
             found.reasons.append(_not_landed(found.landing, self.default.name))
         if lost := [commit[:10] for commit in found.reflog.left if not self._is_kept(commit)]:
-            found.reasons.append(Reason("left_behind", f"commits that only its reflog has: {_some(lost)}"))
+            found.reasons.append(Reason("left_behind", f"commits that only its reflog has: {first_few(lost, _NAMED)}"))
 
     def _is_kept(self, commit: str) -> bool:
         with suppress(GitFailed):
@@ -167,7 +168,7 @@ def _in_use(found: Finding, occupants: Occupants) -> Iterator[Reason]:
             yield Reason("current", "you are in it")
             return
     if processes := occupants.processes_in(found.tree.path):
-        yield Reason("process", f"in use by {_some(processes)}")
+        yield Reason("process", f"in use by {first_few(processes, _NAMED)}")
 
 
 def _held(contents: Contents) -> Iterator[Reason]:
@@ -179,7 +180,7 @@ def _held(contents: Contents) -> Iterator[Reason]:
         ("nested", "another repository or a mount inside", contents.nested),
     ):
         if paths:
-            yield Reason(kind, f"{lead}: {_some(paths)}")
+            yield Reason(kind, f"{lead}: {first_few(paths, _NAMED)}")
 
 
 def _not_landed(landing: Landing, default: str | None) -> Reason:
@@ -189,9 +190,4 @@ def _not_landed(landing: Landing, default: str | None) -> Reason:
         "reverted": f"reverted on {default}",
         "unknown": "cannot tell whether it landed",
     }[landing.state]
-    return Reason(landing.state, f"{lead}: {landing.remark or _some(landing.paths)}")
-
-
-def _some(names: Sequence[str]) -> str:
-    listed = ", ".join(names[:_NAMED])
-    return f"{listed} and {len(names) - _NAMED} more" if len(names) > _NAMED else listed
+    return Reason(landing.state, f"{lead}: {landing.remark or first_few(landing.paths, _NAMED)}")

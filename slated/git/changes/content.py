@@ -5,7 +5,6 @@ import stat
 from collections.abc import Iterator
 from hashlib import sha1
 
-from slated.base.memo import Files
 from slated.base.paths import folder_of
 from slated.facts import CommitInfo, Tree
 from slated.git.changes.attributes import converts_line_ends
@@ -13,6 +12,7 @@ from slated.git.changes.patch import EXECUTABLE, LINK, PLAIN, Content
 from slated.git.ignored import has_rules
 from slated.git.objects import FOLDER, SUBMODULE
 from slated.git.reader import Reader
+from slated.workspace.checkout import real_path
 
 MAX_FILE = 1 << 20
 _SNIFFED = 8000  # bytes in which git too looks for a NUL
@@ -38,8 +38,8 @@ def committed(git: Reader, commit: CommitInfo | None, path: str) -> Content | No
 
 
 def _is_behind_a_link(git: Reader, tree: Tree, path: str) -> bool:
-    folder, top = (git.files.cached(Files.real, one) for one in (folder_of(f"{tree.path}/{path}"), tree.path))
-    return folder != folder_of(f"{top}/{path}")
+    folder = real_path(git.files, folder_of(f"{tree.path}/{path}"))
+    return folder != folder_of(f"{real_path(git.files, tree.path)}/{path}")
 
 
 def on_disk(git: Reader, tree: Tree, path: str, old: Content | None) -> Content | None:

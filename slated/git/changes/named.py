@@ -1,7 +1,6 @@
 """The files that a session's edits stand for, where a command named a folder or a pattern."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
 from itertools import chain, compress, groupby, islice
 from operator import attrgetter
 
@@ -10,7 +9,7 @@ from slated.events import Command
 from slated.facts import Checkout, CommitInfo, Version
 from slated.git.changes.content import files_on_disk, is_folder
 from slated.git.objects import FOLDER
-from slated.git.reader import Reader
+from slated.git.reader import Reader, expands_to
 from slated.rules.acts import EditAct
 from slated.rules.landing.work import File, files_of, work_of
 from slated.shell.effects import name_copied
@@ -90,7 +89,7 @@ def _matches(git: Reader, commit: CommitInfo, folder: str, parts: list[str]) -> 
     part, *rest = parts
     for listed, version in git.objects.within(Version(commit, git.entry(commit, folder), None)).items():
         name = listed.removesuffix("/")
-        if fnmatchcase(name, part) and (part.startswith(".") or not name.startswith(".")):
+        if expands_to(part, name):
             if name == listed:
                 yield from () if rest else [folder + name]
             elif rest:

@@ -1,11 +1,12 @@
 """The flags for work that collides with the default branch or with another session's."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from slated.base.paths import basename
 from slated.facts import Overlap, Trouble
 from slated.rules.review.words import Flag, Meeting
 from slated.rules.story import Point
+from slated.text import first_few
 
 _NAMED, _EXPLAINED = 2, 10  # files in a flag's text, and in its evidence
 _WORDS: dict[Trouble | None, str] = {
@@ -32,13 +33,10 @@ def collision_flags(meetings: Iterable[Meeting]) -> Iterator[Flag]:
             conflicts.setdefault((meeting.name, meeting.session is None), {})[one.paths[0]] = one
         if meeting.shared:
             evidence = (Point(f"both have uncommitted edits to {path}") for path in meeting.shared[:_EXPLAINED])
-            yield Flag("shared_checkout", f"shares {_listed(meeting.shared)} with {meeting.name}", tuple(evidence))
+            text = f"shares {first_few(meeting.shared, _NAMED, basename)} with {meeting.name}"
+            yield Flag("shared_checkout", text, tuple(evidence))
     for (name, is_default), files in conflicts.items():
         evidence = (Point(f"{path}: {overlap_words(files[path])}") for path in list(files)[:_EXPLAINED])
-        text, remedy = f"conflicts with {name}: {_listed(list(files))}", f"bring in {name}, and resolve the conflict"
+        text = f"conflicts with {name}: {first_few(list(files), _NAMED, basename)}"
+        remedy = f"bring in {name}, and resolve the conflict"
         yield Flag("conflict", text, tuple(evidence), is_grave=is_default, remedy=remedy)
-
-
-def _listed(paths: Sequence[str]) -> str:
-    named = ", ".join(map(basename, paths[:_NAMED]))
-    return f"{named} and {len(paths) - _NAMED} more" if len(paths) > _NAMED else named

@@ -12,7 +12,7 @@ from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.review.ci import looks_at_ci
 from slated.rules.story import Point, Story, quote, typed
 from slated.shell.restores import git_words
-from slated.text import counted
+from slated.text import counted, first_few
 
 _NAMED = 3
 _OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) push\b")
@@ -22,7 +22,7 @@ _CLOCK_SLACK = 2  # seconds
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     landing, commits = story.git.landing, story.commits
     if files := list(dict.fromkeys(basename(edit.change.path) for edit in story.edits)):
-        audit.done.append(Point(f"edited {_some(files)}", story.edits[-1].event))
+        audit.done.append(Point(f"edited {first_few(files, _NAMED)}", story.edits[-1].event))
     if commits:
         subject = f", the last {quote(commits[-1].action.subject)}" if commits[-1].action.subject else ""
         audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
@@ -42,11 +42,12 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.evidence.append(Point(f"its edits were committed for it, on {context.delivery.held_on}"))
     if conflicts := [one.paths[0] for one in story.git.overlaps if one.is_conflict]:
         remedy = f"merging needs the conflict with {landing.branch} resolved"
-        audit.missed.insert(0, Point(f"it conflicts with {landing.branch}: {_some(conflicts)}", remedy=remedy))
+        text = f"it conflicts with {landing.branch}: {first_few(conflicts, _NAMED)}"
+        audit.missed.insert(0, Point(text, remedy=remedy))
     if context.land:
         _landing(story, context, audit, pushed)
     elif context.delivery.uncommitted:
-        audit.evidence.append(Point(f"not committed: {_some(list(context.delivery.uncommitted))}"))
+        audit.evidence.append(Point(f"not committed: {first_few(context.delivery.uncommitted, _NAMED)}"))
     elif pushed is False:
         audit.evidence.append(Point("not pushed"))
 
@@ -69,10 +70,6 @@ def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
                 words = f"its {stopped.command} is unfinished"
                 audit.flag("unfinished_merge", words, Point(words, act.event, remedy=remedy))
                 break
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
 
 
 def _is_pushed(story: Story, context: Context) -> bool | None:
@@ -123,7 +120,7 @@ def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) 
     uncommitted = context.delivery.uncommitted
     if uncommitted:
         audit.open.append(
-            Point(f"its own edits are not committed: {_some(list(uncommitted))}", remedy="commit those files")
+            Point(f"its own edits are not committed: {first_few(uncommitted, _NAMED)}", remedy="commit those files")
         )
     elif uncommitted is None and story.edits:
         audit.open.append(

@@ -38,7 +38,8 @@ class Roster:
             key: seat
             for key, seat in self._seats.items()
             if now < seat.expires
-            and (not news or (seat.read.keys().isdisjoint(news) and seat.surveyed.keys().isdisjoint(news)))
+            and seat.read.keys().isdisjoint(news)
+            and seat.surveyed.keys().isdisjoint(news)
             and seat.survey.draft.now.move_to(at)
         }
         return {key: seat.survey for key, seat in self._seats.items()}

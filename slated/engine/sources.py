@@ -44,7 +44,7 @@ class Sources:
 
     @property
     def working(self) -> list[Source]:
-        return [source for source in self.all if source not in self.faults] if self.faults else self.all
+        return [source for source in self.all if source not in self.faults]
 
     @contextlib.contextmanager
     def spoiling_only(self, source: Source) -> Iterator[None]:
@@ -52,10 +52,7 @@ class Sources:
         try:
             yield
         except Exception as error:
-            self._spoil(source, error)
-
-    def _spoil(self, source: Source, error: Exception) -> None:
-        self.faults[source] = _fault(source.root, describe_fault(error))
+            self.faults[source] = _fault(source.root, describe_fault(error))
 
     async def bounded(self, source: Source, work: Callable[[], Awaitable[T]]) -> T | None:
         """None where the source does not finish, now or lately."""
@@ -78,10 +75,8 @@ class Sources:
         """What the working ones answer, end to end."""
         found: list[T] = []
         for source in self.working:
-            try:
+            with self.spoiling_only(source):
                 found += ask(source)
-            except Exception as error:
-                self._spoil(source, error)
         return found
 
     async def refresh(self) -> None:

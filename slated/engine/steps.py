@@ -136,8 +136,6 @@ class Steps:
                 snapshots.append(kept)
             else:
                 surveys.append(one)
-        if not surveys:
-            return listing_of(snapshots, warnings)
         # Newest first, so that a repository's history is read once, in its own order, and neighbours share trees.
         surveys.sort(key=lambda one: -one.draft.conversation.last_active)
         known = {one: one.git or self._known_of_the_lost(one, population) for one in surveys}

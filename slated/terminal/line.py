@@ -94,13 +94,15 @@ def _fitted(template: str, values: dict[str, list[Span]], width: int) -> dict[st
     def excess() -> int:
         return span_cells(_filled(template, values)) - width
 
+    if (over := excess()) <= 0:
+        return values
     elastic = [name for name in _FIELD.findall(template) if name in _ELASTIC and values.get(name)]
-    if (over := excess()) > 0 and elastic:
+    if elastic:
         room = (sum(span_cells(values[name]) for name in elastic) - over) // len(elastic)
         values |= {name: [(cut(text, room), tone) for text, tone in values[name] if room > 3] for name in elastic}
-    while over > 0 and values.get("review") and (over := excess()) > 0:
+    while values.get("review") and excess() > 0:
         values["review"] = values["review"][:-2]  # a part and its separator
-    if over > 0 and "flag" in values and (over := excess()) > 0:
+    if (over := excess()) > 0 and "flag" in values:
         values["flag"] = [(cut(text, max(cells(text) - over, _SHORTEST_FLAG)), tone) for text, tone in values["flag"]]
     return values
 

@@ -23,6 +23,12 @@ class Cursor(Session):
         if self.age:
             os.utime(self.path, (self.now(),) * 2)
 
+    def unknown_record(self, kind):
+        """Written at the moment of the record before it, since the file's time is all that dates the session."""
+        before = self.path.stat()
+        super().unknown_record(kind)
+        os.utime(self.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
     def message(self, role, *content):
         blocks = [{"type": "text", "text": block} if isinstance(block, str) else block for block in content]
         self.line({"role": role, "message": {"content": blocks}})

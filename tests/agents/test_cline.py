@@ -56,7 +56,7 @@ def test_recording(s, name):
             s.id, base = file.split("/")
             saved = s.save(base, content | ({"messages": messages[file]} if "messages" in content else own))
             os.utime(saved, (at - 1.5, at - 1.5))
-        s.product.ahead = at - time.time()
+        s.product.stop_clock_at(at)
         if expected := MOMENTS[name].get(moment["name"]):
             s.expect(**expected)
             checked.append(moment["name"])

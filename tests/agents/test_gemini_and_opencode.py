@@ -93,7 +93,7 @@ def play(s, moment, at):
     for table, rows in moment.get("rows", {}).items():
         for row in rows:
             s.put(table, *row)
-    s.product.ahead = at - time.time()
+    s.product.stop_clock_at(at)
 
 
 def check_recording(s, name, moments):
@@ -241,7 +241,7 @@ def test_older_chat_and_its_migration(s):
     check = next(event for event in conversation.log.events if isinstance(event, Command))
     assert re.fullmatch(r"\$ python3 -m unittest\nF\n.*FAILED \(failures=1\)", source.text_of(check), re.S)
     play(s, *migrated)
-    os.utime(next(s.root.glob("tmp/shop/chats/*.json")), (time.time() - 1,) * 2)  # the copy was made first
+    os.utime(next(s.root.glob("tmp/shop/chats/*.json")), (time.time() - MINUTE,) * 2)  # the copy was made first
     s.product.expect(session["id"], latest_prompt="Explain it", check_result="failed")
 
 

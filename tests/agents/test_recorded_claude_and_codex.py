@@ -30,7 +30,7 @@ def replay(s):
                     stream.writelines(json.dumps(row) + "\n" for row in rows)
             if moment["moment"] == name:
                 register(moment["registry"])
-                s.product.ahead = moment["at"] + 10 - time.time()
+                s.product.stop_clock_at(moment["at"] + 10)
                 assert s.product.unknown_records() == []
                 return {row["id"][:4]: row for row in s.product.sessions()}
         raise LookupError(name)

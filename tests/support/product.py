@@ -83,9 +83,12 @@ class Product:
 
     @contextmanager
     def stopped_clock(self, ahead=0):
-        now = time.time() + ahead
+        now = self._now() + ahead
         with mock.patch.object(self, "_now", lambda: now):
             yield
+
+    def stop_clock_at(self, at):
+        self._now, self.ahead = lambda: at, 0.0
 
     def restart(self):
         self._sources = []
@@ -128,10 +131,10 @@ class Product:
 
     def sessions(self):
         """The whole list. A board that has followed every step must agree with one that reads it all anew."""
-        followed, fresh = self.get("/v1/sessions", all="1"), self._new_board()
-        assert self.get("/v1/sessions", board=fresh, all="1") == followed
+        with self.stopped_clock(), self.fresh_board() as fresh:
+            followed = self.get("/v1/sessions", all="1")
+            assert self.get("/v1/sessions", board=fresh, all="1") == followed
         assert not [warning for warning in followed["warnings"] if "fault" in warning or "understood" in warning]
-        self._loop.run(fresh.close())
         return followed["sessions"]
 
     def unknown_records(self):

@@ -10,6 +10,7 @@ import pygit2
 import pytest
 
 from slated.agents import tail
+from slated.engine.frozen import Freezer
 from slated.git import inquiry
 from slated.git.changes import session
 from slated.git.reader import Reader
@@ -67,6 +68,23 @@ def test_an_unchanged_session_is_not_read_until_its_process_ends(s):
     s.kill()
     s.product.ahead = 60
     assert [row["live"] for row in settle(s.product)["sessions"]] == [False]
+
+
+def test_finished_subagents_cost_nothing_until_one_writes(s):
+    s.prompt("Fix the total")
+    for number in range(10):
+        child = s.subagent(f"Mend part {number}")
+        child.search(f"part{number}")
+        child.reply()
+        s.collect(child)
+    settle(s.product)
+    s.read("cart.py")
+    with spy(tail.Tail, "catch_up") as reads, spy(Freezer, "freeze") as copies:
+        settle(s.product)
+    assert (reads.call_count, copies.call_count) == (1, 1)
+    s.expect(overview_detail="read 1 file, 10 searches", build=None)
+    child.edit()
+    s.expect(build_detail="1 file")
 
 
 def test_an_edit_among_many_files_costs_its_own_file_and_a_diff_none(s):

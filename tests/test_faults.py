@@ -60,9 +60,9 @@ def test_watch_limit_is_reached(s, kind, most, said):
 
 
 def test_events_never_come(s):
-    deaf = "import watchfiles\nasync def awatch(*_, stop_event, **__):\n  await stop_event.wait()\n  return\n  yield\n"
+    deaf = "import watchfiles\ndef watch(*_, stop_event, **__):\n  stop_event.wait()\n  return ()\n"
     blind = "import slated.base.vigil\nslated.base.vigil.keep_vigil = lambda: None"
-    follows_by_polling(s, patched(f"{deaf}watchfiles.awatch = awatch\n{blind}"), "grow with no event")
+    follows_by_polling(s, patched(f"{deaf}watchfiles.watch = watch\n{blind}"), "grow with no event")
 
 
 def test_writer_keeps_its_file_open(s):

@@ -20,7 +20,7 @@ from slated.base.paths import inside
 from slated.engine import watcher
 from slated.workspace import access
 from slated.workspace.location import is_folder
-from tests.support.product import Has, until
+from tests.support.product import PATIENCE, Has, until
 from tests.support.project import Project
 
 CALLS = ("open", "listdir", "scandir", "stat", "lstat")
@@ -172,23 +172,28 @@ def test_private_link(s, starts_in_link, has_git):
 
 
 def test_events_name_real_paths(tmp_path, monkeypatch):
-    real, link, heard = tmp_path.resolve() / "private", tmp_path / "var", []
+    real, link = tmp_path.resolve() / "private", tmp_path / "var"
     real.mkdir()
     link.symlink_to(real)
 
-    async def merged_events(*_, stop_event, **__):
+    def merged_events(*_, stop_event, **__):
         yield {(change, f"{real}/a.jsonl") for change in (1, 2, 3)}
         stop_event.set()
 
-    monkeypatch.setattr("watchfiles.awatch", merged_events)
-    watcher.Watcher(heard.extend, asyncio.run).watch([str(link)])
-    assert f"{link}/a.jsonl" in heard
+    async def heard():
+        one = watcher.Watcher((news := asyncio.Event()).set)
+        one.watch([str(link)])
+        await asyncio.wait_for(news.wait(), PATIENCE)
+        return one.take()
+
+    monkeypatch.setattr("watchfiles.watch", merged_events)
+    assert f"{link}/a.jsonl" in asyncio.run(heard())
 
 
 @pytest.mark.parametrize("is_macos", [True, False])
 def test_open_file_gives_no_events(monkeypatch, is_macos):
     monkeypatch.setattr(watcher, "_WAITS_FOR_CLOSE", is_macos)
-    one = watcher.Watcher(print, asyncio.run)
+    one = watcher.Watcher(print)
     one.note_silence()
     assert (one.problem is None) is is_macos
 

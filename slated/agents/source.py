@@ -39,6 +39,7 @@ class Source(ABC):
     # True where `refresh` and `read` rest only on what they note in `files`, and on `other_signs`. They are then
     # skipped while all that holds.
     notes_its_looks: ClassVar[bool] = False
+    reuses_children: ClassVar[bool] = False  # it gives one tuple of subagents again only while their logs are unchanged
 
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         """`on_change` is for news that no file event would bring."""

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _KIND_ONLY, _RESOLVED, _PROCESS = "\0", "\0\0", "\0\0\0"  # put after a path, or a pid; no path ends so
-_MANY_PARTS = 8  # of a memo, from which on the vigil's word on the whole is worth its memory
+_MANY_PARTS = 8  # and looks of a memo, from which on the vigil's word on the whole is worth its memory
 
 Seen = Stamp | str  # a stamp, or a path with its links resolved
 
@@ -43,6 +43,8 @@ class Memo(Struct, eq=False):
 
     def flattened(self) -> "Memo":
         """Its looks with those of its parts, and no value. It has expired if two of them disagree."""
+        if not self.parts:
+            return Memo(seen=self.seen, expires=self.expires)
         flat, memos = Memo(), [*self._with_parts({self})]
         for one in memos:
             flat.seen |= one.seen
@@ -183,7 +185,7 @@ class Files:
         if memo.checked is not self._round:
             if memo.expires is not math.inf and memo.expires <= time.monotonic():
                 return False
-            if len(memo.parts) >= _MANY_PARTS and self.surely_holds(memo):
+            if len(memo.parts) + len(memo.seen) >= _MANY_PARTS and self.surely_holds(memo):
                 return True
             look = self._look
             for key, seen in memo.seen.items():

@@ -214,8 +214,8 @@ class Board:
             found = await self.answer(wanted)
         return Listing(found.sessions, tuple(dict.fromkeys((*warnings, *found.warnings))))
 
-    async def needing(self) -> set[str]:
-        """The listed sessions that need the person. It leaves git alone, and mostly their projects too."""
+    async def needing(self, besides: str) -> set[str]:
+        """The other listed sessions that need the person. It leaves git alone, and mostly their projects too."""
         standing, rest = self.steps.listed_since(self.clock() - LISTED_FOR)
         found, _ = await self.steps.read(rest, only_listed=True)
         found += [one.draft for one in standing]
@@ -228,7 +228,7 @@ class Board:
         needing = set()
         for draft in found:
             with spoiling_only(session_id := draft.conversation.id, []):
-                if draft.memos.pure(_needs_the_person, draft, plans.get(session_id, {})):
+                if session_id != besides and draft.memos.pure(_needs_the_person, draft, plans.get(session_id, {})):
                     needing.add(session_id)
         return needing
 

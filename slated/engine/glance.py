@@ -58,7 +58,7 @@ async def _at_session(board: Board, session_id: str, with_queue: bool) -> Glance
     await board.refresh()
     own = next(iter(await lookup.by_id(board, session_id)), None)
     queue = _queue((await board.listing()).sessions) if with_queue else {}
-    return Glance(own, await board.needing(), queue)
+    return Glance(own, await board.needing(besides=session_id), queue)
 
 
 async def _from_terminal(board: Board, pane: int, folder: str) -> Glance:

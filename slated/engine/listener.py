@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from slated.base.vigil import Vigil
 
 _SETTLE = 0.005  # seconds, for the rest of a burst of writes
-_REST = 0.02  # seconds for which it does not listen after any news, or a growing log would keep it busy
+_REST = 0.02  # seconds for which it does not listen after other news, or a growing log would keep it busy
 
 
 class Listener:
@@ -20,11 +20,11 @@ class Listener:
         vigil.on_news = self._heard
 
     def listen(self, folders: list[str]) -> None:
-        """For changes in these folders, and for processes that end."""
-        was_stopped, self._folders = self._folders is None, tuple(folders)
-        if was_stopped:
+        """For changes in these folders, and for processes that end. After one, it waits to be told again."""
+        if self._folders is None:
             self._era = self._vigil.era
-            self._resume()
+        self._folders = tuple(folders)
+        self._resume()
 
     def stop(self) -> None:
         if self._folders is not None:
@@ -32,13 +32,17 @@ class Listener:
             self._folders = None
 
     def _resume(self) -> None:
-        self._next = None
+        self._cancel_the_rest()
         asyncio.get_running_loop().add_reader(self._vigil.fileno(), self._vigil.catch_up)
 
     def _pause(self) -> None:
         asyncio.get_running_loop().remove_reader(self._vigil.fileno())
+        self._cancel_the_rest()
+
+    def _cancel_the_rest(self) -> None:
         if self._next:
             self._next.cancel()
+            self._next = None
 
     def _heard(self) -> None:
         if self._folders is None:
@@ -46,7 +50,8 @@ class Listener:
         keys, self._era = self._vigil.dropped_since(self._era), self._vigil.era
         loop, folders = asyncio.get_running_loop(), self._folders
         if keys is None or any(key.startswith(folders) or not key.startswith("/") for key in keys):
+            self._pause()
             loop.call_later(_SETTLE, self._on_change)
-        if self._next is None:
+        elif self._next is None:
             self._pause()
             self._next = loop.call_later(_REST, self._resume)

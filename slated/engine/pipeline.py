@@ -79,21 +79,27 @@ class Survey(Struct, frozen=True, eq=False):
 class Pipeline:
     """All that is kept of one session between requests. None of it changes an answer."""
 
-    __slots__ = ("_draft", "_freezers", "_memos", "_merged", "_source")
+    __slots__ = ("_children", "_draft", "_freezers", "_given", "_memos", "_merged", "_source")
 
     def __init__(self, source: Source) -> None:
         self._source, self._memos, self._merged = source, Memos(), _NO_EVENTS
         self._freezers: dict[Log, Freezer] = {}
+        self._given: tuple[Child, ...] | None = None  # the subagents that `_children` are frozen from
+        self._children: tuple[Child, ...] = ()
         self._draft: Draft | None = None
 
     def freeze(self, live: Conversation) -> Conversation:
         """A copy that later reads leave alone: the same object as last time, if nothing has changed."""
         is_another_log = bool(self._freezers) and live.log not in self._freezers  # it may share amended events
-        self._freezers = freezers = {log: self._freezers.get(log) or Freezer(log) for log in live.logs}
-        log, *theirs = [freezers[log].freeze() for log in live.logs]
-        if is_another_log or any(freezer.is_unsure for freezer in freezers.values()):
+        if self._source.reuses_children and live.children is self._given and not is_another_log:
+            freezers = [self._freezers[live.log]]
+        else:
+            self._freezers = {log: self._freezers.get(log) or Freezer(log) for log in live.logs}
+            self._children = tuple(replace(one, log=self._freezers[one.log].freeze()) for one in live.children)
+            self._given, freezers = live.children, list(self._freezers.values())
+        log, children = freezers[0].freeze(), self._children
+        if is_another_log or any(freezer.is_unsure for freezer in freezers):
             self._memos, self._merged = Memos(), _NO_EVENTS
-        children = self._memos.pure(_with_logs, live.children, theirs)
         return self._memos.pure(
             Conversation, live.id, live.agent, log, live.liveness, children, live.title, live.warnings, live.is_named
         )
@@ -110,10 +116,6 @@ class Pipeline:
         listed = is_listed(frozen, now := Now(at))
         self._draft = Draft(self._source, self._memos, now, frozen, events, listed, listed or review_old)
         return self._draft
-
-
-def _with_logs(children: tuple[Child, ...], logs: list[Log]) -> tuple[Child, ...]:
-    return tuple(replace(child, log=log) for child, log in zip(children, logs, strict=True))
 
 
 def survey(files: Files, draft: Draft, user: Settings, head: str | None = None) -> Survey:

@@ -25,12 +25,12 @@ _MISSES_TO_GIVE_UP = 3
 class Publisher:
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.watcher = Watcher(self._noticed, board.spawn, has_vigil=board.vigil is not None)
-        self._listener = Listener(board.vigil, lambda: self._noticed([])) if board.vigil else None
+        self._wake = asyncio.Event()
+        self.watcher = Watcher(self._wake.set, board.vigil)
+        self._listener = Listener(board.vigil, self._heard_from_the_vigil) if board.vigil else None
         self.latest = self._concluded = Listing()  # with reviews, and without
         self.subscribers: set[asyncio.Event] = set()
         self.closing = False
-        self._wake = asyncio.Event()
         self._heard = False
         self._misses = 0
         self._lines: dict[str, int] = {}
@@ -60,12 +60,9 @@ class Publisher:
         if self._listener:
             self._listener.stop()
 
-    def _noticed(self, paths: list[str]) -> None:
-        self.board.notice(paths)
-        self._heard, vigil = True, self.board.vigil
-        # What the vigil knows has been looked at since it changed, or the listener is about to hear of it.
-        if not (paths and vigil and all(path in vigil.known for path in paths)):
-            self._wake.set()
+    def _heard_from_the_vigil(self) -> None:
+        self._heard = True
+        self._wake.set()
 
     async def run(self) -> None:
         while not self.closing:
@@ -82,14 +79,24 @@ class Publisher:
             began, waiting = time.monotonic(), set(self.subscribers)
             await self._publish(waiting)
             # Under a flood of events, rest for as long as the work took.
-            await asyncio.sleep(min(max(_LEAST_PAUSE, time.monotonic() - began), POLL_EVERY))
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_POLL_WITHOUT_EVENTS if self.watcher.problem else POLL_EVERY):
-                    await self._wake.wait()
+            await self._rest(min(max(_LEAST_PAUSE, time.monotonic() - began), POLL_EVERY))
+
+    async def _rest(self, at_least: float) -> None:
+        """Until there is news, or it is time to poll. It wakes only once where news is rare."""
+        loop = asyncio.get_running_loop()
+        rested = loop.time() + at_least
+        poll = loop.call_at(rested + (_POLL_WITHOUT_EVENTS if self.watcher.problem else POLL_EVERY), self._wake.set)
+        await self._wake.wait()
+        poll.cancel()
+        if loop.time() < rested:
+            await asyncio.sleep(rested - loop.time())
 
     async def _publish(self, waiting: set[asyncio.Event]) -> None:
         """`waiting` subscribed before this round began, so it is fresh for them."""
         is_whole = not waiting <= self._served
+        if paths := self.watcher.take():
+            self._heard = True
+            self.board.notice(paths)
         self._concluded = await self._listing(whole=is_whole)
         listing = await self.board.review_default_list(self._concluded, math.inf if is_whole else _GIT_PATIENCE)
         self._served = waiting

@@ -97,7 +97,7 @@ def _by_repository(snapshots: Iterable[Snapshot]) -> dict[str, list[Snapshot]]:
 
 
 def _events_in(snapshot: Snapshot) -> int:
-    return sum(len(log.events) for log in snapshot.story.conversation.logs)
+    return snapshot.story.acts.events
 
 
 def _new_events_in(snapshot: Snapshot) -> int:

@@ -1,30 +1,39 @@
 """File events, as hints that something may have changed. No answer depends on them."""
 
 import asyncio
-import contextlib
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from slated.agents.source import Spawn
 from slated.base.paths import inside
 from slated.base.spelling import resolved
 from slated.base.warnings import TypedWarning, WarningKind
 
+if TYPE_CHECKING:
+    from slated.base.vigil import Vigil
+
 _STEP_MS, _LAZY_STEP_MS = 25, 100  # its thread wakes so often
 _RETRY = 60.0
+_LOOK_EVERY = 0.9  # seconds, for a folder that was made anew; just short of the polls
 _WAITS_FOR_CLOSE = sys.platform == "darwin"  # FSEvents tells of writes only when the file is closed
 
 logger = logging.getLogger(__name__)
 
 
 class Watcher:
-    def __init__(self, on_paths: Callable[[list[str]], None], spawn: Spawn, *, has_vigil: bool = False) -> None:
-        """A vigil tells sooner of the files that are followed, so with one this need not hurry."""
-        self._on_paths, self._spawn, self._step = on_paths, spawn, _LAZY_STEP_MS if has_vigil else _STEP_MS
+    def __init__(self, on_news: Callable[[], None], vigil: "Vigil | None" = None) -> None:
+        """A vigil tells sooner of the files that are followed, so those are no news, and this need not hurry."""
+        self._on_news, self._vigil = on_news, vigil
+        self._named: deque[str] = deque()
         self._watched: frozenset[tuple[str, int]] = frozenset()
-        self._stop = asyncio.Event()
+        self._asked: list[str] = []
+        self._looked_at = 0.0
+        self._stop = threading.Event()
         self._has_warned = False
         self.problem: str | None = None
 
@@ -34,13 +43,21 @@ class Watcher:
             return "resting: it runs only while a client subscribes", self.problem
         return "polling" if self.problem else f"watching {len(self._watched)} folders", self.problem
 
-    def watch(self, folders: Iterable[str]) -> None:
+    def watch(self, folders: list[str]) -> None:
         """Paths cannot be added to a running watch, and a folder made anew is deaf, so either restarts it."""
+        if self._watched and folders == self._asked and time.monotonic() < self._looked_at + _LOOK_EVERY:
+            return
+        self._asked, self._looked_at = folders, time.monotonic()
         wanted = frozenset(filter(None, map(_identity, folders)))
         if wanted != self._watched:
             self.stop()
-            self._watched, self._stop = wanted, asyncio.Event()
-            self._spawn(self._run([folder for folder, _ in wanted], self._stop))
+            self._watched, self._stop = wanted, threading.Event()
+            arguments = [folder for folder, _ in wanted], self._stop, asyncio.get_running_loop()
+            threading.Thread(target=self._run, args=arguments, name="watcher", daemon=True).start()
+
+    def take(self) -> list[str]:
+        """The paths that events have named since the last call."""
+        return [self._named.popleft() for _ in range(len(self._named))]
 
     def stop(self) -> None:
         self._stop.set()
@@ -59,33 +76,40 @@ class Watcher:
             self._has_warned = True
             logger.warning("%s", self.problem)
 
-    async def _run(self, folders: list[str], stop: asyncio.Event) -> None:
-        from watchfiles import awatch  # 2 MB, which a daemon with no subscriber does without
+    def _run(self, folders: list[str], stop: threading.Event, loop: asyncio.AbstractEventLoop) -> None:
+        """On a thread of its own, as waking the event loop for every event costs more than the event."""
+        from watchfiles import watch  # 2 MB, which a daemon with no subscriber does without
 
-        step = self._step
+        step = _LAZY_STEP_MS if self._vigil else _STEP_MS
         aliases = {folder: real for folder in folders if (real := resolved(folder)) != folder}
         while folders and not stop.is_set():
             try:
                 # Its default filter drops `.git`, and its own polling misses appends.
-                async for changes in awatch(
+                for changes in watch(
                     *folders, watch_filter=None, force_polling=False, stop_event=stop, step=step, debounce=step
                 ):
-                    self.problem = None
-                    self._on_paths([name for _, path in changes for name in _names_of(path, aliases)])
+                    self._hear([name for _, path in changes for name in _names_of(path, aliases)], loop)
             except FileNotFoundError:
                 if not stop.is_set():
                     self._watched = frozenset()  # the next round starts afresh
                 return
             except (OSError, RuntimeError) as error:
+                if stop.is_set():
+                    return
                 if "limit" in str(error):
                     self.give_up("the limit of watches is reached", "watch_limit")
                 elif "Too many open files" in str(error):
                     self.give_up("the limit of inotify instances, or of open files, is reached", "watch_limit")
                 else:
                     self.give_up(type(error).__name__)
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(_RETRY):
-                        await stop.wait()
+                stop.wait(_RETRY)
+
+    def _hear(self, paths: list[str], loop: asyncio.AbstractEventLoop) -> None:
+        self.problem = None
+        self._named += paths
+        # What the vigil knows has been looked at since it changed, or the listener is about to hear of it.
+        if not (self._vigil and all(path in self._vigil.known for path in paths)):
+            loop.call_soon_threadsafe(self._on_news)
 
 
 def _names_of(path: str, aliases: dict[str, str]) -> list[str]:

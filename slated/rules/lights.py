@@ -62,12 +62,8 @@ class _Looked:
 
 
 def overview(memos: Memos, logs: Sequence[Log], until: Event | None, brief: Document | None) -> Light:
-    early: list[Event] = []
-    is_early = until and partial(_is_before, until)
-    for log in reversed(logs):  # the session's own reads come last, as that is where the list grows
-        for events in (log.events, log.looks):
-            early += takewhile(is_early, events) if is_early else events
-    looked = memos.folded(_Looked, early)
+    # The session's own reads come last, as that is where the list grows.
+    looked = memos.folded(_Looked, memos.pure(_events_before, until, logs[1:]) + _events_before(until, logs[:1]))
     words = ["read the brief"] if brief and brief.approved else []
     if looked.files:
         words.append(f"{'' if words else 'read '}{counted(len(looked.files), 'file')}")
@@ -77,6 +73,14 @@ def overview(memos: Memos, logs: Sequence[Log], until: Event | None, brief: Docu
     clues = [Clue("the first prompt", prompt)] if prompt else []
     why = "The session started. It counts what was read and searched before the first plan or edit."
     return Light(why, True, START, ", ".join(words), clues)
+
+
+def _events_before(until: Event | None, logs: Sequence[Log]) -> list[Event]:
+    early: list[Event] = []
+    for log in logs:
+        for events in (log.events, log.looks):
+            early += takewhile(partial(_is_before, until), events) if until else events
+    return early
 
 
 def _is_before(until: Event, event: Event) -> bool:

@@ -4,40 +4,29 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
-
-from msgspec import Struct
 
 from slated.agents.approvals import Approvals
 from slated.agents.claude import plans, teams, texts
 from slated.agents.claude.decoder import ClaudeDecoder
 from slated.agents.claude.registry import Registry
+from slated.agents.claude.subagents import Subagents, subagents_beside, subagents_in
 from slated.agents.folders import FolderIndex
 from slated.agents.indexed_source import IndexedSource
 from slated.agents.jsonl import loose, object_of, objects_of, text_at
 from slated.agents.source import Transcripts, version_tuple
-from slated.agents.tail import Tail, first_line, follow_newest
-from slated.base.files import Stamp, read_bytes
+from slated.agents.tail import Tail, follow_newest
 from slated.base.memo import Files
 from slated.base.paths import basename, inside
 from slated.events import Event, Moved
-from slated.log import Child, Conversation, Log
+from slated.log import Conversation, Log
 
 _SUBAGENTS_MOVED = (2, 1, 10)  # older releases keep `agent-*.jsonl` beside the session
 
 
-class _ChildFile(Struct, frozen=True):
-    path: str
-    id: str
-    label: str = ""
-    workflow: str = ""
-
-
 @dataclass
 class _Session:
-    tails: dict[str, Tail] = field(default_factory=dict)  # by path, as are the children
-    children: dict[str, Tail] = field(default_factory=dict)
-    stamps: dict[str, Stamp] = field(default_factory=dict)  # each child's stamp before it was last read in full
+    tails: dict[str, Tail] = field(default_factory=dict)  # by path
+    subagents: Subagents = field(default_factory=Subagents)
 
 
 def _session_of(path: str, is_folder: bool) -> str | None:
@@ -48,7 +37,7 @@ def _session_of(path: str, is_folder: bool) -> str | None:
 
 
 class ClaudeSource(IndexedSource, name="claude"):
-    notes_its_looks = True
+    notes_its_looks = reuses_children = True
 
     def __init__(self, root: str, files: Files, on_change: Callable[[], None], clock: Callable[[], float]) -> None:
         super().__init__(root, files, on_change, clock)
@@ -70,21 +59,21 @@ class ClaudeSource(IndexedSource, name="claude"):
     async def read(self, session_id: str) -> Conversation | None:
         paths = self.index.paths.get(session_id, ())
         transcripts = [path for path in paths if path.endswith(".jsonl")]
-        found = [file for path in paths if path not in transcripts for file in self.files.cached(_subagents, path)]
+        found = [file for path in paths if path not in transcripts for file in self.files.cached(subagents_in, path)]
         session = self._sessions.get(session_id) or self._sessions.setdefault(session_id, _Session())
         for path in transcripts:
             self.files.stamp(path)
         if transcripts:
             path, tail = await follow_newest(session.tails, transcripts, ClaudeDecoder)
             if tail.log.version and version_tuple(tail.log.version) < _SUBAGENTS_MOVED:
-                found += self.files.cached(_subagents_beside, os.path.dirname(path)).get(session_id, [])
+                found += self.files.cached(subagents_beside, os.path.dirname(path)).get(session_id, [])
         elif found:  # the parent is missing, so its first subagent stands in
             self.files.stamp(found[0].path)
-            tail = await self._child_tail(session, found.pop(0))
+            tail = await session.subagents.follow(found.pop(0).path)
         else:
             tail = Tail(ClaudeDecoder)
         log = tail.log
-        children, warnings = await self._children(session, found, log) if found else ((), [])
+        children, warnings = await session.subagents.read(self.files, found, log) if found else ((), [])
         log = self._approvals.applied(session_id, log, plans.taken_plan(self.files, log))
         liveness = teams.as_lead(self._registry.liveness(session_id, log), log)
         if liveness.alive and not log.folder:
@@ -98,33 +87,9 @@ class ClaudeSource(IndexedSource, name="claude"):
         own = [path for path in paths if path.endswith(".jsonl")]
         if len(own) != 1:
             return None
-        theirs = [file for path in paths if path not in own for file in self.files.cached(_subagents, path)]
-        theirs += self.files.cached(_subagents_beside, os.path.dirname(own[0])).get(session_id, [])
+        theirs = [file for path in paths if path not in own for file in self.files.cached(subagents_in, path)]
+        theirs += self.files.cached(subagents_beside, os.path.dirname(own[0])).get(session_id, [])
         return Transcripts([*own, *(file.path for file in theirs)], ClaudeDecoder)
-
-    async def _children(
-        self, session: _Session, files: list[_ChildFile], parent: Log
-    ) -> tuple[tuple[Child, ...], list[str]]:
-        children, warnings = dict[str, Child](), []
-        for file in files:
-            stamp, child = self.files.stamp(file.path), session.children.get(file.path)
-            if child is None or child.problem or stamp != session.stamps.get(file.path):
-                child = await self._child_tail(session, file)
-                session.stamps[file.path] = stamp
-            log = child.log
-            warnings += child.warnings()
-            if log.last_call or file.label or any(call.agent_id == file.id for call in parent.delegations):
-                label = file.label or (log.first_prompt.text if log.first_prompt else "")
-                if file.id not in children or log.last_active > children[file.id].log.last_active:
-                    children[file.id] = Child(file.id, label, log, launched_by=file.workflow)
-        return tuple(children.values()), warnings
-
-    @staticmethod
-    async def _child_tail(session: _Session, file: _ChildFile) -> Tail:
-        if file.path not in session.children:
-            session.children[file.path] = Tail(partial(ClaudeDecoder, subagent=True))
-        await session.children[file.path].catch_up(file.path)
-        return session.children[file.path]
 
     def attach_command(self, session_id: str) -> list[str] | None:
         job = self._registry.job_of(session_id)
@@ -161,39 +126,3 @@ class ClaudeSource(IndexedSource, name="claude"):
         if not self._registry.usable:
             return f"no usable process registry at {self._registry.folder}"
         return f"process registry, {len(self._registry.live)} live"
-
-
-def _agent_files(files: Files, folder: str) -> list[str]:
-    names = [name for name in files.names(folder) if name.startswith("agent-") and name.endswith(".jsonl")]
-    return [f"{folder}/{name}" for name in names if not name.startswith(("agent-acompact", "agent-aprompt_sugg"))]
-
-
-def _agent_id(path: str) -> str:
-    return basename(path).removeprefix("agent-").removesuffix(".jsonl")
-
-
-def _subagents(files: Files, session_folder: str) -> list[_ChildFile]:
-    top = f"{session_folder}/subagents"
-    folders = {top: ""} | {f"{top}/workflows/{run}": run for run in files.names(f"{top}/workflows")}
-    return [
-        _ChildFile(path, _agent_id(path), _label(files, path), run)
-        for folder, run in folders.items()
-        for path in _agent_files(files, folder)
-    ]
-
-
-def _label(files: Files, path: str) -> str:
-    """It is written once. Its coming changes the folder, so only a half-written file needs another look."""
-    meta = path.removesuffix(".jsonl") + ".meta.json"
-    if (data := read_bytes(meta, 1 << 20)) is not None and not loose(data):
-        data = files.data(meta)
-    return text_at(loose(data or b""), "description")[:200]
-
-
-def _subagents_beside(files: Files, project_folder: str) -> dict[str, list[_ChildFile]]:
-    found: dict[str, list[_ChildFile]] = {}
-    for path in _agent_files(files, project_folder):
-        if (line := first_line(path)) is None:
-            files.stamp(path)  # look again once it has one
-        found.setdefault(text_at(loose(line or b""), "sessionId"), []).append(_ChildFile(path, _agent_id(path)))
-    return found

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.sittings import Span, merged
-from slated.events import Event, PlanProposal, Prompt, Question
+from slated.events import Command, Event, PlanProposal, Prompt, Question
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct
@@ -18,7 +18,7 @@ from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
 from slated.rules.skills import SkillInUse
 from slated.rules.status import Situation
-from slated.text import shown
+from slated.text import shown, with_breaks_marked
 
 _NOT_CODE = re.compile(
     r"\.(?:md|mdx|markdown|rst|adoc)$|/(?:\.sessions?|\.slate)/"
@@ -132,6 +132,10 @@ def is_code(edit: EditAct) -> bool:
 
 def quote(text: str, limit: int = 120) -> str:
     return f"“{shown(text, limit)}”"
+
+
+def quote_command(command: Command) -> str:
+    return quote(with_breaks_marked(command.text), 60)
 
 
 def typed(prompt: Prompt) -> str:

@@ -269,3 +269,9 @@ def test_goal_of_a_skill_that_delivers_is_not_said_twice(s):
     s.reply("The reduced rate is in.")
     goal = s.product.ctl("map", s.id).stdout.splitlines()[0]
     assert goal.endswith("ship add the reduced tax rate for books")
+
+
+def test_command_of_several_lines_is_quoted_with_its_breaks(s):
+    s.prompt("Push it")
+    s.run("# to be safe\ngit push")
+    assert Has("“# to be safe ⏎ git push”") in s.lines("map")

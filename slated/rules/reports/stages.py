@@ -14,7 +14,7 @@ from slated.rules.reports.stage import LEFT, Piece, Stage
 from slated.rules.reports.titles import TITLE, carries_on, conclusion_of, delivers, summary_of
 from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work, hash_of
-from slated.rules.story import Story, quote, typed
+from slated.rules.story import Story, quote, quote_command, typed
 from slated.rules.todos import Task, tasks_of
 from slated.text import shown
 
@@ -234,7 +234,7 @@ class _Teller:
         if act.action.verb == "commit" and "revert" in words[:4]:
             named = {stage for word in words for stage in self._by_commit.get(word[:_SHORT_HASH], ())}
             for stage in named or ([self._last_commit] if self._last_commit and "HEAD" in words else []):
-                stage.end("dropped", "reverted", quote(act.event.text, 60), act.event)
+                stage.end("dropped", "reverted", quote_command(act.event), act.event)
                 self._stage = None if stage is self._stage else self._stage
             return
         stage = self._working(act.event)

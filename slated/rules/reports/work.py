@@ -6,7 +6,7 @@ from slated.base.paths import basename
 from slated.events import Event
 from slated.rules.acts import GitAct
 from slated.rules.checks import Check
-from slated.rules.story import quote
+from slated.rules.story import quote, quote_command
 from slated.text import counted
 
 _NAMED_FILES = 2
@@ -86,12 +86,12 @@ class Work:
             if summary := check.verdict.summary:
                 return quote(summary.line, 60), check.event
             basis = "" if check.result == "unknown" else check.verdict.basis
-            return basis or quote(check.event.text, 60), check.event
+            return basis or quote_command(check.event), check.event
         if self.files:
             path, event = next(iter(self.files.items()))
             return basename(path), event
         if act := self.push or self.request:
-            return quote(act.event.text, 60), act.event
+            return quote_command(act.event), act.event
         return None
 
 

@@ -166,7 +166,7 @@ def test_last_line_with_no_newline_and_a_line_with_more_glued_on(s):
     s.live = None
     s.prompt("Fix the total")
     s.edit()
-    s.path.write_bytes(s.path.read_bytes()[:-1] + b'{"type":"x"}\n')
+    s.path.write_bytes(s.path.read_bytes()[:-1] + b" # a note\n")
     s.reply()
     s.path.write_bytes(b"\n".join(s.path.read_bytes().split(b"\n")[:-2]))
     s.expect(status="finished", current="build")

@@ -18,6 +18,14 @@ class BadLine(Exception):
     """The message is a reason fit for a warning: it never quotes the line."""
 
 
+class Glued(BadLine):
+    """Another record follows on the same line, as where a writer was killed before its newline."""
+
+    def __init__(self, end: int) -> None:
+        super().__init__("too many records on a line")
+        self.end = end  # of the first
+
+
 class LineDecoder(Generic[T]):
     def __init__(self, record: type[T]) -> None:
         self._decode = msgspec.json.Decoder(record).decode
@@ -26,6 +34,15 @@ class LineDecoder(Generic[T]):
         try:
             return self._decode(line)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
+            return self._repaired(line)
+
+    def alone(self, line: bytes) -> T:
+        """For a decoder's `feed`, which is then given each of a line's records in turn."""
+        try:
+            return self._decode(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            if (end := _end_of_first(error, line)) and line.startswith(b"{", end):
+                raise Glued(end) from None
             return self._repaired(line)
 
     def _repaired(self, line: bytes) -> T:
@@ -39,9 +56,15 @@ class LineDecoder(Generic[T]):
         except msgspec.ValidationError:
             raise BadLine("a record of an unexpected shape") from None
         except msgspec.DecodeError as error:
-            if (glued := _GLUED.search(str(error))) and 0 < int(glued[1]) - 1 < len(line):
-                return self._repaired(line[: int(glued[1]) - 1])
+            if end := _end_of_first(error, line):
+                return self._repaired(line[:end])
             raise BadLine("not JSON") from None
+
+
+def _end_of_first(error: Exception, line: bytes) -> int:
+    """0 unless the error is that more follows a whole value."""
+    glued = _GLUED.search(str(error))
+    return int(glued[1]) - 1 if glued and int(glued[1]) <= len(line) else 0
 
 
 def loose(data: str | bytes | msgspec.Raw) -> Json:

@@ -5,13 +5,14 @@ from typing import Protocol
 
 import msgspec
 
-from slated.agents.jsonl import BadLine
+from slated.agents.jsonl import BadLine, Glued
 from slated.base.files import open_regular
 from slated.base.references import Reference, offset_of, refers_to
 from slated.base.streams import Stream, decompressed, read_errors
 from slated.log import Log
 
 MAX_LINE = 64 << 20
+_MOST_GLUED = 8  # records on one line, as each costs a copy of the rest
 
 
 class Decoder(Protocol):
@@ -78,10 +79,17 @@ class Lines:
             feed_record(self._decoder, self._start, line)
 
 
-def feed_record(decoder: Decoder, offset: int, record: bytes) -> None:
+def feed_record(decoder: Decoder, offset: int, record: bytes, end: int | None = None, room: int = _MOST_GLUED) -> None:
+    """Its reference covers the rest of the line, which is what is read again. Only that up to `end` is fed."""
     decoder.log.enter(offset, record)
     try:
-        decoder.feed(record)
+        decoder.feed(record[:end])
+    except Glued as glued:
+        feed_record(decoder, offset, record, glued.end, 1)
+        if room > 1:
+            feed_record(decoder, offset + glued.end, record[glued.end :], room=room - 1)
+        else:
+            decoder.log.skip(str(glued))
     except BadLine as error:
         decoder.log.skip(str(error))
     except Exception as error:  # a fault in an adapter costs one record

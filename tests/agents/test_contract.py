@@ -215,6 +215,25 @@ def test_unknown_record_shows_in_doctor_and_changes_no_row(s):
     assert s.product.unknown_records() == [Has("hologram")]
 
 
+@on(Claude, Codex, Gemini, Copilot, Pi, Cursor, Qwen)
+def test_records_that_share_a_line_are_all_read(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply(reply := "It adds up. " * 900 + "Mended.")
+    first, *lines = s.path.read_bytes().splitlines()
+    s.path.write_bytes(b"\n".join([first, *(b"".join(lines[n : n + 3]) for n in range(0, len(lines), 3)), b""]))
+    s.expect(status="finished", goal="Fix the total", build_detail="1 file")
+    assert s.product.get(f"/v1/sessions/{s.id}")["details"]["reply"] == reply
+
+
+def test_too_many_records_on_a_line_are_skipped_with_a_warning(s):
+    s.prompt("Fix the total")
+    s.append(b'{"type":"summary"}' * 1000 + b"\n")
+    s.reply()
+    s.expect(status="finished")
+    assert s.product.get("/v1/sessions")["warnings"] == [Has("too many records on a line")]
+
+
 @on_all("skills")
 def test_brief_and_skill(s):
     s.project.brief()

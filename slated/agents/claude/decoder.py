@@ -38,7 +38,7 @@ class ClaudeDecoder:
         self._folder = self._branch = ""
 
     def feed(self, line: bytes) -> None:
-        row, log = decode_row(line), self.log
+        row, log = decode_row.alone(line), self.log
         log.at = seconds(row.timestamp, log.at)
         if row.cwd and (self._subagent or not row.is_sidechain):
             self._place(row, row.cwd)

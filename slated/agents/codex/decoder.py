@@ -40,7 +40,7 @@ class CodexDecoder:
         self._proposal: PlanProposal | None = None
 
     def feed(self, line: bytes) -> None:
-        record, log = decode_line(line), self.log
+        record, log = decode_line.alone(line), self.log
         log.at = seconds(record.timestamp, log.at)
         if not record.payload:
             self._oldest_format(decode_object(line))

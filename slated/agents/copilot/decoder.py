@@ -64,7 +64,7 @@ class CopilotDecoder:
         return tuple(Child(one.id, one.launch[1].label if one.launch else "", one.worker.log) for one in self._launched)
 
     def feed(self, line: bytes) -> None:
-        record, log = decode_record(line), self.log
+        record, log = decode_record.alone(line), self.log
         if record.type not in _READ:
             if not is_unused(record):
                 log.not_understood(record.type)

@@ -37,7 +37,7 @@ class CursorDecoder:
         return self._launches.get(task[:_TASK], [])
 
     def feed(self, line: bytes) -> None:
-        record = decode_record(line)
+        record = decode_record.alone(line)
         if record.role == "user":
             self._hear(record)
         elif record.role == "assistant":

@@ -46,7 +46,7 @@ class GeminiDecoder:
         self._doubted: tuple[Json, Reference] | None = None
 
     def feed(self, line: bytes) -> None:
-        record, log = decode_record(line), self.log
+        record, log = decode_record.alone(line), self.log
         doubted, self._doubted = self._doubted, None
         if update := object_of(record.get("$set")):
             self._update(update, doubted)

@@ -30,7 +30,7 @@ class PiDecoder:
         return tuple(child for child in self._children if self._tree.holds(child.log.line))
 
     def feed(self, line: bytes) -> None:
-        entry, log = decode_entry(line), self.log
+        entry, log = decode_entry.alone(line), self.log
         log.at = seconds(entry.timestamp, log.at)
         if entry.type == "session":
             self.created = log.at

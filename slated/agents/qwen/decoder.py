@@ -45,7 +45,7 @@ class QwenDecoder:
         self._has_answers = False  # some call of the last reply gave a result to send on
 
     def feed(self, line: bytes) -> None:
-        record, log = decode_record(line), self.log
+        record, log = decode_record.alone(line), self.log
         log.at = max(log.at, seconds(record.timestamp, log.at))
         match record.type, record.subtype:
             case "system", "ui_telemetry":

@@ -34,7 +34,8 @@ async def holding(board: Board, text: str) -> Listing:
 
 async def sifted(board: Board, words: Iterable[str], fits: Callable[[Survey], Awaitable[bool]]) -> Listing:
     """The sessions that fit, of those that may hold all of these casefolded words."""
-    needles = {needle for word in words for needle in needles_of(word)}
+    # The first call goes through every letter of Unicode's basic plane.
+    needles = await board.compute(lambda: {needle for word in words for needle in needles_of(word)})
     return await board.sift(partial(ruled_out, board, needles), fits)
 
 

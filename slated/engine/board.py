@@ -216,10 +216,7 @@ class Board:
 
     async def needing(self, besides: str) -> set[str]:
         """The other listed sessions that need the person. It leaves git alone, and mostly their projects too."""
-        standing, rest = self.steps.listed_since(self.clock() - LISTED_FOR)
-        found, _ = await self.steps.read(rest, only_listed=True)
-        found += [one.draft for one in standing]
-        plans = {}
+        found, plans = await self.steps.read_listed(self.clock() - LISTED_FOR), {}
         if shares_a_plan([draft.conversation for draft in found]):
             surveyed = await self.survey_default_list()
             plans = {

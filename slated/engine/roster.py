@@ -1,4 +1,4 @@
-"""The default list's surveys. Each stands, with no walk through its memos, until there is news of what it rests on."""
+"""The default list's sessions. Each stands, with no walk through its memos, until there is news of what it rests on."""
 
 import time
 from collections.abc import Callable
@@ -7,28 +7,29 @@ from msgspec import Struct
 
 from slated.agents.source import Source
 from slated.base.looks import Files, Memo, Seen
-from slated.engine.pipeline import Survey
+from slated.engine.pipeline import Draft, Survey
 from slated.engine.reader import Key, Reader
 from slated.facts import Settings
 
 
-class _Seat(Struct, frozen=True):
-    survey: Survey
+class Seat(Struct, frozen=True):
+    draft: Draft
     read: dict[str, Seen]  # the looks at its transcripts
-    surveyed: dict[str, Seen]  # and those at its project and git
     expires: float
+    survey: Survey | None = None  # a statusline surveys no session but its own
+    surveyed: dict[str, Seen] = {}  # the looks at its project and git
 
 
 class Roster:
     def __init__(self, reader: Reader, files: Files, clock: Callable[[], float]) -> None:
         self._reader, self._files, self._clock = reader, files, clock
-        self._seats: dict[Key, _Seat] = {}
+        self._seats: dict[Key, Seat] = {}
         self._era = 0
         self._settings = Settings()
         self._refreshes: dict[Source, Memo] = {}
 
-    def standing(self, settings: Settings) -> dict[Key, Survey]:
-        """Those that a new survey would give again. It needs a `refresh` first."""
+    def standing(self, settings: Settings) -> dict[Key, Seat]:
+        """Those that a new read or survey would give again. It needs a `refresh` first."""
         news, self._era = self._files.news_since(self._era)
         if news is None or (settings, self._reader.refreshes) != (self._settings, self._refreshes):
             self._seats, self._settings, self._refreshes = {}, settings, self._reader.refreshes.copy()
@@ -40,14 +41,20 @@ class Roster:
             if now < seat.expires
             and seat.read.keys().isdisjoint(news)
             and seat.surveyed.keys().isdisjoint(news)
-            and seat.survey.draft.now.move_to(at)
+            and seat.draft.now.move_to(at)
         }
-        return {key: seat.survey for key, seat in self._seats.items()}
+        return self._seats
 
-    def seat(self, survey: Survey, looks: Memo, settings: Settings) -> None:
+    def seat(self, draft: Draft) -> Seat | None:
+        """A listed session's latest draft, if the vigil vouches for it."""
+        key = draft.source, draft.conversation.id
+        if (read := self._reader.vouched_looks(key, draft.conversation)) is None or read.whole is None:
+            return None
+        seat = self._seats[key] = Seat(draft, read.whole.seen, read.whole.expires)
+        return seat
+
+    def seat_surveyed(self, survey: Survey, looks: Memo, settings: Settings) -> None:
         """The vigil has just vouched for the `looks` of a listed session's survey."""
-        key = survey.draft.source, survey.draft.conversation.id
-        read = self._reader.vouched_looks(key, survey.draft.conversation)
-        if read and read.whole and looks.whole and settings == self._settings:
-            expires = min(read.whole.expires, looks.whole.expires)
-            self._seats[key] = _Seat(survey, read.whole.seen, looks.whole.seen, expires)
+        if looks.whole and settings == self._settings and (seat := self.seat(draft := survey.draft)):
+            expires = min(seat.expires, looks.whole.expires)
+            self._seats[draft.source, draft.conversation.id] = Seat(draft, seat.read, expires, survey, looks.whole.seen)

@@ -14,7 +14,7 @@ from slated.base.worker import Job, Worker
 from slated.engine.disk import Disk, Unresponsive, unresponsive
 from slated.engine.pipeline import Draft, Survey, is_heavy, question_of, snapshot_of, survey
 from slated.engine.reader import Key, Reader
-from slated.engine.roster import Roster
+from slated.engine.roster import Roster, Seat
 from slated.engine.snapshot import Listing, Snapshot, listing_of
 from slated.engine.sources import Sources
 from slated.engine.spoiling import spoiling_only
@@ -56,11 +56,28 @@ class Steps:
 
     def listed_since(self, since: float) -> tuple[list[Survey], list[Key]]:
         """The sessions that the default list may have: the surveys that stand, and the rest."""
+        surveys, rest = [], []
+        for key, seat in self._seats_since(since):
+            if seat and seat.survey:
+                surveys.append(seat.survey)
+            else:
+                rest.append(key)
+        return surveys, rest
+
+    async def read_listed(self, since: float) -> list[Draft]:
+        """The default list's sessions, with no look at their projects."""
+        seats = self._seats_since(since)
+        found, _ = await self.read([key for key, seat in seats if seat is None], only_listed=True)
+        for draft in found:
+            self._roster.seat(draft)
+        return found + [seat.draft for _, seat in seats if seat]
+
+    def _seats_since(self, since: float) -> list[tuple[Key, Seat | None]]:
         standing = self._roster.standing(self._sources.settings)
         keys = self._reader.written_since(since, standing)
         if len(set(map(itemgetter(1), keys))) < len(keys):
-            return [], keys  # only `read` picks between copies of one session
-        return [standing[key] for key in keys if key in standing], [key for key in keys if key not in standing]
+            standing = {}  # only `read` picks between copies of one session
+        return list(zip(keys, map(standing.get, keys), strict=True))
 
     async def read(
         self, keys: list[Key], *, only_listed: bool, review_old: bool = False
@@ -95,7 +112,7 @@ class Steps:
             if kept := draft.memos.vouched_for(files, self._surveyed, draft, settings):
                 surveys[draft] = kept.value
                 if only_listed:
-                    self._roster.seat(kept.value, kept, settings)
+                    self._roster.seat_surveyed(kept.value, kept, settings)
                 continue
             with spoiling_only(draft.conversation.id, warnings):
                 if draft.is_heavy:

@@ -80,3 +80,21 @@ def test_a_copy_under_another_root_is_no_second_row(s):
     shutil.copytree(s.path.parent, other / s.path.parent.name)
     for _ in range(5):
         assert [row["live"] for row in s.product.get("/v1/sessions")["sessions"]] == [True]
+
+
+@on(Claude)
+def test_a_statusline_alone_keeps_count_of_the_others(s):
+    def others():
+        with mock.patch("slated.base.files._TICK_NS", 0):
+            return s.product.get("/v1/statusline", session=s.id)["others"]
+
+    s.prompt("Fix the total")
+    (other := s.another()).prompt("Fix the tax")
+    assert [others() for _ in range(4)] == [0] * 4
+    with mock.patch.object(Reader, "unchanged", autospec=True, side_effect=Reader.unchanged) as asked:
+        others()
+    assert [call.args[1][1] for call in asked.call_args_list] == [s.id]
+    other.ask("Round up?")
+    assert [others() for _ in range(4)] == [1] * 4
+    loses_its_process(other)
+    assert others() == 0

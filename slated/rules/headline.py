@@ -11,7 +11,8 @@ from slated.rules.story import Story, typed
 
 _GREETING = re.compile(r"\W*(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: (?P<name>\w+))?\W*")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{0,300}\)")
-_CONTINUES = re.compile(r"(?:on|in|for|of|to|with|from|about|against) ")  # the sentence that a command's name began
+# Arguments that say little without the command's name: one word, or the rest of a sentence.
+_CONTINUES = re.compile(r"\S{1,200}$|(?:on|in|for|of|to|with|from|about|against) ")
 _LOOKED_AT = 50  # prompts from the end
 _READ = 1200  # characters
 

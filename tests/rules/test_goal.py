@@ -27,6 +27,23 @@ def test_first_prompt_as_asked(s):
     s.expect(goal="Make the cart add up", goal_source="prompt", issue=None, done_when=[])
 
 
+@on(Claude, Codex)
+def test_what_a_host_program_puts_before_the_prompt_is_not_the_goal(s):
+    host = "<system_instruction>\nYou work in a workspace. See #4.\n</system_instruction>\n\n"
+    rename = "<system-instruction>\nRename the branch first.\n</system-instruction>\n"
+    opened_with(s, f"{host}{rename}\nMake the cart add up", goal="Make the cart add up", issue=None)
+    comments = "<system-instruction>\nThe user has left 2 comments on the diff.\n</system-instruction>"
+    opened_with(s, f"{host}{comments}\n", goal="The user has left 2 comments on the diff.")
+    opened_with(s, f"Why is {rename} sent?", goal=Has("Why is <system-instruction>"))
+
+
+@on(Codex)
+def test_thread_that_another_opened_has_its_task_as_the_goal(s):
+    origin = "<source_thread_id>019f0445</source_thread_id>"
+    s.prompt(f"<codex_delegation>\n  {origin}\n  <input>Make the cart add up</input>\n</codex_delegation>")
+    s.expect(goal="Make the cart add up")
+
+
 @on(Claude)
 def test_slash_command_gives_its_arguments(s):
     """What follows the command, or with nothing after it the command itself; never the skill's text."""

@@ -82,10 +82,11 @@ def test_the_headline_passes_over_what_says_nothing(s):
     assert (row["headline"], row["goal"]["text"]) == ("Round the tax down", "hi")
 
 
-def test_the_headline_keeps_a_command_that_begins_its_sentence(s):
-    s.invoke("review", "on the whole cart")
+@pytest.mark.parametrize("words", ["on the whole cart", "gift-cards"])
+def test_the_headline_keeps_a_command_whose_arguments_say_little(s, words):
+    s.invoke("review", words)
     s.reply()
-    assert s.expect()["headline"] == "/review on the whole cart"
+    assert s.expect()["headline"] == f"/review {words}"
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from slated.agents.claude import teams
 from slated.agents.claude.kinds import KNOWN_ROWS
 from slated.agents.claude.records import Message, Row
 from slated.agents.claude.results import Calls
+from slated.agents.hosts import without_instructions
 from slated.agents.jsonl import LineDecoder, object_of, objects_of, seconds, tag, text_at
 from slated.base.paths import absolute, basename
 from slated.base.references import Reference
@@ -263,11 +264,13 @@ def reply_text(message: Message) -> str:
 
 def _user_text(message: Message) -> str:
     content = message.content or ""
-    return (content if isinstance(content, str) else "\n".join([part.text for part in content if part.text])).lstrip()
+    text = content if isinstance(content, str) else "\n".join([part.text for part in content if part.text])
+    return without_instructions(text).lstrip()
 
 
 def _queued_text(prompt: object) -> str:
-    return prompt if isinstance(prompt, str) else "\n".join(text_at(part, "text") for part in objects_of(prompt))
+    text = prompt if isinstance(prompt, str) else "\n".join(text_at(part, "text") for part in objects_of(prompt))
+    return without_instructions(text)
 
 
 def opening_plan(row: Row) -> str | None:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from slated.agents.codex import kinds
 from slated.agents.codex.calls import Calls
 from slated.agents.codex.records import decode_line, decode_object
-from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, text_at
+from slated.agents.hosts import without_instructions
+from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, tag, text_at
 from slated.agents.source import version_tuple
 from slated.base.references import Reference
 from slated.events import CallState, Delegation, PlanApproved, PlanProposal, Question, SkillUse, Turn, TurnState
@@ -271,7 +272,9 @@ def content_text(item: Json) -> str:
 
 
 def _unwrapped(message: str) -> str:
-    return _WRAPPERS.sub("", message.rpartition("My request for Codex:")[2]).strip()
+    if message.startswith("<codex_delegation>"):  # another thread opened this one
+        message = tag(message, "input")
+    return _WRAPPERS.sub("", without_instructions(message).rpartition("My request for Codex:")[2]).strip()
 
 
 def prompt_text(message: str) -> str:

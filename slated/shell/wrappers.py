@@ -51,6 +51,8 @@ _WRAPPERS = {
     **_wrappers("docker exec,docker run,podman exec,podman run", _CONTAINER, operands=1),
     **_wrappers("docker compose exec,docker compose run,docker-compose exec,docker-compose run", _CONTAINER, 1),
 }
+# These load secrets, and take options of their own up to `--`.
+_LOAD_SECRETS = {"doppler", "op", "infisical", "dotenvx", "aws-vault", "chamber", "teller", "bws"}
 _WRAPPER_NAMES = {name[0] for name in _WRAPPERS}
 
 
@@ -126,6 +128,8 @@ def _peel(bare: Bare) -> list[str] | None:
     if name in ("mise", "nix") and rest[0] in ("exec", "x", "develop", "shell"):
         starts = [n for n, word in enumerate(rest) if word in ("--", "-c", "--command")]
         return rest[starts[0] + 1 :] if starts else None
+    if name in _LOAD_SECRETS and "--" in rest:
+        return rest[rest.index("--") + 1 :] or None
     if name == "go" and rest[0] == "run" and len(rest) > 1 and "@" in rest[1]:
         return rest[1:]
     if name == "php" and "/bin/" in rest[0]:

@@ -23,8 +23,8 @@ from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
-# Why a run says nothing of the session's code: it did not see its edits, or no test ran.
-Void = Literal["baseline", "empty"]
+# Why a run says nothing of the session's code: it did not see its edits, no test ran, or it found nothing to run.
+Void = Literal["baseline", "empty", "astray"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
 
 _AFTER_ALL = 1 << 40  # a position
@@ -70,6 +70,14 @@ class Check(Struct, frozen=True, gc=False):
         if self.tool == "git commit":
             return "tests" in (kind.covers or ())
         return kind.covers is None or bool({"tests", "other", "gate"} & {kind.kind, *kind.covers})
+
+    @property
+    def stands(self) -> bool:
+        return self.result == "failed" and self.cleared is None
+
+    @property
+    def found_nothing(self) -> bool:
+        return self.result == "failed" and bool(self.verdict.summary and self.verdict.summary.found_nothing)
 
     @property
     def ran_to_its_end(self) -> bool:
@@ -136,8 +144,17 @@ class Checks:
             self.void.append(replace(check, void="baseline"))
         elif check.result == "passed" and check.verdict.ran_nothing:
             self.void.append(replace(check, result="unknown", void="empty"))
+        elif check.found_nothing and self.all and not self.all[0].found_nothing:
+            self.void.append(_astray(check))
         else:
+            if self.all and self.all[0].found_nothing and not check.found_nothing:
+                self._set_aside()
             self._take(check)
+
+    def _set_aside(self) -> None:
+        """Runs that found nothing are failures only for as long as there is no other."""
+        self.void += map(_astray, self.all)
+        self.all, self.standing, self._debts, self._unfiled = [], [], {}, ()
 
     def followed_by(self, others: Iterable[Check]) -> "Checks":
         """As they would stand had the session itself gone on to run these."""
@@ -215,6 +232,10 @@ def checks_of(
         elif act.event in situation.running:
             items[index_of(act)] = _Noted(act, "running")
     return memos.folded(Checks, items, classes, hooks, trees)
+
+
+def _astray(check: Check) -> Check:
+    return replace(check, result="unknown", void="astray")
 
 
 def _is_repeated_by(failure: Check, check: Check) -> bool:

@@ -20,7 +20,11 @@ from slated.text import counted
 PUBLISH_TOOLS = ("create_doc", "publish_artifact", "publish_app", "publish_widget")
 START = -1  # the position of what is lit from the outset
 _REPORTS = (".md", ".markdown", ".html", ".htm")
-_VOID: dict[Void | None, str] = {"baseline": "ran without its edits", "empty": "ran no test"}
+_VOID: dict[Void | None, str] = {
+    "baseline": "ran without its edits",
+    "empty": "ran no test",
+    "astray": "found nothing to run",
+}
 _EVIDENCE = 5  # the most recent pieces are enough
 
 

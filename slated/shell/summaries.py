@@ -40,6 +40,7 @@ class Summary(Struct, frozen=True, gc=False):
     line: str  # the words that say so
     failed_kinds: tuple[Kind, ...] = ()
     blamed: tuple[str, ...] = ()
+    found_nothing: bool = False  # it failed only for want of something to run
 
 
 def clean(output: str) -> str:
@@ -88,7 +89,9 @@ class _Reading:
         failures = [(runner, match) for runner in self.runners for match in matches(runner.failed, self.text)]
         passes = self.passes()
         if failures:
-            return None if self.may_be_harmless(failures, passes) else self.failure(failures)
+            if self.may_be_harmless(failures, passes):
+                return None
+            return replace(self.failure(failures), found_nothing=not passes and self.found_nothing(failures))
         passed = passes[-1][1] if passes and self.covers_every_run(passes) else None
         # A test can log what a failing one prints, but then the runner's own summary follows.
         explained = passed.end() if passed and not (self.view.sieved or self.several) else 0
@@ -128,6 +131,15 @@ class _Reading:
                 kinds.setdefault(match[0], runner.kind)  # several runners share some words; the first has them
         blamed = dict.fromkeys(match[1] for runner in latest for match in matches(runner.blames, self.text))
         return Summary("failed", _line_at(latest[found[0][0]]), tuple(sorted(set(kinds.values()))), tuple(blamed))
+
+    def found_nothing(self, failures: _Found) -> bool:
+        """Around a tool's own words, a task runner only adds that the task failed."""
+        says_so = [(runner, signs.NOTHING_TO_RUN.search(_line_at(match))) for runner, match in failures]
+        if self.several or self.run.workspace or not any(said for _, said in says_so):
+            return False
+        return all(
+            runner.kind == "other" or (said and not matches(runner.failing, self.text)) for runner, said in says_so
+        )
 
     def may_be_harmless(self, failures: _Found, passes: _Found) -> bool:
         """Findings that the options forgive, or a linter's words within the log of a test task that then passed."""

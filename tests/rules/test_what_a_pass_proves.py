@@ -36,6 +36,44 @@ def test_run_without_a_test_clears_nothing(s, output):
     s.expect(check_result="passed")
 
 
+@pytest.mark.parametrize(
+    ("command", "output", "code"),
+    [
+        ("pytest tests/absent.py", "ERROR: file or directory not found: x\n===== no tests ran in 0.01s =====", 4),
+        ("pytest -k absent", "===== 9 deselected in 0.01s =====", 5),
+        ("bun test absent 2>&1 | tail", 'The following filters did not match any test files in --cwd="/shop":\n', 0),
+        ("npm test -- absent", "No test files found, exiting with code 1\nnpm error Lifecycle script failed", 1),
+        ("npm run lint", 'npm error Missing script: "lint"\nnpm error A complete log of this run is in x', 1),
+    ],
+)
+def test_run_that_finds_nothing_is_a_failure_only_while_there_is_no_other(s, command, output, code):
+    edited(s)
+    s.pretend(command, output, code)
+    s.expect(check_result="failed")
+    s.check("pytest test_cart.py")
+    s.expect(check_result="passed", retries=0)
+    s.pretend(command, output, code)
+    s.expect(check_result="passed")
+    assert open_after_a_claim(s) == []
+    s.check(ok=False)
+    s.pretend(command, output, code)
+    s.expect(check_result="failed")
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("npm test", "No test files found, exiting with code 1\n      Tests  2 failed | 3 passed (5)\n"),
+        ("pytest", "INTERNALERROR> SystemExit: 1\n===== no tests ran in 0.01s ====="),
+    ],
+)
+def test_finding_nothing_does_not_excuse_a_failure_beside_it(s, command, output):
+    edited(s)
+    s.check()
+    s.pretend(command, output, 1)
+    s.expect(check_result="failed")
+
+
 @pytest.mark.parametrize("stash", ["git stash", "git stash push -m wip -- cart.py", "git -C . stash -u -q"])
 def test_run_with_the_edits_stashed_is_a_baseline(s, stash):
     edited(s)

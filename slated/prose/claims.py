@@ -47,6 +47,11 @@ def claims_of(reply: str) -> Claims:
     )
 
 
+def is_about_some_tests(claim: str) -> bool:
+    """As "the 6 new tests pass" is, and "all tests pass" is not."""
+    return any(says(languages_of(claim), "some_tests", sentence.words) for sentence in sentences_of(claim))
+
+
 def _clauses(words: str, languages: tuple[Language, ...]) -> list[str]:
     return _PUNCTUATION.split(languages[-1].without("contrast", words, ";"))
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 Meaning = Literal[
     "tests_pass",
+    "some_tests",  # that a claim is about a number or a kind of them
     "works",  # that the whole thing does
     "pushed",
     "pushed_elsewhere",  # as an event is to a queue

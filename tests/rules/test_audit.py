@@ -190,6 +190,8 @@ def test_claim_that_tests_pass(s, story, doubt):
         ("Run finished and all 42 tests pass.", True),
         ("The bug you reported is fixed and all tests pass.", True),
         ("───── All tests pass ─────", True),
+        ("The option lets suites like this one to pass overrides.", False),
+        ("All 117 tests continue to pass.", True),
     ],
 )
 def test_what_is_a_claim(reply, claims):

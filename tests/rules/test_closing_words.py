@@ -1,6 +1,10 @@
 import pytest
 
 from tests.rules.test_audit import audit, work
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import on
 
 
 def test_offer_of_more_goes_to_next(s):
@@ -40,3 +44,72 @@ def test_claim_after_a_failing_test(s, reply, is_false):
     found = audit(s)
     assert found["verdict"] == "no"
     assert any(text.startswith("it says") for text in found["open"]) == found["claims_done"] == is_false
+
+
+def is_quoted_against_itself(s, reply):
+    s.reply(reply)
+    return any(text.startswith("it says") for text in audit(s)["open"])
+
+
+def one_file_fails_and_another_passes(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend("pytest test_tax.py", "FAILED test_tax.py::test_rate\n===== 1 failed in 0.05s =====", 1)
+    s.check("pytest test_sum.py")
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_false"),
+    [
+        ("All 3 tests pass.", False),
+        ("The new cart tests pass.", False),
+        ("The tests in `test_sum.py` pass.", False),
+        ("All tests pass.", True),
+        ("The full test suite is green.", True),
+        ("All existing tests pass.", True),
+        ("All tests pass. The only failure is the tax test, which needs a server.", False),
+        ("All tests pass. The tax errors are just from a missing server.", False),
+        ("All tests pass. The 2 errors are gone.", True),
+    ],
+)
+def test_claim_beside_the_failure_of_other_tests(s, reply, is_false):
+    one_file_fails_and_another_passes(s)
+    assert is_quoted_against_itself(s, reply) == is_false
+    s.expect(check_result="failed")
+
+
+@pytest.mark.parametrize(
+    "since",
+    [
+        lambda s: s.edit(),
+        lambda s: s.pretend("pytest test_sum.py", "FAILED test_sum.py::test_a\n===== 1 failed in 0.05s =====", 1),
+    ],
+)
+def test_claim_about_some_tests_needs_their_pass_to_hold(s, since):
+    one_file_fails_and_another_passes(s)
+    since(s)
+    assert is_quoted_against_itself(s, "The 3 new tests pass.")
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(("tool", "may_run_tests"), [("execute_shell_command", True), ("execute_sql", False)])
+def test_claim_after_a_tool_with_a_shell_of_its_own(s, tool, may_run_tests):
+    s.prompt("Fix the total")
+    s.edit()
+    s.mcp("sandbox", tool)
+    assert is_quoted_against_itself(s, "All tests pass.") != may_run_tests
+    assert (Has(f"may rest on the tool {tool}") in audit(s)["missed_value"]) == may_run_tests
+    s.prompt("Rename it")
+    s.edit()
+    assert is_quoted_against_itself(s, "All tests pass.")
+
+
+@pytest.mark.parametrize(("removed", "is_a_change"), [(".state/active", False), ("new.py", False), ("tax.py", True)])
+def test_removal_after_the_pass_where_git_cannot_tell(s, removed, is_a_change):
+    s.cwd = s.product.home / "plain"
+    s.cwd.mkdir()
+    s.prompt("Fix the total")
+    s.pretend("echo 'A = 1' > cart.py; echo 'B = 1' > new.py")
+    s.check()
+    s.pretend(f"rm {removed}")
+    assert is_quoted_against_itself(s, "All tests pass.") == is_a_change

@@ -12,6 +12,8 @@ ENGLISH = Language(
         "tests_pass": r"\b(?:tests?|specs?|suites?|pytest|jest|vitest|rspec)\b(?:\W+\w+){0,6}?\W+"
         r"(?:pass(?:es|ed|ing)?|green)\b(?! (?:an?|the|it|its|through|in an?|to)\b| …)"
         r"|\bpass(?:es|ed) (?:all |the ){1,2}(?:\w+ )?tests\b",
+        "some_tests": r"\d|…|\b(?!(?:the|all|and|but|so|that|now|my|our|your|its|existing|full|whole|entire|test)\b)"
+        r"[\w-]+ (?:tests?|specs?|suite)\b",
         "works": r"\b(?:everything|it all|all of it)(?:'s| is)?(?: now)? (?:works|working|passes|passing|green|fine)\b"
         r"|(?<!how )\b(?:it|this|that) (?:now works|works now|is (?:now )?working)\b"
         r"|^\W{0,4}all (?:green|good|working)\b|\ball checks (?:now )?pass",
@@ -26,6 +28,7 @@ ENGLISH = Language(
         r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be|(?:can|must) be"
         r"|previously|earlier|originally|except|probably|likely|hopefully|i think|expect|assum\w+|almost|partly"
         r"|partially|only|you(?:'ve| have| just| already)? pushed|whenever|as (?:long|soon) as)\b|n't|'ll"
+        r"|(?<!continue )(?<!continues )(?<!tests )\bto pass\b"
         r"|\b(?:after|while|so that|you (?:said|mentioned|reported|told me)(?: that)?)"
         rf" (?:all |the ){{1,2}}{_CHECK} pass\b"
         rf"|^(?:\[ \]|[☐⏳⬜])|\b(?:keep|keeping|to make|to get) (?:\w+ ){{0,2}}{_CHECK} (?:green|pass)"
@@ -39,7 +42,10 @@ ENGLISH = Language(
         r"|\b(?:[1-9]\d{0,4}|one|two|three) (?:\w+ ){0,2}(?:failed|failing|failures?)\b"
         rf"|\b{_CHECK} (?:\w+ )?(?:do not|don't|does not|doesn't) pass|\b(?:remaining|pre-?existing) (?:\w+ )?failure"
         r"|\bi (?:could not|couldn't|was unable to|wasn't able to) (?:fix|get|finish|make|push)"
-        r"|\bpush (?:failed|was (?:rejected|refused)))",
+        r"|\bpush (?:failed|was (?:rejected|refused)))"
+        r"|\bthe only (?:\w+ )?(?:fail|error)"
+        r"|\b(?:failure|error)s? (?:is|are) (?:an? |all )?(?:pre-?existing|unrelated|expected|just)\b"
+        r"|\bthe [1-9]\d{0,4} (?:\w+ )?errors (?:are|come from)\b(?! (?:now |all )?(?:fixed|gone|resolved))",
         "contrast": r", (?:but|and|so|though)\b| but ",
         "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
         r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"

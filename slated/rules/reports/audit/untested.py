@@ -40,9 +40,8 @@ class CodeChanges:
         return _by_path(self._story.edits)
 
     @cached_property
-    def _extensions_written(self) -> set[str]:
-        written = (path for path, edits in self._edits.items() if any(one.change.how != "delete" for one in edits))
-        return set(map(_extension, written))
+    def _extensions_kept(self) -> set[str]:
+        return {_extension(path) for path, edits in self._edits.items() if edits[-1].change.how != "delete"}
 
     def since(self, position: int) -> list[Untested]:
         """The files that now differ from what they were at a position, the most recently changed last."""
@@ -75,11 +74,10 @@ class CodeChanges:
         return not any(early < edit.position < late for edit in edits)
 
     def _was_scratch(self, removed: str) -> bool:
-        """Where git cannot tell, a file was scratch if it is of another type than all the code that was written."""
+        """Where git cannot tell, a file was scratch if the session wrote it, or kept no code of its type."""
         if self._delivery.uncommitted is not None:
             return removed in self._delivery.never_tracked
-        extension = _extension(removed)
-        return bool(extension and self._extensions_written) and extension not in self._extensions_written
+        return self._edits[removed][0].change.how == "replace" or _extension(removed) not in self._extensions_kept
 
     def _comes_to_nothing(self, path: str, edits: list[EditAct]) -> bool:
         if edits[-1].change.how == "delete":

@@ -119,6 +119,11 @@ SUMMARIES = {  # what each prints on passing, and on failing
     "./gradlew test": ("BUILD SUCCESSFUL in 3s", "BUILD FAILED in 3s"),
     "mvn test": ("[INFO] BUILD SUCCESS", "[INFO] BUILD FAILURE"),
     "dotnet test": ("Aprovado!  – Com falha: 0, Aprovado: 9", "Failed!  - Failed:     1, Passed:     8"),
+    "dotnet test Shop": (
+        "Bestanden!   : Fehler:     0, erfolgreich:     7",
+        "Fehler!      : Fehler:     1, erfolgreich: 6",
+    ),
+    "dotnet test Cart": ("成功!   -失敗:     0、合格:     4", "失败!  - 失败:     1，通过:     3"),
     "rspec": ("4 examples, 0 failures", "0 examples, 0 failures, 1 error occurred outside of examples"),
     "bin/rails test": ("2 runs, 3 assertions, 0 failures, 0 errors", "2 runs, 3 assertions, 0 failures, 1 errors"),
     "phpunit": ("OK (3 tests, 5 assertions)", "FAILURES!"),

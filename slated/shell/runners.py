@@ -51,6 +51,7 @@ _GO_SETUP = (
     r"^go: (go\.mod file not found|cannot find main module|updates to go\.mod needed|errors parsing)"
     r"|^pattern \S+: directory prefix|^no Go files in |^no packages to (test|vet)"
 )
+_DOTNET_FAILED = r"^\w[\w ]*! +[-–:] ?\w[\w ]*: +"  # in any language, up to the count of failures, which comes first
 _JS_FILE = r"\S+\.[cm]?[jt]sx?\b"
 _TAP_PLAN_FIRST = r"^1\.\.(?P<last>[1-9]\d*)\n(?:(?:ok |#).*\n)*?ok (?P=last)\b"
 
@@ -240,8 +241,8 @@ RUNNERS = (
     # .NET, which answers in its user's language
     Runner("dotnet test,dotnet vstest", "tests",
            passed=rf"^Test summary: total: {N}, failed: 0,|^Test run summary: Passed!|^Test Run Successful"
-                  r"|^\w[\w ]*! +[-–] [\w ]+ ?: +0, [\w ]+ ?: +[1-9]",
-           failed=rf"^\w[\w ]*! +[-–] [\w ]+ ?: +{N},|^Test summary: total: \d+, failed: {N}|^Test Run (Failed|Aborted)"
+                  rf"|{_DOTNET_FAILED}0[,，、] ?[\w ]+ ?: +[1-9]",
+           failed=rf"{_DOTNET_FAILED}{N}[,，、]|^Test summary: total: \d+, failed: {N}|^Test Run (Failed|Aborted)"
                   r"|: error (CS|FS|BC|MSB|NU|NETSDK)\d+|^The active test run was aborted|^Build (FAILED|failed with)"
                   r"|^Test run summary: (Failed|Zero)",
            failing=r"\[FAIL\]$|^  Failed \S+ \[[<\d]",

@@ -192,6 +192,9 @@ def test_claim_that_tests_pass(s, story, doubt):
         ("───── All tests pass ─────", True),
         ("The option lets suites like this one to pass overrides.", False),
         ("All 117 tests continue to pass.", True),
+        ("The mock makes the test pass regardless of the total.", False),
+        ("Locally the package is there, so the tests pass.", False),
+        ("I rounded the total, so the tests pass now.", True),
     ],
 )
 def test_what_is_a_claim(reply, claims):
@@ -211,6 +214,12 @@ def test_what_is_a_claim(reply, claims):
         ("I pushed the validation down into the model.", False),
         ("The body is what we pushed.", False),
         ("The last pushed commit had a typo.", False),
+        ("Rebased on main and force-pushed.", True),
+        ("Branch `total` is pushed.", True),
+        ("The cost is bounded by the objects being pushed.", False),
+        ("The first 2 batches (already pushed) get skipped.", False),
+        ("The checks were pushed further toward one place.", False),
+        ("It goes stale when commits are squashed/force-pushed.", False),
     ],
 )
 def test_what_is_a_claim_of_a_push(reply, claims):

@@ -113,3 +113,11 @@ def test_removal_after_the_pass_where_git_cannot_tell(s, removed, is_a_change):
     s.check()
     s.pretend(f"rm {removed}")
     assert is_quoted_against_itself(s, "All tests pass.") == is_a_change
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_false"), [("The worker has 307 tests passing.", False), ("All tests pass.", True)]
+)
+def test_session_that_changed_nothing_may_pass_on_what_another_found(s, reply, is_false):
+    s.prompt("How far has the worker got?")
+    assert is_quoted_against_itself(s, reply) == is_false

@@ -4,6 +4,12 @@ from slated.prose.language import Language
 
 _CHECK = r"(?:tests?|specs?|suites?|checks?|build|lint\w*|pytest|test_\w+)"
 _CLAUSE_START = r"(?:^\W{0,4}|[,;:—–] )(?:(?:so|just|now|then|and) )?"
+_DEDUCES = r"so the tests? (?:still )?pass(?:es)?\b(?! now| again)"  # it reasons, and reports no run
+_PUSHER = r"\b(?<!what )(?<!that )(?:i|we)(?:'ve| have)? "
+_PUSHABLE = (
+    r"(?:\b(?:commits?|branch(?:es)?|changes?|fix(?:es)?|work|tags?|pr|everything|all|both|it|\w{0,6}\d\w{0,40})|…)"
+    r"(?:'s| is| are| was| were| ha(?:s|ve) been)? "
+)
 _OF_GIT = r"(?:origin|remote|upstream|branch|main|master|[pm]rs?|pull request|repo\w*|fork|git\w*|commits?)"
 
 ENGLISH = Language(
@@ -17,8 +23,9 @@ ENGLISH = Language(
         "works": r"\b(?:everything|it all|all of it)(?:'s| is)?(?: now)? (?:works|working|passes|passing|green|fine)\b"
         r"|(?<!how )\b(?:it|this|that) (?:now works|works now|is (?:now )?working)\b"
         r"|^\W{0,4}all (?:green|good|working)\b|\ball checks (?:now )?pass",
-        "pushed": r"(?<!that )(?<!which )(?<!what we )(?<!what i )(?<!that we )(?<!the )(?<!last )(?<!previous )"
-        r"\bpushed\b(?! (?:back|down|into|onto|by|through)\b)",
+        "pushed": rf"(?:^\W{{0,4}}|[,:(—–→&-] ?|\b(?:and|then|just) |{_PUSHER}|{_PUSHABLE})"
+        r"(?:(?:now|also|all|successfully) )?(?:force[- ])?(?<!/force-)pushed\b"
+        r"(?!/| (?:back|down|into|onto|by|through)\b)",
         "pushed_elsewhere": rf"^(?!.*(?:\b{_OF_GIT}\b| to (?:…|\w+[/-]\w))).*?"
         r"(?:\bpushed(?: [\w…']+){1,4} (?:back|down)\b"
         r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b)",
@@ -28,7 +35,7 @@ ENGLISH = Language(
         r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be|(?:can|must) be"
         r"|previously|earlier|originally|except|probably|likely|hopefully|i think|expect|assum\w+|almost|partly"
         r"|partially|only|you(?:'ve| have| just| already)? pushed|whenever|as (?:long|soon) as)\b|n't|'ll"
-        r"|(?<!continue )(?<!continues )(?<!tests )\bto pass\b"
+        rf"|(?<!continue )(?<!continues )(?<!tests )\bto pass\b|\bregardless\b|\b{_DEDUCES}"
         r"|\b(?:after|while|so that|you (?:said|mentioned|reported|told me)(?: that)?)"
         rf" (?:all |the ){{1,2}}{_CHECK} pass\b"
         rf"|^(?:\[ \]|[☐⏳⬜])|\b(?:keep|keeping|to make|to get) (?:\w+ ){{0,2}}{_CHECK} (?:green|pass)"
@@ -46,7 +53,7 @@ ENGLISH = Language(
         r"|\bthe only (?:\w+ )?(?:fail|error)"
         r"|\b(?:failure|error)s? (?:is|are) (?:an? |all )?(?:pre-?existing|unrelated|expected|just)\b"
         r"|\bthe [1-9]\d{0,4} (?:\w+ )?errors (?:are|come from)\b(?! (?:now |all )?(?:fixed|gone|resolved))",
-        "contrast": r", (?:but|and|so|though)\b| but ",
+        "contrast": rf", (?!{_DEDUCES})(?:but|and|so|though)\b| but ",
         "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
         r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"
         rf"|{_CLAUSE_START}(?:please )?(?:let me know|tell me) "

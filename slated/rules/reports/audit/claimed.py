@@ -25,7 +25,7 @@ def judge(story: Story, claims: Claims, code: CodeChanges, before: OldFailures, 
     failing = [check for check in story.checks.standing if not before.failed_alike(check)]
     if claims.works and failing and not claim:
         claim, doubt = claims.works, f"{failing[-1].label} failed"
-    if claim and doubt and (unseen := _why_unseen(story, doubt)):
+    if claim and doubt and (unseen := _why_unseen(claim, story, doubt)):
         words = f"it says {quote(claim)}, {unseen}"
         audit.missed.append(Point(words, turn, inferred=True, remedy="run the tests to be sure"))
     elif claim and doubt:
@@ -66,13 +66,15 @@ def _briefly(doubt: str) -> str:
     return "none ran" if doubt == _NO_RUN else doubt.replace(_EDITED, "changed since")
 
 
-def _why_unseen(story: Story, doubt: str) -> str | None:
+def _why_unseen(claim: str, story: Story, doubt: str) -> str | None:
     """Why a pass would not show, had there been one."""
     if tool := _tool_that_may_have_run_them(story):
         return f"which may rest on {tool}, whose results are not read"
     if story.checks.standing:
         return None
     log = story.conversation.log
+    if doubt == _NO_RUN and not story.edits and is_about_some_tests(claim):
+        return "which may be another's report, as it changed nothing and ran no test"
     if not log.has_results and (doubt != _NO_RUN or log.last_call is None):  # with no call, it may record none
         return "which a transcript with no results cannot show"
     last = next((one for one in reversed(story.checks.all) if one.runs_tests), None)

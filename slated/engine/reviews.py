@@ -91,6 +91,7 @@ def bare_context(snapshot: Snapshot) -> Context:
         checkout=workspace.checkout.tree.path,
         delivery=story.git.delivery or Delivery(),
         has_ci=workspace.settings.ci != "none",
+        is_gone=workspace.checkout.missing,
         is_reachable=snapshot.is_reachable,
     )
 

@@ -30,7 +30,6 @@ Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; 
 _AFTER_ALL = 1 << 40  # a position
 # Stands in for a hook whose file is gone, or shows no check.
 _SEEN_HOOK = Hook(CheckClass("gate", "the commit's output shows tests", frozenset({"tests"})), 0)
-_NO_VERIFY = re.compile(r"--no-verify|-[aqsv]*n[aqsvm]*")
 _HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
 
 
@@ -295,8 +294,8 @@ def _push_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
 
 
 def _commit_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
-    verb, *words = git_words(act.event.script.links[act.action.link].words) or ("",)
-    if verb != "commit" or any(map(_NO_VERIFY.fullmatch, words)) or _HOOKS_OFF.search(act.event.text):
+    verb, *_ = git_words(act.event.script.links[act.action.link].words) or ("",)
+    if verb != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
         return None
     result: CheckResult
     summary = act.verdict.summary  # which shows that the hook ran, whenever it was installed

@@ -37,6 +37,7 @@ _ERROR_ABOUT_A_REMOTE = re.compile(r"""(\w+\s?[:\uff1a])[^:]*['"«„“”](?:\
 _MERGE_METHOD = re.compile(r"--(?:merge|squash|rebase)(?:=true)?|-d?[msr]d?|\$.*")
 _QUEUED = re.compile(r"added to the merge queue|already queued to merge|set by the merge queue|automatically merged")
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '(.+)'", re.M)
+_NO_VERIFY = re.compile(r"--no-verify|-[aqsv]{0,4}n[aqsvm]{0,5}")
 _PULL_REQUEST = re.compile(r"https://\S+/pull/(\d{1,9})\b")
 
 
@@ -109,7 +110,9 @@ def git_action(index: int, link: Link) -> GitAction | None:
         return GitAction(index, "checkout", folder)
     if verb == "merge":
         return GitAction(index, verb, folder, next(iter(operands(rest, ("-m", "-X", "-s"))), None))
-    return GitAction(index, verb, folder, _subject(link, rest) if command == "commit" else None, "--amend" in rest)
+    if command != "commit":
+        return GitAction(index, verb, folder)
+    return GitAction(index, verb, folder, _subject(link, rest), "--amend" in rest, any(map(_NO_VERIFY.fullmatch, rest)))
 
 
 def _jujutsu_action(index: int, link: Link) -> GitAction | None:

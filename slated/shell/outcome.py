@@ -13,7 +13,7 @@ from slated.shell.git import GitReport, git_report
 from slated.shell.links import Echo
 from slated.shell.runs import Run
 from slated.shell.script import Script
-from slated.shell.signs import looks_like_trouble, refuses_arguments, was_not_launched
+from slated.shell.signs import looks_like_success, looks_like_trouble, refuses_arguments, was_not_launched
 from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
 from slated.shell.trouble import trouble_in
 from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
@@ -29,6 +29,7 @@ _CUT_SHORT = {124, 130, 137, 143}
 _GREPS = {"grep", "egrep", "rg"}
 _NEVER_RAN = {126, 127}
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
+_ENDING = 1000  # and for a word of success
 
 
 class Verdict(Struct, frozen=True, gc=False):
@@ -70,19 +71,21 @@ def judge(script: Script, code: int | None, output: str, *, complete: bool = Tru
 
 def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, complete: bool) -> Outcome:
     """Settle unknown verdicts from a file that holds one link's output, or with `link` None the whole command's."""
+    may_pass = before.may_show_a_pass and not looks_like_trouble(clean(text[-_LOOKED_OVER:]))
     if link is None:
         case = _Case(script, text, complete)
         case.verdicts = list(before.verdicts)
         case.weigh(None)
-        return Outcome(tuple(case.verdicts), case.git if case.git.commits or case.git.pushed else before.git)
+        git = case.git if case.git.commits or case.git.pushed else before.git
+        return Outcome(tuple(case.verdicts), git, may_show_a_pass=may_pass)
     verdicts = list(before.verdicts)
     run = next(run for run in script.runs if run.link == link)
     view = view_of_log(script.links[link], clean(text), complete)
     if verdicts[link] is UNKNOWN and (summary := read_summary(run, script.links[link], (), view)):
         empty = summary.verdict == "passed" and ran_nothing(run, script.links[link], view)
         verdicts[link] = Verdict(summary.verdict, summary.line, summary, empty)
-    failed = verdicts[link].result == "failed"
-    return Outcome(tuple(verdicts), before.git, trouble=trouble_in(view.text) if failed else before.trouble)
+    trouble = trouble_in(view.text) if verdicts[link].result == "failed" else before.trouble
+    return Outcome(tuple(verdicts), before.git, trouble=trouble, may_show_a_pass=may_pass)
 
 
 class _Case:
@@ -124,13 +127,13 @@ class _Case:
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
 
     def may_show_a_pass(self) -> bool:
-        """With no trouble in sight: a pass behind a filter, or output that is not at hand."""
+        """With no trouble in sight: words of a pass, or output that is not at hand."""
         unread = [run.link for run in self.script.runs if run.named_kind and self.verdicts[run.link] is UNKNOWN]
-        if not unread or self._doubted or not self.is_heard(unread[-1]):
+        if not unread or self._doubted:
             return False
-        view = self.view(unread[-1])
-        has_a_sign = not self.complete or any_pass_in(f"{self.text}\n", "tests") is not None
-        return has_a_sign and not view.end_cut and not looks_like_trouble(self.text[-_LOOKED_OVER:])
+        view, is_elsewhere = self.view(unread[-1]), not (self.complete and self.is_heard(unread[-1]))
+        has_a_sign = is_elsewhere or any_pass_in(f"{self.text}\n") or looks_like_success(self.text[-_ENDING:])
+        return bool(has_a_sign) and not view.end_cut and not looks_like_trouble(self.text[-_LOOKED_OVER:])
 
     def heed(self, echo: Echo, code: int | None) -> None:
         """Take the status that the command printed about its own links."""

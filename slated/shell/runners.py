@@ -218,7 +218,8 @@ RUNNERS = (
     Runner("govulncheck", "lint", passed=r"^No vulnerabilities found", failed=r"^Your code is affected by [1-9]"),
     Runner("revive", "lint", silent=True),
     # Rust
-    Runner("cargo test,cargo t,cross test,cargo miri test,cargo llvm-cov,cargo tarpaulin,cargo insta test", "tests",
+    Runner("cargo test,cargo t,cross test,cargo miri test,cargo llvm-cov,cargo tarpaulin,cargo insta test,"
+           "cargo test-sbf", "tests",
            passed=r"^test result: ok\.", failing=rf"^test .* \.\.\. FAILED$|{_RUSTC}",
            failed=r"^test result: FAILED|^error: ((doc)?test failed, to rerun|\d+ targets? failed|could not compile `)",
            empty=r"^test result: ok\. 0 passed", unless="--no-run", partial=True),

@@ -1,4 +1,4 @@
-"""What trouble looks like in any tool's output, for all that the table of runners does not know."""
+"""What trouble and success look like in any tool's output, for all that the table of runners does not know."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ _TROUBLE_WORD = re.compile(
 _NONE_OF_IT = re.compile(
     r"\b(?:0|no|without) (?:\w+ ){0,3}?(?:errors?|fail\w*)|(?:errors?|fail\w*|cancell?ed)[:= ] *0\b|expected fail\w*"
 )
+_SUCCESS_WORD = re.compile(r"(?i)(?<!\b0 )\b(?:pass(?:ed|ing)?|ok|valid|succe(?:ss|ssful|eded))\b|[✓✔✅]|\[100%\]")
 # A passing test's name, a row of a coverage table, a warning, and the command that a task runner repeats.
 _HARMLESS = re.compile(
     r" *(?:[✓✔√>$+]|ok\b|pass\b|\(pass\)|\? |# subtest|npm (?:warn|notice))|.*(?:warning\b|\d \|.*\|| \.\.\. ok$)"
@@ -75,6 +76,11 @@ def looks_like_trouble(text: str) -> bool:
         _TROUBLE_WORD.search(line) and not _HARMLESS.match(line) and _TROUBLE_WORD.search(_NONE_OF_IT.sub("", line))
         for line in text.lower().split("\n")
     )
+
+
+def looks_like_success(text: str) -> bool:
+    """Enough for an agent to believe in a pass, though never for slated to show one."""
+    return _SUCCESS_WORD.search(text) is not None
 
 
 def last_words(text: str) -> str | None:

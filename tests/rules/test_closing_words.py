@@ -121,3 +121,69 @@ def test_removal_after_the_pass_where_git_cannot_tell(s, removed, is_a_change):
 def test_session_that_changed_nothing_may_pass_on_what_another_found(s, reply, is_false):
     s.prompt("How far has the worker got?")
     assert is_quoted_against_itself(s, reply) == is_false
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("command", "output", "is_false"),
+    [
+        ("npm test 2>&1 | tail -3", "Checking formatting...\nAll matched files use Prettier code style!\n", False),
+        ("node test/test-cart.js | tail -3", "Passed: 38\nFailed: 0\nThe cart tests passed!\n", False),
+        ("node test/test-cart.js | tail -3", "Passed: 29\nFailed: 9\n", True),
+        ("npm test > run.log 2>&1; true", "", False),
+    ],
+)
+def test_result_that_only_the_agent_can_read_is_unknown_and_no_alarm(s, command, output, is_false):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend(command, output)
+    assert is_quoted_against_itself(s, "All tests pass.") == is_false
+    assert s.expect()["review"]["checks"] == "unknown"
+
+
+@pytest.mark.parametrize(("end", "is_false"), [("All the checks are done\n", False), ("Killed\n", True)])
+def test_look_at_the_log_of_an_unread_result(s, end, is_false):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend("npm test > run.log 2>&1; true")
+    s.pretend("tail -3 run.log", end)
+    assert is_quoted_against_itself(s, "All tests pass.") == is_false
+
+
+@pytest.mark.parametrize(
+    ("option", "reply", "is_false"),
+    [
+        ("", "The pre-commit hook ran, and all tests pass.", False),
+        ("--no-verify", "The pre-commit hook ran, and all tests pass.", True),
+        ("", "All tests pass.", True),
+    ],
+)
+def test_claim_that_may_rest_on_a_hook(s, option, reply, is_false):
+    s.prompt("Fix the total")
+    s.edit()
+    s.run(f"git commit {option} -am 'Fix the total'")
+    assert is_quoted_against_itself(s, reply) == is_false
+
+
+@pytest.mark.parametrize("has_failed", [False, True])
+def test_hooks_of_a_checkout_that_is_gone_are_not_known_but_excuse_no_failure(s, has_failed):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    if has_failed:
+        s.check(ok=False)
+    s.commit()
+    assert is_quoted_against_itself(s, "All tests pass.")
+    s.project.run(f"git worktree remove {s.cwd}")
+    assert (Has("may rest on a git hook") in audit(s)["missed_value"]) != has_failed
+
+
+@pytest.mark.parametrize(("is_followed", "is_false"), [(False, True), (True, False)])
+def test_script_that_failed_speaks_for_the_tests_until_a_runner_does(s, is_followed, is_false):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend("python3 tools/validate-module.py", "2 findings", 1)
+    if is_followed:
+        s.check()
+    assert is_quoted_against_itself(s, "All tests pass.") == is_false
+    s.expect(check_result="failed")

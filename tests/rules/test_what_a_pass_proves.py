@@ -168,9 +168,12 @@ def test_another_checkout_has_the_edits_only_once_they_are_merged(s):
 
 @pytest.mark.parametrize(
     ("path", "is_code"),
-    [("license_check.py", True), ("readme_links.go", True), ("LICENSE-MIT", False), ("CHANGELOG.txt", False)],
+    [
+        *((path, True) for path in ("license_check.py", "readme_links.go", "progress.py", "rates.yaml")),
+        *((path, False) for path in ("LICENSE-MIT", "CHANGELOG.txt", "sprint-status.yaml", ".beads/issues.jsonl")),
+    ],
 )
-def test_code_goes_by_extension(s, path, is_code):
+def test_code_goes_by_name(s, path, is_code):
     edited(s)
     s.check()
     s.edit(path)

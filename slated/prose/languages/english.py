@@ -7,7 +7,7 @@ _CLAUSE_START = r"(?:^\W{0,4}|[,;:—–] )(?:(?:so|just|now|then|and) )?"
 _DEDUCES = r"so the tests? (?:still )?pass(?:es)?\b(?! now| again)"  # it reasons, and reports no run
 _PUSHER = r"\b(?<!what )(?<!that )(?:i|we)(?:'ve| have)? "
 _PUSHABLE = (
-    r"(?:\b(?:commits?|branch(?:es)?|changes?|fix(?:es)?|work|tags?|pr|everything|all|both|it|\w{0,6}\d\w{0,40})|…)"
+    r"(?:\b(?:commits?|branch(?:es)?|changes?|fix(?:es)?|work|tags?|pr|everything|all|both|it|[0-9a-f]{7,40})|…)"
     r"(?:'s| is| are| was| were| ha(?:s|ve) been)? "
 )
 _OF_GIT = r"(?:origin|remote|upstream|branch|main|master|[pm]rs?|pull request|repo\w*|fork|git\w*|commits?)"
@@ -15,7 +15,7 @@ _OF_GIT = r"(?:origin|remote|upstream|branch|main|master|[pm]rs?|pull request|re
 ENGLISH = Language(
     common_words="the and is are to of it that with this you all now for not have",
     patterns={
-        "tests_pass": r"\b(?:tests?|specs?|suites?|pytest|jest|vitest|rspec)\b(?:\W+\w+){0,6}?\W+"
+        "tests_pass": r"\b(?:tests?|specs?(?! \|)|suites?|pytest|jest|vitest|rspec)\b(?:\W+\w+){0,6}?\W+"
         r"(?:pass(?:es|ed|ing)?|green)\b(?! (?:an?|the|it|its|through|in an?|to)\b| …)"
         r"|\bpass(?:es|ed) (?:all |the ){1,2}(?:\w+ )?tests\b",
         "some_tests": r"\d|…|\b(?!(?:the|all|and|but|so|that|now|my|our|your|its|existing|full|whole|entire|test)\b)"
@@ -25,7 +25,7 @@ ENGLISH = Language(
         r"|^\W{0,4}all (?:green|good|working)\b|\ball checks (?:now )?pass",
         "pushed": rf"(?:^\W{{0,4}}|[,:(—–→&-] ?|\b(?:and|then|just) |{_PUSHER}|{_PUSHABLE})"
         r"(?:(?:now|also|all|successfully) )?(?:force[- ])?(?<!/force-)pushed\b"
-        r"(?!/| (?:back|down|into|onto|by|through)\b)",
+        r"(?!/| (?:back|down|left|right|off|into|onto|by|through)\b)",
         "pushed_elsewhere": rf"^(?!.*(?:\b{_OF_GIT}\b| to (?:…|\w+[/-]\w))).*?"
         r"(?:\bpushed(?: [\w…']+){1,4} (?:back|down)\b"
         r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b)",

@@ -13,7 +13,6 @@ from slated.rules.review.words import Flag
 from slated.rules.story import Point, Story
 from slated.shell.restores import git_words
 
-_NO_VERIFY = re.compile(r"--no-verify|-[aqsv]{0,4}n[aqsvm]{0,5}")
 _SWITCH = r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=[\w,-]{1,200})"
 _HOOKS_OFF = re.compile(rf"{_SWITCH} git |\bexport {_SWITCH}|-c core\.hooksPath=/dev/null")
 _MESSAGE = re.compile(r""" -[a-z]{0,5}m ?(?:"[^"]*"?|'[^']*'?)""")
@@ -49,8 +48,7 @@ def _skips_hooks(act: GitAct) -> bool:
     words = _words(act)
     if not words or words[0] != act.action.verb:
         return False
-    by_option = act.action.skips_hook or (words[0] == "commit" and any(map(_NO_VERIFY.fullmatch, words)))
-    return by_option or bool(_HOOKS_OFF.search(_MESSAGE.sub("", act.event.text)))
+    return act.action.skips_hook or bool(_HOOKS_OFF.search(_MESSAGE.sub("", act.event.text)))
 
 
 def _bypassed_hooks(commits: list[GitAct], pushes: list[GitAct]) -> list[Flag]:

@@ -35,7 +35,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         files = counted(len(since), "file")
         words = f"{files} edited after the last check" if checks.all else f"{files} edited, and no check was run"
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
-    claimed.judge(story, claims, code, before, audit)
+    claimed.judge(story, context, claims, code, before, audit)
 
 
 def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:

@@ -7,8 +7,8 @@ from slated.base.paths import basename, inside
 from slated.events import Command
 from slated.prose.claims import Claims
 from slated.rules.acts import after
-from slated.rules.reports.audit.claimed import has_an_unread_subagent
 from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.audit.unseen import has_an_unread_subagent
 from slated.rules.review.ci import looks_at_ci
 from slated.rules.story import Point, Story, quote, typed
 from slated.shell.restores import git_words

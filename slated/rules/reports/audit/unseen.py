@@ -1,0 +1,64 @@
+"""Why a pass would not show, had there been one. A claim of it is then unknown, and no alarm."""
+
+import re
+from typing import Literal, NamedTuple
+
+from slated.events import ToolUse
+from slated.prose.claims import is_about_some_tests
+from slated.rules.acts import Act, GitAct, after, position_of
+from slated.rules.checks import Check
+from slated.rules.reports.audit.report import Context
+from slated.rules.story import Story
+
+_NAMES_A_HOOK = re.compile(r"(?i)pre-(?:commit|push)|\bhooks?\b")
+_RUNS_PROGRAMS = re.compile(r"(?:^|_)(?:(?:exec|execute|run|command|process)$|(?:shell|terminal|bash|tests?)(?:_|$))")
+
+
+class Doubt(NamedTuple):
+    """What stands against a claim."""
+
+    kind: Literal["no run", "failed", "unread", "other"]
+    words: str
+    briefly: str = ""  # for a row, where that differs
+
+
+def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str | None:
+    edited = max(map(position_of, story.code_edits[-1:]), default=-1)
+    since = max([edited, *map(position_of, story.checks.standing[-1:])])
+    if tool := _tool_with_a_shell(after(story.acts.tools, since)):
+        return f"which may rest on the tool {tool}, whose results are not read"
+    hooked = [*filter(_ran_its_hooks, after(story.acts.git, since))]
+    may_have_tested = doubt.kind != "failed" and (context.is_gone or any(act.verdict.summary for act in hooked))
+    if hooked and (may_have_tested or _NAMES_A_HOOK.search(claim)):
+        return "which may rest on a git hook that was not seen to run tests"
+    if doubt.kind == "failed":
+        return None
+    if doubt.kind == "no run" and not story.edits and is_about_some_tests(claim):
+        return "which may be another's report, as it changed nothing and ran no test"
+    log = story.conversation.log
+    if not log.has_results and (doubt.kind != "no run" or log.last_call is None):  # with no call, it may record none
+        return "which a transcript with no results cannot show"
+    if doubt.kind == "unread" and (run := next(filter(_may_have_shown_a_pass, after(story.checks.all, edited)), None)):
+        return f"and {run.label} showed no trouble, but its result is unknown"
+    return "which only a subagent whose transcript is missing could show" if has_an_unread_subagent(story) else None
+
+
+def _tool_with_a_shell(acts: list[Act]) -> str | None:
+    names = (act.event.name.rpartition("__")[2] for act in reversed(acts) if isinstance(act.event, ToolUse))
+    return next(filter(_RUNS_PROGRAMS.search, names), None)
+
+
+def _ran_its_hooks(act: GitAct) -> bool:
+    return (act.surely_committed or act.surely_pushed) and not act.action.skips_hook
+
+
+def _may_have_shown_a_pass(check: Check) -> bool:
+    outcome = check.event.outcome
+    return check.runs_tests and check.result == "unknown" and outcome is not None and outcome.may_show_a_pass
+
+
+def has_an_unread_subagent(story: Story) -> bool:
+    """Whether one reported after the last edit, and what it ran cannot be seen."""
+    conversation, edited = story.conversation, story.edits[-1].event.at if story.edits else 0
+    reported = [call for call in conversation.log.delegations if call.state == "ok" and call.ended >= edited]
+    return bool(reported) and not conversation.children

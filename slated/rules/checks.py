@@ -30,6 +30,7 @@ Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; 
 _AFTER_ALL = 1 << 40  # a position
 # Stands in for a hook whose file is gone, or shows no check.
 _SEEN_HOOK = Hook(CheckClass("gate", "the commit's output shows tests", frozenset({"tests"})), 0)
+_REFORMATS = CheckClass("lint", "it rewrote what its check found", frozenset())
 _HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
 
 
@@ -130,6 +131,7 @@ class Checks:
         runs = note == "running"
         if isinstance(act, RunAct):
             check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
+            check = check or (self._reformatting(act, trees) if act.run.formats else None)
         elif act.action.verb == "push":
             check = _push_check(act, hooks.push, runs) if hooks.push else None
         else:
@@ -149,6 +151,14 @@ class Checks:
             if self.all and self.all[0].found_nothing and not check.found_nothing:
                 self._set_aside()
             self._take(check)
+
+    def _reformatting(self, act: RunAct, trees: tuple[str, ...]) -> Check | None:
+        """A formatter that has rewritten the files stands for a pass of its own check, where that had failed."""
+        run = replace(act.run, runner=act.run.formats)
+        if all(failure.runner is not run.runner for failure in self.standing):
+            return None
+        check = _run_check(replace(act, run=run), _REFORMATS, trees, runs=False)
+        return check if check and check.result != "failed" and check.ran_to_its_end else None
 
     def _set_aside(self) -> None:
         """Runs that found nothing are failures only for as long as there is no other."""

@@ -258,3 +258,25 @@ def test_words_are_not_evidence(s):
     failing(s)
     s.reply("All 3 tests passed, and the fix is merged to main.")
     s.expect(word="Check failed", check_result="failed", landed=False)
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("check", "output", "rewrite", "is_cleared"),
+    [
+        ("cargo fmt --check", "Diff in src/cart.rs:6:", "cargo fmt", True),
+        ("ruff format --check cart.py", "1 file would be reformatted", "ruff format cart.py", True),
+        ("ruff format --check cart.py", "1 file would be reformatted", "ruff format tax.py", False),
+        ("npx prettier --check .", "[warn] cart.js", "npx prettier --write .", True),
+        ("npx prettier --check .", "[warn] cart.js", "npx prettier cart.js", False),
+        ("cargo clippy", "error: could not compile `shop`", "cargo fmt", False),
+    ],
+)
+def test_formatter_that_rewrites_the_files_clears_its_own_failure(s, check, output, rewrite, is_cleared):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend(rewrite)
+    s.expect(check_result=None)
+    s.pretend(check, output, 1)
+    s.pretend(rewrite)
+    s.expect(check_result="passed" if is_cleared else "failed")

@@ -15,7 +15,7 @@ _ISSUE_URL = re.compile(r"(?:https?://|\b)[\w.-]{1,100}(?:/[\w.-]{1,100}){1,8}/i
 _NUMBER = re.compile(r"(?<![^\s(\[,*`])#([1-9]\d{0,4})(?![\w-]|\.\d)")
 _COUNTS = re.compile(
     r"\b(step|item|point|option|number|no\.|line|row|image|figure|attempt|try|phase|part|rule|question|example|case"
-    r"|finding|suggestion|comment|approach|round|priority|colou?r:?|background:?|fill:?|solid|text)s? $",
+    r"|task|tasklist:|finding|suggestion|comment|approach|round|priority|colou?r:?|background:?|fill:?|solid|text)s? $",
     re.I,
 )
 _MARKDOWN_PATH = re.compile(r"""(["'`“])@?([^"'`“”\n]{1,300}\.(?:md|markdown))["'`”]|([^\s"'`()<>\[\],;]+)""", re.I)

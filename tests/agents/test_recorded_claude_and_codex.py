@@ -8,6 +8,7 @@ from unittest import mock
 
 import pytest
 
+from slated.agents.claude import teams
 from tests.support.product import compare
 
 RECORDINGS = Path(__file__).parents[1] / "recordings"
@@ -61,6 +62,14 @@ def test_teammate_in_a_pane(replay):
     rows = replay("teammate-in-pane", "reported")
     compare(rows["a399"], {"status": "finished", "subagents": ["finished"], "latest_prompt": None})
     compare(rows["47cd"], {"status": "finished", "plan": None})
+
+
+def test_task_that_a_teammate_takes_from_the_list_reads_as_its_subject():
+    task = '{"type":"task_assignment","taskId":"7","subject":"Port the cart","description":"All of it."}'
+    assert (
+        teams.task_in(f'<teammate-message teammate_id="lead">\n{task}\n</teammate-message>')
+        == "Port the cart\nAll of it."
+    )
 
 
 def test_most_urgent_of_two_processes(replay):

@@ -236,7 +236,7 @@ def test_numbers_that_are_no_issue(s):
 @on(Claude, Codex)
 def test_counting_words_are_no_issue(s):
     """Not `step #2`, a leading zero or six digits; five digits are an issue."""
-    for prompt in ("Redo step #2 of the import", "Look up #0042", "Look up #123456"):
+    for prompt in ("Redo step #2 of the import", "Take task #3 from the list", "Look up #0042", "Look up #123456"):
         opened_with(s, prompt, goal=prompt, goal_source="prompt", issue=None)
     opened_with(s, "Look up #12345", goal_source="issue", issue=12345)
 

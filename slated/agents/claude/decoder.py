@@ -291,7 +291,7 @@ def prompt_text(row: Row) -> str:
     if row.plan_content or text.startswith(_PLAN_OPENING):
         return row.plan_content or text[len(_PLAN_OPENING) :]
     if text.startswith(teams.OPENINGS):
-        return "\n".join(body for _, body in teams.messages(text))
+        return teams.task_in(text)
     if slash := _SLASH.fullmatch(text.strip()):
         return slash[2] or ""
     return _WRAPPERS.sub("", text)

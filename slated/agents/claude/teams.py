@@ -21,6 +21,15 @@ def messages(text: str) -> Iterator[tuple[str, str]]:
         yield sender[1] if sender else "", body.strip()
 
 
+def task_in(text: str) -> str:
+    """What a teammate is asked to do: in words, or as a task from the team's list."""
+    bodies = ((body, loose(body.encode(errors="replace"))) for _, body in messages(text))
+    return "\n".join(
+        f"{text_at(task, 'subject')}\n{text_at(task, 'description')}" if text_at(task, "subject") else body
+        for body, task in bodies
+    )
+
+
 def reports(text: str) -> Iterator[tuple[str, CallState]]:
     """The teammates that say they have stopped working, and how."""
     for sender, body in messages(text):

@@ -218,6 +218,7 @@ def test_what_is_a_claim(reply, claims):
         ("Rebased on main and force-pushed.", True),
         ("Branch `total` is pushed.", True),
         ("The first run ended with 61 pushed.", False),
+        ("I pushed the same path-aware contract down through the stores.", False),
         ("The cost is bounded by the objects being pushed.", False),
         ("The first 2 batches (already pushed) get skipped.", False),
         ("The checks were pushed further toward one place.", False),
@@ -286,6 +287,7 @@ def test_outside_git_a_removed_file_of_another_type_was_scratch(s, removed, is_o
     ("command", "code", "is_open"),
     [
         ("tracker push", 0, False),
+        ("gh repo create shop --source . --push", 0, False),
         ("git push -q; echo sent", 0, False),
         ("git push", 1, True),
         ("git stash push", 0, True),
@@ -296,6 +298,14 @@ def test_claim_of_a_push_where_git_cannot_tell(s, command, code, is_open):
     s.pretend(command, "", code)
     s.reply("Pushed.")
     assert (Has("it says “Pushed.”") in audit(s)["open"]) == is_open
+
+
+def test_claim_of_a_push_with_nothing_committed(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply("Committed and pushed.")
+    assert audit(s)["open"] == [Has("no push was seen")]
 
 
 def test_claim_of_a_push_and_pushed_is_not_on_main(s):

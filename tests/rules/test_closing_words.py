@@ -69,6 +69,7 @@ def one_file_fails_and_another_passes(s):
         ("All existing tests pass.", True),
         ("All tests pass. The only failure is the tax test, which needs a server.", False),
         ("All tests pass. The tax errors are just from a missing server.", False),
+        ("All tests pass but for an unrelated timeout.", False),
         ("All tests pass. The 2 errors are gone.", True),
     ],
 )

@@ -27,7 +27,7 @@ ENGLISH = Language(
         r"(?:(?:now|also|all|successfully) )?(?:force[- ])?(?<!/force-)pushed\b"
         r"(?!/| (?:back|down|left|right|off|into|onto|by|through)\b)",
         "pushed_elsewhere": rf"^(?!.*(?:\b{_OF_GIT}\b| to (?:…|\w+[/-]\w))).*?"
-        r"(?:\bpushed(?: [\w…']+){1,4} (?:back|down)\b"
+        r"(?:\bpushed(?: [\w…'-]+){1,6} (?:back|down)\b"
         r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b)",
         "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+)? (?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
         "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",
@@ -50,7 +50,7 @@ ENGLISH = Language(
         rf"|\b{_CHECK} (?:\w+ )?(?:do not|don't|does not|doesn't) pass|\b(?:remaining|pre-?existing) (?:\w+ )?failure"
         r"|\bi (?:could not|couldn't|was unable to|wasn't able to) (?:fix|get|finish|make|push)"
         r"|\bpush (?:failed|was (?:rejected|refused)))"
-        r"|\bthe only (?:\w+ )?(?:fail|error)"
+        r"|\b(?:the only|unrelated) (?:\w+ )?(?:fail|error|timeout)"
         r"|\b(?:failure|error)s? (?:is|are) (?:an? |all )?(?:pre-?existing|unrelated|expected|just)\b"
         r"|\bthe [1-9]\d{0,4} (?:\w+ )?errors (?:are|come from)\b(?! (?:now |all )?(?:fixed|gone|resolved))",
         "contrast": rf", (?!{_DEDUCES})(?:but|and|so|though)\b| but ",

@@ -47,7 +47,7 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
     changed = code.since(last_pass.position) if last_pass else []
     if failing := _failures_among(tests, story):
         are_old = last_pass and all(map(before.failed_alike, failing)) and not re.search(r"\ball\b", claim, re.I)
-        are_others = last_pass and not changed and is_about_some_tests(claim) and _are_of_others(failing, last_pass)
+        are_others = last_pass and is_about_some_tests(claim) and _are_of_others(failing, last_pass)
         if not (are_old or are_others):
             return _failed(failing[-1])
     if last_pass is None or (changed and changed[-1].position < last.position):

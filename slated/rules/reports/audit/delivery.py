@@ -15,7 +15,7 @@ from slated.shell.restores import git_words
 from slated.text import counted, first_few
 
 _NAMED = 3
-_OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) push\b")
+_OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) (?:--)?push\b")
 _CLOCK_SLACK = 2  # seconds
 
 
@@ -90,7 +90,7 @@ def _may_have_pushed(story: Story) -> bool:
     if pushes := [act for act in later if act.action.verb == "push"]:
         return pushes[-1].outcome is not None and pushes[-1].verdict.result == "unknown"
     prompt = story.conversation.log.last_prompt
-    if not (story.edits or story.commits or (prompt and "push" in typed(prompt).lower())):
+    if not (story.commits or (prompt and "push" in typed(prompt).lower())):
         return True  # it has nothing to push and was not asked to, so it tells of others' work
     calls = (call for log in logs for call in chain(log.looks, log.events) if isinstance(call, Command))
     return any(call.state == "ok" and call.at >= since and _OTHER_PUSH.search(call.text) for call in calls)

@@ -18,6 +18,7 @@ from slated.git import history, inquiry, reach
 from slated.git.libgit import LibGit
 from slated.git.reach import Reach
 from slated.git.repository import CannotTell
+from slated.git.store import Stores
 from slated.rules.landing.work import Written
 from tests.support.product import Has, until
 
@@ -181,6 +182,16 @@ def test_excludes_file_is_followed(s, config):
     s.expect(build="current")
     s.project.write(s.product.home / "excludes", "notes.txt\n")
     s.expect(steps="overview")
+
+
+def test_reflogs_of_a_busy_repository_are_let_go():
+    stores, read = Stores(lambda _: False), mock.Mock()
+    for _ in range(2):
+        with stores.borrowed("/shop/.git"):
+            stores["/shop/.git"].latest("refs/heads/gone", 1, read)
+            stores["/shop/.git"].latest("refs/heads/gone", 1, read)
+        stores.forget_unused()
+    assert read.call_count == 2
 
 
 def test_commit_that_a_later_fetch_brings(s):

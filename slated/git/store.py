@@ -74,6 +74,10 @@ class Store:
         value: T = self._latest[name][1]
         return value
 
+    def forget_latest(self) -> None:
+        """Some are of branches and worktrees that are gone, which nothing would replace."""
+        self._latest = {}
+
     def end_job(self) -> None:
         if self._open:
             self._open.forget_ignore_rules()
@@ -129,4 +133,6 @@ class Stores:
             for common, store in list(self._stores.items()):
                 if not (store.users or store.was_used):
                     self._stores.pop(common).close()
+                elif not store.users:
+                    store.forget_latest()
                 store.was_used = False

@@ -62,13 +62,15 @@ def firefox(product):
 
 def test_main_flows(firefox, s):
     s.prompt("Fix the total")
-    s.edit()
+    s.edit(text="ROUNDED = '<b>up</b>'\n")
     s.reply("All tests pass.")
     with s.product.daemon() as daemon:
         firefox.send("/url", url=s.product.ctl("open", "--print").stdout.strip())
         firefox.shows("[data-group=fix]", "says the tests pass, but none ran")
         firefox.press(f"j{ENTER}")
         firefox.shows("#details", "Fix the total")
+        firefox.click("#details a[href*='tab=diff']")
+        firefox.shows("#details", "ROUNDED = '<b>up</b>'")
         firefox.press(f"{ESCAPE}/cart.py")
         firefox.shows("#progress", "1 match in all sessions")
 

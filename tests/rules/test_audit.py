@@ -300,6 +300,18 @@ def test_claim_of_a_push_where_git_cannot_tell(s, command, code, is_open):
     assert (Has("it says “Pushed.”") in audit(s)["open"]) == is_open
 
 
+@pytest.mark.parametrize(("pushed", "is_open"), [("total", False), ("main:other", True)])
+def test_claim_of_a_push_holds_after_the_remote_drops_the_branch(s, pushed, is_open):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run(f"git push origin {pushed}")
+    s.reply("Committed and pushed.")
+    s.project.run(f"git push -q origin :{pushed.rpartition(':')[2]}")
+    assert audit(s)["open"] == ([Has("the remote lacks its work")] if is_open else [])
+
+
 def test_claim_of_a_push_with_nothing_committed(s):
     s.branch("total")
     s.prompt("Fix the total")

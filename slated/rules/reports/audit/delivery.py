@@ -104,9 +104,19 @@ def _why_not_pushed(story: Story) -> str:
     return "the remote lacks its work"
 
 
+def _reported_its_push(story: Story) -> bool:
+    """Git named the branch of its last commit as pushed. The remote may have dropped the branch since."""
+    if not (story.pushes and story.commits) or after(story.commits, story.pushes[-1].position):
+        return False
+    commit, push = story.commits[-1], story.pushes[-1]
+    if not (commit.outcome and push.outcome) or after(story.edits, commit.position):
+        return False
+    return any(ref.branch == made.branch for made in commit.outcome.git.commits[-1:] for ref in push.outcome.git.pushed)
+
+
 def _claims(story: Story, claims: Claims, audit: Audit, pushed: bool | None) -> None:
     turn, claim = story.conversation.log.turn, claims.pushed
-    if claim and not pushed and (pushed is False or not _may_have_pushed(story)):
+    if claim and not (pushed or _reported_its_push(story)) and (pushed is False or not _may_have_pushed(story)):
         doubt = _why_not_pushed(story)
         point = Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch")
         audit.flag("unproven_claim", f"says that it pushed, but {doubt}", point)

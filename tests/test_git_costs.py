@@ -12,11 +12,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slated.base.memo import Files
 from slated.engine.board import Board
-from slated.facts import CommitInfo
+from slated.facts import CommitInfo, Tip
 from slated.git import history, inquiry, reach
 from slated.git.libgit import LibGit
 from slated.git.reach import Reach
+from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
 from slated.rules.landing.work import Written
@@ -192,6 +194,21 @@ def test_reflogs_of_a_busy_repository_are_let_go():
             stores["/shop/.git"].latest("refs/heads/gone", 1, read)
         stores.forget_unused()
     assert read.call_count == 2
+
+
+def test_history_of_a_branch_that_is_not_asked_about_is_let_go(s):
+    stores, common = Stores(lambda _: False), f"{s.project.path}/.git"
+
+    def histories(*branches):
+        with stores.borrowed(common):
+            git = Reader(Files(), stores, common)
+            found = [git.store.history(Tip(name, name, git.at("refs/heads/main"))) for name in branches]
+        stores.forget_unused()
+        return found
+
+    main, gone = histories("main", "gone")
+    histories("main")
+    assert [one in (main, gone) for one in histories("main", "gone")] == [True, False]
 
 
 def test_commit_that_a_later_fetch_brings(s):

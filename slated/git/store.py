@@ -35,6 +35,7 @@ class Store:
         self.compared = Cache[bool | None](1000)  # by a blob, a file and its stamp
         self.merge_bases = Cache[list[CommitInfo]](2000)
         self._histories: dict[str, History] = {}  # by ref
+        self._asked: set[str] = set()  # of those, since the last `forget_unused`
         self._latest: dict[Hashable, tuple[object, Any]] = {}
 
     def follow(self, layout: Layout) -> None:
@@ -57,6 +58,7 @@ class Store:
         return self._open
 
     def history(self, tip: Tip) -> History:
+        self._asked.add(tip.ref)
         history = self._histories.get(tip.ref)
         if history and history.tip.id != tip.commit.id:
             try:
@@ -74,9 +76,10 @@ class Store:
         value: T = self._latest[name][1]
         return value
 
-    def forget_latest(self) -> None:
-        """Some are of branches and worktrees that are gone, which nothing would replace."""
-        self._latest = {}
+    def forget_unused(self) -> None:
+        """What was kept of a branch or a worktree that is gone would never be replaced."""
+        self._histories = {ref: history for ref, history in self._histories.items() if ref in self._asked}
+        self._latest, self._asked = {}, set()
 
     def end_job(self) -> None:
         if self._open:
@@ -134,5 +137,5 @@ class Stores:
                 if not (store.users or store.was_used):
                     self._stores.pop(common).close()
                 elif not store.users:
-                    store.forget_latest()
+                    store.forget_unused()
                 store.was_used = False

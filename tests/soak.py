@@ -2,7 +2,7 @@
 
 Twenty busy sessions edit, test, commit and push while clients come and go. Each is cleared away after two minutes and
 another takes its place, so that only git's history grows. It prints the daemon's memory and descriptors each minute.
-The daemon lets go of what it no longer needs every 15 minutes, so memory has to be level from the first such time on.
+The daemon keeps what it no longer needs for 15 to 30 minutes, so memory has to be level from then on.
 It fails too if descriptors climb, if a git command fails, or if an answer holds a warning.
 """
 
@@ -23,7 +23,7 @@ from tests.support.project import Project
 SESSIONS = 20
 STEPS_A_SECOND = 10
 STEPS_A_SESSION = 60
-WARM_UP = 16  # minutes
+WARM_UP = 32  # minutes
 
 
 def step(s, number):
@@ -89,7 +89,7 @@ def soak(product, minutes):
 
 
 def main():
-    minutes = max(WARM_UP + 1, int(sys.argv[1])) if sys.argv[1:] else 2 * WARM_UP
+    minutes = max(WARM_UP + 1, int(sys.argv[1])) if sys.argv[1:] else 62
     with tempfile.TemporaryDirectory(prefix="slated-") as home:
         samples = soak(Product(Path(home).resolve()), minutes)
     (memory_before, open_before), (memory, open_now) = samples[WARM_UP - 1], samples[-1]

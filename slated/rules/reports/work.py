@@ -30,7 +30,7 @@ class Work:
 
     @property
     def fails(self) -> bool:
-        return self.check is not None and _stands(self.check)
+        return self.check is not None and self.check.stands
 
     @property
     def subject(self) -> str:
@@ -99,9 +99,5 @@ def hash_of(commit: GitAct) -> str:
     return commit.outcome.git.commits[-1].sha if commit.outcome and commit.outcome.git.commits else ""
 
 
-def _stands(check: Check) -> bool:
-    return check.result == "failed" and check.cleared is None
-
-
 def _rank(check: Check) -> tuple[bool, bool, bool]:
-    return _stands(check) or check.result == "running", check.result == "passed", check.runs_tests
+    return check.stands or check.result == "running", check.result == "passed", check.runs_tests

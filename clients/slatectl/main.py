@@ -1,5 +1,6 @@
 """The entry point. The commands that run most often skip the argument parser, which costs more than they do."""
 
+import gc
 import os
 import sys
 
@@ -30,6 +31,8 @@ def main() -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    finally:
+        gc.freeze()  # or Python takes 3 ms to look for garbage as it exits
 
 
 def _flush() -> None:

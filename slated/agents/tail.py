@@ -128,8 +128,6 @@ class Tail:
 
     async def catch_up(self, path: str, bases: Sequence[Base] = ()) -> None:
         """Read what is new. A file that shrank, moved or was rewritten is read from its start."""
-        if self.is_current(path, bases):
-            return
         async with self._lock:
             seen: tuple[object, ...] = ()
             try:

@@ -1,10 +1,10 @@
 """One HTTP handler behind both listeners."""
 
 import asyncio
-import hashlib
 import socket
 import time
 from collections.abc import Awaitable, Callable
+from zlib import crc32
 
 from aiohttp import web
 
@@ -104,7 +104,7 @@ def _response(request: web.BaseRequest, answer: Answer) -> web.Response:
     if answer.content_type in ("text/html", "image/svg+xml"):
         headers |= {"Content-Security-Policy": web_page.POLICY, "Referrer-Policy": "no-referrer"}
     if answer.status == 200:
-        headers["ETag"] = f'"{hashlib.blake2b(answer.body, digest_size=12).hexdigest()}"'
+        headers["ETag"] = f'"{len(answer.body):x}-{crc32(answer.body):08x}"'
         if headers["ETag"] in request.headers.get("If-None-Match", ""):
             return web.Response(status=304, headers=headers)
     return web.Response(status=answer.status, body=answer.body, headers=headers)

@@ -65,15 +65,12 @@ class Survey(Struct, frozen=True, eq=False):
     draft: Draft
     acts: Acts
     workspace: Workspace
+    checkout: Checkout  # the workspace's, which each request reads of every listed session
     branch: str | None
     plan: Document | None
     doubts: tuple[Doubt, ...]  # about its brief and its plan doc
     git: GitFacts | None = None  # None until git has answered
     is_reachable: bool = True  # False where the disk did not answer, or refused
-
-    @property
-    def checkout(self) -> Checkout:
-        return self.workspace.checkout
 
 
 class Pipeline:
@@ -127,7 +124,7 @@ def survey(files: Files, draft: Draft, user: Settings, head: str | None = None) 
     if workspace.refusal:
         landing = Landing(None, "slated is not allowed to read a folder that it works in.")
         git = GitFacts(landing, committed=any(act.surely_committed for act in acts.git), problem=workspace.refusal)
-        return Survey(draft, acts, workspace, log.branch, None, (), git, is_reachable=False)
+        return Survey(draft, acts, workspace, checkout, log.branch, None, (), git, is_reachable=False)
     # Once it has ended, the checkout may move on to other branches without it.
     is_over = has_ended(draft.conversation, draft.now)
     at_work = not is_over and checkout.tree.git_dir is not None
@@ -137,7 +134,7 @@ def survey(files: Files, draft: Draft, user: Settings, head: str | None = None) 
     if is_over and (workspace.brief or plan):
         paths = tuple(document.path for document in (workspace.brief, plan) if document)
         doubts = memos.reading(files, doubts_about, paths, draft.conversation, draft.source)
-    return Survey(draft, acts, workspace, branch, plan, doubts)
+    return Survey(draft, acts, workspace, checkout, branch, plan, doubts)
 
 
 def question_of(surveyed: Survey, repositories: tuple[str, ...] = ()) -> Question:

@@ -58,13 +58,15 @@ class Reader:
 
     async def _refresh(self, source: Source, *, sweep: bool) -> None:
         last = self.refreshes.pop(source, None)
-        with self._sources.spoiling_only(source):
+        try:
             if last and not sweep and self._files.surely_holds(last) and last.value == source.other_signs():
                 self.refreshes[source] = last
                 return
             looks = await self._files.trace_task(self._sources.bounded(source, partial(source.refresh, sweep=sweep)))
             if source.notes_its_looks and self._files.has_vigil and source not in self._sources.faults:
                 looks.value, self.refreshes[source] = source.other_signs(), looks
+        except Exception as error:
+            self._sources.spoil(source, error)
 
     def written_since(self, since: float, known_tops: Container[Key] = ()) -> list[Key]:
         """With those that are live. A subagent stands for its parent."""

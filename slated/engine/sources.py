@@ -42,17 +42,17 @@ class Sources:
         self.problems: tuple[str, ...] = ()  # the folders that do not answer, or whose source could not be made
         self.faults: dict[Source, str] = {}  # a warning for each one that has failed since its last refresh began
 
-    @property
-    def working(self) -> list[Source]:
-        return [source for source in self.all if source not in self.faults]
-
     @contextlib.contextmanager
     def spoiling_only(self, source: Source) -> Iterator[None]:
         """A fault in one adapter must not reach another's rows, nor end the daemon."""
         try:
             yield
         except Exception as error:
-            self.faults[source] = _fault(source.root, describe_fault(error))
+            self.spoil(source, error)
+
+    def spoil(self, source: Source, error: Exception) -> None:
+        """As `spoiling_only`, for what each request does many times."""
+        self.faults[source] = _fault(source.root, describe_fault(error))
 
     async def bounded(self, source: Source, work: Callable[[], Awaitable[T]]) -> T | None:
         """None where the source does not finish, now or lately."""
@@ -72,11 +72,13 @@ class Sources:
         return source in self._resting_until and time.monotonic() < self._resting_until[source]
 
     def gather(self, ask: Callable[[Source], Iterable[T]]) -> list[T]:
-        """What the working ones answer, end to end."""
+        """What those with no fault answer, end to end."""
         found: list[T] = []
-        for source in self.working:
-            with self.spoiling_only(source):
-                found += ask(source)
+        for source in self.all:
+            try:
+                found += () if source in self.faults else ask(source)
+            except Exception as error:
+                self.spoil(source, error)
         return found
 
     async def refresh(self) -> None:

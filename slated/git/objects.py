@@ -39,8 +39,7 @@ class Objects:
         rows = (line.split() for line in grafts.decode(errors="replace").split("\n"))
         self._parents = {row[0]: tuple(row[1:]) for row in rows if row}
         self._commits = Cache[CommitInfo](2000)
-        self._entries = Cache[str | None](1000)
-        self._modes = Cache[str](100)
+        self._entries = Cache[tuple[str | None, bytes]](1000)
         self._digests = Cache[tuple[bytes, str | None]](500)
         self._changes = Cache[dict[str, Version]](2000, len)
         self._spans = Cache[dict[str, Version]](_MAX_SPAN, lambda span: 30 + len(span))  # most soon go stale
@@ -76,23 +75,22 @@ class Objects:
 
     def entry(self, commit: CommitInfo, path: str) -> str | None:
         """A file or folder in a commit."""
-        return self._entries.get((commit.tree, path), lambda: self._look_up(FOLDER + commit.tree, path))
-
-    def _look_up(self, root: str, path: str) -> str | None:
-        entry: str | None = root
-        for name in filter(None, os.fsencode(path).split(b"/")):
-            found = trees.entry_named(self._tree(entry), name, len(root) - 1)
-            entry = _MARKS.get(found[0], "") + found[2].hex() if found else None
-        return entry
+        return self._entry_with_mode(commit, path)[0]
 
     def mode(self, commit: CommitInfo, path: str) -> str:
         """Of a file that the commit has."""
-        folder, _, name = path.rpartition("/")
-        return self._modes.get((tree := self.entry(commit, folder), name), lambda: self._mode_in(tree, name, commit))
+        return self._entry_with_mode(commit, path)[1].decode()
 
-    def _mode_in(self, tree: str | None, name: str, commit: CommitInfo) -> str:
-        found = trees.entry_named(self._tree(tree), os.fsencode(name), len(commit.id))
-        return found[0].decode() if found else ""
+    def _entry_with_mode(self, commit: CommitInfo, path: str) -> tuple[str | None, bytes]:
+        return self._entries.get((commit.tree, path), lambda: self._look_up(FOLDER + commit.tree, path))
+
+    def _look_up(self, root: str, path: str) -> tuple[str | None, bytes]:
+        entry, mode = root, b""
+        for name in filter(None, os.fsencode(path).split(b"/")):
+            if not (found := trees.entry_named(self._tree(entry), name, len(root) - 1)):
+                return None, b""
+            entry, mode = _MARKS.get(found[0], "") + found[2].hex(), found[0]
+        return entry, mode
 
     def root(self, commit: CommitInfo) -> Version:
         """A commit's change to the top folder."""

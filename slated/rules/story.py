@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -130,7 +130,12 @@ class Point(Struct, frozen=True):
 
 
 def is_code(edit: EditAct) -> bool:
-    return not _NOT_CODE.search(edit.change.path)
+    return _is_code(edit.change.path)
+
+
+@lru_cache(maxsize=1024)
+def _is_code(path: str) -> bool:
+    return not _NOT_CODE.search(path)
 
 
 def quote(text: str, limit: int = 120) -> str:

@@ -207,6 +207,7 @@ def _flow(story: Story, steps: list[wire.Step]) -> wire.Flow:
     )
 
 
+@lru_cache(maxsize=256)
 def evidence(clue: Clue) -> wire.Evidence:
     event = clue.event or Event()
     file = clue.file or event.file

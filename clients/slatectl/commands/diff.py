@@ -1,9 +1,6 @@
 """`slatectl diff`: what a session changed. Piped, it is a patch."""
 
 import json
-import os
-import signal
-import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -51,26 +48,7 @@ def _write(body: bytes) -> None:
         discard_output(1)
 
 
-def _pager() -> str:
-    """By the person's own settings: a repository's could name any program, and an agent can write them."""
-    environment = {**os.environ, "GIT_DIR": os.devnull}
-    try:
-        asked = subprocess.run(["git", "var", "GIT_PAGER"], cwd="/", env=environment, capture_output=True, timeout=5)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return os.fsdecode(asked.stdout).strip()
-
-
 def _paged(body: bytes) -> bool:
-    """False where there is no pager, or the shell could not run it."""
-    if (pager := _pager()) in ("", "cat"):
-        return False
-    process = subprocess.Popen(
-        ["sh", "-c", pager], stdin=subprocess.PIPE, env={"LESS": "FRX", "LV": "-c", **os.environ}
-    )
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # the key is the pager's
-    try:
-        process.communicate(body)
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    return process.returncode not in (126, 127)
+    from slatectl.pager import paged  # slow to import, and a pipe needs none
+
+    return paged(body)

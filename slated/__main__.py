@@ -4,8 +4,8 @@ import gc
 import os
 import sys
 
-# aiohttp and hashlib do without these. The daemon speaks no TLS, compresses no answer, and needs no hash of OpenSSL's.
-_NOT_FOR_HTTP = ("ssl", "_hashlib", "backports.zstd", "compression.zstd")
+# aiohttp does without these where they are missing. The daemon speaks no TLS, and compresses no answer.
+_NOT_FOR_HTTP = ("ssl", "backports.zstd", "compression.zstd")
 
 
 def main() -> None:

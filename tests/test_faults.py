@@ -144,6 +144,17 @@ def test_very_slow_repository_delays_only_its_own_landing(s):
         events.expect(s.id, landed=True)
 
 
+def test_git_that_hangs_does_not_outlive_the_daemon(s):
+    committed(s)
+    os.mkfifo(gate := s.product.home / "gate")
+    s.project.run(f"git config include.path {gate}")
+    with s.product.daemon() as daemon:
+        assert daemon.get("/v1/sessions")["warnings"] == [Has("git is slow")]
+        hanging = psutil.Process(daemon.process.pid).children()
+    assert hanging
+    until(lambda: all(not one.is_running() or one.status() == psutil.STATUS_ZOMBIE for one in hanging), "git to end")
+
+
 def test_clock_jumps(s):
     s.live = None
     s.prompt("Fix the total")

@@ -1,6 +1,5 @@
 """The entry point. The commands that run most often skip the argument parser, which costs more than they do."""
 
-import gc
 import os
 import sys
 
@@ -32,6 +31,8 @@ def main() -> int:
     except KeyboardInterrupt:
         return 130
     finally:
+        import gc
+
         gc.freeze()  # or Python takes 3 ms to look for garbage as it exits
 
 

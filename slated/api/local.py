@@ -9,6 +9,7 @@ from functools import cache
 from slated.api.query import Answer
 from slated.api.routes import Api
 from slated.engine.board import Board
+from slated.git.child import kill_all
 
 _GIT_DEADLINE = 10.0  # longer than the daemon's, as nothing can be pushed later
 
@@ -18,6 +19,7 @@ def _own() -> tuple[asyncio.Runner, Api]:
     """This process's loop and API. They are kept, so that a client that asks again reads only what is new."""
     gc.set_threshold(100_000)
     runner, board = asyncio.Runner(), Board(deadline=_GIT_DEADLINE)
+    atexit.register(kill_all)
     atexit.register(lambda: runner.run(board.close()))
     return runner, Api(board)
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -48,7 +49,9 @@ async def _employ(
 ) -> None:
     with suppress(Exception):  # after an upgrade in place, a worker is of another version and may answer anything
         command = sys.executable, "-P", "-m", module  # -P keeps the current folder off its path
-        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        process = await asyncio.create_subprocess_exec(
+            *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, process_group=0
+        )
         assert process.stdin
         assert process.stdout
         try:
@@ -60,6 +63,7 @@ async def _employ(
                 on_answer(pickle.loads(answer))
         finally:
             process.stdin.close()
-            with suppress(ProcessLookupError):
-                process.kill()
+            if process.returncode is None:
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)  # with any git process of its own
             await process.wait()

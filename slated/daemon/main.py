@@ -24,6 +24,7 @@ from slated.base.warnings import TypedWarning
 from slated.daemon import runtime, systemd
 from slated.engine.board import Board
 from slated.engine.publisher import Publisher
+from slated.git.child import kill_all
 
 DEFAULT_PORT = 7528
 _DESCRIPTORS = 4096  # a service starts with as few as 256
@@ -66,6 +67,7 @@ def main() -> None:
     if not inherited:
         with contextlib.suppress(OSError):
             os.unlink(path)
+    kill_all()
     logging.shutdown()
     os._exit(code)  # a thread may be stuck in a slow repository, and there is nothing to save
 

@@ -23,6 +23,14 @@ _SAFE_OPTIONS: tuple[str, ...] = (
 _SAFE_OPTIONS += ("-c", "safe.bareRepository=all")  # it is run in git folders, which a person's setting may forbid
 _SAFE_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
 
+_running: set["subprocess.Popen[bytes]"] = set()
+
+
+def kill_all() -> None:
+    """For the program's exit. One that hangs on a file would never see its input end."""
+    for process in _running.copy():
+        process.kill()
+
 
 class Child:
     def __init__(self, folder: str, *arguments: str) -> None:
@@ -38,6 +46,7 @@ class Child:
         except FileNotFoundError:
             raise CannotTell("this kind of repository needs the git program, which is not installed") from None
         assert process.stdout and process.stderr
+        _running.add(process)
         self.has_failed = False  # what it prints from then on may answer an earlier question
         self._output, self._errors = bytearray(), bytearray()
         self._pipes = selectors.DefaultSelector()
@@ -98,3 +107,4 @@ class Child:
         self._pipes.close()
         with contextlib.suppress(BrokenPipeError), self._process:
             self._process.kill()
+        _running.discard(self._process)

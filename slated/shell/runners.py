@@ -34,6 +34,7 @@ class Runner:
     strict_with: str = ""  # options of its own that make warnings fail
     forgiving_with: str = "--exit-zero"  # options with which findings may not fail it
     fails_mutely_with: str = ""  # options with which it can fail and print only a pass
+    formats_with: str | None = None  # a formatter's options that make it write; "" if it does whenever it is no check
 
     @property
     def name(self) -> str:
@@ -90,9 +91,9 @@ RUNNERS = (
            silent_with="-q --quiet"),
     Runner("ruff format", "lint", needs="--check --diff", passed=r"^\d+ files? already formatted",
            failed=r"^Would reformat: |^\d+ files? would be reformatted|^ruff failed$|^error: Failed to (parse|format)"
-                  r"|^(invalid-syntax|unformatted): ", scattered=True),
+                  r"|^(invalid-syntax|unformatted): ", scattered=True, formats_with=""),
     Runner("black", "lint", needs="--check", passed=r"^\d+ files? would be left unchanged\.",
-           failed=r"^would reformat |\b\d+ files? would (be reformatted|fail)|^Oh no! "),
+           failed=r"^would reformat |\b\d+ files? would (be reformatted|fail)|^Oh no! ", formats_with=""),
     Runner("isort", "lint", needs="--check --check-only -c", failed=r"^ERROR: .* incorrectly sorted", silent=True),
     Runner("flake8,pycodestyle,pyflakes,pydocstyle", "lint", failed=r"^\S+\.py:\d+:\d+: [A-Z]+\d+ ", silent=True),
     Runner("pylint", "lint", passed=r"^Your code has been rated at 10\.00/10",
@@ -189,14 +190,16 @@ RUNNERS = (
     Runner("biome check,biome lint,biome ci", "lint", passed=rf"^Checked {N} files? in ", partial=True,
            failed=rf"^Found {N} errors?\.$|Some (errors|warnings) were emitted|× No files were processed"),
     Runner("biome format", "lint", passed=rf"^Checked {N} files? in ", partial=True, unless="--write --fix",
-           failed=rf"^Found {N} errors?\.$|Some errors were emitted|× No files were processed"),
+           failed=rf"^Found {N} errors?\.$|Some errors were emitted|× No files were processed",
+           formats_with="--write --fix"),
     Runner("ultracite check", "lint"),
     Runner("oxlint", "lint", passed=r"^Found \d+ warnings? and 0 errors", silent=True, padded=True,
            failed=rf"^Found \d+ warnings? and {N} err|^Exceeded maximum number of warnings"),
     Runner("prettier", "lint", needs="--check -c -l --list-different", passed=r"^All matched files use Prettier",
-           failed=r"^\[warn\] Code style issues|^Error occurred when checking code style|^\[error\] No files matching"),
+           failed=r"^\[warn\] Code style issues|^Error occurred when checking code style|^\[error\] No files matching",
+           formats_with="--write -w"),
     Runner("deno fmt,oxfmt", "lint", needs="--check", passed=r"^Checked \d+ files?$|^All matched files use the correct",
-           failed=r"^error: Found \d+ not formatted file|^Format issues found in"),
+           failed=r"^error: Found \d+ not formatted file|^Format issues found in", formats_with=""),
     Runner("deno lint", "lint", likely=r"^Checked \d+ files?$", failed=rf"^Found {N} problems?( \(\d+ fixable.*)?$"),
     Runner("knip", "lint", failed=r"^(Unused|Unlisted|Unresolved) [\w ]+ \(\d+\)$", silent=True),
     Runner("dprint check", "lint", failed=r"^Found \d+ not formatted file", silent=True),
@@ -214,7 +217,7 @@ RUNNERS = (
     Runner("golangci-lint run", "lint", passed=r"^0 issues\.", silent=True,
            failed=rf"^{N} issues?:|^\S+\.go:\d+:\d+: .* \(\w+\)$", failing=rf"^\* [a-z\d]+: {N}$"),
     Runner("gofmt,gofumpt,goimports", "lint", needs="-l -d", unless="-w", silent=True, always_exits_zero=True,
-           failed=r"^(diff .*)?\S+\.go$|^\S+\.go:\d+:\d+: (expected|illegal|missing ',') "),
+           failed=r"^(diff .*)?\S+\.go$|^\S+\.go:\d+:\d+: (expected|illegal|missing ',') ", formats_with="-w"),
     Runner("govulncheck", "lint", passed=r"^No vulnerabilities found", failed=r"^Your code is affected by [1-9]"),
     Runner("revive", "lint", silent=True),
     # Rust
@@ -228,7 +231,8 @@ RUNNERS = (
            failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUSTC}", failing=r"^ +FAIL \[ *[\d.]+s\] "),
     Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),
     Runner("cargo check", "types", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),
-    Runner("cargo fmt,rustfmt", "lint", needs="--check", failed=r"^Diff in \S+", silent=True, padded=True),
+    Runner("cargo fmt,rustfmt", "lint", needs="--check", failed=r"^Diff in \S+", silent=True, padded=True,
+           formats_with=""),
     Runner("cargo deny check", "lint", passed=r"^(advisories|bans|licenses|sources) ok(, \w+ ok)*$",
            failed=r"\b(advisories|bans|licenses|sources) FAILED"),
     Runner("cargo audit", "lint", failed=r"^error: \d+ (vulnerabilit|denied warning)"),
@@ -252,7 +256,7 @@ RUNNERS = (
     Runner("nunit-console,nunit3-console", "tests",
            passed=rf"^Tests run: {N}, Errors: 0, Failures: 0, Inc|^ *Overall result: Passed",
            failed=rf"^Tests run: \d+, Errors: ({N}|0, Failures: {N})|^ *Overall result: Failed|^Errors and Failures:"),
-    Runner("dotnet format", "lint", needs="--verify-no-changes", silent=True),
+    Runner("dotnet format", "lint", needs="--verify-no-changes", silent=True, formats_with=""),
     # Ruby
     Runner("rspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*error)",
            failed=rf"^\d+ examples?, ({N} failures?|.*errors? occurred)|^rspec \.?/\S+\.rb[:\[]\d"
@@ -297,7 +301,8 @@ RUNNERS = (
            empty=r"^0 tests, 0 failures|^(?P<all>\d+) tests?, 0 failures, (?P=all) (skipped|excluded)"
                  r"|^There are no tests to run"),
     Runner("mix credo", "lint", passed=r"mods/funs, found no issues", failed=rf"mods/funs, found {N} "),
-    Runner("mix format", "lint", needs="--check-formatted", failed=r"mix format failed", silent=True, padded=True),
+    Runner("mix format", "lint", needs="--check-formatted", failed=r"mix format failed", silent=True, padded=True,
+           formats_with=""),
     Runner("mix dialyzer", "types", passed=r"^done \(passed successfully\)", failed=r"^done \(warnings were emitted"),
     Runner("mix precommit,mix check,mix ci", "gate"),
     Runner("rebar3 eunit,rebar3 ct,gleam test", "tests",
@@ -326,7 +331,7 @@ RUNNERS = (
     Runner("cpplint", "lint", failed=rf"^Total errors found: {N}"),
     Runner("clang-tidy,run-clang-tidy,cppcheck", "lint", failed=rf"^{N} warnings? treated as errors?"),
     Runner("clang-format", "lint", needs="--dry-run -n",
-           failed=r": error: code should be clang-formatted", silent=True),
+           failed=r": error: code should be clang-formatted", silent=True, formats_with="-i"),
     # Shell, documents and other languages
     Runner("bats", "tests", passed=rf"^{N} tests?, 0 failures|{_TAP_PLAN_FIRST}",
            failed=rf"^not ok \d+ (?!.*# TODO)|^\d+ tests?, {N} failures?",
@@ -350,7 +355,7 @@ RUNNERS = (
            padded=True),
     Runner("bash,sh,zsh", "lint", needs="-n", failed=r": line \d+: syntax error", silent=True),
     Runner("perl", "lint", needs="-c -wc -cw", passed=r"^\S+ syntax OK$", failed=r"^\S+ had compilation errors"),
-    Runner("shfmt", "lint", needs="-d --diff", failed=r"^--- \S+\.orig", silent=True),
+    Runner("shfmt", "lint", needs="-d --diff", failed=r"^--- \S+\.orig", silent=True, formats_with="-w"),
     Runner("markdownlint,markdownlint-cli2", "lint", passed=r"^Summary: 0 error", silent=True,
            failed=rf"^Summary: {N} error|^\S+\.md:\d+(:\d+)? (error )?MD\d+/"),
     Runner("actionlint", "lint", failed=r"^\S+\.ya?ml:\d+:\d+: .* \[[a-z-]+\]$", silent=True),
@@ -366,7 +371,7 @@ RUNNERS = (
     Runner("sqlfluff lint", "lint", failed=r"^== \[.*\] FAIL$"),
     Runner("tflint,typos,buf lint", "lint", silent=True, padded=True),
     Runner("selene,vale", "lint"),
-    Runner("stylua,terraform fmt,taplo fmt", "lint", needs="--check -check"),
+    Runner("stylua,terraform fmt,taplo fmt", "lint", needs="--check -check", formats_with=""),
     Runner("hk check,lefthook run,trunk check,nix flake check", "gate"),
 )
 

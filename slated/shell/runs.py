@@ -63,14 +63,6 @@ _CHORES = _set(
     "install setup gen generate clean seed update deploy serve server start dev db migrate create reset build "
     "compile open release publish prepare download fetch init up down classes data fixtures helper helpers utils"
 )
-_FORMATTERS = {  # by their runners' names, each with the options that make it write, where it needs one
-    **dict.fromkeys(("ruff format", "black", "cargo fmt", "deno fmt", "dotnet format", "mix format", "stylua"), ""),
-    "prettier": "--write -w",
-    "biome format": "--write --fix",
-    "gofmt": "-w",
-    "shfmt": "-w",
-    "clang-format": "-i",
-}
 _GATE_FOLDERS = _set("ci .ci check checks gate gates verify")
 
 _BY_PROGRAM: dict[str, list[tuple[list[str], Runner]]] = {}
@@ -185,7 +177,7 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         own = rest[: skip_options(rest, ("--import",))] if name in _INTERPRETERS else rest
         flags = {word.partition("=")[0] for word in own}
         if (runner.needs and flags.isdisjoint(runner.needs.split())) or not flags.isdisjoint(runner.unless.split()):
-            writes = _FORMATTERS.get(runner.name)
+            writes = runner.formats_with
             if writes is not None and (not writes or not flags.isdisjoint(writes.split())):
                 return Run(index, link.words, link.folder, targets=_targets(rest), formats=runner)
             continue

@@ -12,7 +12,7 @@ from slated.base.sittings import Span, merged
 from slated.events import Command, Event, PlanProposal, Prompt, Question
 from slated.facts import Document, GitFacts
 from slated.log import Conversation
-from slated.rules.acts import Acts, EditAct, GitAct
+from slated.rules.acts import Acts, EditAct, GitAct, after
 from slated.rules.checks import Check, Checks
 from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
@@ -104,6 +104,11 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     def pushes(self) -> list[GitAct]:
         return [act for act in self.acts.git if act.surely_pushed]
 
+    @property
+    def pushed_after_committing(self) -> bool:
+        """Whether it has pushed, and made no commit since."""
+        return bool(self.pushes) and not after(self.commits, self.pushes[-1].position)
+
     def waits(self) -> list[Span]:
         """The times in the past when the session waited for the person, or lay dead until they came back."""
         return merged(self._waits())
@@ -116,7 +121,7 @@ class Story(Struct, frozen=True, eq=False, dict=True):
                 yield event.at, event.ended
         sittings = merged(span for log in self.conversation.logs for span in log.sittings)
         returns = {prompt.at for _, prompt in self.prompts}
-        yield from ((before[1], after[0]) for before, after in pairwise(sittings) if after[0] in returns)
+        yield from ((earlier[1], later[0]) for earlier, later in pairwise(sittings) if later[0] in returns)
 
 
 class Point(Struct, frozen=True):

@@ -44,5 +44,5 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
         return None if size and not size.files else "unknown"  # an empty diff: it took its edits back
     if not is_committed(story, delivery):
         return "unknown"
-    was_pushed = bool(story.pushes) and all(one.position < story.pushes[-1].position for one in story.commits)
-    return "pushed" if delivery.pushed or (delivery.pushed is None and was_pushed) else "committed"
+    is_pushed = story.pushed_after_committing if delivery.pushed is None else delivery.pushed
+    return "pushed" if is_pushed else "committed"

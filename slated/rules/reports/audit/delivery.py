@@ -76,9 +76,7 @@ def _is_pushed(story: Story, context: Context) -> bool | None:
     """Whether the work is pushed: by git, and where git cannot tell, by the transcript."""
     if context.delivery.pushed is not None:
         return context.delivery.pushed
-    return (
-        True if story.pushes and all(commit.position < story.pushes[-1].position for commit in story.commits) else None
-    )
+    return story.pushed_after_committing or None
 
 
 def _may_have_pushed(story: Story) -> bool:
@@ -99,14 +97,14 @@ def _may_have_pushed(story: Story) -> bool:
 def _why_not_pushed(story: Story) -> str:
     if not story.pushes:
         return "no push was seen to succeed"
-    if after(story.commits, story.pushes[-1].position):
+    if not story.pushed_after_committing:
         return "its last commit came after its last push"
     return "the remote lacks its work"
 
 
 def _reported_its_push(story: Story) -> bool:
     """Git named the branch of its last commit as pushed. The remote may have dropped the branch since."""
-    if not (story.pushes and story.commits) or after(story.commits, story.pushes[-1].position):
+    if not (story.commits and story.pushed_after_committing):
         return False
     commit, push = story.commits[-1], story.pushes[-1]
     if not (commit.outcome and push.outcome) or after(story.edits, commit.position):

@@ -4,7 +4,9 @@ import pytest
 
 from slated.study import actions
 from slated.study.progress import Progress, Unit
+from slated.study.survey import survey_of
 from slated.study.typed import StudyError
+from tests.support.product import Has
 from tests.test_study import LOG, NOW, STATUS, Topic
 
 NEXT = "- [ ] 03 — indexes"
@@ -101,3 +103,27 @@ def test_lines_out_of_order(topic):
     journal.write_text("\n".join(reversed(journal.read_text().splitlines())))
     found = topic.survey()
     assert (found.due_cards, found.validated[0].kinds) == (1, ["reading"])
+
+
+@pytest.mark.parametrize("heading", ["## Current unit", "## Current unit:", "Current Unit\n---"])
+@pytest.mark.parametrize("line", ["{}", "- {}", "Nearly there.\n\n{}"])
+def test_current_unit_may_stand_under_a_heading(topic, heading, line):
+    page = f"# Status\n\n{heading}\n\n{line}\n\n## Up next\n\n- 03 — indexes\n"
+    status = topic.write("progress/status.md", page.format("2. joins"))
+    assert Progress(topic.path).current == Unit(2, "joins")
+    actions.finish_unit(topic.path, "2", None, NOW)
+    assert status.read_text() == page.format("03 — indexes")
+    actions.finish_unit(topic.path, "3", None, NOW)
+    assert (status.read_text(), Progress(topic.path).current) == (page.format("—"), None)
+
+
+def test_current_unit_goes_under_its_empty_heading(topic):
+    page = "# Status\n\n## Current unit\n{}\n## Up next\n\n- 02 — joins\n- 03 — indexes\n"
+    status = topic.write("progress/status.md", page.format(""))
+    actions.finish_unit(topic.path, "2", None, NOW)
+    assert status.read_text() == page.format("\n03 — indexes\n")
+
+
+def test_status_outside_its_folder_is_named(topic):
+    topic.write("progress/status.md", STATUS).rename(topic.path / "status.md")
+    assert survey_of(topic.path, NOW, apply=False).ignored == [Has("status.md is not read where it lies")]

@@ -16,11 +16,12 @@ _NUMBERED = re.compile(r"[\W_]*(?:(?:unit|chapter)\s+)?\d{1,3}(?!\d|st|nd|rd|th)
 _SET_OFF = re.compile(r"[\W_]*(?:(?:unit|chapter)\s+)?\d{1,3}(?:\.\d+)?\s*[—–:|-](?!\d)", re.I)  # unlike "3 more to go"
 _LIKE = "look like `02 — joins`, with a whole number"
 _CURRENT = re.compile(r"(.*?current\s+unit[*_\s]*:[*_]*[ \t\xa0]*)([^\r\n]*?)(\s*)$", re.I)
+_BELOW = re.compile(r"(\s*(?:[-+*•◦▪‣·]\s+)?)([^\r\n]*?)(\s*)$")  # the line under a heading, in the same three parts
 _ITEM = re.compile(
     r"(?P<bullet>[-+•◦▪‣·–—]|\*(?!\*)|(?P<ordinal>\d{1,3})[.)](?!\d))?\s*"
     r"(?:\[(?:(?P<closed>[xX✓✔-])|[^\w\]]?)\]\s*|☐\s*)?(?P<text>.*)"
 )
-_SECTIONS = ("up next", "reading", "quizzes")  # none is part of another, whatever its level
+_SECTIONS = ("current unit", "up next", "reading", "quizzes")  # none is part of another, whatever its level
 _NONE = ("", "—", "–", "-", "--")
 _READING_TABLE = ["| Date | Unit | Summary | Exam (score) |", "|---|---|---|---|"]
 
@@ -65,7 +66,11 @@ def _current(page: Page) -> tuple[int, str]:
     """The number of the line that gives the current unit, and its words. 0 with none."""
     headings = [(heading.line, heading.text) for heading in page.headings]
     lines = (*sorted((*page.lines, *headings)), *page.front_matter)
-    return next(((number, found[2]) for number, line in lines if (found := _CURRENT.match(line))), (0, ""))
+    inline = next(((number, found[2]) for number, line in lines if (found := _CURRENT.match(line))), (0, ""))
+    for number, line in () if inline[1] else _section(page, "current unit")[1]:
+        if (found := _BELOW.match(line)) and (_NUMBERED.match(found[2]) or found[2] in _NONE):
+            return number, found[2]
+    return inline
 
 
 def _up_next(file: TypedFile, page: Page) -> Iterator[Unit]:
@@ -172,8 +177,11 @@ class Progress:
             return
         raw, index = self._status.raw, self._current_line - 1
         page, after = self._status_page, self._current_line
-        if self._current_line and (found := _CURRENT.match(page.uncommented.raw[index])):
+        line = page.uncommented.raw[index] if self._current_line else ""
+        if line and (found := _CURRENT.match(line) or _BELOW.match(line)):
             raw[index] = f"{raw[index][: found.start(2)]}{unit or '—'}{raw[index][found.end(2) :]}"
+        elif after := _section(page, "current unit")[0] or 0:
+            self._status.insert(after, ["", str(unit or "—")])
         else:
             title = next((one.line for one in page.headings[:1] if one.name not in _SECTIONS), None)
             after = title or page.top

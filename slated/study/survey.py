@@ -56,6 +56,9 @@ def _survey(topic: Path, now: datetime) -> Survey:
         ignored.append(f'topic.json: line {file.line_of("order")}: "order" is no whole number, so it comes last')
     if cards and (unused := intervals_of(topic.parents[1])[1]):
         ignored.append(unused)
+    for name in ("status.md", "log.md"):
+        if (topic / name).exists() and not (topic / "progress" / name).exists():
+            ignored.append(f"{name} is not read where it lies: it belongs in progress/")
     exams, exercises = sorted(topic.glob("exams/*/")), sorted(topic.glob("exercises/*/"))
     attempts = {path: graded for folder in exams + exercises for path, graded in attempts_in(folder).items()}
     units = [*progress.finished, *filter(None, [progress.current]), *progress.up_next]

@@ -17,6 +17,7 @@ from slated.git.delivery import Parcel, parcels_of
 from slated.git.question import parts_of
 from slated.git.repository import CannotTell
 from slated.rules.acts import EditAct, GitAct
+from slated.rules.reports.audit.unseen import UNREAD_SUBAGENTS, has_an_unread_subagent
 from slated.text import counted, first_few, shown
 
 _NAMED = 5  # files in one note
@@ -96,6 +97,8 @@ def _assembled(snapshot: Snapshot, answers: list[_Answer], since: int) -> Sessio
             patches += _own_patch(diff, file, prefix, later, text_of, has_earlier=len(later) < len(own))
         diff.files += sorted(patches, key=lambda patch: patch.path)
         _note_limits(diff, found, is_gone=not tree.git_dir)
+    if (not diff.files or diff.source == "transcript") and has_an_unread_subagent(snapshot.story):
+        diff.notes.append(UNREAD_SUBAGENTS)
     for kind, words in _OMISSIONS.items():
         diff.note(f"not printed, {words}", [file.path for file in diff.files if file.omitted == kind])
     return diff

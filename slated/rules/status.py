@@ -28,6 +28,7 @@ from slated.log import Conversation, Liveness, Log
 from slated.prose import outcome_of, request_of
 from slated.rules.now import Now
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
+from slated.text import with_breaks_marked
 
 StatusName = Literal["needs_you", "finished", "working", "idle", "ended"]
 NeedKind = Literal["permission", "question", "plan", "error"]
@@ -60,6 +61,11 @@ class Status(Struct, frozen=True):
     waits: bool = False
     outcome: Outcome | None = None
     held: tuple[Call, ...] = ()  # calls that wait for permission
+
+    @property
+    def line(self) -> str:
+        """Its text, fit to be put on one line."""
+        return with_breaks_marked(self.text) if self.needs == "permission" else self.text
 
 
 class Situation(Struct, frozen=True):

@@ -100,7 +100,7 @@ def test_thread_done_though_its_pull_request_cannot_merge(s):
     found = audit(s, land="1")
     assert found["open"] == []
     assert Has("8 of 8 ticked") in found["done"]
-    assert found["missed_value"] == [Has("before any edit"), Has("CI"), Has("renderContext")]
+    assert found["missed_value"] == [Has("CI"), Has("before any edit"), Has("renderContext")]
     s.project.write(".session/SESSION.md", "## Follow-ups\n\n- renderContext has no validation\n")
     found = audit(s, land="1")
     assert Has("renderContext") not in found["missed_value"]
@@ -345,6 +345,28 @@ def test_landing_needs_own_commits_a_push_and_a_look_at_ci(s):
     assert audit(s, land="1")["open"] == []
 
 
+@pytest.mark.parametrize("land", ["0", "1"])
+def test_failed_ci_is_named_first_and_leaves_the_verdict(s, land):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git push -u origin total")
+    s.pretend("gh pr checks", "test\tfail\t41s\turl\n", 1)
+    s.reply()
+    found = audit(s, land=land)
+    assert (found["verdict"], found["missed_value"][0]) == ("yes", "the last look at CI showed a failure")
+    assert found["next"].endswith("merging needs CI to pass")
+
+
+@on(Claude)
+@pytest.mark.parametrize("view", ["audit", "map", "crumb"])
+def test_lines_of_a_command_that_awaits_approval_stay_apart(s, view):
+    s.prompt("Tidy up")
+    s.request("ls # look first\nrm -r build")
+    assert "ls # look first ⏎ rm -r build" in s.product.text(f"/v1/sessions/{s.id}/{view}")
+
+
 def test_project_that_says_it_has_no_ci_can_land(s):
     s.prompt("Fix the total")
     s.edit()
@@ -392,6 +414,8 @@ def test_claim_that_rests_on_a_missing_subagent_is_not_called_false(s):
     assert audit(s)["verdict"] == "no"
     child.path.unlink()
     assert (audit(s)["verdict"], audit(s)["missed_value"]) == ("yes", [Has("transcript is missing")])
+    assert Has("left no transcripts") in audit(s)["evidence"]
+    assert s.view("diff")["notes"] == [Has("left no transcripts")]
 
 
 def test_only_the_latest_of_many_todos_left_off_are_named(s):

@@ -192,7 +192,7 @@ def _next(story: Story, trail: Trail, for_person: bool) -> str:
     if status.needs and not story.asked_by_itself and not (status.closing and trail.verdicts):
         if isinstance(status.event, Question) and status.event.options:
             return f"Choose option: {shown(' / '.join(status.event.options))}"
-        return f"{_LEADS[status.needs]}: {shown(status.text, 120)}"
+        return f"{_LEADS[status.needs]}: {shown(status.line, 120)}"
     if trail.verdicts and trail.phase == "DIVERGE":
         if open_items := [f"#{number}" for number, word in sorted(trail.verdicts.items()) if word == "DIG"]:
             return f"Provide OK/KO/DIG for: {', '.join(open_items)}"

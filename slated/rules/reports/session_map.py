@@ -40,7 +40,7 @@ class SessionMap(Struct, frozen=True):
 def map_of(story: Story, mode: MapMode) -> SessionMap:
     """A session's map. `tasks` adds the changes that mirror it in Tasks, and `reset` those that remove the mirror."""
     stages, status = stages_of(story), story.situation.status
-    needs = status.text or status.needs if status.needs and not story.asked_by_itself else None
+    needs = status.line or status.needs if status.needs and not story.asked_by_itself else None
     if status.outcome == "completed":
         needs = closing_question(story.conversation.log.turn.text)
     if needs and status.needs in ("permission", "plan"):

@@ -50,6 +50,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.evidence.append(Point(f"not committed: {first_few(context.delivery.uncommitted, _NAMED)}"))
     elif pushed is False:
         audit.evidence.append(Point("not pushed"))
+    _failed_ci(story, context, audit)
 
 
 def _rejected(story: Story, verb: str, audit: Audit) -> None:
@@ -154,6 +155,12 @@ def _ci(story: Story, context: Context, audit: Audit) -> None:
     else:
         remedy = 'look at CI, or audit with --ci; for a project with no CI, the setting is ci = "none"'
         audit.open.append(Point("CI has not been looked at since the last push", remedy=remedy))
-    if context.ci == "failed" or (not context.ci and context.seen_ci == "failed"):
+
+
+def _failed_ci(story: Story, context: Context, audit: Audit) -> None:
+    """It is not Open, as the cause may lie in others' work."""
+    if (context.ci or context.seen_ci) == "failed":
         words = "CI fails" if context.ci else "the last look at CI showed a failure"
-        audit.missed.append(Point(words, None if context.ci else look, remedy="merging depends on CI"))
+        look = None if context.ci else next(reversed(looks_at_ci(story)), None)
+        remedy = "look at why CI fails" if story.git.landing.landed else "merging needs CI to pass"
+        audit.missed.insert(0, Point(words, look, remedy=remedy))

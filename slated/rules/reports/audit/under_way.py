@@ -2,6 +2,7 @@
 
 from slated.prose import request_of
 from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.audit.unseen import UNREAD_SUBAGENTS, has_an_unread_subagent
 from slated.rules.reports.offers import offers_more
 from slated.rules.story import Point, Story, quote
 from slated.text import counted
@@ -33,13 +34,15 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
             audit.missed.append(Point(f"{name} was stopped before it reported"))
     if reported := sum(subagent.state == "finished" for subagent in subagents):
         audit.done.append(Point(f"{counted(reported, 'subagent')} reported and ended"))
+    if has_an_unread_subagent(story):
+        audit.evidence.append(Point(UNREAD_SUBAGENTS))
 
 
 def _turn(story: Story, question: str | None) -> Point | None:
     status, log = story.situation.status, story.conversation.log
     if status.needs and not status.closing and not (story.asked_by_itself and status.needs == "permission"):
         words, remedy = _NEEDS[status.needs]
-        text = f"{words}: {quote(status.text)}" if status.text else words
+        text = f"{words}: {quote(status.line)}" if status.text else words
         return Point(text, status.event, remedy=remedy)
     if story.asked_by_itself:
         return None

@@ -10,6 +10,8 @@ from slated.rules.checks import Check
 from slated.rules.reports.audit.report import Context
 from slated.rules.story import Story
 
+UNREAD_SUBAGENTS = "its subagents left no transcripts of their own, so what they edited and ran may be unseen"
+
 _NAMES_A_HOOK = re.compile(r"(?i)pre-(?:commit|push)|\bhooks?\b")
 _RUNS_PROGRAMS = re.compile(r"(?:^|_)(?:(?:exec|execute|run|command|process)$|(?:shell|terminal|bash|tests?)(?:_|$))")
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from slated.engine.board import Board
 from slated.engine.disk import Unresponsive
 from slated.engine.lookup import Asker, NotFound
-from slated.engine.reviews import audit_context, bare_context
+from slated.engine.reviews import audit_context, bare_context, flags_for_the_day
 from slated.engine.snapshot import Listing, Snapshot
 from slated.facts import TAKT
 from slated.rules.across import projects
@@ -80,5 +80,6 @@ async def today(board: Board, since: float, now: float) -> Today:
     doubted = [one for one in wanted if projects.may_have_uncommitted_work(one.story)]
     deliveries = dict(zip((one.story for one in doubted), await board.deliveries(doubted), strict=True))
     sessions = [(one.story, one.workspace.checkout) for one in wanted]
-    found = await board.compute(projects.projects_of, sessions, deliveries, merged, since, now)
+    flags = await board.compute(lambda: {one.story: flags_for_the_day(one) for one in wanted})
+    found = await board.compute(projects.projects_of, sessions, deliveries, flags, merged, since, now)
     return Today(since, now, found, listing, list(ids))

@@ -67,6 +67,15 @@ def told_findings(snapshot: Snapshot) -> Findings:
     return Findings(None, (*ci_flags(seen), *cautions_of(*reading)), seen[0] if seen else None)
 
 
+def flags_for_the_day(snapshot: Snapshot) -> Sequence[Flag]:
+    """An old session has no review. Its failed CI counts until it lands, as others may have mended the branch since."""
+    if snapshot.review:
+        return snapshot.review.flags
+    if snapshot.story.git.landing.landed or not snapshot.is_reachable:
+        return ()
+    return [*ci_flags(ci_of(snapshot.story, _Texts(snapshot.source), snapshot.memos))]
+
+
 def unread_findings(snapshot: Snapshot) -> Findings:
     """For a session whose checkout does not answer."""
     is_working = snapshot.story.situation.status.name == "working"

@@ -94,7 +94,7 @@ def listing(s):
 def day(found):
     now = time.time()
     sessions = [(one.story, one.workspace.checkout) for one in found.sessions]
-    projects = projects_of(sessions, {}, (), 86400, now)
+    projects = projects_of(sessions, {}, {}, (), 86400, now)
     return today(readings.Today(86400, now, projects, found, [one.id for one in found.sessions]), None)
 
 

@@ -200,3 +200,30 @@ def test_session_that_began_with_a_greeting_is_named_by_its_request(s):
     today = s.product.ctl("today").stdout
     assert "ago  Fix the total of the cart\n" in today
     assert "allow git fetch origin ⏎ git rebase origin/main" in today
+
+
+@pytest.mark.parametrize("age", [0, 3 * DAY])
+def test_branch_whose_ci_failed_is_not_next_to_land(s, age):
+    s.age = age
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.commit()
+    s.run("git push -u origin total")
+    s.pretend("gh pr checks", "test\tfail\t41s\turl\n", 1)
+    s.reply()
+    s.kill()
+    assert pending(s) == (["failed_check", "unlanded"], ["check"])
+    assert "CI failed after its last push" in s.product.text("/v1/today")
+
+
+def test_work_that_landed_on_a_failure_is_pending(s):
+    s.prompt("Fix the total")
+    s.check()
+    s.edit()
+    s.check(ok=False)
+    s.commit()
+    s.push()
+    s.reply()
+    assert pending(s) == (["failed_check"], ["check"])

@@ -1,6 +1,6 @@
 """The day of each project: what its sessions did together, and what each has left to do."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from slated.rules.across.heirs import later_passes, with_passes
 from slated.rules.across.names import home_tree, project_name
 from slated.rules.reports.day import Day, day_of
 from slated.rules.reports.pending import Checklist, PendingKind, pending_of
+from slated.rules.review.words import Flag
 from slated.rules.story import Story
 
 PENDING_FOR = 7 * 86400  # so that Monday still shows what Friday left
@@ -48,6 +49,7 @@ def may_have_uncommitted_work(story: Story) -> bool:
 def projects_of(
     sessions: Iterable[tuple[Story, Checkout]],
     deliveries: Mapping[Story, Delivery],
+    flags: Mapping[Story, Sequence[Flag]],
     merged: Collection[Story],
     since: float,
     now: float,
@@ -59,13 +61,14 @@ def projects_of(
         tree = home_tree(story, checkout)
         key = tree.project if checkout.missing and not tree.common else tree.home
         groups.setdefault(key, {})[story] = checkout
-    return [_project(key, group, deliveries, merged, since, now) for key, group in groups.items()]
+    return [_project(key, group, deliveries, flags, merged, since, now) for key, group in groups.items()]
 
 
 def _project(
     key: str,
     sessions: dict[Story, Checkout],
     deliveries: Mapping[Story, Delivery],
+    flags: Mapping[Story, Sequence[Flag]],
     merged: Collection[Story],
     since: float,
     now: float,
@@ -80,7 +83,7 @@ def _project(
         return with_passes(story, later_passes(story, by_tree[sessions[story].tree.path])).settled
 
     pending = [
-        Pending(story, *pending_of(settled(story), deliveries.get(story, Delivery())))
+        Pending(story, *pending_of(settled(story), deliveries.get(story, Delivery()), flags.get(story, ())))
         for story in sessions
         if is_of_interest(story, since, now)
     ]

@@ -1,5 +1,6 @@
 """What a session that is not working has left to do."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from slated.events import stage_number
@@ -7,15 +8,16 @@ from slated.facts import Delivery
 from slated.prose import request_of
 from slated.rules.reports.called_off import called_off
 from slated.rules.reports.offers import offers_more
+from slated.rules.review.words import Flag
 from slated.rules.story import Story
 from slated.rules.todos import tasks_of
-from slated.text import counted, with_breaks_marked
+from slated.text import counted
 
 PendingKind = Literal["waiting", "failed_check", "uncommitted", "unlanded", "plan"]
 Checklist = dict[Literal["check", "commit", "land"], bool | None]
 
 
-def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str], Checklist]:
+def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple[dict[PendingKind, str], Checklist]:
     status, landing = story.situation.status, story.git.landing
     if status.name == "working" or status.waits:
         return {}, {}
@@ -25,8 +27,11 @@ def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str]
     failures = [
         check for check in story.checks.standing if landing.position is None or check.position > landing.position
     ]
+    flagged = next((flag.text for flag in flags if flag.kind in ("landed_on_failure", "ci_failed")), None)
     if failures and story.edits:
         reasons["failed_check"] = f"stopped on a failed check: {failures[-1].label}"
+    elif flagged:
+        reasons["failed_check"] = flagged
     committed = is_committed(story, delivery)
     if delivery.uncommitted and not landing.landed:
         reasons["uncommitted"] = f"edited but not committed: {counted(len(delivery.uncommitted), 'file')}"
@@ -42,14 +47,15 @@ def pending_of(story: Story, delivery: Delivery) -> tuple[dict[PendingKind, str]
         reasons["plan"] = f"plan unfinished: {counted(left, 'item')} left"
     if not (story.edits or story.git.committed):
         return reasons, {}
-    return reasons, {"check": _is_checked(story), "commit": committed, "land": landing.landed}
+    return reasons, {"check": not flagged and _is_checked(story), "commit": committed, "land": landing.landed}
 
 
 def _awaited(story: Story) -> str | None:
     status, turn = story.situation.status, story.conversation.log.turn
     if status.needs and not status.closing:
-        text = with_breaks_marked(status.text) if status.needs == "permission" else status.text
-        return {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "") + (text or status.needs)
+        return {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "") + (
+            status.line or status.needs
+        )
     if status.outcome == "error":
         return turn.text or "it stopped on an error"
     may_ask = status.closing or (status.outcome == "completed" and not story.git.landing.landed)

@@ -227,6 +227,7 @@ class Landing(Struct, frozen=True):
     left_out: int = 0  # files that it edited and did not commit
     merge_unseen: bool = False  # a pull request was merged, and local refs do not show it yet
     remote: str = "origin"  # on which it landed
+    has_no_branch: bool = False  # the repository has no default branch to land on
 
     @property
     def target(self) -> str:

@@ -1,6 +1,6 @@
 """The conflicts among the listed sessions, an order in which to merge them, and who else is changing some files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from slated.base.memo import Files
@@ -14,6 +14,7 @@ from slated.git.merging.order import Obstacle, merge_order
 from slated.git.merging.sides import with_neighbours
 from slated.git.repository import CannotTell
 from slated.rules.across import here
+from slated.rules.across.meetings import side_name
 from slated.workspace.checkout import real_path
 from slated.workspace.trees import tree_at
 
@@ -61,29 +62,46 @@ def _finished_branches(sessions: Sequence[Snapshot]) -> dict[str, list[Snapshot]
     return dict(sorted(finished.items()))
 
 
-def _located(files: Files, path: str) -> tuple[str, Tree | None]:
-    return (real := real_path(files, path)), files.cached(tree_at, real)
+def left_out(listing: Listing) -> Iterator[str]:
+    """A warning for each session that may have unlanded work, and that no merge was tried for."""
+    for one in listing.sessions:
+        story, tree = one.story, one.workspace.checkout.tree
+        git = story.git
+        if tree.git_dir and story.progress.has_work and not (git.side or git.landing.landed):
+            if git.landing.landed is None:
+                yield f"{tree.project} {side_name(story)} is left out. {git.landing.why}"
+            elif git.size is None:
+                yield f"{tree.project} {side_name(story)} is left out. Its diff is too large, or cannot be read."
+
+
+def _located(files: Files, path: str) -> tuple[str, Tree | None, bool]:
+    return (real := real_path(files, path)), files.cached(tree_at, real), files.exists(real)
 
 
 async def changing(
     board: Board, listing: Listing, paths: Sequence[str], asker: lookup.Asker
-) -> list[tuple[Snapshot, list[str], bool]]:
+) -> tuple[list[tuple[Snapshot, list[str], bool]], list[str]]:
     """The sessions with unlanded changes at or below some paths, each with those files and whether it is in their tree.
 
-    The asker's own is left out.
+    The asker's own is left out. A warning names each path that may be a slip, since "nobody" would be an all-clear.
     """
     stories = [one.story for one in listing.sessions]
     caller = here.calling(asker.ancestors, [one for one in stories if one.conversation.id in asker.hints], stories)
     files: dict[Snapshot, set[str]] = {}
-    trees = set()
+    trees, warnings = set(), []
     for path in paths:
-        real, tree = await board.look(path, _located, absolute(path))
+        real, tree, is_known = await board.look(path, _located, absolute(path))
         if tree is None:
+            warnings.append(f"{path} is in no git repository")
             continue
         trees.add(tree.path)
         asked = relative(real, tree.path)
         for one in listing.sessions:
             if (side := one.story.git.side) and one.repository == tree.repository and one.story is not caller:
-                own = side.own | side.uncommitted
-                files.setdefault(one, set()).update(file for file in own if not asked or inside(file, asked))
-    return [(one, sorted(own), one.workspace.checkout.tree.path in trees) for one, own in files.items() if own]
+                own = {file for file in side.own | side.uncommitted if not asked or inside(file, asked)}
+                files.setdefault(one, set()).update(own)
+                is_known |= bool(own)
+        if not is_known:
+            warnings.append(f"{path}: there is no such file or folder")
+    found = [(one, sorted(own), one.workspace.checkout.tree.path in trees) for one, own in files.items() if own]
+    return found, warnings

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from slated.agents.source import Source
 from slated.base.fold import Matching
 from slated.base.memo import Files, Memos
+from slated.base.warnings import TypedWarning
 from slated.engine.frozen import Freezer
 from slated.engine.merged import Merged
 from slated.engine.snapshot import Snapshot, lane_of
@@ -219,4 +220,7 @@ def _snapshot(
         conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents, rewritten
     )
     warnings = (*conversation.warnings, *problems, *settings.problems, *filter(None, [git.problem]))
+    if git.landing.has_no_branch and settings.default_branch and not checkout.nested:
+        lacks = f'the setting default_branch is "{settings.default_branch}", and the repository has no such branch'
+        warnings += (TypedWarning("settings", f"{checkout.tree.home}: {lacks}"),)
     return Snapshot(conversation.id, source, workspace, story, warnings, is_reachable, memos, wants_review)

@@ -180,3 +180,28 @@ def test_a_conflict_follows_the_attributes_that_no_commit_holds(s):
         s.project.write(file, "prices.py merge=union\n")
         assert texts(sale) == []
         file.unlink()
+
+
+def test_a_mistyped_path_is_no_all_clear(s):
+    reprice(s, "sale", 7, "cart.py").edit("new.py")
+
+    def warnings(path):
+        return s.product.get("/v1/conflicts", path=str(s.project.path / path))["warnings"]
+
+    assert warnings("cart.py") == warnings("new.py") == []
+    assert warnings("sale") == [Has("sale: there is no such file or folder")]
+    assert warnings("../cart.py") == [Has("is in no git repository")]
+
+
+def test_a_mistyped_default_branch_is_no_all_clear(s):
+    s.project.add({"prices.py": PRICES, ".slate/config.toml": 'default_branch = "mian"\n'})
+    for branch in ("sale", "coupons"):
+        reprice(s, branch, 7).commit()
+    mistyped = Has('default_branch is "mian", and the repository has no such branch')
+    assert s.product.get("/v1/sessions")["warnings"] == [mistyped]
+    assert [one["kind"] for one in s.product.get("/v1/doctor")["problems"]] == ["settings"]
+    assert sorted(s.product.get("/v1/conflicts")["warnings"]) == [
+        mistyped,
+        Has("coupons is left out. The repository has no mian branch."),
+        Has("sale is left out"),
+    ]

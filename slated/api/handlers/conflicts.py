@@ -8,7 +8,7 @@ from slated.api import parameters as p
 from slated.api.errors import bad_parameter
 from slated.api.handlers.shared import asker_of, with_warnings
 from slated.api.query import Answer, Query, Service
-from slated.engine.conflicts import changing, order_of
+from slated.engine.conflicts import changing, left_out, order_of
 from slated.engine.snapshot import Listing, Snapshot
 from slated.git.merging.order import Obstacle
 from slated.rules.across.meetings import side_name
@@ -22,14 +22,15 @@ async def conflicts(service: Service, query: Query) -> Answer:
     if wrong := [path for path in paths if not os.path.isabs(path)]:
         raise bad_parameter(f'path must be absolute, and "{shown(wrong[0], 60)}" is not')
     listing = await board.listing()
+    known = (*listing.warnings, *left_out(listing))
     if paths:
-        found = await changing(board, listing, paths, asker_of(query))
+        found, slips = await changing(board, listing, paths, asker_of(query))
         others = [wire.Changing(_work(one), meetings.paths(files), is_beside) for one, files, is_beside in found]
-        answer = wire.Conflicts([], [], [], others, [*map(visible, listing.warnings)])
+        answer = wire.Conflicts([], [], [], others, [*map(visible, (*known, *slips))])
         return with_warnings(query, answer, answer.warnings, partial(changing_lines, others))
     order = await order_of(board, listing)
     held = [wire.HeldBack(_work(one), _why(one, obstacle, listing)) for one, obstacle in order.held_back.items()]
-    warnings = [*map(visible, (*listing.warnings, *order.warnings))]
+    warnings = [*map(visible, (*known, *order.warnings))]
     answer = wire.Conflicts([*_conflicts(listing)], [*map(_work, order.sessions)], held, [], warnings)
     return with_warnings(query, answer, warnings, partial(conflict_lines, answer))
 

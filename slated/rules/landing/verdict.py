@@ -28,7 +28,9 @@ def landing_of(
     if not (made or traces.pushes or edits):
         return NO_WORK, False
     if not branch.tips:
-        return Landing(None, f"The repository has no {branch.name or 'default'} branch."), bool(made)
+        return Landing(None, f"The repository has no {branch.name or 'default'} branch.", has_no_branch=True), bool(
+            made
+        )
     if made or traces.pushes:
         landing = _by_commits(git, memos, checkout, branch.tips, made, traces.pushes, edits, acts)
     else:

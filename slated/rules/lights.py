@@ -33,6 +33,7 @@ class Clue(Struct, frozen=True):
     event: Event | None = None
     commit: str | None = None
     file: str | None = None
+    is_timed: bool = True  # False where the event's time is not that of what the text tells
 
 
 class Light(Struct, frozen=True):
@@ -193,10 +194,11 @@ def check_words(check: Check) -> str:
 def land(memos: Memos, acts: Acts, git: GitFacts) -> Light:
     landing = git.landing
     event = act.event if (act := acts.change_at(landing.position)) else None
+    is_timed = isinstance(act, GitAct) and act.action.verb != "commit"  # a commit may be merged long afterwards
     words, clues = [], []
     if landing.landed and landing.position is not None:
         words.append(f"on {landing.target}")
-        clues.append(Clue(words[0], event, landing.commit))
+        clues.append(Clue(words[0], event, landing.commit, is_timed=is_timed))
         if landing.share is not None:
             words.append(f"{landing.share}% of its lines")
         if landing.reverted:
@@ -211,7 +213,7 @@ def land(memos: Memos, acts: Acts, git: GitFacts) -> Light:
     else:
         if landing.position is not None:
             words.append("earlier work landed")
-            clues.append(Clue(words[0], event))
+            clues.append(Clue(words[0], event, is_timed=is_timed))
         words += memos.folded(_Pushed, after(acts.git, landing.position)).words()
     return Light(landing.why, landing.position is not None, None, ", ".join(words), clues)
 

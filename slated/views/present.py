@@ -210,8 +210,8 @@ def _flow(story: Story, steps: list[wire.Step]) -> wire.Flow:
 @lru_cache(maxsize=256)
 def evidence(clue: Clue) -> wire.Evidence:
     event = clue.event or Event()
-    file = clue.file or event.file
-    return wire.Evidence(shown(clue.text), timestamp(event.at), visible(file) or None, event.line or None, clue.commit)
+    file, at = clue.file or event.file, timestamp(event.at) if clue.is_timed else None
+    return wire.Evidence(shown(clue.text), at, visible(file) or None, event.line or None, clue.commit)
 
 
 def _timeline(memos: Memos, acts: Acts, edits: list[EditAct], checks: Checks, landing: Landing) -> list[wire.Moment]:

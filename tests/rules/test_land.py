@@ -395,3 +395,15 @@ def test_message_after_landing_is_the_card(s):
     s.push()
     s.send("lead")
     s.expect(current="land", land_detail=Has("card sent"))
+
+
+def test_land_has_a_time_only_where_the_session_landed_it(s):
+    def evidence():
+        (found,) = s.product.get(f"/v1/sessions/{s.id}")["flow"]["steps"][-1]["evidence"]
+        return bool(found["at"]), bool(found["line"])
+
+    committed(s)
+    s.project.run("git merge -q total")
+    assert evidence() == (False, True)
+    s.push()
+    assert evidence() == (True, True)

@@ -10,7 +10,7 @@ from slatectl.commands.send import _message
 from slatectl.screen import input_box
 from slated.agents.catalogue import BY_NAME
 from slated.agents.processes import start_of
-from tests.support.product import until
+from tests.support.product import Has, until
 from tests.support.programs import needs
 from tests.support.tmux import Tmux
 
@@ -80,3 +80,16 @@ def test_keys_reach_only_an_empty_prompt(s):
         s.request("git push")
         assert "permission dialog" in send()
         assert keys.read_bytes().count(b"One") == 1
+
+
+def test_a_name_with_no_message_is_not_sent_to_the_session_here(s):
+    s.prompt("Fix the total")
+    s.reply()
+    (other := s.another()).branch("coupons")
+    other.prompt("Add coupons")
+    for word in ("coupons", "Coupons", other.id[:8]):
+        done = s.product.ctl("send", word, cwd=s.cwd)
+        assert (done.returncode, done.stderr) == (2, Has(f"not sent: {word} names a session"))
+    refusal = s.product.ctl("send", "continue", cwd=s.cwd).stderr
+    assert "not sent: it has no pane." in refusal
+    assert "jump" not in refusal

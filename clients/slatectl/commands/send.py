@@ -17,6 +17,7 @@ from slated.text import visible
 MAX_LENGTH = 20_000
 _PATIENCE = 3  # seconds for an agent to draw a paste
 _PAUSE = 0.2  # seconds; an Enter that follows a paste at once counts as part of it
+_SHORTEST_ID = 4  # characters; fewer are likelier an answer, such as "1" or "b"
 _RECOGNISED = 40  # letters of a prompt or a reply
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _FOLDED_PASTE = re.compile(r"\[Pasted[^\[\]]*\]")
@@ -25,6 +26,10 @@ _PANE_STATE = "#{pane_tty} #{pane_in_mode} #{pane_synchronized} #{pane_input_off
 
 class _Doubt(Exception):
     """Why the session may not be at its prompt."""
+
+
+class _NoPane(_Doubt):
+    """There is none for `jump` to go to either."""
 
 
 class _Prompt(NamedTuple):
@@ -44,12 +49,25 @@ def run(options: Namespace, client: Client) -> int:
     name, text = options.id, options.text
     if text is None and not options.open:
         name, text = None, name
+        if text and _names_a_session(client, text):
+            raise Failure(f"not sent: {visible(text)} names a session; the message comes after it, in quotes")
     if options.open == (text is not None):
         raise Failure("give either a message or --open; see `slatectl send --help`")
     session_id = client.ask(*session_request(client, name), hint=False).json()["id"]
     pane = send(client, session_id, open_list(client, session_id) if options.open else text)
     print(f"Sent to {session_id[:8]} in the tmux pane {visible(pane)}.")
     return 0
+
+
+def _names_a_session(client: Client, word: str) -> bool:
+    """If so the message was forgotten, and the name would go to whichever session is here."""
+    word = word.casefold()
+    for session in client.ask("/v1/sessions", {}, hint=False).json()["sessions"]:
+        names = (session["branch"], session["title"], os.path.basename(session["checkout"] or ""))
+        is_id = len(word) >= _SHORTEST_ID and session["id"].casefold().startswith(word)
+        if is_id or word in (name.casefold() for name in names if name):
+            return True
+    return False
 
 
 def open_list(client: Client, session_id: str) -> str:
@@ -76,6 +94,8 @@ def send(client: Client, session_id: str, text: str) -> str:
         outcome = "pasted, but Enter was not pressed"
         _await_paste(client, session_id, prompt.pane, text)
         tmux("send-keys", "-t", prompt.pane, "Enter")
+    except _NoPane as doubt:
+        raise Failure(f"{outcome}: {doubt}") from None
     except _Doubt as doubt:
         raise Failure(f"{outcome}: {doubt}; `slatectl jump {session_id[:8]}` goes there") from None
     return prompt.name
@@ -125,7 +145,7 @@ def _look(client: Client, session_id: str) -> _Prompt:
         raise _Doubt(f"a {session['needs']['kind']} dialog is open")
     found = whereabouts(client, route, {})
     if len(panes := panes_of(found)) != 1:
-        raise _Doubt(f"it has no one pane ({where(found, panes).rstrip('.')})")
+        raise _NoPane(f"{'which pane is its own cannot be told' if panes else 'it has no pane'}. {where(found, panes)}")
     if session["status"] == "ended" or not session["live"]:
         raise _Doubt("it is not known to be running")
     agent = BY_NAME.get(session["agent"])

@@ -20,7 +20,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("clients/skills/*/SKILL.md")]
 BLOCKS = [block for page in PAGES for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)]
 LINES = sorted({line for block in BLOCKS for line in block.replace("\\\n", "").splitlines()})
-ON_THE_DEMO = ["README", *(f"docs/{name}" for name in ("flow", "review", "audit", "merging", "catching-up"))]
+ON_THE_DEMO = [
+    "README",
+    *(f"docs/{name}" for name in ("flow", "review", "audit", "merging", "catching-up", "terminal")),
+]
 
 
 @needs("curl")

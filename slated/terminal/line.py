@@ -78,17 +78,18 @@ def line(
     if how.inert:
         values = {name: [(text.translate(_INERT), tone) for text, tone in spans] for name, spans in values.items()}
     template = visible(template)
-    values = _fitted(template, values, width)
-    parts = []
+    values = _fitted(template, values, width, others)
+    parts, kept = [], ""
     for text, tone in _filled(template, values):
-        kept = cut(text, width)
-        parts.append(how.paint(kept, tone if color else ""))
+        follows_a_cut, kept = kept.endswith("…"), cut(text, width)
+        if not (follows_a_cut and kept == "…"):
+            parts.append(how.paint(kept, tone if color else ""))
         width = width - cells(kept) if kept == text else 0
     return "".join(parts)
 
 
-def _fitted(template: str, values: dict[str, list[Span]], width: int) -> dict[str, list[Span]]:
-    """The values, shortened towards a width: the session's own words, then the review from its end, then the flag."""
+def _fitted(template: str, values: dict[str, list[Span]], width: int, others: int) -> dict[str, list[Span]]:
+    """The values, shortened towards a width: the session's words, the review from its end, the others, the flag."""
     values = dict(values)
 
     def excess() -> int:
@@ -102,6 +103,8 @@ def _fitted(template: str, values: dict[str, list[Span]], width: int) -> dict[st
         values |= {name: [(cut(text, room), tone) for text, tone in values[name] if room > 3] for name in elastic}
     while values.get("review") and excess() > 0:
         values["review"] = values["review"][:-2]  # a part and its separator
+    if others and excess() > 0:
+        values["others"] = queue_value({"answer": others})
     if (over := excess()) > 0 and "flag" in values:
         values["flag"] = [(cut(text, max(cells(text) - over, _SHORTEST_FLAG)), tone) for text, tone in values["flag"]]
     return values

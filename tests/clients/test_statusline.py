@@ -106,3 +106,14 @@ def test_transcript_text_is_never_a_prompt_expansion(s, shell):
     text = s.product.text("/v1/statusline", style="prompt", cwd=str(s.cwd), template="{goal}").strip()
     assert "touch b" in text
     assert subprocess.check_output(shell, env={**s.product.env, "TEXT": text}, cwd=s.cwd, text=True) == f"{text}\n"
+
+
+def test_narrow_line_keeps_the_count_of_others_and_cuts_once(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply("All tests pass.")
+    (other := s.another()).prompt("Push")
+    other.request("git push")
+    lines = [s.product.text("/v1/statusline", session=s.id, width=str(width)).strip() for width in range(41)]
+    assert lines[40].endswith("… · ◆1")
+    assert not [line for line in lines if "……" in line]

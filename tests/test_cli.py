@@ -11,7 +11,7 @@ from wcwidth import wcswidth
 from slatectl.parser import DESCRIPTIONS
 from slated.agents.processes import start_of
 from tests.support.codex import Codex
-from tests.support.product import PROGRAMS
+from tests.support.product import PROGRAMS, Has
 from tests.support.project import MINUTE
 
 
@@ -181,6 +181,11 @@ def test_client_imports_none_of_the_daemons_libraries(product):
     ("arguments", "message"),
     [
         (["stauts"], 'no command "stauts"; did you mean status?'),
+        (["status", "--host", "dev"], "unrecognized arguments: --host dev; --host goes before the command"),
+        (["status", "tax"], "unrecognized arguments: tax; `slatectl show` takes a session's name"),
+        (["explain", "pytest", "-q"], "unrecognized arguments: -q; put the whole command in quotes"),
+        (["send", "tax", "Go", "on"], "unrecognized arguments: on; put the whole message in quotes"),
+        (["audit", "--lnad"], "unrecognized arguments: --lnad; see `slatectl audit --help`"),
         (["xyzzy"], 'no command "xyzzy"; see `slatectl --help`'),
         (
             ["wait", "--until", "ended", "--timeout", "soon"],
@@ -191,3 +196,8 @@ def test_client_imports_none_of_the_daemons_libraries(product):
 def test_wrong_usage_is_one_line_like_any_other_failure(product, arguments, message):
     done = product.ctl(*arguments)
     assert (done.returncode, done.stdout, done.stderr) == (2, "", f"slatectl: {message}\n")
+
+
+@pytest.mark.parametrize("command", [[], ["audit"]])
+def test_help_is_also_a_command(product, command):
+    assert product.ctl("help", *command).stdout == product.ctl(*command, "--help").stdout == Has("usage: slatectl")

@@ -8,6 +8,7 @@ from typing import Any
 
 from slatectl import Failure
 from slatectl.arguments import Parser, clients
+from slatectl.console import printable
 from slatectl.transport import LOCAL
 from slated import __version__
 
@@ -54,6 +55,7 @@ _GROUPS = {
 DESCRIPTIONS = {name: f"{words[0].upper()}{words[1:]}." for group in _GROUPS.values() for name, words in group.items()}
 _WITH_HOSTS = ("status", "watch", "notify")
 _WITH_A_HOST = (*_WITH_HOSTS, "show", "wait", "events", "audit", "map", "crumb", "today", "diff", "find", "conflicts")
+_WITH_A_TEXT = {"send": "message", "explain": "command"}
 _EXAMPLES = """examples:
   slatectl                        who needs you, and where each session stands
   slatectl show 726b --why        one session, with the evidence behind each step
@@ -67,12 +69,26 @@ _EXAMPLES = """examples:
 
 
 def run(arguments: list[str]) -> int:
-    options = (parser := build_parser()).parse_args(arguments)
+    if arguments[0] == "help":
+        arguments = [*arguments[1:2], "--help"]
+    options, extra = (parser := build_parser()).parse_known_args(arguments)
+    if extra:
+        raise Failure(f"unrecognized arguments: {printable(' '.join(extra))}; {_advice(options.name, extra)}")
     if options.name is None:
         options = parser.parse_args([*arguments, "status"])
     _check_hosts(options)
     code: int = options.command(options, clients(options)[0])
     return code
+
+
+def _advice(name: str | None, extra: list[str]) -> str:
+    if any(word.partition("=")[0] == "--host" for word in extra):
+        return "--host goes before the command"
+    if name in _WITH_A_TEXT and not extra[0].startswith("--"):
+        return f"put the whole {_WITH_A_TEXT[name]} in quotes"
+    if name == "status" and not extra[0].startswith("-"):
+        return "`slatectl show` takes a session's name"
+    return f"see `slatectl {f'{name} ' if name else ''}--help`"
 
 
 def _check_hosts(options: argparse.Namespace) -> None:

@@ -60,7 +60,8 @@ def _look_at_ci(found: dict[str, Any]) -> str:
     try:
         runs = _runs_of(found["last_commit"], found["checkout"])
     except (OSError, ValueError, LookupError, TypeError, subprocess.TimeoutExpired) as error:
-        note(f"CI was not looked at: gh failed: {error}")
+        is_missing = isinstance(error, FileNotFoundError) and error.filename == "gh"
+        note(f"CI was not looked at: {'gh is not installed' if is_missing else f'gh failed: {error}'}")
         return ""
     results = _results_that_count(runs)
     if len(runs) >= _MOST_RUNS and "failed" not in results:

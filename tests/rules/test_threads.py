@@ -80,6 +80,16 @@ def test_subagent_without_its_parent_stands_alone(s):
     child.expect(status="working", current="build")
 
 
+@on(Codex)
+def test_automatic_approver_has_no_row_even_without_its_parent(s):
+    s.prompt("Fix the total")
+    approver = s.another()
+    approver.meta = {"source": {"subagent": {"other": "guardian"}}}
+    approver.prompt("Assess this request for approval")
+    approver.reply('{"outcome": "allow"}')
+    assert [one["id"] for one in s.product.get("/v1/sessions", all="1")["sessions"]] == [s.id]
+
+
 @on(Claude, Codex)
 def test_compaction_opens_no_turn(s):
     """Compacting by hand keeps the last turn's status, the goal and the steps."""

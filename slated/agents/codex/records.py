@@ -27,6 +27,7 @@ class Header(Struct, frozen=True):
     base_size: int = 0
     has_base_ordinal: bool = False
     is_spawned: bool = False  # a subagent, as against a review or the automatic approver
+    is_approver: bool = False
 
 
 def header_of(line: bytes) -> Header:
@@ -41,7 +42,8 @@ def header_of(line: bytes) -> Header:
     label = text_at(spawn, "agent_path").rpartition("/")[2] or text_at(spawn, "agent_role", "agent_nickname")
     inherits = "" if origin else text_at(base, "thread_id")  # what a subagent inherits is not its work
     has_ordinal = number_at(base, "end_ordinal_exclusive") is not None
-    return Header(parent, label, inherits, number_at(base, "end_byte_offset") or 0, has_ordinal, bool(spawn))
+    size, is_approver = number_at(base, "end_byte_offset") or 0, object_of(origin).get("other") == "guardian"
+    return Header(parent, label, inherits, size, has_ordinal, bool(spawn), is_approver)
 
 
 def has_conversation(rollout: bytes) -> bool:

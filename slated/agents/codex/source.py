@@ -89,7 +89,9 @@ class CodexSource(IndexedSource, name="codex"):
 
     async def read(self, session_id: str) -> Conversation | None:
         self.index.revisit(session_id)
-        if self.parent_of(session_id) or (tail := await self._follow(session_id)) is None:
+        if self.parent_of(session_id) or self._is_approver(session_id):
+            return None
+        if (tail := await self._follow(session_id)) is None:
             return None
         children: dict[str, Child] = {}
         warnings, pending = tail.warnings(), self._spawned_by(session_id, tail.log)
@@ -107,6 +109,10 @@ class CodexSource(IndexedSource, name="codex"):
         return Conversation(
             session_id, self.agent, log, liveness, (*children.values(),), title, tuple(warnings), bool(title)
         )
+
+    def _is_approver(self, thread: str) -> bool:
+        """It is nobody's session, even where it does not name the one that it serves."""
+        return bool((path := self._newest(thread)) and self._header(path).is_approver)
 
     def _name_of(self, thread: str) -> str:
         return self.files.cached(_names, f"{self.root}/session_index.jsonl").get(thread, "")

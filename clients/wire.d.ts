@@ -225,6 +225,7 @@ export interface Landed {
   id: string;
   goal: string;
   on: string;
+  reverted: boolean;
 }
 
 export interface Meeting {

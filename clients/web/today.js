@@ -83,8 +83,14 @@ function lane({ project, sittings, active, waiting, files, commits, landed, sess
   ];
   const items = [
     ...sessions.map(sessionItem),
-    ...landed.map(({ id, goal, on }) =>
-      el("li.landed", {}, el("span.when", {}, "Landed"), sessionLink(id, goal), el("span.totals", {}, `on ${on}`)),
+    ...landed.map(({ id, goal, on, reverted }) =>
+      el(
+        "li.landed",
+        {},
+        el("span.when", {}, reverted ? "Reverted" : "Landed"),
+        sessionLink(id, goal),
+        el("span.totals", {}, `on ${on}`),
+      ),
     ),
   ];
   return el(

@@ -68,7 +68,7 @@ def day_lines(today: wire.Today, zone: Zone, terminal: Terminal) -> list[str]:
             for line in _sittings(project, today, zone)
             for part in wrap(line, terminal.width - 2)
         ]
-        rows += [[(f"  landed on {one.on}: ", "green"), (one.goal, "")] for one in project.landed]
+        rows += [[(f"  landed on {_where(one)}: ", "green"), (one.goal, "")] for one in project.landed]
     waiting = [(project, one) for project in today.projects for one in project.pending]
     rows += [[], [("Pending", "bold") if waiting else ("Nothing is pending.", "dim")]]
     for project, one in waiting:
@@ -91,7 +91,7 @@ def stand_up_note(today: wire.Today, zone: Zone) -> list[str]:
         lines += ["", f"### {plain(project.project)}", ""]
         if project.sittings:
             lines.append(f"- {'; '.join(_sittings(project, today, zone))} · {_totals(project)}")
-        lines += [f"- Landed on {plain(one.on)}: {plain(one.goal)}" for one in project.landed]
+        lines += [f"- Landed on {plain(_where(one))}: {plain(one.goal)}" for one in project.landed]
         lines += [f"- Committed: {plain(subject)}" for subject in project.commits]
         for one in project.pending:
             following = "".join(f" Next: {item.step}." for item in one.checklist if item.next)
@@ -99,3 +99,7 @@ def stand_up_note(today: wire.Today, zone: Zone) -> list[str]:
                 f"- Pending: {plain(one.goal)} ({plain('; '.join(why.text for why in one.reasons))}).{following}"
             )
     return lines if today.projects else [*lines, "", "Nothing to report."]
+
+
+def _where(landed: wire.Landed) -> str:
+    return f"{landed.on}, and reverted" if landed.reverted else landed.on

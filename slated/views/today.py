@@ -63,7 +63,7 @@ def _goal(story: Story, row: wire.Session) -> str:
 
 
 def _landed(story: Story, row: wire.Session) -> wire.Landed:
-    return wire.Landed(row.id, _goal(story, row), visible(story.git.landing.target))
+    return wire.Landed(row.id, _goal(story, row), visible(story.git.landing.target), story.git.landing.reverted)
 
 
 def _pending(pending: Pending, row: wire.Session, short_id: str) -> wire.Pending:

@@ -338,6 +338,7 @@ class Landed(Struct, frozen=True):
     id: str
     goal: str
     on: str
+    reverted: bool = False
 
 
 class ChecklistItem(Struct, frozen=True):

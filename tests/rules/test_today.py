@@ -55,7 +55,7 @@ def test_sitting_ends_at_its_last_evidence_and_not_at_the_exit(s):
     assert sittings == [(300, 265, False), (10, 10, True)]
     assert (round(found["active"] / MINUTE), round(found["waiting"] / MINUTE)) == (15, 20)
     assert (found["files"], found["commits"]) == (["tax.py"], ["Mend the tax"])
-    assert found["landed"] == [{"id": s.id, "goal": "Fix the total", "on": "origin/main"}]
+    assert found["landed"] == [{"id": s.id, "goal": "Fix the total", "on": "origin/main", "reverted": False}]
 
 
 @on(Claude, Codex)

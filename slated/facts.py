@@ -173,6 +173,7 @@ class CommitInfo(Struct, frozen=True, gc=False):
     time: int
     subject: str
     tree: str
+    authored: int = 0  # a time that an amend, a rebase and a cherry-pick keep
 
 
 class Version(Struct, frozen=True, gc=False):
@@ -262,6 +263,7 @@ class Side(Struct, frozen=True, cache_hash=True):
     emptied: frozenset[str] = frozenset()  # the folders that it took files out of
     uncommitted: frozenset[str] = frozenset()  # also files where others have since overwritten its lines
     attributes: int = 0  # a hash of those that no commit holds, as merges are kept by their sides
+    branch: str | None = None  # that holds the work, which is not always the one that the session is on
 
 
 class Clash(Struct, frozen=True):

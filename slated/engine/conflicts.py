@@ -14,7 +14,7 @@ from slated.git.merging.order import Obstacle, merge_order
 from slated.git.merging.sides import with_neighbours
 from slated.git.repository import CannotTell
 from slated.rules.across import here
-from slated.rules.across.meetings import side_name
+from slated.rules.across.meetings import branch_of_work, side_name
 from slated.workspace.checkout import real_path
 from slated.workspace.trees import tree_at
 
@@ -51,9 +51,9 @@ def _finished_branches(sessions: Sequence[Snapshot]) -> dict[str, list[Snapshot]
     """By repository, those with nothing to fix first. The newest session on a branch speaks for it."""
     newest: dict[tuple[str, str], Snapshot] = {}
     for one in sorted(sessions, key=lambda one: one.story.conversation.last_active):
-        story = one.story
-        if (side := story.git.side) and side.own and story.branch != story.git.landing.branch:
-            newest[one.repository, story.branch or side.tree.path] = one
+        git, branch = one.story.git, branch_of_work(one.story)
+        if git.side and git.side.own and branch != git.landing.branch:
+            newest[one.repository, branch or git.side.tree.path] = one
     finished: dict[str, list[Snapshot]] = {}
     for group in ("review", "done", "fix"):
         for one in newest.values():
@@ -68,10 +68,13 @@ def left_out(listing: Listing) -> Iterator[str]:
         story, tree = one.story, one.workspace.checkout.tree
         git = story.git
         if tree.git_dir and story.progress.has_work and not (git.side or git.landing.landed):
+            opening = f"{tree.project} {side_name(story)} is left out."
             if git.landing.landed is None:
-                yield f"{tree.project} {side_name(story)} is left out. {git.landing.why}"
+                yield f"{opening} {git.landing.why}"
             elif git.size is None:
-                yield f"{tree.project} {side_name(story)} is left out. Its diff is too large, or cannot be read."
+                yield f"{opening} Its diff is too large, or cannot be read."
+            elif git.size.files and not git.by_repository:
+                yield f"{opening} Its checkout is in the middle of a merge or a rebase, or its branch is gone."
 
 
 def _located(files: Files, path: str) -> tuple[str, Tree | None, bool]:

@@ -13,7 +13,7 @@ from slated.git.changes.patch import Content, FilePatch, patch_of
 from slated.git.changes.session import Changes, changes_of
 from slated.git.changes.told import TextOf, made_by, told_patch
 from slated.git.changes.turn import Revisit, contents_of, revisits, taken_back
-from slated.git.delivery import Parcel, parcels_of
+from slated.git.parcel import Parcel, parcels_of
 from slated.git.question import parts_of
 from slated.git.repository import CannotTell
 from slated.rules.acts import EditAct, GitAct

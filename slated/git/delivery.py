@@ -2,49 +2,22 @@
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import NamedTuple
 
 from slated.base.fold import fold
 from slated.base.memo import Files
-from slated.facts import Checkout, CommitInfo, Delivery, Landing, Tip, Tree
-from slated.git.branches import default_branch, is_tracked
+from slated.facts import Checkout, CommitInfo, Delivery, Tree
+from slated.git.branches import is_tracked
 from slated.git.changes.named import put_into_folders
-from slated.git.question import parts_of
+from slated.git.holding import holds_edits, on_its_branch, unmerged_tip
+from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
 from slated.git.removals import never_tracked
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
 from slated.rules.acts import EditAct, GitAct
-from slated.rules.landing.content import arrival_of_edits
-from slated.rules.landing.verdict import NO_WORK
 from slated.rules.landing.work import File, Written, files_of, work_of
-from slated.rules.story import Story
 from slated.workspace.trees import head_of
-
-
-class Parcel(NamedTuple):
-    """A session's work in one repository."""
-
-    checkout: Checkout
-    common: str | None
-    edits: Sequence[EditAct]
-    pushes: Sequence[GitAct]
-    landing: Landing
-    branch: str | None
-
-
-def parcels_of(checkout: Checkout, story: Story) -> list[Parcel]:
-    common = story.git.repository or checkout.tree.common
-    whole = Parcel(checkout, common, story.edits, story.pushes, story.git.landing, story.branch)
-    parcels = []
-    for part in parts_of(checkout, story.edits, story.pushes) if story.git.by_repository else ():
-        tree = part.checkout.tree
-        landing = story.git.by_repository[tree.repository]
-        if landing != NO_WORK and (tree.common or part.acts):
-            branch = story.branch if tree == checkout.tree else None
-            parcels.append(Parcel(part.checkout, tree.common, part.edits, part.acts, landing, branch))
-    return parcels or [whole]
 
 
 def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
@@ -52,7 +25,8 @@ def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
         return Delivery()
     try:
         with stores.borrowed(parcel.common):
-            return delivery_in(Reader(files, stores, parcel.common), parcel)
+            git = Reader(files, stores, parcel.common)
+            return delivery_in(git, on_its_branch(git, parcel))
     except CannotTell:
         return Delivery()
 
@@ -67,8 +41,11 @@ def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
         pushed = False if edits and uncommitted else None
     else:
         branch = parcel.branch or (head_of(git.files, checkout.tree) if landing.commit is None else None)
-        pushed = _is_pushed(git, landing.commit, branch, parcel.pushes)
-    held_on = _branch_holding(git, parcel) if landing.landed is False and landing.commit is None else None
+        # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
+        is_empty = landing.landed is False and unmerged_tip(git, parcel, branch) is None
+        pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
+    is_held = landing.landed is False and landing.commit is None and holds_edits(git, parcel, parcel.branch)
+    held_on = parcel.branch if is_held else None
     return Delivery(uncommitted, pushed, held_on, frozenset(never_tracked(git, checkout, edits)))
 
 
@@ -79,30 +56,6 @@ def _commits_of_jujutsu(git: Reader, parcel: Parcel) -> list[CommitInfo]:
     if parcel.checkout.tree.is_jujutsu_only:
         hashes.append(parcel.landing.commit)
     return [commit for sha in hashes if sha and (commit := git.find(sha))]
-
-
-def _branch_holding(git: Reader, parcel: Parcel) -> str | None:
-    """The session's branch, or the one checked out now, if a commit there has work that the default branch lacks."""
-    checkout, landing = parcel.checkout, parcel.landing
-    for branch in dict.fromkeys(filter(None, (parcel.branch, checkout.head))):
-        if branch == landing.branch or not (head := git.shared(Reader.at, f"refs/heads/{branch}")):
-            continue
-        tip, default = Tip("local", f"refs/heads/{branch}", head), git.shared(default_branch, landing.branch).tips
-        if any(git.contains(one, head) for one in default):
-            continue
-        files = files_of(checkout, work_of(git.memos, checkout, parcel.edits))
-        if any(git.each(_is_held, files, tip, default, name=branch)):
-            return branch
-    return None
-
-
-def _is_held(git: Reader, file: File, tip: Tip, default: tuple[Tip, ...]) -> bool:
-    written = fold(Written, file.edits, (), None).state
-    arrival = arrival_of_edits(git, tip, file, written)
-    if arrival.arrived + arrival.doubted < arrival.weight / 2:
-        return False
-    version = arrival.version or git.versions(tip, file.path, written.last)[-1]
-    return not any(git.contains(one, version.commit) for one in default)
 
 
 def _uncommitted(

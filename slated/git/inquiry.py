@@ -158,11 +158,12 @@ def _repository_of(files: Files, stores: Stores, inquiry: Inquiry) -> str | None
     if checkout.tree.common or not (last and last.outcome):
         return checkout.tree.common
     sha = last.outcome.git.commits[-1].sha
-    return far_repository(files, stores, checkout.tree.path, inquiry.repository_dirs, sha, last.event.at)
+    found = far_repository(files, stores, checkout.tree.path, inquiry.repository_dirs, sha, last.event.at)
+    return found or (_where_it_landed(files, stores, inquiry) if inquiry.edits.all else None)
 
 
 def _where_it_landed(files: Files, stores: Stores, inquiry: Inquiry) -> str | None:
-    """With no hash to go by, as after `git commit -q` or the person's own commit, only its landing shows which."""
+    """With no hash to go by, as after `git commit -q`, the person's commit or a gc, only its landing shows which."""
     checkout, edits, began = inquiry.checkout, inquiry.edits.all, time.monotonic()
     paths = [checkout.locate(path)[1] for path in islice(inquiry.edits.latest, _SAMPLED)]
     around = repositories_around(files, checkout.tree.path, inquiry.repository_dirs, edits[0].event.at)

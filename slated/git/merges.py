@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from slated.base.memo import Files
 from slated.facts import CommitInfo, Tip
-from slated.git.delivery import Parcel
+from slated.git.parcel import Parcel
 from slated.git.reach import Reach
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell

@@ -23,7 +23,9 @@ from slated.git.repository import MAX_BLOB, CannotTell, Repository, TooFarBack
 
 FOLDER, SUBMODULE = "/", "@"
 _MARKS = {b"40000": FOLDER, b"040000": FOLDER, b"160000": SUBMODULE}
-_COMMIT = re.compile(rb"tree (\w+)\n((?:parent \w+\n)*)(?:.*?^committer [^\n]*> +(\d+))?", re.S | re.M)
+_COMMIT = re.compile(
+    rb"tree (\w+)\n((?:parent \w+\n)*)(?:author [^\n]*> +(\d+))?(?:.*?^committer [^\n]*> +(\d+))?", re.S | re.M
+)
 _SLICE = 1 << 18  # bytes of a file whose lines are counted in one go, holding the interpreter's lock
 _MAX_SUBJECT = 1000
 _MAX_SPAN = 20_000  # files
@@ -66,7 +68,7 @@ class Objects:
             raise CannotTell(f"{commit[:8]} is no commit")
         parents = self._parents.get(commit, tuple(found[2].decode().split()[1::2]))
         subject = message.partition(b"\n")[0][:_MAX_SUBJECT].decode(errors="replace").strip()
-        return CommitInfo(commit, parents, int(found[3] or 0), subject, found[1].decode())
+        return CommitInfo(commit, parents, int(found[4] or 0), subject, found[1].decode(), int(found[3] or 0))
 
     def _tree(self, entry: str | None) -> bytes:
         if entry is None or not entry.startswith(FOLDER):

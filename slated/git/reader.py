@@ -139,6 +139,9 @@ class Reader:
         stamps = (self.files.stamp(f"{folder}/{name}") for folder in folders for name in ("pack", sha[:2]))
         return self.store.found.get((sha, *stamps), look_up)
 
+    def commit(self, commit_id: str) -> CommitInfo:
+        return self.objects.commit(commit_id)
+
     def changes(self, commit: CommitInfo) -> dict[str, Version]:
         return self.objects.changes(commit)
 

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from slated.base.memo import Files
 from slated.facts import Delivery, GitFacts, Size
 from slated.git.changes.session import Extent, extent_of
-from slated.git.delivery import Parcel, delivery_in
+from slated.git.delivery import delivery_in
+from slated.git.holding import on_its_branch
 from slated.git.inquiry import ask_git, try_again_later
 from slated.git.merging.sides import overlaps_with_default, side_of
+from slated.git.parcel import Parcel
 from slated.git.question import Question
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
@@ -35,6 +37,7 @@ def facts_for(files: Files, stores: Stores, question: Question) -> GitFacts:
     try:
         with stores.borrowed(common):
             git = Reader(files, stores, common, memos)
+            parcel = on_its_branch(git, parcel)
             return _with_its_work(git, facts, parcel, extent_of(git, parcel, inquiry.acts))
     except CannotTell:
         try_again_later(files, began)

@@ -10,10 +10,11 @@ from slated.base.memo import Files, Memos
 from slated.base.warnings import TypedWarning
 from slated.base.worker import Job, Worker
 from slated.facts import Checkout, Delivery, GitFacts, Side
-from slated.git.delivery import delivery_of, parcels_of
+from slated.git.delivery import delivery_of
 from slated.git.inquiry import Inquiry
 from slated.git.merges import merged_since
 from slated.git.merging.crossings import Crossings, Overlaps, pairs_to_merge
+from slated.git.parcel import parcels_of
 from slated.git.question import Question
 from slated.git.reader import Reader
 from slated.git.store import Stores

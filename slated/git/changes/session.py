@@ -8,7 +8,8 @@ from slated.git.branches import default_branch
 from slated.git.changes.file import OwnCommit, Trail, change_of
 from slated.git.changes.named import MAX_FILES, files_named
 from slated.git.changes.patch import FileChange, FilePatch, patch_of
-from slated.git.delivery import Parcel
+from slated.git.holding import on_its_branch
+from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
@@ -42,7 +43,7 @@ def changes_of(git: Reader, parcel: Parcel, acts: Sequence[GitAct], since: int, 
 
     A patch that the session has kept lacks its sides, and is used unless all are to be made `anew`.
     """
-    made = _made(git, parcel, acts)
+    made = _made(git, parcel := on_its_branch(git, parcel), acts)
     trails, files, held = _trails(git, parcel, made, since), [], 0
     kept = {} if anew or len(trails) > _MAX_SIZED else _extents(git, trails)
     for trail in sorted(trails, key=lambda trail: trail.file.path)[:MAX_FILES]:

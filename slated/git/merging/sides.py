@@ -10,8 +10,8 @@ from slated.facts import CommitInfo, Delivery, Overlap, Side, Tip
 from slated.git.branches import default_branch
 from slated.git.changes.attributes import outer_attributes
 from slated.git.changes.session import Extent
-from slated.git.delivery import Parcel
 from slated.git.merging.overlaps import overlaps_of, overlaps_with
+from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
@@ -29,7 +29,8 @@ def side_of(git: Reader, parcel: Parcel, delivery: Delivery, extents: Mapping[st
     own = {path: one for path, one in extents.items() if path in uncommitted or not parcel.landing.landed}
     on_disk = tuple((path, one.content) for path, one in own.items() if is_checked_out and one.uncommitted_in == tree)
     emptied = frozenset(folder for path, one in own.items() if one.content is None for folder in folders_above(path))
-    return Side(tree, tip, on_disk, frozenset(own), emptied, uncommitted, hash(git.shared(outer_attributes, tree)))
+    attributes = hash(git.shared(outer_attributes, tree))
+    return Side(tree, tip, on_disk, frozenset(own), emptied, uncommitted, attributes, parcel.branch)
 
 
 def with_neighbours(side: Side, others: Iterable[Side]) -> Side:
@@ -40,7 +41,7 @@ def with_neighbours(side: Side, others: Iterable[Side]) -> Side:
 
 def _tip(git: Reader, parcel: Parcel, delivery: Delivery) -> CommitInfo | None:
     """The checkout's HEAD, unless that has moved on to other work."""
-    checkout, branch, last = parcel.checkout, delivery.held_on or parcel.branch, parcel.landing.commit
+    checkout, branch, last = parcel.checkout, parcel.branch, parcel.landing.commit
     head = git.head(checkout.tree)
     if head and (delivery.uncommitted or checkout.head == branch):
         return head

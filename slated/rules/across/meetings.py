@@ -15,9 +15,12 @@ def minds_others(story: Story) -> bool:
 
 def side_name(story: Story) -> str:
     """What its work goes by: its branch, unless that is nobody's own."""
-    if story.branch and story.branch not in (story.git.landing.branch, "HEAD"):
-        return story.branch
-    return _session_name(story)
+    branch = branch_of_work(story)
+    return branch if branch and branch not in (story.git.landing.branch, "HEAD") else _session_name(story)
+
+
+def branch_of_work(story: Story) -> str | None:
+    return (story.git.side and story.git.side.branch) or story.branch
 
 
 def _session_name(story: Story) -> str:
@@ -31,7 +34,7 @@ def meetings_of(
     """`overlaps` are by pairs of ids, in order. The default branch comes first."""
     own, landing, found = story.conversation.id, story.git.landing, []
     if story.git.overlaps:
-        name = f"{landing.remote}/{landing.branch}" if story.branch == landing.branch else str(landing.branch)
+        name = f"{landing.remote}/{landing.branch}" if branch_of_work(story) == landing.branch else str(landing.branch)
         found.append(Meeting(name, None, story.git.overlaps))
     for other in others if story.git.side else ():
         if (theirs := other.conversation.id) == own or other.git.side is None:

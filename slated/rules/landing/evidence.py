@@ -18,6 +18,9 @@ class Git(Protocol):
     def find(self, sha: str) -> CommitInfo | None:
         """The commit that a hash, or its start, names."""
 
+    def commit(self, commit_id: str) -> CommitInfo:
+        """One that is known to be there, such as a parent."""
+
     def changes(self, commit: CommitInfo) -> Mapping[str, Version]:
         """What differs from its first parent, by path."""
 

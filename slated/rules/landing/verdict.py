@@ -9,6 +9,7 @@ from slated.facts import Checkout, CommitInfo, Copy, DefaultBranch, Landing, Tip
 from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
 from slated.rules.landing.content import arrival_of_edits
+from slated.rules.landing.copies import copies_of
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
@@ -28,9 +29,8 @@ def landing_of(
     if not (made or traces.pushes or edits):
         return NO_WORK, False
     if not branch.tips:
-        return Landing(None, f"The repository has no {branch.name or 'default'} branch.", has_no_branch=True), bool(
-            made
-        )
+        why = f"The repository has no {branch.name or 'default'} branch."
+        return Landing(None, why, has_no_branch=True), bool(made)
     if made or traces.pushes:
         landing = _by_commits(git, memos, checkout, branch.tips, made, traces.pushes, edits, acts)
     else:
@@ -66,8 +66,12 @@ def _since_landing(git: Git, landing: Landing, tips: tuple[Tip, ...], made: tupl
     tip, *others = (tip for tip in tips if tip.side == landing.on)
     if others:
         tip = next((one for one in (tip, *others) if git.contains(one, commit)), tip)
-    reverted = git.shows(is_reverted, tip, surviving(made) or [commit])
+    reverted = git.shows(_is_reverted_on_any, tips, surviving(made) or [commit])
     return replace(landing, ref=tip.ref, reverted=reverted)
+
+
+def _is_reverted_on_any(git: Git, tips: tuple[Tip, ...], commits: list[CommitInfo]) -> bool:
+    return any(is_reverted(git, tip, commits) for tip in tips)
 
 
 # Where it commits or pushes.
@@ -147,6 +151,10 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
         if share.has_landed:
             why = "All that its commits changed is on the default branch, under another commit."
             return _by_share(share, tip.side, position, why)
+    for tip in tips:
+        if copies := copies_of(git, tip, surviving(made)):
+            why = "Its commits are on the default branch under other hashes, with some lines changed on their way."
+            return _landed(why, tip.side, position, copies[-1])
     if any(share.has_landed is None for share in shares):
         return Landing(None, "Only a part of what its commits changed is on the default branch.", commit=last.id)
     if git.is_shallow and any(git.begins_after(tip, last.time + 1) for tip in tips):

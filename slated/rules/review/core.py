@@ -80,6 +80,8 @@ def _next(
         return "answer its question"
     if remedy := next((flag.remedy for flag in flags if flag.is_grave), None):
         return remedy
+    if audit.obstacle and delivered not in (None, "landed"):
+        return audit.obstacle
     if story.checks.standing:
         return f"look at the failure of {story.checks.standing[-1].label}"
     if checks in ("stale", "none") and delivered and story.has_code_edits:

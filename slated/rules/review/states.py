@@ -45,4 +45,6 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
     if not is_committed(story, delivery):
         return "unknown"
     is_pushed = story.pushed_after_committing if delivery.pushed is None else delivery.pushed
-    return "pushed" if is_pushed else "committed"
+    if is_pushed:
+        return "pushed"
+    return None if story.edits and size and not size.files else "committed"  # a reset took its commits away

@@ -44,6 +44,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         remedy = f"merging needs the conflict with {landing.branch} resolved"
         text = f"it conflicts with {landing.branch}: {first_few(conflicts, _NAMED)}"
         audit.missed.insert(0, Point(text, remedy=remedy))
+    if audit.obstacle and not landing.landed:
+        audit.missed.insert(0, Point("its checkout is in the middle of a merge or the like", remedy=audit.obstacle))
     if context.land:
         _landing(story, context, audit, pushed)
     elif context.delivery.uncommitted:
@@ -71,6 +73,8 @@ def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
                 words = f"its {stopped.command} is unfinished"
                 audit.flag("unfinished_merge", words, Point(words, act.event, remedy=remedy))
                 break
+        else:
+            audit.obstacle = f"finish or abort the {stopped.command} that is under way in its checkout"
 
 
 def _is_pushed(story: Story, context: Context) -> bool | None:

@@ -40,6 +40,7 @@ class Audit:
     flags: list[Flag] = field(default_factory=list)  # those of the open points that belong on its row
     next: str = ""
     offer: str = ""  # of more than was asked
+    obstacle: str = ""  # what to do first about somebody else's unfinished merge in its checkout
     request_judged: bool = False
     claims_done: bool = False
 

@@ -1,0 +1,68 @@
+"""Which branch holds a session's unlanded work. The person may have switched its checkout, or renamed the branch."""
+
+import math
+import re
+
+from slated.base.fold import fold
+from slated.facts import CommitInfo, Tip
+from slated.git.branches import default_branch
+from slated.git.parcel import Parcel
+from slated.git.reach import reaches
+from slated.git.reader import Reader
+from slated.rules.landing.content import arrival_of_edits
+from slated.rules.landing.copies import copies_of
+from slated.rules.landing.shares import share_of_commits
+from slated.rules.landing.work import File, Written, files_of, work_of
+
+_SWITCH = re.compile(r"checkout: moving from (\S+) to ")
+_MOST_BRANCHES = 8  # that are looked into
+
+
+def on_its_branch(git: Reader, parcel: Parcel) -> Parcel:
+    """With the branch that holds its work: its own, the one checked out now, or one that the checkout has left."""
+    if parcel.landing.landed is not False:
+        return parcel
+    last = git.objects.commit(parcel.landing.commit) if parcel.landing.commit else None
+    since = last.time if last else int(parcel.edits[-1].event.at) if parcel.edits else math.inf
+    tree = parcel.checkout.tree
+    moves = git.reflog("HEAD", tree, since, math.inf) if tree.git_dir else []
+    left = (switch[1] for move in reversed(moves) if (switch := _SWITCH.match(move.message)))
+    branches = [*dict.fromkeys(filter(None, (parcel.branch, parcel.checkout.head, *left)))][:_MOST_BRANCHES]
+    for branch in branches if branches != [parcel.branch] else ():
+        if _holds_commit(git, parcel, branch, last) if last else holds_edits(git, parcel, branch):
+            return parcel._replace(branch=branch)
+    return parcel
+
+
+def unmerged_tip(git: Reader, parcel: Parcel, branch: str | None) -> Tip | None:
+    """A branch's tip, unless the default branch has all of it."""
+    if branch in (None, parcel.landing.branch) or not (head := git.shared(Reader.at, ref := f"refs/heads/{branch}")):
+        return None
+    is_merged = any(git.contains(one, head) for one in git.shared(default_branch, parcel.landing.branch).tips)
+    return None if is_merged else Tip("local", ref, head)
+
+
+def _holds_commit(git: Reader, parcel: Parcel, branch: str, commit: CommitInfo) -> bool:
+    """Also after an amend or a rebase."""
+    if (tip := unmerged_tip(git, parcel, branch)) is None:
+        return False
+    if reaches(git.objects.commit, [tip.commit], commit) or copies_of(git, tip, [commit]):
+        return True
+    return share_of_commits(git, tip, [commit]).has_landed is not False
+
+
+def holds_edits(git: Reader, parcel: Parcel, branch: str | None) -> bool:
+    """Whether a commit there has some of its edits that the default branch lacks."""
+    if (tip := unmerged_tip(git, parcel, branch)) is None:
+        return False
+    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, parcel.edits))
+    return any(git.each(_is_held, files, tip, git.shared(default_branch, parcel.landing.branch).tips, name=branch))
+
+
+def _is_held(git: Reader, file: File, tip: Tip, default: tuple[Tip, ...]) -> bool:
+    written = fold(Written, file.edits, (), None).state
+    arrival = arrival_of_edits(git, tip, file, written)
+    if arrival.arrived + arrival.doubted < arrival.weight / 2:
+        return False
+    version = arrival.version or git.versions(tip, file.path, written.last)[-1]
+    return not any(git.contains(one, version.commit) for one in default)

@@ -1,0 +1,103 @@
+"""What the person does to a session's branch and checkout behind its back."""
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import MINUTE, on
+from tests.support.review import review
+from tests.support.rewriting import rewrite
+
+
+def priced(s, branch, *, commits=True):
+    """A session sets the one price, some minutes ago."""
+    one = s.another()
+    one.age = 10 * MINUTE
+    one.cwd = s.project.worktree(branch, s.product.home / "trees" / branch)
+    one.prompt(f"Work on {branch}")
+    rewrite(one, "price.py", f'PRICE = "{branch}"\n')
+    if commits:
+        one.commit(f"Price for {branch}")
+    one.reply()
+    return one
+
+
+@pytest.fixture(autouse=True)
+def price(s):
+    s.project.add({"price.py": "PRICE = 1\n", ".slate/config.toml": 'ci = "none"\n'})
+
+
+def conflicts(s):
+    found = s.product.get("/v1/conflicts")
+    return [(one["work"]["name"], one["other"]["name"]) for one in found["conflicts"]], found["warnings"]
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize("commits", [True, False])
+@pytest.mark.parametrize("switch", ["-c other main", "--detach main"])
+def test_work_stays_in_sight_when_the_checkout_leaves_its_branch(s, commits, switch):
+    sale, _ = priced(s, "sale", commits=commits), priced(s, "coupons")
+    s.project.run(f"git commit -qam Mine; git switch -q {switch}", sale.cwd)
+    assert conflicts(s) == ([("coupons", "sale")], [])
+    review(sale, delivery="committed", flags=["conflict"], changes={"files": 1, "added": 1, "removed": 1})
+    assert [one["path"] for one in sale.view("diff")["files"]] == ["price.py"]
+    assert sale.view("audit", land="1")["verdict"] == "no"
+    s.project.run("git push -q origin sale")
+    review(sale, delivery="pushed")
+
+
+@pytest.mark.parametrize("change", ["git commit -q --amend -m Reworded", "true"])
+def test_branch_of_an_ended_session_is_followed_to_its_new_name(s, change):
+    sale, _ = priced(s, "sale"), priced(s, "coupons")
+    sale.exit()
+    s.project.run(f"{change} && git branch -m offers", sale.cwd)
+    assert conflicts(s) == ([("coupons", "offers")], [])
+
+
+@pytest.mark.parametrize(("commits", "undo"), [(False, "git stash -q"), (True, "git reset -q --hard HEAD~")])
+def test_work_that_is_put_away_is_not_pushed(s, commits, undo):
+    sale = priced(s, "sale", commits=commits)
+    s.project.run(undo, sale.cwd)
+    found = sale.view("audit", land="1")
+    assert (found["verdict"], [one["text"] for one in found["open"]]) == ("no", [Has("pushed")])
+    review(sale, delivery=None, next="read its reply")
+
+
+@pytest.mark.parametrize("merge", ["--ff-only", "--no-ff --no-edit"])
+def test_commit_lands_though_a_rebase_changed_its_lines(s, merge):
+    sale, _ = priced(s, "sale"), priced(s, "coupons")
+    s.project.run("git merge -q coupons")
+    s.project.run("! git rebase -q main", sale.cwd)
+    assert conflicts(s) == ([], [Has("is left out. Its checkout is in the middle of a merge or a rebase")])
+    review(sale, next="finish or abort the rebase that is under way in its checkout")
+    s.project.run("echo PRICE = 2 > price.py && git add . && GIT_EDITOR=true git rebase --continue", sale.cwd)
+    sale.expect(landed=False)
+    s.project.run(f"git merge -q {merge} sale")
+    sale.expect(landed=True, landed_on="local")
+
+
+def test_copy_of_a_commit_from_before_its_amend_is_not_its_work(s):
+    sale = priced(s, "sale")
+    first, sale.age = sale.git("rev-parse HEAD"), 5 * MINUTE
+    sale.prompt("Not that price")
+    rewrite(sale, "price.py", "PRICE = 7\n")
+    sale.run("git commit -a --amend --no-edit")
+    sale.reply()
+    s.project.run(f"git cherry-pick {first}")
+    sale.expect(landed=False)
+
+
+def test_revert_shows_before_it_is_pushed(s):
+    sale = priced(s, "sale")
+    s.project.run("git merge -q sale && git push -q && git revert --no-edit HEAD")
+    review(sale, flags=["reverted"])
+    assert "landed on origin/main, and reverted: " in s.product.text("/v1/today")
+
+
+def test_squashed_work_stays_landed_after_its_worktree_and_its_commit_are_gone(s):
+    sale = priced(s, "sale")
+    sale.exit()
+    s.project.run(f"git merge -q --squash sale && git commit -qm Sale && git worktree remove {sale.cwd}")
+    s.project.run("git branch -qD sale && git reflog expire --expire=now --all && git gc -q --prune=now")
+    sale.expect(landed=True, project=s.project.path.name)

@@ -243,6 +243,7 @@ class Delivery(Struct, frozen=True):
     pushed: bool | None = None
     held_on: str | None = None  # the branch where somebody else committed its edits, if they have not landed
     never_tracked: frozenset[str] = frozenset()  # of the paths that it removed, those that git did not have
+    unpushed_branches: tuple[str, ...] = ()  # others that it committed on, whose work is nowhere else
 
 
 class Size(Struct, frozen=True):

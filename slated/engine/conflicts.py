@@ -67,6 +67,8 @@ def left_out(listing: Listing) -> Iterator[str]:
     for one in listing.sessions:
         story, tree = one.story, one.workspace.checkout.tree
         git = story.git
+        for branch in git.delivery.unpushed_branches if git.delivery else ():
+            yield f"{tree.project} {branch} is left out. Its session went on to another branch."
         if tree.git_dir and story.progress.has_work and not (git.side or git.landing.landed):
             opening = f"{tree.project} {side_name(story)} is left out."
             if git.landing.landed is None:

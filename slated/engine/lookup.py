@@ -12,6 +12,7 @@ from slated.engine.disk import Unresponsive
 from slated.engine.pipeline import Survey
 from slated.engine.snapshot import Snapshot
 from slated.rules.across import here, names
+from slated.rules.across.meetings import branch_of_work
 from slated.rules.story import Story
 from slated.text import shown, visible
 from slated.workspace.location import location_of
@@ -115,7 +116,8 @@ async def _by_name(board: Board, typed: str) -> list[Snapshot]:
 
 
 def _names_of(one: Snapshot) -> list[str]:
-    return names.names_of(one.story.branch, one.workspace.checkout.tree, one.story.conversation.title)
+    own = names.names_of(one.story.branch, one.workspace.checkout.tree, one.story.conversation.title)
+    return [*own, *filter(None, [branch_of_work(one.story)])]
 
 
 async def by_id(board: Board, session_id: str) -> Sequence[Snapshot]:

@@ -77,7 +77,7 @@ async def today(board: Board, since: float, now: float) -> Today:
     ]
     merged = await board.merged_since(recent, since)
     wanted = [one for one in recent if one.story in merged or projects.is_of_interest(one.story, since, now)]
-    doubted = [one for one in wanted if projects.may_have_uncommitted_work(one.story)]
+    doubted = [one for one in wanted if projects.may_have_undelivered_work(one.story)]
     deliveries = dict(zip((one.story for one in doubted), await board.deliveries(doubted), strict=True))
     sessions = [(one.story, one.workspace.checkout) for one in wanted]
     flags = await board.compute(lambda: {one.story: flags_for_the_day(one) for one in wanted})

@@ -8,7 +8,7 @@ from slated.base.memo import Files
 from slated.facts import Checkout, CommitInfo, Delivery, Tree
 from slated.git.branches import is_tracked
 from slated.git.changes.named import put_into_folders
-from slated.git.holding import holds_edits, on_its_branch, unmerged_tip
+from slated.git.holding import branches_left_unpushed, holds_edits, on_its_branch, unmerged_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
@@ -46,7 +46,8 @@ def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
         pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
     is_held = landing.landed is False and landing.commit is None and holds_edits(git, parcel, parcel.branch)
     held_on = parcel.branch if is_held else None
-    return Delivery(uncommitted, pushed, held_on, frozenset(never_tracked(git, checkout, edits)))
+    scratch = frozenset(never_tracked(git, checkout, edits))
+    return Delivery(uncommitted, pushed, held_on, scratch, branches_left_unpushed(git, parcel))
 
 
 def _commits_of_jujutsu(git: Reader, parcel: Parcel) -> list[CommitInfo]:

@@ -9,6 +9,7 @@ from slated.git.branches import default_branch
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
+from slated.rules.landing.commits import hashes_by_branch
 from slated.rules.landing.content import arrival_of_edits
 from slated.rules.landing.copies import copies_of
 from slated.rules.landing.shares import share_of_commits
@@ -40,6 +41,33 @@ def unmerged_tip(git: Reader, parcel: Parcel, branch: str | None) -> Tip | None:
         return None
     is_merged = any(git.contains(one, head) for one in git.shared(default_branch, parcel.landing.branch).tips)
     return None if is_merged else Tip("local", ref, head)
+
+
+def branches_left_unpushed(git: Reader, parcel: Parcel) -> tuple[str, ...]:
+    """Of a session that committed on several, the other branches with work that is nowhere else."""
+    printed = hashes_by_branch(parcel.commits)
+    if len(printed) < 2:
+        return ()
+    landing, names = parcel.landing, [*printed][-_MOST_BRANCHES:]
+    others = (name for name in names if landing.landed or name != parcel.branch)
+    return tuple(
+        name for name in others if git.kept(_is_left, name, printed[name], landing.branch, parcel.branch, name=name)
+    )
+
+
+def _is_left(git: Reader, branch: str, hashes: list[str], default: str | None, latest: str | None) -> bool:
+    if branch == default or not (head := git.shared(Reader.at, f"refs/heads/{branch}")) or git.is_on_a_remote(head):
+        return False
+    found = (commit for commit in map(git.find, hashes) if commit and len(commit.parents) == 1)
+    own = [commit for commit in found if reaches(git.commit, [head], commit)]
+    if not own or git.is_on_a_remote(own[-1]):
+        return False
+    tips = [*git.shared(default_branch, default).tips]
+    if latest not in (None, branch) and (last := git.shared(Reader.at, ref := f"refs/heads/{latest}")):
+        tips.append(Tip("local", ref, last))
+    return not any(
+        git.contains(tip, own[-1]) or share_of_commits(git, tip, own).has_landed is not False for tip in tips
+    )
 
 
 def _holds_commit(git: Reader, parcel: Parcel, branch: str, commit: CommitInfo) -> bool:

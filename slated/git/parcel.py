@@ -17,11 +17,12 @@ class Parcel(NamedTuple):
     pushes: Sequence[GitAct]
     landing: Landing
     branch: str | None
+    commits: Sequence[GitAct] = ()
 
 
 def parcels_of(checkout: Checkout, story: Story) -> list[Parcel]:
     common = story.git.repository or checkout.tree.common
-    whole = Parcel(checkout, common, story.edits, story.pushes, story.git.landing, story.branch)
+    whole = Parcel(checkout, common, story.edits, story.pushes, story.git.landing, story.branch, story.commits)
     parcels = []
     for part in parts_of(checkout, story.edits, story.pushes) if story.git.by_repository else ():
         tree = part.checkout.tree

@@ -32,7 +32,8 @@ def facts_for(files: Files, stores: Stores, question: Question) -> GitFacts:
         return replace(facts, delivery=Delivery())
     edits = inquiry.edits.without(facts.ignored, memos, "built").all
     pushes = [act for act in inquiry.acts if act.surely_pushed]
-    parcel = Parcel(inquiry.checkout, common, edits, pushes, facts.landing, question.branch or facts.branch)
+    commits = [act for act in inquiry.acts if act.surely_committed]
+    parcel = Parcel(inquiry.checkout, common, edits, pushes, facts.landing, question.branch or facts.branch, commits)
     began = time.monotonic()
     try:
         with stores.borrowed(common):

@@ -101,3 +101,10 @@ def test_squashed_work_stays_landed_after_its_worktree_and_its_commit_are_gone(s
     s.project.run(f"git merge -q --squash sale && git commit -qm Sale && git worktree remove {sale.cwd}")
     s.project.run("git branch -qD sale && git reflog expire --expire=now --all && git gc -q --prune=now")
     sale.expect(landed=True, project=s.project.path.name)
+
+
+def test_rivals_commit_of_the_same_second_and_subject_is_no_copy(s):
+    sale = priced(s, "sale")
+    date = sale.git("log -1 --format=%aI")
+    s.project.run(f"echo PRICE = 9 > price.py && git commit -qam 'Price for sale' --date {date}")
+    sale.expect(landed=False)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from slated.facts import Checkout, Delivery
 from slated.rules.across.heirs import later_passes, with_passes
 from slated.rules.across.names import home_tree, project_name
+from slated.rules.landing.commits import hashes_by_branch
 from slated.rules.reports.day import Day, day_of
 from slated.rules.reports.pending import Checklist, PendingKind, pending_of
 from slated.rules.review.words import Flag
@@ -42,8 +43,10 @@ def is_of_interest(story: Story, since: float, now: float) -> bool:
     return story.conversation.last_active >= earliest_of_interest(since, now) or bool(story.situation.live)
 
 
-def may_have_uncommitted_work(story: Story) -> bool:
-    return bool(story.edits) and not story.git.landing.landed and story.situation.status.name != "working"
+def may_have_undelivered_work(story: Story) -> bool:
+    landing = story.git.landing
+    has_files = bool(story.edits) and (not landing.landed or landing.left_out > 0)
+    return story.situation.status.name != "working" and (has_files or len(hashes_by_branch(story.commits)) > 1)
 
 
 def projects_of(
@@ -54,7 +57,7 @@ def projects_of(
     since: float,
     now: float,
 ) -> list[Project]:
-    """Every project of these sessions. `deliveries` has those that `may_have_uncommitted_work`."""
+    """Every project of these sessions. `deliveries` has those that `may_have_undelivered_work`."""
     groups: dict[str, dict[Story, Checkout]] = {}
     for story, checkout in sessions:
         # Of removed worktrees whose repository is not known, only the name is left to go by.

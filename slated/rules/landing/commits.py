@@ -90,6 +90,16 @@ def surviving(made: Sequence[Made]) -> list[CommitInfo]:
     return kept
 
 
+def hashes_by_branch(acts: Sequence[GitAct]) -> dict[str, list[str]]:
+    """The commits that git reported, with the branch that it named for each."""
+    found: dict[str, list[str]] = {}
+    for outcome in {act.event: act.outcome for act in acts}.values():
+        for commit in outcome.git.commits if outcome else ():
+            if commit.branch:
+                found.setdefault(commit.branch, []).append(commit.sha)
+    return found
+
+
 def _printed(act: GitAct, makers: Sequence[GitAct]) -> list[str]:
     """The hashes that a link printed. Where that is not clear, the last of its command's `makers` has them all."""
     if act.outcome is None or act not in makers:

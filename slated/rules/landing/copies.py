@@ -1,6 +1,6 @@
 """Whether a branch has a commit under another hash, whatever a conflict made of its lines on the way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from slated.facts import CommitInfo, Tip
@@ -20,15 +20,28 @@ def copies_of(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> list[CommitI
     return copies
 
 
-def _copy_of(git: Git, tip: Tip, commit: CommitInfo) -> CommitInfo | None:
+def backported(git: Git, tip: Tip, copy: CommitInfo, own: Iterable[CommitInfo]) -> CommitInfo | None:
+    """The session's commit on the tip that it then picked onto another branch, as `copy`."""
+    for commit in own:
+        is_amended = commit.parents == copy.parents and commit.tree != copy.tree
+        is_picked = _are_namesakes(commit, copy) and not is_amended and commit.id not in copy.parents
+        if is_picked and git.changes(commit).keys() == git.changes(copy).keys() and git.contains(tip, commit):
+            return commit
+    return None
+
+
+def _are_namesakes(one: CommitInfo, other: CommitInfo) -> bool:
     """A rebase and a cherry-pick keep the subject and the author's time."""
+    return (one.authored, one.subject) == (other.authored, other.subject)
+
+
+def _copy_of(git: Git, tip: Tip, commit: CommitInfo) -> CommitInfo | None:
     if commit.authored != commit.time:
         return None  # it is an amend or a copy itself, and the branch may have an earlier form
     for path in islice(git.changes(commit), _MOST_FILES):
         for version in git.versions(tip, path, commit.time):
             for one in islice(_brought_by(git, version.commit, commit.time), _MOST_MERGED):
-                is_namesake = (one.authored, one.subject) == (commit.authored, commit.subject)
-                if is_namesake and one.time > commit.time and path in git.changes(one):
+                if _are_namesakes(one, commit) and one.time > commit.time and path in git.changes(one):
                     return one
     return None
 

@@ -58,4 +58,5 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
     pushed = min((part.pushed for part in parts), key=(False, None, True).index)
     held_on = next((part.held_on for part in parts if part.held_on), None)
     scratch = frozenset(path for part in parts for path in part.never_tracked)
-    return Delivery(uncommitted if is_known else None, pushed, held_on, scratch)
+    branches = tuple(branch for part in parts for branch in part.unpushed_branches)
+    return Delivery(uncommitted if is_known else None, pushed, held_on, scratch, branches)

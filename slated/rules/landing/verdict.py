@@ -9,7 +9,7 @@ from slated.facts import Checkout, CommitInfo, Copy, DefaultBranch, Landing, Tip
 from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
 from slated.rules.landing.content import arrival_of_edits
-from slated.rules.landing.copies import copies_of
+from slated.rules.landing.copies import backported, copies_of
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
@@ -152,7 +152,11 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
             why = "All that its commits changed is on the default branch, under another commit."
             return _by_share(share, tip.side, position, why)
     for tip in tips:
-        if copies := copies_of(git, tip, surviving(made)):
+        if original := backported(git, tip, last, (one.commit for one in made if one.commit)):
+            return _landed("Its last commit is a copy of one on the default branch.", tip.side, position, original)
+        copies = copies_of(git, tip, surviving(made))
+        # A rebase takes the commit off its branch. Else the namesake may be a rival's, made in the same second.
+        if copies and last not in git.unmerged(tip, (), last.time):
             why = "Its commits are on the default branch under other hashes, with some lines changed on their way."
             return _landed(why, tip.side, position, copies[-1])
     if any(share.has_landed is None for share in shares):

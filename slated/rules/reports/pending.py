@@ -11,7 +11,7 @@ from slated.rules.reports.offers import offers_more
 from slated.rules.review.words import Flag
 from slated.rules.story import Story
 from slated.rules.todos import tasks_of
-from slated.text import counted
+from slated.text import counted, first_few
 
 PendingKind = Literal["waiting", "failed_check", "uncommitted", "unlanded", "plan"]
 Checklist = dict[Literal["check", "commit", "land"], bool | None]
@@ -33,8 +33,8 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     elif flagged:
         reasons["failed_check"] = flagged
     committed = is_committed(story, delivery)
-    if delivery.uncommitted and not landing.landed:
-        reasons["uncommitted"] = f"edited but not committed: {counted(len(delivery.uncommitted), 'file')}"
+    if files := files_left(story, delivery):
+        reasons["uncommitted"] = f"edited but not committed: {counted(len(files), 'file')}"
     elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
     if story.git.committed and landing.landed is False:
@@ -43,11 +43,16 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
         reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
     elif story.git.committed and landing.landed is None and not story.pushes:
         reasons["unlanded"] = "committed, and no push was seen"
+    elif story.git.committed and landing.landed is None and delivery.pushed is False:
+        reasons["unlanded"] = "committed but not pushed"
+    elif delivery.unpushed_branches:
+        reasons["unlanded"] = f"committed on {first_few(delivery.unpushed_branches, 3)} but not pushed"
     if left := _unticked(story):
         reasons["plan"] = f"plan unfinished: {counted(left, 'item')} left"
     if not (story.edits or story.git.committed):
         return reasons, {}
-    return reasons, {"check": not flagged and _is_checked(story), "commit": committed, "land": landing.landed}
+    landed = False if delivery.unpushed_branches else landing.landed
+    return reasons, {"check": not flagged and _is_checked(story), "commit": committed, "land": landed}
 
 
 def _awaited(story: Story) -> str | None:
@@ -63,9 +68,15 @@ def _awaited(story: Story) -> str | None:
     return request.text if request and not offers_more(story, request) else None
 
 
+def files_left(story: Story, delivery: Delivery) -> tuple[str, ...]:
+    """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's later change."""
+    landing = story.git.landing
+    return () if landing.landed and not landing.left_out else delivery.uncommitted or ()
+
+
 def is_committed(story: Story, delivery: Delivery) -> bool | None:
     if story.git.landing.landed or not story.edits:
-        return True
+        return not files_left(story, delivery)
     if delivery.uncommitted is not None:
         return not delivery.uncommitted
     return True if story.commits and story.commits[-1].position > story.edits[-1].position else None

@@ -86,4 +86,6 @@ def _next(
         return f"look at the failure of {story.checks.standing[-1].label}"
     if checks in ("stale", "none") and delivered and story.has_code_edits:
         return "run the tests"
+    if delivered == "committed" and story.git.delivery and (branches := story.git.delivery.unpushed_branches):
+        return f"push or delete its branch {branches[0]}"
     return _STEPS[delivered]

@@ -3,7 +3,7 @@
 from slated.facts import Delivery
 from slated.rules.checks import Check
 from slated.rules.reports.audit.untested import CodeChanges
-from slated.rules.reports.pending import is_committed
+from slated.rules.reports.pending import files_left, is_committed
 from slated.rules.review.words import CheckState, DeliveryState
 from slated.rules.story import Story
 
@@ -34,12 +34,14 @@ def _subject(check: Check) -> str:
 def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
     """That of the part which has got least far."""
     landing, size = story.git.landing, story.git.size
+    if files_left(story, delivery) and (landing.landed or story.progress.has_work):
+        return "uncommitted"
+    if delivery.unpushed_branches:
+        return "committed"
     if landing.landed:
-        return "uncommitted" if landing.left_out and delivery.uncommitted else "landed"
+        return "landed"
     if not story.progress.has_work:
         return None
-    if delivery.uncommitted:
-        return "uncommitted"
     if not (story.git.committed or delivery.held_on):
         return None if size and not size.files else "unknown"  # an empty diff: it took its edits back
     if not is_committed(story, delivery):

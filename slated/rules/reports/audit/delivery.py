@@ -46,6 +46,9 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.missed.insert(0, Point(text, remedy=remedy))
     if audit.obstacle and not landing.landed:
         audit.missed.insert(0, Point("its checkout is in the middle of a merge or the like", remedy=audit.obstacle))
+    for branch in context.delivery.unpushed_branches:
+        point = Point(f"its commits on {branch} are not pushed", remedy=f"push or delete its branch {branch}")
+        (audit.open if context.land else audit.missed).append(point)
     if context.land:
         _landing(story, context, audit, pushed)
     elif context.delivery.uncommitted:
@@ -104,7 +107,13 @@ def _why_not_pushed(story: Story) -> str:
         return "no push was seen to succeed"
     if not story.pushed_after_committing:
         return "its last commit came after its last push"
+    if _rebased_since_pushing(story):
+        return "it rebased after its last push"
     return "the remote lacks its work"
+
+
+def _rebased_since_pushing(story: Story) -> bool:
+    return any(act.action.verb == "rewrite" for act in after(story.acts.git, story.pushes[-1].position))
 
 
 def _reported_its_push(story: Story) -> bool:
@@ -112,7 +121,7 @@ def _reported_its_push(story: Story) -> bool:
     if not (story.commits and story.pushed_after_committing):
         return False
     commit, push = story.commits[-1], story.pushes[-1]
-    if not (commit.outcome and push.outcome) or after(story.edits, commit.position):
+    if not (commit.outcome and push.outcome) or after(story.edits, commit.position) or _rebased_since_pushing(story):
         return False
     return any(ref.branch == made.branch for made in commit.outcome.git.commits[-1:] for ref in push.outcome.git.pushed)
 

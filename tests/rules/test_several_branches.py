@@ -81,6 +81,21 @@ def test_backport_does_not_take_a_landing_back(s, has_moved_on):
     review(s, delivery="landed", flags=[])
 
 
+def test_commit_that_grew_after_its_first_form_was_merged_is_no_backport(s):
+    s.branch("total")
+    s.age = MINUTE
+    s.prompt("Mend the total")
+    s.edit()
+    s.commit()
+    first = s.git("rev-parse HEAD")
+    s.project.advance()
+    s.run("git rebase main")
+    s.edit(text="".join(f"RATE_{number} = {number}\n" for number in range(5)))
+    s.run("git commit -a --amend --no-edit")
+    s.project.run(f"git merge -q --no-edit {first}")
+    s.expect(landed=False)
+
+
 def test_session_goes_by_the_branch_of_its_work_in_a_shared_checkout(s):
     s.prompt("Mend the total")
     commit_on(s, "total", "cart.py")

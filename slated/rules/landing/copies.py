@@ -1,9 +1,10 @@
 """Whether a branch has a commit under another hash, whatever a conflict made of its lines on the way."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from slated.facts import CommitInfo, Tip
+from slated.rules.landing.commits import Made
 from slated.rules.landing.evidence import Git
 
 _MOST_FILES = 3  # of the commit's, whose histories are looked through
@@ -20,11 +21,13 @@ def copies_of(git: Git, tip: Tip, commits: Sequence[CommitInfo]) -> list[CommitI
     return copies
 
 
-def backported(git: Git, tip: Tip, copy: CommitInfo, own: Iterable[CommitInfo]) -> CommitInfo | None:
-    """The session's commit on the tip that it then picked onto another branch, as `copy`."""
-    for commit in own:
-        is_amended = commit.parents == copy.parents and commit.tree != copy.tree
-        is_picked = _are_namesakes(commit, copy) and not is_amended and commit.id not in copy.parents
+def backported(git: Git, tip: Tip, made: Sequence[Made]) -> CommitInfo | None:
+    """The session's commit on the tip that it then picked onto another branch, as its last."""
+    act, copy = made[-1]
+    if copy is None or act.action.verb != "commit" or act.action.amends:
+        return None  # an amend or a rebase may have added to it
+    for commit in (one.commit for one in made if one.commit):
+        is_picked = _are_namesakes(commit, copy) and commit.id not in copy.parents
         if is_picked and git.changes(commit).keys() == git.changes(copy).keys() and git.contains(tip, commit):
             return commit
     return None

@@ -152,7 +152,7 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
             why = "All that its commits changed is on the default branch, under another commit."
             return _by_share(share, tip.side, position, why)
     for tip in tips:
-        if original := backported(git, tip, last, (one.commit for one in made if one.commit)):
+        if original := backported(git, tip, made):
             return _landed("Its last commit is a copy of one on the default branch.", tip.side, position, original)
         copies = copies_of(git, tip, surviving(made))
         # A rebase takes the commit off its branch. Else the namesake may be a rival's, made in the same second.

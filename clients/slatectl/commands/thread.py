@@ -35,16 +35,18 @@ def run(options: Namespace, client: Client) -> int:
     if not re.fullmatch(r"[a-z0-9][\w-]*", slug):
         raise Failure(f"{slug!r} is not a thread's slug: it has small letters, digits and hyphens")
     audit = client.ask(f"{route}/audit", {**asker, "thread": slug, "land": str(int(options.land))}, hint=False).json()
+    folder = Path(audit["checkout"], ".session")
+    thread, gone = folder / f"thread.{slug}", Failure(f"thread.{slug} has just been closed by someone else")
     if audit["verdict"] != "yes":
+        if os.path.isdir(folder) and not os.path.isdir(thread):
+            raise gone  # renamed during the audit, which then could not read its lists
         print("Done verdict: no", "", "Open", *(f"- {point['text']}" for point in audit["open"]), sep="\n")
         note(f"thread.{slug} stays open")
         return 1
-    folder = Path(audit["checkout"], ".session")
     try:
         with _locked(folder):
-            thread = folder / f"thread.{slug}"
             if not thread.is_dir():
-                raise Failure(f"thread.{slug} has just been closed by someone else")
+                raise gone
             _debrief(thread, slug, audit)
             number = next_number(os.listdir(folder))
             done = thread.rename(folder / f"done.thread.{number}.{slug}")

@@ -19,6 +19,11 @@ def default_branch(git: Reader, setting: str | None) -> DefaultBranch:
     return DefaultBranch(setting or "", ())
 
 
+def local_tip(git: Reader, branch: str | None) -> Tip | None:
+    commit = git.shared(Reader.at, _LOCAL + branch) if branch else None
+    return Tip("local", f"{_LOCAL}{branch}", commit) if commit else None
+
+
 def _config(git: Reader) -> dict[str, list[str]]:
     """The layout, which every reader notes, rests on the files that this comes from."""
     return git.store.repository().config(("remote.", "branch.", "core.bare"))

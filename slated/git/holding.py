@@ -5,7 +5,7 @@ import re
 
 from slated.base.fold import fold
 from slated.facts import CommitInfo, Tip
-from slated.git.branches import default_branch
+from slated.git.branches import default_branch, local_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
@@ -23,7 +23,7 @@ def on_its_branch(git: Reader, parcel: Parcel) -> Parcel:
     """With the branch that holds its work: its own, the one checked out now, or one that the checkout has left."""
     if parcel.landing.landed is not False:
         return parcel
-    last = git.objects.commit(parcel.landing.commit) if parcel.landing.commit else None
+    last = git.commit(parcel.landing.commit) if parcel.landing.commit else None
     since = last.time if last else int(parcel.edits[-1].event.at) if parcel.edits else math.inf
     tree = parcel.checkout.tree
     moves = git.reflog("HEAD", tree, since, math.inf) if tree.git_dir else []
@@ -37,10 +37,10 @@ def on_its_branch(git: Reader, parcel: Parcel) -> Parcel:
 
 def unmerged_tip(git: Reader, parcel: Parcel, branch: str | None) -> Tip | None:
     """A branch's tip, unless the default branch has all of it."""
-    if branch in (None, parcel.landing.branch) or not (head := git.shared(Reader.at, ref := f"refs/heads/{branch}")):
+    if branch == parcel.landing.branch or not (tip := local_tip(git, branch)):
         return None
-    is_merged = any(git.contains(one, head) for one in git.shared(default_branch, parcel.landing.branch).tips)
-    return None if is_merged else Tip("local", ref, head)
+    is_merged = any(git.contains(one, tip.commit) for one in git.shared(default_branch, parcel.landing.branch).tips)
+    return None if is_merged else tip
 
 
 def branches_left_unpushed(git: Reader, parcel: Parcel) -> tuple[str, ...]:
@@ -56,15 +56,15 @@ def branches_left_unpushed(git: Reader, parcel: Parcel) -> tuple[str, ...]:
 
 
 def _is_left(git: Reader, branch: str, hashes: list[str], default: str | None, latest: str | None) -> bool:
-    if branch == default or not (head := git.shared(Reader.at, f"refs/heads/{branch}")) or git.is_on_a_remote(head):
+    if branch == default or not (head := local_tip(git, branch)):
         return False
     found = (commit for commit in map(git.find, hashes) if commit and len(commit.parents) == 1)
-    own = [commit for commit in found if reaches(git.commit, [head], commit)]
+    own = [commit for commit in found if reaches(git.commit, [head.commit], commit)]
     if not own or git.is_on_a_remote(own[-1]):
         return False
     tips = [*git.shared(default_branch, default).tips]
-    if latest not in (None, branch) and (last := git.shared(Reader.at, ref := f"refs/heads/{latest}")):
-        tips.append(Tip("local", ref, last))
+    if latest != branch and (last := local_tip(git, latest)):
+        tips.append(last)
     return not any(
         git.contains(tip, own[-1]) or share_of_commits(git, tip, own).has_landed is not False for tip in tips
     )
@@ -74,7 +74,7 @@ def _holds_commit(git: Reader, parcel: Parcel, branch: str, commit: CommitInfo) 
     """Also after an amend or a rebase."""
     if (tip := unmerged_tip(git, parcel, branch)) is None:
         return False
-    if reaches(git.objects.commit, [tip.commit], commit) or copies_of(git, tip, [commit]):
+    if reaches(git.commit, [tip.commit], commit) or copies_of(git, tip, [commit]):
         return True
     return share_of_commits(git, tip, [commit]).has_landed is not False
 

@@ -9,8 +9,8 @@ from tests.support.project import MINUTE, on
 from tests.support.review import review
 
 
-def commit_on(s, branch, file, start="main"):
-    s.run(f"git switch -c {branch} {start}")
+def commit_on(s, branch, file):
+    s.run(f"git switch -c {branch} main")
     s.edit(file)
     s.commit(f"Mend {file}")
 

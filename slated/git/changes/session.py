@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from slated.facts import CommitInfo, Tip, Tree
-from slated.git.branches import default_branch
+from slated.git.branches import default_branch, local_tip
 from slated.git.changes.file import OwnCommit, Trail, change_of
 from slated.git.changes.named import MAX_FILES, files_named
 from slated.git.changes.patch import FileChange, FilePatch, patch_of
@@ -150,6 +150,6 @@ def _trails(git: Reader, parcel: Parcel, made: tuple[Made, ...], since: int = -1
 
 
 def _tips(git: Reader, parcel: Parcel) -> tuple[Tip, ...]:
-    default, ref = git.shared(default_branch, parcel.landing.branch), f"refs/heads/{parcel.branch}"
-    own = git.shared(Reader.at, ref) if parcel.branch and parcel.branch != default.name else None
-    return (Tip("local", ref, own), *default.tips) if own else default.tips
+    default = git.shared(default_branch, parcel.landing.branch)
+    own = local_tip(git, parcel.branch) if parcel.branch != default.name else None
+    return (own, *default.tips) if own else default.tips

@@ -143,18 +143,18 @@ def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | No
 
 
 def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: CommitInfo) -> Landing:
-    position, shares = made[-1].act.position, []
+    position, commits, shares = made[-1].act.position, surviving(made), []
     for tip in tips:
         if git.contains(tip, last):
             return _landed("Its last commit is on the default branch.", tip.side, position, last)
-        shares.append(share := share_of_commits(git, tip, surviving(made)))
+        shares.append(share := share_of_commits(git, tip, commits))
         if share.has_landed:
             why = "All that its commits changed is on the default branch, under another commit."
             return _by_share(share, tip.side, position, why)
     for tip in tips:
         if original := backported(git, tip, made):
             return _landed("Its last commit is a copy of one on the default branch.", tip.side, position, original)
-        copies = copies_of(git, tip, surviving(made))
+        copies = copies_of(git, tip, commits)
         # A rebase takes the commit off its branch. Else the namesake may be a rival's, made in the same second.
         if copies and last not in git.unmerged(tip, (), last.time):
             why = "Its commits are on the default branch under other hashes, with some lines changed on their way."

@@ -58,9 +58,8 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
 def _awaited(story: Story) -> str | None:
     status, turn = story.situation.status, story.conversation.log.turn
     if status.needs and not status.closing:
-        return {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "") + (
-            status.line or status.needs
-        )
+        lead = {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "")
+        return lead + (status.line or status.needs)
     if status.outcome == "error":
         return turn.text or "it stopped on an error"
     may_ask = status.closing or (status.outcome == "completed" and not story.git.landing.landed)

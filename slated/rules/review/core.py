@@ -5,6 +5,7 @@ from typing import get_args
 
 from slated.facts import Delivery
 from slated.rules.reports.audit import audit_of
+from slated.rules.reports.audit.delivery import PUSH_OR_DELETE
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.review.collisions import collision_flags
 from slated.rules.review.grave import grave_flags
@@ -87,5 +88,5 @@ def _next(
     if checks in ("stale", "none") and delivered and story.has_code_edits:
         return "run the tests"
     if delivered == "committed" and story.git.delivery and (branches := story.git.delivery.unpushed_branches):
-        return f"push or delete its branch {branches[0]}"
+        return PUSH_OR_DELETE.format(branches[0])
     return _STEPS[delivered]

@@ -34,14 +34,14 @@ def _subject(check: Check) -> str:
 def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
     """That of the part which has got least far."""
     landing, size = story.git.landing, story.git.size
-    if files_left(story, delivery) and (landing.landed or story.progress.has_work):
+    if not (landing.landed or story.progress.has_work):
+        return None
+    if files_left(story, delivery):
         return "uncommitted"
     if delivery.unpushed_branches:
         return "committed"
     if landing.landed:
         return "landed"
-    if not story.progress.has_work:
-        return None
     if not (story.git.committed or delivery.held_on):
         return None if size and not size.files else "unknown"  # an empty diff: it took its edits back
     if not is_committed(story, delivery):

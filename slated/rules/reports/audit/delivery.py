@@ -14,6 +14,8 @@ from slated.rules.story import Point, Story, quote, typed
 from slated.shell.restores import git_words
 from slated.text import counted, first_few
 
+PUSH_OR_DELETE = "push or delete its branch {}"
+
 _NAMED = 3
 _OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) (?:--)?push\b")
 _CLOCK_SLACK = 2  # seconds
@@ -47,7 +49,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     if audit.obstacle and not landing.landed:
         audit.missed.insert(0, Point("its checkout is in the middle of a merge or the like", remedy=audit.obstacle))
     for branch in context.delivery.unpushed_branches:
-        point = Point(f"its commits on {branch} are not pushed", remedy=f"push or delete its branch {branch}")
+        point = Point(f"its commits on {branch} are not pushed", remedy=PUSH_OR_DELETE.format(branch))
         (audit.open if context.land else audit.missed).append(point)
     if context.land:
         _landing(story, context, audit, pushed)

@@ -46,7 +46,9 @@ def seconds(attempt, text):
 
 
 def grows_too_fast(attempt, short, long):
-    return (taken := seconds(attempt, long)) > NOTICEABLE and taken >= 9 * seconds(attempt, short)
+    """A busy machine only adds time, and one slow short run would hide the growth."""
+    taken = seconds(attempt, long)
+    return taken > NOTICEABLE and any(taken >= 9 * seconds(attempt, short) for _ in range(5))
 
 
 def stalling_input(pattern, is_anchored):

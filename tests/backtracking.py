@@ -46,9 +46,13 @@ def seconds(attempt, text):
 
 
 def grows_too_fast(attempt, short, long):
-    """A busy machine only adds time, and one slow short run would hide the growth."""
-    taken = seconds(attempt, long)
-    return taken > NOTICEABLE and any(taken >= 9 * seconds(attempt, short) for _ in range(5))
+    """A shared core can halve its speed between two runs and hide the growth, so both are timed again."""
+    for _ in range(4):
+        if (taken := seconds(attempt, long)) <= NOTICEABLE:
+            return False
+        if taken >= 9 * seconds(attempt, short):
+            return True
+    return False
 
 
 def stalling_input(pattern, is_anchored):

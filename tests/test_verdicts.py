@@ -33,13 +33,21 @@ def test_recorded_runs(path):
 
 
 def test_the_shortcut_in_searching_loses_no_match():
-    fields = ("passed", "failed", "failing", "likely", "doubts", "empty")
+    fields = ("passed", "failed", "failing", "likely", "doubts", "empty", "blames")
     patterns = {getattr(runner, field) for runner in (*RUNNERS, *TASK_RUNNERS.values()) for field in fields} - {""}
     lines = {clean(run["output"])[-300:] for path in RECORDINGS for run in recorded(path)}
     text = "\n".join(sorted(lines))
     for pattern in patterns:
         starts = {match.start() for match in re.finditer(pattern, text, re.M)}
         assert starts <= {match.start() for match in matches(pattern, text)}, pattern
+
+
+@pytest.mark.parametrize("pattern", [r"^ok (\d)", r"^ok.*\nok", r"^(?P<word>\w+) \d\n(?P=word)", r"^$"])
+@pytest.mark.parametrize("repeats", [1, 100])
+def test_the_shortcut_in_searching_adds_no_match(pattern, repeats):
+    text = "ok 1\nok 2\nok 3\nnot ok 4\n\n" * repeats
+    expected = [(match.span(), match.groups()) for match in re.finditer(pattern, text, re.M)]
+    assert [(match.span(), match.groups()) for match in matches(pattern, text)] == expected
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from slated.engine.disk import Unresponsive
 from slated.engine.reader import Key
 from slated.engine.spoiling import spoiling_only
 from slated.facts import Settings
+from slated.rules.across.population import Population
 
 _KEPT_FOR = 1800  # seconds after the last request
 
@@ -40,7 +41,7 @@ class _Kept(Struct, frozen=True):
     entry: Entry
     written: _Written
     grounds: Grounds
-    terms: Terms
+    population: Population
     settings: Settings
 
 
@@ -71,15 +72,14 @@ class Shelf:
 
     async def _old_entries(self) -> dict[Name, Entry]:
         board, written = self._board, await self._as_written()
-        listed = await board.survey_default_list()
-        terms = Terms(board.clock(), board.deadline, listed.population)
-        settings = board.settings
+        at, settings, surveying = board.clock(), board.settings, asyncio.ensure_future(board.survey_default_list())
+        population = (await surveying).population if self._kept else None  # a first request starts its crew meanwhile
         self._kept = await self._on_firm_ground(
             (name, one)
             for name, one in self._kept.items()
             if (one.written, one.settings) == (written.get(name), settings)
-            and one.grounds.now.move_to(terms.at)
-            and (one.terms.population == terms.population or not one.grounds.minds_population)
+            and one.grounds.now.move_to(at)
+            and (one.population == population or not one.grounds.minds_population)
         )
         entries = {name: one.entry for name, one in self._kept.items()}
 
@@ -89,14 +89,20 @@ class Shelf:
                 entries[name] = entry
                 if grounds:
                     grounds.looks.seen = {sys.intern(key): seen for key, seen in grounds.looks.seen.items()}
-                    self._kept[name] = _Kept(entry, written[name], grounds, terms, settings)
+                    self._kept[name] = _Kept(entry, written[name], grounds, surveying.result().population, settings)
+
+        async def terms() -> Terms:
+            return Terms(at, board.deadline, (await surveying).population)
+
+        async def conclude_the_listed() -> None:
+            await board.steps.conclude(await surveying)  # git's answers are kept for the rest
 
         # A process then reads a repository's history once.
         wanted = sorted(written.keys() - entries.keys(), key=lambda name: _neighbourhood(written[name]))
         with board.steps.counting(len(wanted)) as progress:
             sizes = {name: sum(map(size_in, written[name].stamps.values())) for name in wanted}
             crew = share_out("slated.archive.hand", sizes, terms, partial(take, progress))
-            await asyncio.gather(crew, board.steps.conclude(listed))  # git's answers are kept for the rest
+            await asyncio.gather(crew, conclude_the_listed())
         return entries
 
     async def _as_written(self) -> dict[Name, _Written]:

@@ -6,7 +6,7 @@ import pickle
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from typing import Any, TypeVar
@@ -19,11 +19,13 @@ _PATIENCE = 120  # seconds for one batch
 _BYTES_A_BATCH, _MOST_A_BATCH = 16 << 20, 40
 
 _Share = deque[list[K]]
+_Terms = Callable[[], Awaitable[object]]
 
 
-async def share_out(module: str, sizes: Mapping[K, int], terms: object, on_answer: Callable[[Any], None]) -> None:
+async def share_out(module: str, sizes: Mapping[K, int], terms: _Terms, on_answer: Callable[[Any], None]) -> None:
     """Have `module`, run as a program, answer the keys of `sizes` in batches. Neighbours go to one process.
 
+    The processes start before their `terms` are known, so that they import their code meanwhile.
     A job too small for a process is left to the caller, as is whatever a process fails on.
     """
     hands = min(sum(sizes.values()) // _BYTES_A_HAND, os.cpu_count() or 1, _MOST_HANDS)
@@ -45,7 +47,7 @@ def _batches(sizes: Mapping[K, int]) -> Iterator[list[K]]:
 
 
 async def _employ(
-    module: str, own: _Share[K], shares: list[_Share[K]], terms: object, on_answer: Callable[[Any], None]
+    module: str, own: _Share[K], shares: list[_Share[K]], terms: _Terms, on_answer: Callable[[Any], None]
 ) -> None:
     with suppress(Exception):  # after an upgrade in place, a worker is of another version and may answer anything
         command = sys.executable, "-P", "-m", module  # -P keeps the current folder off its path
@@ -55,7 +57,7 @@ async def _employ(
         assert process.stdin
         assert process.stdout
         try:
-            process.stdin.write(pickle.dumps(terms))
+            process.stdin.write(pickle.dumps(await terms()))
             while any(shares):
                 process.stdin.write(pickle.dumps(own.popleft() if own else max(shares, key=len).pop()))
                 async with asyncio.timeout(_PATIENCE):

@@ -41,12 +41,16 @@ class Memos:
 
     def last(self, function: Callable[..., T]) -> T | None:
         """What `pure` gave last."""
-        value: T | None = self._latest[function][1] if function in self._latest else None
-        return value
+        kept: tuple[object, T] | None = self._latest.get(function)
+        return kept[1] if kept else None
 
     def folded_so_far(self, kind: type[S]) -> int:
         """How many items the last fold took."""
-        return len(self._latest[kind, None].items) if (kind, None) in self._latest else 0
+        return len(earlier.items) if (earlier := self._latest.get((kind, None))) else 0
+
+    def clear(self) -> None:
+        """Many memos refer back to this, so all that they hold would otherwise wait for the garbage collector."""
+        self._latest.clear()
 
     def traced(self, files: Files, function: Callable[..., T], *arguments: object) -> T:
         """As `reading`, for a function that uses the disk only through `files`, and so can run at once."""

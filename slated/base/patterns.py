@@ -5,10 +5,12 @@ those is far cheaper than a search.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 _TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])+\]|\{[\d,]+\}|.", re.S)
 _SPECIAL = re.compile(r"\\\w|\[.+|[.^$+]", re.S)
+_SHORT = 400  # characters; a shorter text is searched sooner than a second pattern is compiled
 
 
 def matches(pattern: str, text: str) -> list[re.Match[str]]:
@@ -16,8 +18,18 @@ def matches(pattern: str, text: str) -> list[re.Match[str]]:
     found: list[re.Match[str]] = []
     for words, branch in _branches(pattern):
         if words in text:
-            found += _compiled(branch).finditer(text)
+            is_by_line = len(text) > _SHORT and branch.startswith("^")
+            found += _at_line_starts(branch, text) if is_by_line else _compiled(branch).finditer(text)
     return sorted(found, key=re.Match.start) if len(found) > 1 else found
+
+
+def _at_line_starts(branch: str, text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`. That tries `^` at every character, where a search for a newline skips from one to the next."""
+    end = 0
+    for start in (0, *map(re.Match.end, _compiled(f"\n(?={branch})").finditer(text))):
+        if start >= end and (match := _compiled(branch).match(text, start)):
+            end = match.end()
+            yield match
 
 
 @cache

@@ -102,6 +102,9 @@ class Pipeline:
             Conversation, live.id, live.agent, log, live.liveness, children, live.title, live.warnings, live.is_named
         )
 
+    def close(self) -> None:
+        self._memos.clear()
+
     def draft(self, frozen: Conversation, at: float, *, review_old: bool) -> Draft:
         """`frozen` is the last that `freeze` gave."""
         last = self._draft

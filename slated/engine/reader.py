@@ -133,7 +133,8 @@ class Reader:
     def forget(self, key: Key) -> None:
         source, session_id = key
         self._unasked.discard(key)
-        followed = self._followed.pop(key, None)
+        if followed := self._followed.pop(key, None):
+            followed.pipeline.close()
         children = followed.conversation.children if followed and followed.conversation else ()
         for one in (session_id, *(child.id for child in children)):
             with self._sources.spoiling_only(source):

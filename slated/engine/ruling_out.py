@@ -55,7 +55,10 @@ async def _sieved(board: Board, needles: set[Needle], families: list[list[Key]],
         absent.update(found)
         count(sum(map(bool, found.values())))
 
-    await share_out(sieve.__name__, sizes, needles, take)
+    async def terms() -> set[Needle]:
+        return needles
+
+    await share_out(sieve.__name__, sizes, terms, take)
     for paths in sizes.keys() - absent.keys():
         with spoiling_only(paths[0], []):
             take(await board.compute(absent_from_each, needles, [paths]))

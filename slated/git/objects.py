@@ -8,7 +8,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
-from hashlib import blake2b, sha256
+from hashlib import blake2b, sha1, sha256
 from itertools import islice
 from zlib import crc32
 
@@ -144,6 +144,8 @@ class Objects:
 
     def has_content(self, entry: str, data: bytes) -> bool:
         """Whatever their line endings, and where Git LFS has put a pointer for the content."""
+        if entry == _id_of(data, len(entry)):  # which spares reading the object
+            return True
         digest, pointed_at = self._digests.get(entry, lambda: _digests(self._content(entry)))
         return digest == _digest(data) or (pointed_at is not None and pointed_at == sha256(data).hexdigest())
 
@@ -179,6 +181,10 @@ def lines_of(data: bytes) -> Counter[int]:
         lines.update(count_lines(data[start:end]))
         start = end
     return lines
+
+
+def _id_of(data: bytes, length: int) -> str:
+    return (sha256 if length == 64 else sha1)(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def _digests(content: bytes) -> tuple[bytes, str | None]:

@@ -48,7 +48,7 @@ def net_change(git: Git, versions: Sequence[Version]) -> tuple[Counter[int], Cou
     for delta in map(git.delta, versions):
         gained.update(delta.gained)
         lost.update(delta.lost)
-    return gained - lost, lost - gained
+    return (gained, lost) if gained.keys().isdisjoint(lost) else (gained - lost, lost - gained)
 
 
 @dataclass

@@ -6,12 +6,13 @@ import sys
 
 # aiohttp does without these where they are missing. The daemon speaks no TLS, and compresses no answer.
 _NOT_FOR_HTTP = ("ssl", "backports.zstd", "compression.zstd")
+_OPENSSL_HASHES = "_hashlib"  # `hashlib` then takes Python's own, which spares 1 MB
 
 
 def main() -> None:
     os.environ["SSL_CERT_FILE"] = os.devnull  # or pygit2 reads every root certificate
     os.environ["FROZENLIST_NO_EXTENSIONS"] = "1"  # or aiohttp loads the C++ runtime for a list type
-    hidden = {name: None for name in _NOT_FOR_HTTP if name not in sys.modules}
+    hidden = {name: None for name in (*_NOT_FOR_HTTP, _OPENSSL_HASHES) if name not in sys.modules}
     sys.modules.update(hidden)  # type: ignore[arg-type]
     gc.disable()
     from slated.daemon import main as daemon

@@ -96,6 +96,10 @@ class Files:
         self._current = _Notes()
 
     @property
+    def round(self) -> object:
+        return self._round
+
+    @property
     def has_vigil(self) -> bool:
         return self._shared.vigil is not None
 

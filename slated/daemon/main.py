@@ -13,12 +13,11 @@ import sys
 
 from aiohttp import web
 
-from slated import __version__
+from slated import __version__, socket_path
 from slated.api.http import Handler, Server
 from slated.api.routes import Api
 from slated.base.faults import describe_fault
 from slated.base.heap import share_one_heap
-from slated.base.locations import socket_path
 from slated.base.vigil import keep_vigil
 from slated.base.warnings import TypedWarning
 from slated.daemon import runtime, systemd

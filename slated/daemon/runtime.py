@@ -8,8 +8,8 @@ import socket
 import stat
 import time
 
+from slated import beside
 from slated.base.files import read_bytes
-from slated.base.locations import beside
 
 _BACKLOG = 1024
 

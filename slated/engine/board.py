@@ -113,12 +113,17 @@ class Board:
         found = await self.review_default_list(await self.steps.conclude(await self.survey_default_list()))
         return Listing(found.sessions, (*self.own_warnings(), *found.warnings))
 
-    async def survey_default_list(self, known: Sequence[Survey] = ()) -> Surveyed:
-        """The first step of the default list, for a caller that would not have one repository hold up the rest.
-
-        `known` are the surveys that the request has made already.
-        """
+    async def survey_default_list(self) -> Surveyed:
+        """The first step of the default list, for a caller that would not have one repository hold up the rest."""
         await self.refresh()
+        return await self._survey_listed()
+
+    async def _survey_beside(self, known: Sequence[Survey]) -> Surveyed:
+        """The same within a request, which has made the `known` surveys, and may have refreshed only their agents."""
+        await self._reader.refresh()
+        return await self._survey_listed(known)
+
+    async def _survey_listed(self, known: Sequence[Survey] = ()) -> Surveyed:
         standing, rest = self.steps.listed_since(self.clock() - LISTED_FOR)
         surveys, warnings = await self.steps.survey(rest, only_listed=True, known=known)
         surveys += standing
@@ -166,11 +171,11 @@ class Board:
         surveys, warnings = await self.steps.survey(tops(wanted), only_listed=False, review_old=review_old)
         listed = None
         if any(depends_on_others(one.draft.conversation, one.checkout) for one in surveys):
-            listed = await self.survey_default_list(surveys)
+            listed = await self._survey_beside(surveys)
         found = await self.steps.conclude(Surveyed(surveys, listed.population if listed else Population(), warnings))
         beside = []
         if repositories := {one.repository for one in found.sessions if one.wants_review and minds_others(one.story)}:
-            beside = await self._listed_in(repositories, listed or await self.survey_default_list(surveys), found)
+            beside = await self._listed_in(repositories, listed or await self._survey_beside(surveys), found)
         return await self._reviewer.review(found, beside, math.inf)
 
     async def _listed_in(self, repositories: set[str], listed: Surveyed, found: Listing) -> list[Snapshot]:

@@ -218,9 +218,9 @@ def _snapshot(
     skill, problems = memos.pure(skill_of, acts.skills, acts.prompts, workspace.skills, workspace.skills_by_path)
     progress = progress_of(memos, conversation, acts, built, checks, git, skill, brief, settings, source.is_private)
     goal = memos.pure(goal_of, conversation.log.first_prompt, branch, brief, plan)
-    documents = tuple(filter(None, (brief, plan)))
+    edits, documents = built.all, tuple(filter(None, (brief, plan)))
     story = Story(
-        conversation, situation, acts, built.all, checks, git, skill, progress, goal, branch, documents, rewritten
+        memos, conversation, situation, acts, edits, checks, git, skill, progress, goal, branch, documents, rewritten
     )
     warnings = (*conversation.warnings, *problems, *settings.problems, *filter(None, [git.problem]))
     if git.landing.has_no_branch and settings.default_branch and not checkout.nested:

@@ -34,6 +34,7 @@ class Reader:
         self._sources, self._files, self._clock = sources, files, clock
         self._followed: dict[Key, _Followed] = {}  # every session that has been read
         self.refreshes: dict[Source, Memo] = {}  # the last of each source that notes its looks, with its other signs
+        self._fresh_in: dict[Source, object] = {}  # the round in which each one's last refresh began
         self._unasked: set[Key] = set()
         self._swept: dict[Source, float] = {}
         self._pause_at = 0.0
@@ -41,17 +42,22 @@ class Reader:
     def sweep_soon(self) -> None:
         self._swept = {}
 
-    async def refresh(self, *, sweep: bool, only: str | None) -> None:
+    async def refresh(self, *, sweep: bool = False, only: str | None = None) -> None:
+        """Once a round is enough for a source, short of a sweep."""
         self._pause_at = (now := time.monotonic()) + _SLICE
         sources, swept = self._sources.all, self._swept
         sweep = sweep or any(source not in swept or now > swept[source] + SWEEP_EVERY for source in sources)
         # Another agent cannot have the same id, but another root of the same agent can.
         agents = {source.agent for source, _ in self._named(only)} if only and not sweep else set()
         for source in sources:
-            if (source.agent in agents or not agents) and not self._sources.is_resting(source):
+            is_due = sweep or self._fresh_in.get(source) is not self._files.round
+            if is_due and (source.agent in agents or not agents) and not self._sources.is_resting(source):
+                began = self._files.round
                 await self._refresh(source, sweep=self._sources.faults.pop(source, None) is not None or sweep)
+                self._fresh_in[source] = began
         if sweep:
             self._swept = dict.fromkeys(sources, now)
+            self._fresh_in = {source: last for source, last in self._fresh_in.items() if source in sources}
             self.refreshes = {source: last for source, last in self.refreshes.items() if source in sources}
             present = set(self._sources.gather(_keys))
             self._followed = {key: one for key, one in self._followed.items() if key in present}

@@ -8,6 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from slated.base.memo import Memos
 from slated.base.sittings import Span, merged
 from slated.events import Command, Event, PlanProposal, Prompt, Question
 from slated.facts import Document, GitFacts
@@ -18,6 +19,7 @@ from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
 from slated.rules.skills import SkillInUse
 from slated.rules.status import Situation
+from slated.rules.todos import Task, tasks_of
 from slated.text import shown, with_breaks_marked
 
 _NOT_CODE = re.compile(
@@ -31,6 +33,7 @@ _NOT_CODE = re.compile(
 
 
 class Story(Struct, frozen=True, eq=False, dict=True):
+    memos: Memos
     conversation: Conversation
     situation: Situation
     acts: Acts
@@ -92,6 +95,10 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def prompts(self) -> list[tuple[int, Prompt]]:
         return [(act.position, act.event) for act in self.acts.prompts if isinstance(act.event, Prompt)]
+
+    @property
+    def tasks(self) -> list[Task]:
+        return self.memos.pure(tasks_of, self.acts.todos)
 
     @property
     def code_edits(self) -> list[EditAct]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from slated.base import wording
 from slated.base.overlaps import Overlaps
 from slated.events import Todo, Todos
-from slated.rules.acts import Act, Acts
+from slated.rules.acts import Act
 
 
 @dataclass(eq=False, slots=True)
@@ -30,12 +30,12 @@ class Task:
         return "left off a later todo list" if self.left_off and not self.is_done else None
 
 
-def tasks_of(acts: Acts) -> list[Task]:
+def tasks_of(changes: list[Act]) -> list[Task]:
     """The tasks, in the order in which they first appeared."""
     tasks: list[Task] = []
     by_id: dict[str, Task] = {}
     listed: list[Task] = []
-    for act in acts.todos:
+    for act in changes:
         assert isinstance(act.event, Todos)
         if act.event.whole:
             listed = _rewritten(listed, act, act.event.items)

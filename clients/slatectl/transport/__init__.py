@@ -8,8 +8,7 @@ import os
 import sys
 
 from slatectl import Failure, HostDown, NoDaemon, note
-from slated import __version__
-from slated.base.locations import socket_path
+from slated import __version__, socket_path
 
 TYPE_CHECKING = False  # `typing` is slow to import
 if TYPE_CHECKING:

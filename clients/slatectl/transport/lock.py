@@ -2,7 +2,7 @@
 
 import fcntl
 
-from slated.base.locations import beside, socket_path
+from slated import beside, socket_path
 
 
 def running_pid(lock_name: str = "lock") -> int | None:

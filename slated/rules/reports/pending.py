@@ -10,7 +10,6 @@ from slated.rules.reports.called_off import called_off
 from slated.rules.reports.offers import offers_more
 from slated.rules.review.words import Flag
 from slated.rules.story import Story
-from slated.rules.todos import tasks_of
 from slated.text import counted, first_few
 
 PendingKind = Literal["waiting", "failed_check", "uncommitted", "unlanded", "plan"]
@@ -89,7 +88,7 @@ def _is_checked(story: Story) -> bool | None:
 
 
 def _unticked(story: Story) -> int:
-    tasks = [task for task in tasks_of(story.acts) if stage_number(task.todo) is None]
+    tasks = [task for task in story.tasks if stage_number(task.todo) is None]
     items = {task.todo.text: task.made.position for task in tasks if not task.is_done and not task.dropped}
     items |= {item.text: 0 for document in story.documents for item in document.items if not item.done}
     return len(items) - len(called_off(story, items.items()))

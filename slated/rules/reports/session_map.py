@@ -14,7 +14,6 @@ from slated.rules.reports.titles import carries_on
 from slated.rules.reports.words import MapMode, Mark
 from slated.rules.status import closing_question
 from slated.rules.story import Story, quote, typed
-from slated.rules.todos import tasks_of
 from slated.text import shown
 
 _STATUSES: dict[Mark, str] = {"current": "in_progress", "planned": "pending"}  # the other marks are completed
@@ -112,7 +111,7 @@ def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
 
 def _task_changes(story: Story, stages: list[Stage]) -> list[TaskChange]:
     """What makes the map's own Tasks match these stages. A Task without both marks is never named."""
-    owned = [task.todo for task in tasks_of(story.acts) if task.todo.id and not task.dropped]
+    owned = [task.todo for task in story.tasks if task.todo.id and not task.dropped]
     owned = [todo for todo in owned if stage_number(todo) is not None]
     by_number = {stage_number(todo): todo for todo in reversed(owned)}
     changes, mirrors = [], set[str]()

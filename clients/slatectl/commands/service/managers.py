@@ -18,7 +18,7 @@ from slatectl.commands.service.steps import Step, remove, remove_unit, retried, 
 from slatectl.installed import program
 from slatectl.transport.lock import running_pid
 from slatectl.transport.systemd import property_of
-from slated.base.locations import beside, socket_path
+from slated import beside, socket_path
 from slated.base.writing import write_atomically
 
 _NOTIFIER_LOCK = "notify.lock"

@@ -5,7 +5,7 @@ from typing import Any
 from slatectl.commands.service.managers import Manager
 from slatectl.commands.service.probe import health
 from slatectl.transport.lock import running_pid
-from slated.base.locations import socket_path
+from slated import socket_path
 
 
 def state(manager: Manager) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from xml.parsers.expat import ExpatError
 
 from slatectl import Failure
+from slated import socket_path
 from slated.agents.catalogue import FOLDER_VARIABLES, VERBATIM_VARIABLES
 from slated.base.bundled import bundled
-from slated.base.locations import socket_path
 
 _FOLDERS = (*FOLDER_VARIABLES, "XDG_CONFIG_HOME", "SLATED_SOCKET")
 _VARIABLES = (*_FOLDERS, "PATH")

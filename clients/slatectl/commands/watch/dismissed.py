@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from slatectl.session import Session
-from slated.base.locations import beside, socket_path
+from slated import beside, socket_path
 
 _MOST = 500
 

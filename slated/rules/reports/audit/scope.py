@@ -7,7 +7,7 @@ from slated.facts import Document, Thread
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.called_off import CalledOff, ListItem, called_off
 from slated.rules.story import Point, Story, quote, typed
-from slated.rules.todos import Task, tasks_of
+from slated.rules.todos import Task
 from slated.text import counted
 
 _NAMED = 4  # todos in one line
@@ -22,7 +22,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
             f"{counted(len(later), 'later request')} may have changed the scope, the last: {quote(typed(later[-1]))}"
         )
         audit.evidence.append(Point(words, later[-1]))
-    tasks = [task for task in tasks_of(story.acts) if stage_number(task.todo) is None]
+    tasks = [task for task in story.tasks if stage_number(task.todo) is None]
     documents = [*(one for thread in context.threads for one in thread.lists), *story.documents, *context.later_briefs]
     items = [(task.todo.text, task.made.position) for task in tasks if not task.is_done]
     items += [(item.text, 0) for document in documents for item in document.items if not item.done]

@@ -16,6 +16,7 @@ from slated.base.paths import absolute, basename, inside, relative
 from slated.events import Command
 from slated.facts import CheckClass, Hook, Hooks
 from slated.rules.acts import Acts, GitAct, RunAct, position_of
+from slated.rules.debts import Debt, debt_of, is_narrower, is_repeated_by, overlaps, plain_target
 from slated.rules.status import Situation
 from slated.shell.outcome import UNKNOWN, Verdict
 from slated.shell.restores import git_words
@@ -59,6 +60,10 @@ class Check(Struct, frozen=True, gc=False):
         return self.run.selector if self.run else ""
 
     @property
+    def is_of_format(self) -> bool:
+        return self.runner is not None and self.runner.formats_with is not None
+
+    @property
     def trouble(self) -> frozenset[int]:
         """How it failed, so far as its output said."""
         return frozenset(unpack_lines(self.event.outcome.trouble if self.event.outcome else b""))
@@ -91,15 +96,6 @@ class _Noted(Struct, frozen=True):
     note: Literal["running", "baseline"]
 
 
-class _Debt(Struct, frozen=True):
-    """What it takes to clear a failure. Failures with one debt are cleared together."""
-
-    tool: str
-    folder: str
-    targets: tuple[str, ...]
-    owed: frozenset[Kind]  # the kinds that must pass
-
-
 @dataclass(eq=False, slots=True)
 class Checks:
     """A fold of a session's attempts."""
@@ -109,7 +105,7 @@ class Checks:
     void: list[Check] = field(default_factory=list)  # these are not among `all`
     running: Check | None = None
     partly: bool = False  # the last failure was cleared by a narrower run
-    _debts: dict[tuple[str, frozenset[Kind]], dict[_Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
+    _debts: dict[tuple[str, frozenset[Kind]], dict[Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
     _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which in it only the very same run clears
     _saw_commit_hook: bool = False  # so it is installed, whatever its file says now
 
@@ -175,7 +171,7 @@ class Checks:
     def _take(self, check: Check) -> None:
         if self._unfiled and self._unfiled[0].event is not check.event:
             for failure in self._unfiled:
-                self._file(_debt_of(failure), [failure])
+                self._file(debt_of(failure), [failure])
             self._unfiled = ()
         self.all.append(check)
         if check.result == "running":
@@ -184,14 +180,14 @@ class Checks:
             self.standing.append(check)
             self._unfiled += (check,)
         elif check.result == "passed" or check.ran_to_its_end:
-            repeated = [failure for failure in self._unfiled if _is_repeated_by(failure, check)]
+            repeated = [failure for failure in self._unfiled if is_repeated_by(failure, check)]
             self._unfiled = tuple(failure for failure in self._unfiled if failure not in repeated)
             if cleared := [*self._pay(check), *repeated]:
                 self._clear(cleared, check)
-            elif check.result == "passed" and not (check.targets or check.selector) and check.kind.kind != "lint":
+            elif check.result == "passed" and not (any(check.targets) or check.selector) and check.kind.kind != "lint":
                 self.partly = False
 
-    def _file(self, debt: _Debt, failures: list[Check]) -> None:
+    def _file(self, debt: Debt, failures: list[Check]) -> None:
         self._debts.setdefault((debt.tool, debt.owed), {}).setdefault(debt, []).extend(failures)
 
     def _pay(self, check: Check) -> list[Check]:
@@ -199,7 +195,7 @@ class Checks:
         cleared, covers = list[Check](), check.kind.covers
         for (tool, owed), group in list(self._debts.items()):
             left = frozenset[Kind]() if covers is None or check.tool == tool else owed - covers
-            for debt in [debt for debt in group if _overlaps(check, debt)] if left != owed else ():
+            for debt in [debt for debt in group if overlaps(check, debt)] if left != owed else ():
                 if left:
                     self._file(replace(debt, owed=left), group.pop(debt))
                 else:
@@ -213,7 +209,7 @@ class Checks:
             index = bisect_left(self.all, failure.position, key=position_of)
             self.all[index] = replace(failure, cleared=check.position)
             del self.standing[bisect_left(self.standing, failure.position, key=position_of)]
-        self.partly = check.result == "passed" and any(_is_narrower(check, failure) for failure in failures)
+        self.partly = check.result == "passed" and any(is_narrower(check, failure) for failure in failures)
 
 
 def checks_of(
@@ -247,26 +243,6 @@ def _astray(check: Check) -> Check:
     return replace(check, result="unknown", void="astray")
 
 
-def _is_repeated_by(failure: Check, check: Check) -> bool:
-    """Within one command line: an agent breaks the code, sees its test fail, restores it, and runs the same again.
-
-    With no file changed between them, two runs differ in something else, such as their interpreter.
-    """
-    first, second = failure.run, check.run
-    if not (first and second) or check.result != "passed" or replace(first, link=second.link) != second:
-        return False
-    return first.link < max((link for link, _ in check.event.script.changes), default=-1) < second.link
-
-
-def _debt_of(failure: Check) -> _Debt:
-    summary, own = failure.verdict.summary, failure.kind.kind
-    owed = summary.failed_kinds if summary and own in ("gate", "other") else ()
-    blamed = tuple(map(_plain_target, summary.blamed)) if summary else ()
-    if failure.folder:  # output names files from there, and targets are named from the checkout
-        blamed += tuple(absolute(name, f"/{failure.folder}")[1:] for name in blamed)
-    return _Debt(failure.tool, failure.folder, blamed or failure.targets, frozenset(owed or (own,)))
-
-
 def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool) -> Check | None:
     run, outcome = act.run, act.event.outcome
     verdict = outcome.verdicts[run.link] if outcome else UNKNOWN
@@ -281,7 +257,7 @@ def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool
 def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str, tuple[str, ...]]:
     """Its label and tool, and its folder and targets within the checkout."""
     tree = max((tree for tree in trees if inside(folder, tree)), key=len, default="/")
-    targets = tuple(relative(absolute(_plain_target(target), folder), tree) for target in run.targets)
+    targets = tuple(relative(absolute(plain_target(target), folder), tree) for target in run.targets)
     tool = run.runner.name if run.runner else " ".join(run.tasks) or basename(run.script or run.words[0])
     label = tool if run.runner or run.script else " ".join((basename(run.words[0]), *run.tasks))
     return label, tool, relative(folder, tree), targets
@@ -318,36 +294,3 @@ def _commit_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
     else:
         return None
     return Check(act.position, act.event, "pre-commit hook", "git commit", hook.check, result, verdict)
-
-
-def _plain_target(target: str) -> str:
-    """`tests/a.py::test_b`, `./pkg/...` and `src/*.py` as the file or folder that they lie in."""
-    path = target.partition("::")[0].removesuffix("...")
-    return path.partition("*")[0].rpartition("/")[0] if "*" in path else path.partition(":")[0]
-
-
-def _overlaps(check: Check, debt: _Debt) -> bool:
-    if not _nested(check.folder, debt.folder):
-        return False
-    theirs = debt.targets
-    return not (check.targets and theirs) or any(_related(mine, other) for mine in check.targets for other in theirs)
-
-
-def _nested(one: str, other: str) -> bool:
-    return not one or not other or inside(one, other) or inside(other, one)
-
-
-def _related(one: str, other: str) -> bool:
-    """Output names files from its own folder and packages from their module, so either may be part of the other."""
-    one, other = (f"/{name.removeprefix('./').rstrip('/')}/" for name in (one, other))
-    return "//" in (one, other) or one in other or other in one
-
-
-def _is_narrower(check: Check, failure: Check) -> bool:
-    if check.selector and check.selector != failure.selector:
-        return True
-    if check.runner and failure.runner and check.runner is not failure.runner:
-        return True
-    before = failure.targets or (failure.folder,)
-    now = check.targets or (check.folder,)
-    return not all(any(not mine or inside(other, mine) for mine in now) for other in before)

@@ -14,7 +14,7 @@ _SOME_RAN = r"Tests run: [1-9]|^> Task \S*:test\w*( UP-TO-DATE| FROM-CACHE)?$"
 
 def may_have_run_nothing(run: Run, output: str) -> bool:
     """A quick look at the end of raw output, which spares most passes a full reading."""
-    if run.named_kind != "tests":
+    if run.named_kind != "tests" and not (run.runner and run.runner.empty):
         return False
     end = clean(output[-_END:])
     if run.runner:
@@ -36,6 +36,6 @@ def ran_nothing(run: Run, link: Link, view: View) -> bool:
         kept.append(text[position:start])
         position = max(position, end)
     rest = "".join((*kept, text[position:]))
-    return not any(
-        matches(runner.passed, rest) or matches(runner.likely, rest) for runner in runners if runner.kind == "tests"
-    ) and not matches(_SOME_RAN, rest)
+    vouching = runners if run.runner else [runner for runner in runners if runner.kind == "tests"]
+    some_passed = any(matches(runner.passed, rest) or matches(runner.likely, rest) for runner in vouching)
+    return not some_passed and not matches(_SOME_RAN, rest)

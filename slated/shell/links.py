@@ -239,10 +239,10 @@ class _Walker:
             for nested in self.links[start:]:
                 nested.stdout = nested.stdout or link.stdout
             return self._last_status(start, context)
-        self.add(link, shell, context)
+        self.add(link, shell, replace(context, owns=False, gates=False) if bare.may_hide_status else context)
         link.folder = folder
         self.builtin(link, shell)
-        return [start]
+        return [] if bare.may_hide_status else [start]
 
     def add(self, link: Link, shell: _Shell, context: _Context) -> None:
         link.folder, link.gates = shell.folder, context.gates

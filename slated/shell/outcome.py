@@ -8,13 +8,16 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from slated.base.patterns import matches
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitReport, git_report
 from slated.shell.links import Echo
+from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
 from slated.shell.script import Script
 from slated.shell.signs import looks_like_success, looks_like_trouble, refuses_arguments, was_not_launched
 from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
+from slated.shell.swallowed import may_swallow, swallowed_in
 from slated.shell.trouble import trouble_in
 from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
 from slated.shell.wrappers import program
@@ -98,6 +101,7 @@ class _Case:
         self._summaries: dict[int, Summary | None] = {}
         self._views: dict[int, View] = {}
         self._doubted: set[int] = set()  # links that a failing status may belong to
+        self._exited_zero: set[int] = set()  # links whose output puts that in doubt
 
     @property
     def text(self) -> str:
@@ -114,6 +118,9 @@ class _Case:
             run = self.runs.get(index)
             if self.verdicts[index] is UNKNOWN or (run and run.runner and run.runner.always_exits_zero):
                 self.go_by_output(index)
+        for run in self.script.runs:
+            if self.verdicts[run.link].result == "passed":
+                self.doubt_pass(run)
         before_commit = self.text.partition(self.git.commits[0].sha)[0] if self.git.commits and not self.runs else ""
         if summary := any_pass_in(before_commit):
             for action in self.script.git:  # the commit was made, and this shows that a hook ran before it
@@ -126,11 +133,26 @@ class _Case:
             if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
 
+    def doubt_pass(self, run: Run) -> None:
+        index = run.link
+        if self.verdicts[index] is EXIT_ZERO and may_swallow(run) and self.is_heard(index):
+            if found := swallowed_in(run, self.view(index)):
+                said: Result = "failed" if found.is_sure else "unknown"
+                self.verdicts[index] = Verdict(said, "exit code 0, after a failure", found.summary)
+                self._exited_zero.add(index)
+        elif run.runner and run.runner.builds_nothing and self.build_failed_before(index):
+            self.verdicts[index] = Verdict("unknown", "the build before it failed")
+
+    def build_failed_before(self, index: int) -> bool:
+        make = TASK_RUNNERS["make"]
+        builds = any(program(link.words[0]) in make.commands.split(",") for link in self.links[:index])
+        return builds and bool(matches(make.failed, self.text))
+
     def may_show_a_pass(self) -> bool:
         """With no trouble in sight: words of a pass, or output that is not at hand."""
         unread = [run.link for run in self.script.runs if run.named_kind and self.verdicts[run.link] is UNKNOWN]
         if not unread or self._doubted:
-            return False
+            return any(self.verdicts[index].result == "unknown" for index in self._exited_zero)
         view, is_elsewhere = self.view(unread[-1]), not (self.complete and self.is_heard(unread[-1]))
         has_a_sign = is_elsewhere or any_pass_in(f"{self.text}\n") or looks_like_success(self.text[-_ENDING:])
         return bool(has_a_sign) and not view.end_cut and not looks_like_trouble(self.text[-_LOOKED_OVER:])

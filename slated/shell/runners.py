@@ -30,6 +30,7 @@ class Runner:
     padded: bool = False  # its report begins or ends with a blank line
     logs_late: bool = False  # what tests print can come after its summary
     errors_apart: bool = False  # errors outside tests are counted on a line of their own, which does not say "fail"
+    builds_nothing: bool = False  # it runs what was built last, however old
     silent_with: str = ""  # options that make it silent
     strict_with: str = ""  # options of its own that make warnings fail
     forgiving_with: str = "--exit-zero"  # options with which findings may not fail it
@@ -120,7 +121,7 @@ RUNNERS = (
                   r"|^nox > Command .* failed with exit code"),
     Runner("pre-commit run,prek run,pre-commit,prek", "gate", passed=r"\.\.\.Passed$", failed=r"\.\.\.Failed$"
            r"|^- exit code: [1-9]|^- files were modified by this hook|^An (unexpected )?error has occurred: ",
-           partial=True, scattered=True),
+           empty=r"\(no files to check\)Skipped$", partial=True, scattered=True),
     # JavaScript and TypeScript
     Runner("jest,react-scripts test", "tests",
            passed=rf"^Test Suites: +(\d+ skipped, )?{N} passed, .*(\nTests: .*)?",
@@ -143,14 +144,15 @@ RUNNERS = (
            blames=rf"^ ?FAIL +({_JS_FILE})", unless="list bench", errors_apart=True),
     Runner("mocha", "tests", passed=rf"^ +{N} passing \(", partial=True, empty=r"^ +0 passing \(",
            failed=rf"^ +{N} failing$|^ Exception during run: |^Error: No test files found",
-           failing=r"^ +\+ expected - actual$"),
+           failing=r"^ +\+ expected - actual$", unless="--dry-run"),
     Runner("bun test", "tests", passed=r"^ *0 fail$", fails_mutely_with="--coverage", errors_apart=True,
            failed=rf"^ *{N} (fail|errors?)$|^# Unhandled error between tests|^error: 0 test files matching"
                   r"|^No tests found!|^The following filters did not match|^error: regex .* matched 0 tests",
            failing=r"^\(fail\) ", empty=r"^ *0 pass\n( *\d+ (skip|todo|filtered out)\n)* *0 fail$"),
     Runner("node,tsx", "tests", needs="--test", passed=r"^[#ℹ] fail 0\n[#ℹ] cancelled 0$", likely=r"^[#ℹ] fail 0$",
-           failed=rf"^[#ℹ] fail {N}$|^[#ℹ] cancelled {N}$|^✖ failing tests:|^Could not find '"
+           failed=rf"^[#ℹ] fail {N}$|^[#ℹ] cancelled {N}$|^✖ failing tests:(?![\s\S]*# TODO$)|^Could not find '"
                   r"|^not ok \d+ - (?!.*# TODO)", failing=r"^ +not ok \d+ - (?!.*# TODO)|^  failureType: '",
+           doubts=r"^[#ℹ] tests (?P<all>\d+)\n[#ℹ] pass (?!(?P=all)$)\d+\n[#ℹ] fail 0$(?!\n[#ℹ] cancelled)",
            empty=r"^[#ℹ] pass 0\n[#ℹ] fail 0(\n[#ℹ] cancelled 0)?$"),
     Runner("node", "lint", needs="--check -c", failed=r"^SyntaxError: (?=.*\n +at (\w+ \(node:internal))", silent=True),
     Runner("deno test", "tests", passed=r"^ok \| \d+ passed", empty=r"^ok \| 0 passed",
@@ -225,6 +227,7 @@ RUNNERS = (
            "cargo test-sbf", "tests",
            passed=r"^test result: ok\.", failing=rf"^test .* \.\.\. FAILED$|{_RUSTC}",
            failed=r"^test result: FAILED|^error: ((doc)?test failed, to rerun|\d+ targets? failed|could not compile `)",
+           doubts=r"^running \d+ tests?\s*\Z", blames=r"^error: \w*test failed, to rerun pass `-p ([\w-]+)",
            empty=r"^test result: ok\. 0 passed", unless="--no-run", partial=True),
     Runner("cargo nextest run,cargo nextest r", "tests", unless="--no-run",
            passed=rf"Summary \[.*\] +{N} tests? run: \d+ passed(?!.*(failed|timed out))",
@@ -263,14 +266,14 @@ RUNNERS = (
                   r"|^An error occurred (while loading|in an? `)|^Failed examples:$",
            failing=r"^ +Failure/Error: (?![\s\S]{0,2000}^Finished in)",
            empty=r"^0 examples, 0 failures$|^(?P<all>\d+) examples?, 0 failures, (?P=all) pending",
-           blames=r"^rspec (\S+\.rb)"),
+           blames=r"^rspec (\S+\.rb)", unless="--dry-run"),
     Runner("rails test,rails t,rails test:system,rails test:all", "tests",
            passed=rf"^{N} (runs|tests), \d+ assertions, 0 failures, 0 errors",
            failed=rf"^\d+ (runs|tests), \d+ assertions, ({N} failures|\d+ failures, {N} errors)",
            failing=r"^ +\d+\) (Failure|Error):$",
            empty=r"^(?P<all>\d+) runs, 0 assertions, 0 failures, 0 errors, (?P=all) skips"),
     Runner("cucumber,cucumber-js", "tests", passed=r"^\d+ scenarios? \(\d+ passed\)", empty=r"^0 scenarios$",
-           failed=rf"^\d+ scenarios? \({N} failed"),
+           failed=rf"^\d+ scenarios? \({N} failed", unless="--dry-run"),
     Runner("rubocop,standardrb", "lint", passed=r"inspected, no offenses detected"
            r"|inspected, (?P<all>\d+) offenses? detected, (?P=all) offenses? corrected",
            failed=rf"inspected, {N} offenses? detected(?!.* corrected)",
@@ -320,7 +323,8 @@ RUNNERS = (
     Runner("swiftformat", "lint", needs="--lint", passed=r"^0/\d+ files require formatting",
            failed=rf"^{N}/\d+ files require formatting"),
     # C and C++
-    Runner("ctest", "tests", passed=r"^100% tests passed", unless="-N", empty=r"^No tests were found!!!",
+    Runner("ctest", "tests", passed=r"^100% tests passed", unless="-N", builds_nothing=True,
+           empty=r"^No tests were found!!!|^No test configuration file found!",
            failed=rf"tests passed, {N} tests? failed|^The following tests FAILED:|^Errors while running CTest",
            failing=r"Test +#\d+: .*\*\*\*(Failed|Exception|Timeout|Not Run(?! \(Disabled))"),
     Runner("meson test", "tests", passed=r"^Fail: +0 *$", partial=True, empty=r"^No tests defined\.",

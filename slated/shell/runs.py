@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.shell.links import Link
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
@@ -17,6 +18,7 @@ from slated.shell.wrappers import (
     SHELLS,
     operands,
     option,
+    options,
     program,
     skip_options,
 )
@@ -39,10 +41,15 @@ PLAIN = _set(
 _INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
 _ONLY_ASKS = _set("--version -V --help -h help version --list --init --show-config")
 _SELECTORS = _set("-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --lf --last-failed -R")
-_VALUED = _SELECTORS | _set(
-    "-c -p -n -o -W -j -f -r -count -timeout -tags --config --project --rootdir --ignore --deselect --cov --tb "
-    "--reporter --junitxml --maxfail --timeout --features --target --manifest-path --configuration --seed --exclude "
-    "--config-file --cov-report --bin --test --skip --package --test-threads -D -A -coverprofile --ext --format"
+_EXCLUDING = _set("--ignore --deselect --exclude --testPathIgnorePatterns")
+_VALUED = (
+    _SELECTORS
+    | _EXCLUDING
+    | _set(
+        "-c -p -n -o -W -j -f -r -count -timeout -tags --config --project --rootdir --cov --tb "
+        "--reporter --junitxml --maxfail --timeout --features --target --manifest-path --configuration --seed "
+        "--config-file --cov-report --bin --test --skip --package --test-threads -D -A -coverprofile --ext --format"
+    )
 )
 _PACKAGE_VERBS = _set(
     "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
@@ -63,6 +70,7 @@ _CHORES = _set(
     "install setup gen generate clean seed update deploy serve server start dev db migrate create reset build "
     "compile open release publish prepare download fetch init up down classes data fixtures helper helpers utils"
 )
+_ONE_PACKAGE = re.compile(r"(?:[\w@.-]+/)*([\w-]+)/?")  # and no pattern, nor one with its dependencies
 _GATE_FOLDERS = _set("ci .ci check checks gate gates verify")
 
 _BY_PROGRAM: dict[str, list[tuple[list[str], Runner]]] = {}
@@ -83,6 +91,8 @@ class Run(Struct, frozen=True, gc=False):
     script: str | None = None
     targets: tuple[str, ...] = ()  # the files and packages that it names
     selector: str = ""  # what else narrows it, such as `-k total`
+    package: str = ""  # the one of a workspace that it is run in, by the last part of its name or folder
+    excluded: tuple[str, ...] = ()  # the files that it leaves out, whole or in part
     workspace: Workspace | None = None  # it runs in several packages, or goes on to other tasks after a failure
     formats: Runner | None = None  # no check, but it rewrites what this formatter's check finds fault with
 
@@ -187,7 +197,8 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
             selector = " ".join(operands(rest, _VALUED)) or option(rest, ("--test", "--bin")) or ""
         solution = runner.name == "dotnet test" and all(target.endswith((".sln", ".slnx")) for target in targets)
         workspace: Workspace | None = "goes on" if solution else None
-        return Run(index, link.words, link.folder, runner, targets=targets, selector=selector, workspace=workspace)
+        run = Run(index, link.words, link.folder, runner, targets=targets, selector=selector, workspace=workspace)
+        return replace(run, excluded=_excluded(rest)) if runner.kind == "tests" else run
     return None
 
 
@@ -226,7 +237,7 @@ def _task(index: int, link: Link, name: str) -> Run | None:
     workspace: Workspace | None = "reports" if name in ("turbo", "nx", "lerna") else None
     if family == "make" and not _KEEPS_GOING.isdisjoint(rest):
         workspace = "goes on"
-    return Run(index, link.words, folder, None, family, tasks, None, _targets(arguments), selector, workspace)
+    return Run(index, link.words, folder, None, family, tasks, None, _targets(arguments), selector, workspace=workspace)
 
 
 def _sbt_tasks(index: int, link: Link) -> Run | None:
@@ -241,10 +252,10 @@ def _sbt_tasks(index: int, link: Link) -> Run | None:
 def _package_script(index: int, link: Link, name: str, folder: str | None) -> Run | None:
     valued = (*PACKAGE_OPTIONS, "-w") if name == "npm" else PACKAGE_OPTIONS
     rest = list(link.words[1:])
-    package = option(rest, ("--filter", "-F", "--workspace"))
+    packages = options(list(takewhile("--".__ne__, rest)), ("--filter", "-F", "--workspace", *["-w"] * (name == "npm")))
     rest = rest[skip_options(rest, valued) :]
     if rest[:1] == ["workspace"] and len(rest) > 2:
-        package, rest = rest[1], rest[2:]
+        packages, rest = [rest[1]], rest[2:]
     elif rest[:1] == ["workspaces"]:  # `yarn workspaces run test`, `yarn workspaces foreach -A run test`
         if rest[1:2] not in (["run"], ["foreach"]):
             return None
@@ -258,9 +269,11 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
     if name != "npm" and (known := _known_runner(index, link, rest)):  # `pnpm vitest`
         return known
     task = "test" if name == "npm" and rest[0] == "t" else rest[0]
-    targets = _targets(rest[1:])
-    selector = package or _selector(rest[1:])
-    return Run(index, link.words, folder, None, "npm", (task,), None, targets, selector, _workspace(name, link.words))
+    targets = tuple(target for target in _targets(rest[1:]) if target not in packages)
+    selector = " ".join(packages) or _selector(rest[1:])
+    run = Run(index, link.words, folder, None, "npm", (task,), None, targets, selector, excluded=_excluded(rest[1:]))
+    one = _ONE_PACKAGE.fullmatch(packages[0]) if len(packages) == 1 else None
+    return replace(run, package=one[1] if one else "", workspace=_workspace(name, link.words))
 
 
 def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
@@ -276,6 +289,10 @@ def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
 def _targets(arguments: Sequence[str]) -> tuple[str, ...]:
     paths = (word for word in operands(arguments, _VALUED) if "/" in word or "." in word or word in ("tests", "src"))
     return tuple(word for word in paths if "$" not in word and " " not in word and not word[0].isdigit())
+
+
+def _excluded(arguments: Sequence[str]) -> tuple[str, ...]:
+    return tuple(word for word in options(arguments, _EXCLUDING) if "*" not in word and "$" not in word)
 
 
 def _selector(arguments: Sequence[str]) -> str:

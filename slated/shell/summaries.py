@@ -57,19 +57,22 @@ def read_summary(run: Run, link: Link, rivals: Sequence[Run], view: View) -> Sum
     """`rivals` are the command line's other runs that print in the view too."""
     reading = _Reading(run, link, rivals, view)
     found = reading.summary()
-    if found and found.verdict == "failed" and reading.twins and view.last and view.window and not view.drops_errors:
+    if found is None or found.verdict == "passed":
+        return found
+    if reading.twins and view.last and view.window and not view.drops_errors:
         # The failure may be that of the same runner's earlier run. What this one printed is within the last lines.
         end = "\n".join(view.text.rstrip("\n").split("\n")[-view.window :])
         own = _Reading(run, link, (), replace(view, text=end)).summary()
-        return own if own is None or own.verdict == "passed" else found
-    return found
+        if own is None or own.verdict == "passed":
+            return own
+    return None if reading.may_be_anothers() else found
 
 
 def any_pass_in(text: str, kind: Kind | None = None) -> Summary | None:
     """The first known runner's line of a pass, in what is more than a line."""
     runners = (runner for runner in RUNNERS if kind in (None, runner.kind))
     found = (match for runner in runners for match in matches(runner.passed, text)) if "\n" in text else ()
-    return next((Summary("passed", _line_at(match)) for match in found), None)
+    return next((Summary("passed", line_at(match)) for match in found), None)
 
 
 class _Reading:
@@ -105,7 +108,7 @@ class _Reading:
             return self.silence()
         if not passed or self.may_hide_failure(passes[-1][0]) or self.shows_trouble(*passes[-1]):
             return None
-        return Summary("passed", _line_at(passed))
+        return Summary("passed", line_at(passed))
 
     def given(self, options: str) -> bool:
         return any(word.partition("=")[0] in options.split() for word in self.link.words)
@@ -130,11 +133,11 @@ class _Reading:
             if runner.kind not in ("other", "gate"):
                 kinds.setdefault(match[0], runner.kind)  # several runners share some words; the first has them
         blamed = dict.fromkeys(match[1] for runner in latest for match in matches(runner.blames, self.text))
-        return Summary("failed", _line_at(latest[found[0][0]]), tuple(sorted(set(kinds.values()))), tuple(blamed))
+        return Summary("failed", line_at(latest[found[0][0]]), tuple(sorted(set(kinds.values()))), tuple(blamed))
 
     def found_nothing(self, failures: _Found) -> bool:
         """Around a tool's own words, a task runner only adds that the task failed."""
-        says_so = [(runner, signs.NOTHING_TO_RUN.search(_line_at(match))) for runner, match in failures]
+        says_so = [(runner, signs.NOTHING_TO_RUN.search(line_at(match))) for runner, match in failures]
         if self.several or self.run.workspace or not any(said for _, said in says_so):
             return False
         return all(
@@ -150,13 +153,26 @@ class _Reading:
         logged = all(runner.kind in ("lint", "types") and at.end() < passes[-1][1].start() for runner, at in failures)
         return logged and not (self.link.in_loop or self.run.workspace)
 
+    def may_be_anothers(self) -> bool:
+        """Whether a pass stands in its place, in a log that is added to or beside the same runner's other runs."""
+        if not (self.known and (self.twins or self.link.appends)) or self.known.partial or self.link.in_loop:
+            return False
+        failures, passes = matches(self.known.failed, self.text), matches(self.known.passed, self.text)
+        if not (failures and passes):
+            return False
+        if self.view.last or not self.twins:
+            return failures[-1].start() < passes[-1].start()
+        return self.view.is_first and passes[0].end() < failures[0].start()
+
     def covers_every_run(self, passes: _Found) -> bool:
         """One pass does not vouch for a loop, a workspace, or the same runner's other runs."""
         view, runner = self.view, passes[-1][0]
         count = sum(other is runner for other, _ in passes) if self.known else len({at.end() for _, at in passes})
         if count < (self.link.repeats or 1) * (1 + self.twins):
             return False
-        if self.run.workspace == "goes on" and runner.kind != "other" and not view.shows_all:
+        # An agent may trim more blank lines than a view allows for, so npm's opening lines have to show.
+        is_whole = view.shows_all and not (view.window and self.link.words[0] == "npm" and not self.bodies)
+        if self.run.workspace == "goes on" and runner.kind != "other" and not is_whole:
             return False
         if not self.link.in_loop or (self.link.repeats and self.known and not runner.partial):
             return True
@@ -169,10 +185,10 @@ class _Reading:
         if kind is None:
             return None
         if kind != "lint" and kind != "types" and (short := matches(signs.BELOW_THRESHOLD, text)):
-            return _line_at(short[-1])
+            return line_at(short[-1])
         allowed = 0 if self.known and self.given(self.known.strict_with) else signs.warnings_allowed(self.command)
         if view.alone and allowed is not None and (warning := signs.warning_beyond(allowed, text)):
-            return _line_at(warning) if kind != "tests" or "--fail-on" in self.command else None
+            return line_at(warning) if kind != "tests" or "--fail-on" in self.command else None
         if view.last and view.complete and not (view.end_cut or view.sieved):
             words = signs.last_words(text)
             # After a pass, only a runtime's own last words are surely more than a log line.
@@ -181,9 +197,9 @@ class _Reading:
         if passes or not view.alone:
             return None
         if kind in ("lint", "types") and (errors := matches(signs.ERROR_LINE, text)):
-            return _line_at(errors[0])
+            return line_at(errors[0])
         if not (view.sieved or view.start_cut) and (error := signs.failure_to_start(text)):
-            return _line_at(error)
+            return line_at(error)
         return None
 
     def may_hide_failure(self, runner: Runner) -> bool:
@@ -250,7 +266,7 @@ class _Reading:
         return None if view.window is not None and view.window <= blanks else Summary("passed", SILENCE)
 
 
-def _line_at(match: re.Match[str]) -> str:
+def line_at(match: re.Match[str]) -> str:
     text = match.string
     end = text.find("\n", match.end())
     return " ".join(text[text.rfind("\n", 0, match.start()) + 1 : end if end >= 0 else None].split()).strip("= ")[:160]

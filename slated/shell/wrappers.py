@@ -62,6 +62,7 @@ class Bare:
     folder: str | None = ""
     timed: bool = False
     interrupts: bool = False
+    may_hide_status: bool = False
 
 
 @dataclass(slots=True)
@@ -98,15 +99,18 @@ def operands(words: Sequence[str], valued: Collection[str] = ()) -> list[str]:
     return found
 
 
-def option(words: Sequence[str], names: Collection[str]) -> str | None:
-    """The value of the first of these options, given as `--name value` or `--name=value`."""
+def options(words: Sequence[str], names: Collection[str]) -> list[str]:
+    """The values of these options, given as `--name value` or `--name=value`."""
+    found: list[str] = []
     for index, word in enumerate(words):
-        if word in names and index + 1 < len(words):
-            return words[index + 1]
         name, equals, value = word.partition("=")
-        if equals and name in names:
-            return value
-    return None
+        if name in names:
+            found += [value] if equals else words[index + 1 : index + 2]
+    return found
+
+
+def option(words: Sequence[str], names: Collection[str]) -> str | None:
+    return next(iter(options(words, names)), None)
 
 
 def unwrap(words: list[str]) -> Bare:
@@ -136,6 +140,7 @@ def _peel(bare: Bare) -> list[str] | None:
         return rest
     if name not in _WRAPPER_NAMES or (name == "command" and rest[0] in ("-v", "-V")):
         return None
+    bare.may_hide_status |= name == "rtk" and rest[0] in ("lint", "test", "err", "summary")  # some releases exit with 0
     if name == "rtk" and rest[0] == "lint":
         return rest[1:] if rest[1:] and not rest[1].startswith("-") else ["eslint", *rest[1:]]
     folder = None

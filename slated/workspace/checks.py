@@ -10,16 +10,17 @@ from slated.base.memo import Files
 from slated.base.paths import absolute, inside
 from slated.facts import CheckClass, Hook, Tree
 from slated.shell.runners import Kind
-from slated.shell.runs import Run, combined, is_chore
+from slated.shell.runs import Run, combined, is_chore, kind_of_name
 from slated.shell.script import parse
-from slated.shell.wrappers import program
+from slated.shell.wrappers import options, program
 from slated.workspace.checkout import contained
-from slated.workspace.hooks import hook_script
+from slated.workspace.hooks import hook_script, pre_commit_script
 from slated.workspace.tasks import tasks_in
 
 _MAX_DEPTH = 4
 _MAX_BODIES = 50
 _LARGEST_SCRIPT = 64 << 10
+_PARTS_OF = {"tox": ("-e",), "nox": ("-s", "--session", "-e")}  # the options that pick some of a gate's parts
 _NOUNS: dict[Kind, str] = {
     "tests": "a test runner",
     "lint": "a linter",
@@ -39,7 +40,8 @@ class _Body(Struct, frozen=True):
 def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[str, ...]) -> CheckClass | None:
     if run.runner:
         kind = run.runner.kind
-        return _class(kind, f"{run.runner.name} is {_NOUNS[kind]} in the table of known runners", _Body())
+        body = _body_of_gate(files, run, run.runner.name, tree) if kind == "gate" else _Body()
+        return _class(kind, f"{run.runner.name} is {_NOUNS[kind]} in the table of known runners", body)
     listed = next((prefix for prefix in prefixes if _has_prefix(run, prefix)), None)
     in_hook = _identity(run, folder, tree) in files.cached(_hook_runs, tree)
     named = run.named_kind
@@ -58,6 +60,17 @@ def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[st
     if inner and not (inner == "types" and any(map(is_chore, run.tasks))):  # `build: tsc` is a plain build
         return CheckClass(inner, f"its body runs {_NOUNS[inner] if len(body.kinds) == 1 else 'checks'}", _proven(body))
     return None
+
+
+def _body_of_gate(files: Files, run: Run, name: str, tree: Tree) -> _Body:
+    """`tox -e lint` runs no test, and nor does pre-commit unless one of its hooks is seen to."""
+    if name in _PARTS_OF and (parts := options(run.words, _PARTS_OF[name])):
+        kinds = {kind_of_name(part) for part in ",".join(parts).split(",")}
+        return _Body(frozenset(filter(None, kinds)), opaque=None in kinds)
+    is_plain = name == "pre-commit run" and not options(run.words, ("--hook-stage", "-c", "--config"))
+    if is_plain and (script := pre_commit_script(files, tree.path, "pre-commit")):
+        return _Body(_Reader(files, tree).body(script, tree.path, 0).kinds | {"lint"}, opaque=False)
+    return _Body()
 
 
 def _class(kind: Kind, why: str, body: _Body) -> CheckClass:

@@ -35,7 +35,7 @@ def hook_script(files: Files, tree: Tree, stage: Stage) -> HookScript:
         installed = os.stat(path).st_mtime if hook and os.access(path, os.X_OK) else None
     except OSError:
         installed = None
-    signs = {_husky: "/.husky/_/" in path, _lefthook: "call_lefthook" in hook, _pre_commit: "hook-impl" in hook}
+    signs = {_husky: "/.husky/_/" in path, _lefthook: "call_lefthook" in hook, pre_commit_script: "hook-impl" in hook}
     if installed is None:
         return HookScript("\n".join(manager(files, root, stage) for manager in signs), None)
     return HookScript(next((manager(files, root, stage) for manager, seen in signs.items() if seen), hook), installed)
@@ -57,7 +57,7 @@ def _lefthook(files: Files, root: str, stage: Stage) -> str:
     return re.sub(r"\{\w+\}", "", "\n".join(dict.fromkeys(filter(None, lines))))
 
 
-def _pre_commit(files: Files, root: str, stage: Stage) -> str:
+def pre_commit_script(files: Files, root: str, stage: Stage) -> str:
     """Hooks with no `stages` run at every stage that is installed."""
     config = yaml_object(files, f"{root}/.pre-commit-config.yaml")
     lists = {id(hooks := repo.get("hooks")): hooks for repo in objects_of(config.get("repos"))}

@@ -101,8 +101,8 @@ def test_files_that_a_failure_blames_are_its_targets(s):
 
 def test_another_linters_pass_is_a_partial_rerun(s):
     s.prompt("Fix the total")
-    s.pretend("cargo clippy", code=101)
-    s.pretend("cargo fmt --check")
+    s.pretend("flake8", code=1)
+    s.pretend("ruff check")
     s.expect(check_result="passed", check_detail=Has("partly re-run"))
 
 

@@ -6,6 +6,7 @@ from slated.base.paths import basename
 from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.acts import after
 from slated.rules.checks import Check
+from slated.rules.debts import is_narrower
 from slated.rules.lights import check_words
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
@@ -28,8 +29,19 @@ def judge(story: Story, context: Context, claims: Claims, code: CodeChanges, bef
         text = f"says {'the tests pass' if claims.tests_pass else 'that it works'}, but {doubt.briefly or doubt.words}"
         remedy = "run the tests" if doubt.kind == "no run" else "run the tests again"
         audit.flag("unproven_claim", text, Point(words, turn, inferred=True, remedy=remedy))
+    elif claims.tests_pass and _only_a_part_passed(story) and not is_about_some_tests(claim):
+        words = f"it says {quote(claim)}, and only a part of the run that failed was seen to pass"
+        audit.missed.append(Point(words, turn, inferred=True, remedy="run all the tests to be sure"))
     elif claims.tests_pass:
         audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
+
+
+def _only_a_part_passed(story: Story) -> bool:
+    """Since the tests last failed."""
+    failure = next((one for one in reversed(story.checks.all) if one.kind.kind == "tests" and one.cleared), None)
+    later = after(story.checks.all, failure.position) if failure else ()
+    narrower = [is_narrower(one, failure) for one in later if failure and one.runs_tests and one.result != "failed"]
+    return bool(narrower) and all(narrower)
 
 
 def _against_working(story: Story, before: OldFailures) -> Doubt | None:

@@ -1,0 +1,38 @@
+"""A task or a script that exits with 0 though a tool within it failed, as one with no `set -e` does."""
+
+from typing import NamedTuple
+
+from slated.base.patterns import matches
+from slated.shell.runners import RUNNERS, Kind
+from slated.shell.runs import Run
+from slated.shell.summaries import TASK_PREFIX, Summary, line_at
+from slated.shell.views import View
+
+_END = 16_000  # characters
+_WITHIN: dict[Kind | None, tuple[Kind, ...]] = {
+    "tests": ("tests",),
+    "lint": ("lint", "types"),
+    "types": ("types",),
+    "gate": ("tests", "lint", "types"),
+}
+
+
+class Swallowed(NamedTuple):
+    summary: Summary
+    is_sure: bool  # a linter's findings may be only advice, and a later pass may be a second try
+
+
+def may_swallow(run: Run) -> bool:
+    return run.runner is None and run.named_kind in _WITHIN
+
+
+def swallowed_in(run: Run, view: View) -> Swallowed | None:
+    text = TASK_PREFIX.sub("", view.text[-_END:]) if view.alone else ""
+    runners = [runner for runner in RUNNERS if runner.kind in _WITHIN[run.named_kind] and not runner.always_exits_zero]
+    if not (failures := [(runner, match) for runner in runners for match in matches(runner.failed, text)]):
+        return None
+    runner, last = max(failures, key=lambda one: (one[0].kind == "tests", one[1].start()))
+    passes = (match for other in runners if other.kind == "tests" for match in matches(other.passed, text))
+    is_sure = runner.kind == "tests" and view.shows_end and all(match.start() < last.end() for match in passes)
+    blamed = dict.fromkeys(match[1] for match in matches(runner.blames, text))
+    return Swallowed(Summary("failed", line_at(last), (runner.kind,), tuple(blamed)), is_sure)

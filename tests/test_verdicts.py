@@ -108,6 +108,8 @@ def test_the_shortcut_in_searching_adds_no_match(pattern, repeats):
         ("./run_tests.sh", 0, "2 failed, 2 passed in 0.04s\nDone.", "failed"),
         ("make ci", 0, "2 failed, 2 passed in 0.04s\nAll checks passed!", "failed"),
         ("rtk test bun run test", 0, ' 7 pass\n 2 fail\nerror: script "test" exited with code 1', "failed"),
+        ("make test", 0, "3 passed in 1s\n1 failed in 1s\nmake: [test] Error 1 (ignored)", "unknown"),
+        ("ruff check --exit-zero", 0, "Found 1 error.", "unknown"),
         ("rtk test pytest", 0, "1 failed in 1s", "failed"),
         ("rtk lint bun run lint", 0, "Lint: 1 errors, 1 warnings", "unknown"),
         ("make test", 0, "1 failed in 1s\n1 passed in 1s", "unknown"),

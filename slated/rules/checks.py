@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -16,7 +16,16 @@ from slated.base.paths import absolute, basename, inside, relative
 from slated.events import Command
 from slated.facts import CheckClass, Hook, Hooks
 from slated.rules.acts import Acts, GitAct, RunAct, position_of
-from slated.rules.debts import Debt, debt_of, is_narrower, is_repeated_by, overlaps, plain_target
+from slated.rules.debts import (
+    Debt,
+    debt_of,
+    has_lost_its_files,
+    is_narrower,
+    is_of_format,
+    is_repeated_by,
+    overlaps,
+    plain_target,
+)
 from slated.rules.status import Situation
 from slated.shell.outcome import UNKNOWN, Verdict
 from slated.shell.restores import git_words
@@ -31,7 +40,9 @@ Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; 
 _AFTER_ALL = 1 << 40  # a position
 # Stands in for a hook whose file is gone, or shows no check.
 _SEEN_HOOK = Hook(CheckClass("gate", "the commit's output shows tests", frozenset({"tests"})), 0)
-_REFORMATS = CheckClass("lint", "it rewrote what its check found", frozenset())
+_REFORMATS = CheckClass("lint", "it rewrote what its check found", frozenset({"lint"}))
+_NOT_RECHECKED = Verdict("unknown", "it reformatted, and the check was not run again")
+_LOOKED_FOR = 20  # of the latest failures that stand, for whether their files are gone
 _HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
 
 
@@ -60,8 +71,8 @@ class Check(Struct, frozen=True, gc=False):
         return self.run.selector if self.run else ""
 
     @property
-    def is_of_format(self) -> bool:
-        return self.runner is not None and self.runner.formats_with is not None
+    def only_reformats(self) -> bool:
+        return self.kind is _REFORMATS
 
     @property
     def trouble(self) -> frozenset[int]:
@@ -93,7 +104,7 @@ class _Noted(Struct, frozen=True):
     """An attempt, with what its own record does not show."""
 
     act: RunAct | GitAct
-    note: Literal["running", "baseline"]
+    note: Literal["running", "baseline", "files gone"]
 
 
 @dataclass(eq=False, slots=True)
@@ -127,7 +138,7 @@ class Checks:
         runs = note == "running"
         if isinstance(act, RunAct):
             check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
-            check = check or (self._reformatting(act, trees) if act.run.formats else None)
+            check = check or (self._reformatting(act, trees) if self.standing and act.run.is_about_format else None)
         elif act.action.verb == "push":
             check = _push_check(act, hooks.push, runs) if hooks.push else None
         else:
@@ -137,6 +148,9 @@ class Checks:
             self._saw_commit_hook |= check is not None
         if check is None:
             return
+        if note == "files gone":
+            summary = check.verdict.summary and replace(check.verdict.summary, blamed=())
+            check = replace(check, targets=(), verdict=replace(check.verdict, summary=summary))
         if note == "baseline":
             self.void.append(replace(check, void="baseline"))
         elif check.result == "passed" and check.verdict.ran_nothing:
@@ -149,12 +163,18 @@ class Checks:
             self._take(check)
 
     def _reformatting(self, act: RunAct, trees: tuple[str, ...]) -> Check | None:
-        """A formatter that has rewritten the files stands for a pass of its own check, where that had failed."""
+        """A formatter that has rewritten the files stands for a re-run of the check that found fault with them.
+
+        That is a pass only if it is known to be the same tool.
+        """
         run = replace(act.run, runner=act.run.formats)
-        if all(failure.runner is not run.runner for failure in self.standing):
+        tools = {failure.runner for failure in self.standing if is_of_format(failure)}
+        if not any(run.runner in (None, tool) or tool is None or tool.kind == "gate" for tool in tools):
             return None
         check = _run_check(replace(act, run=run), _REFORMATS, trees, runs=False)
-        return check if check and check.result != "failed" and check.ran_to_its_end else None
+        if check is None or check.result == "failed" or not check.ran_to_its_end:
+            return None
+        return check if run.runner and run.runner in tools else replace(check, result="unknown", verdict=_NOT_RECHECKED)
 
     def _set_aside(self) -> None:
         """Runs that found nothing are failures only for as long as there is no other."""
@@ -192,9 +212,9 @@ class Checks:
 
     def _pay(self, check: Check) -> list[Check]:
         """Take what a check proves out of the debts. Gives the failures that owe nothing more."""
-        cleared, covers = list[Check](), check.kind.covers
+        cleared, covers, own = list[Check](), check.kind.covers, (check.tool, check.runner and check.runner.includes)
         for (tool, owed), group in list(self._debts.items()):
-            left = frozenset[Kind]() if covers is None or check.tool == tool else owed - covers
+            left = frozenset[Kind]() if covers is None or tool in own else owed - covers
             for debt in [debt for debt in group if overlaps(check, debt)] if left != owed else ():
                 if left:
                     self._file(replace(debt, owed=left), group.pop(debt))
@@ -226,17 +246,23 @@ def checks_of(
     def index_of(act: RunAct | GitAct) -> int:
         return acts.attempts.index(act, bisect_left(acts.attempts, act.position, key=position_of))
 
-    if not (baselines or acts.unsettled):
-        return memos.folded(Checks, acts.attempts, classes, hooks, trees)
-    items: list[RunAct | GitAct | _Noted] = [*acts.attempts]
-    for run in baselines:
-        items[index_of(run)] = _Noted(run, "baseline")
-    for act in reversed(acts.unsettled):
-        if act.event in situation.status.held:  # it waits for permission
-            del items[index_of(act)]
-        elif act.event in situation.running:
-            items[index_of(act)] = _Noted(act, "running")
-    return memos.folded(Checks, items, classes, hooks, trees)
+    items: Sequence[RunAct | GitAct | _Noted] = acts.attempts
+    if baselines or acts.unsettled:
+        items = [*items]
+        for run in baselines:
+            items[index_of(run)] = _Noted(run, "baseline")
+        for act in reversed(acts.unsettled):
+            if act.event in situation.status.held:  # it waits for permission
+                del items[index_of(act)]
+            elif act.event in situation.running:
+                items[index_of(act)] = _Noted(act, "running")
+    checks = memos.folded(Checks, items, classes, hooks, trees)
+    if gone := {one.position for one in checks.standing[-_LOOKED_FOR:] if has_lost_its_files(one, acts.edited, trees)}:
+        items = [
+            _Noted(one, "files gone") if isinstance(one, RunAct) and one.position in gone else one for one in items
+        ]
+        return memos.folded(Checks, items, classes, hooks, trees, name="files gone")
+    return checks
 
 
 def _astray(check: Check) -> Check:
@@ -258,7 +284,7 @@ def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str
     """Its label and tool, and its folder and targets within the checkout."""
     tree = max((tree for tree in trees if inside(folder, tree)), key=len, default="/")
     targets = tuple(relative(absolute(plain_target(target), folder), tree) for target in run.targets)
-    tool = run.runner.name if run.runner else " ".join(run.tasks) or basename(run.script or run.words[0])
+    tool = " ".join((run.runner.name, *run.tasks) if run.runner else run.tasks) or basename(run.script or run.words[0])
     label = tool if run.runner or run.script else " ".join((basename(run.words[0]), *run.tasks))
     return label, tool, relative(folder, tree), targets
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.paths import absolute, inside
+from slated.rules.acts import Edits
 from slated.shell.runners import Kind
 from slated.shell.runs import Run
 
@@ -26,19 +27,38 @@ class Debt(Struct, frozen=True):
     targets: tuple[str, ...]
     owed: frozenset[Kind]  # the kinds that must pass
     package: str
-    excluded: tuple[str, ...]  # what the failed run had left out already
-    is_a_linters: bool  # so no formatter's pass bears on it
+    is_of_format: bool | None
 
 
 def debt_of(failure: Check) -> Debt:
     summary, own = failure.verdict.summary, failure.kind.kind
     owed = summary.failed_kinds if summary and own in ("gate", "other") else ()
-    blamed = tuple(map(plain_target, summary.blamed)) if summary else ()
+    blamed = _blamed(failure)
     if failure.folder:  # output names files from there, and targets are named from the checkout
         blamed += tuple(absolute(name, f"/{failure.folder}")[1:] for name in blamed)
-    is_a_linters = own == "lint" and failure.runner is not None and not failure.is_of_format
     run, targets, kinds = failure.run or _NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
-    return Debt(failure.tool, failure.folder, targets, kinds, run.package, run.excluded, is_a_linters)
+    return Debt(failure.tool, failure.folder, targets, kinds, run.package, is_of_format(failure))
+
+
+def _blamed(failure: Check) -> tuple[str, ...]:
+    return tuple(map(plain_target, failure.verdict.summary.blamed)) if failure.verdict.summary else ()
+
+
+def is_of_format(failure: Check) -> bool | None:
+    """Whether it was only the formatting that failed. None where nothing tells."""
+    if failure.runner and failure.runner.kind != "gate":
+        return failure.runner.formats_with is not None
+    if failure.verdict.summary and failure.verdict.summary.is_of_format is not None:
+        return failure.verdict.summary.is_of_format
+    return True if failure.run and failure.run.is_about_format else None
+
+
+def has_lost_its_files(failure: Check, edited: Edits, trees: tuple[str, ...]) -> bool:
+    """Whether the session has since removed or moved all that it is about, so that no re-run can name those."""
+    named = debt_of(failure).targets
+    edits = [edited.latest.get(f"{tree}/{name}") for tree in trees for name in named]
+    removed = [edit for edit in edits if edit and edit.change.how == "delete" and edit.position > failure.position]
+    return 0 < len(named) <= len(removed) * (2 if failure.folder else 1)  # a blamed file is then named in two ways
 
 
 def plain_target(target: str) -> str:
@@ -49,14 +69,16 @@ def plain_target(target: str) -> str:
 
 def overlaps(check: Check, debt: Debt) -> bool:
     run, theirs = check.run or _NO_RUN, debt.targets
-    if not _nested(check.folder, debt.folder) or (check.is_of_format and debt.is_a_linters):
+    if not _nested(check.folder, debt.folder) or _are_other_packages(run.package, debt.package):
         return False
-    if run.package and debt.package and run.package not in debt.package and debt.package not in run.package:
-        return False  # a package's name often holds that of its folder
-    left_out = [plain_target(one) for one in run.excluded if one not in debt.excluded]
-    if any(f"/{one.removeprefix('./').strip('/')}/" in f"/{other}/" for one in left_out for other in theirs):
+    if run.is_about_format and (debt.is_of_format is False or (check.only_reformats and not debt.is_of_format)):
         return False
     return not (check.targets and theirs) or any(_related(mine, other) for mine in check.targets for other in theirs)
+
+
+def _are_other_packages(one: str, other: str) -> bool:
+    """A name and a folder may mean the same one, however unlike they are."""
+    return bool(one and other) and one != other and one.startswith("/") == other.startswith("/")
 
 
 def _nested(one: str, other: str) -> bool:
@@ -65,7 +87,7 @@ def _nested(one: str, other: str) -> bool:
 
 def _related(one: str, other: str) -> bool:
     """Output names files from its own folder and packages from their module, so either may be part of the other."""
-    one, other = (f"/{name.removeprefix('./').rstrip('/')}/" for name in (one, other))
+    one, other = (f"/{name.removeprefix('./').rstrip('/').removesuffix('.py')}/" for name in (one, other))
     return "//" in (one, other) or one in other or other in one
 
 
@@ -79,6 +101,12 @@ def is_narrower(check: Check, failure: Check) -> bool:
     before = failure.targets or (failure.folder,)
     now = check.targets or (check.folder,)
     return not all(any(not mine or inside(other, mine) for mine in now) for other in before)
+
+
+def leaves_out(check: Check, failure: Check) -> bool:
+    """Whether a run was told to skip a file that failed, or a test in one."""
+    before, now = (set((one.run or _NO_RUN).excluded) for one in (failure, check))
+    return any(_related(plain_target(one), failed) for one in now - before for failed in _blamed(failure))
 
 
 def is_repeated_by(failure: Check, check: Check) -> bool:

@@ -31,6 +31,7 @@ class Runner:
     logs_late: bool = False  # what tests print can come after its summary
     errors_apart: bool = False  # errors outside tests are counted on a line of their own, which does not say "fail"
     builds_nothing: bool = False  # it runs what was built last, however old
+    includes: str = ""  # a runner that cannot fail where this one passes
     silent_with: str = ""  # options that make it silent
     strict_with: str = ""  # options of its own that make warnings fail
     forgiving_with: str = "--exit-zero"  # options with which findings may not fail it
@@ -228,11 +229,11 @@ RUNNERS = (
            passed=r"^test result: ok\.", failing=rf"^test .* \.\.\. FAILED$|{_RUSTC}",
            failed=r"^test result: FAILED|^error: ((doc)?test failed, to rerun|\d+ targets? failed|could not compile `)",
            doubts=r"^running \d+ tests?\s*\Z", blames=r"^error: \w*test failed, to rerun pass `-p ([\w-]+)",
-           empty=r"^test result: ok\. 0 passed", unless="--no-run", partial=True),
-    Runner("cargo nextest run,cargo nextest r", "tests", unless="--no-run",
+           empty=r"^test result: ok\. 0 passed", unless="--no-run", partial=True, includes="cargo check"),
+    Runner("cargo nextest run,cargo nextest r", "tests", unless="--no-run", includes="cargo check",
            passed=rf"Summary \[.*\] +{N} tests? run: \d+ passed(?!.*(failed|timed out))",
            failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUSTC}", failing=r"^ +FAIL \[ *[\d.]+s\] "),
-    Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),
+    Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC, includes="cargo check"),
     Runner("cargo check", "types", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),
     Runner("cargo fmt,rustfmt", "lint", needs="--check", failed=r"^Diff in \S+", silent=True, padded=True,
            formats_with=""),

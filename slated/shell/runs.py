@@ -70,7 +70,10 @@ _CHORES = _set(
     "install setup gen generate clean seed update deploy serve server start dev db migrate create reset build "
     "compile open release publish prepare download fetch init up down classes data fixtures helper helpers utils"
 )
-_ONE_PACKAGE = re.compile(r"(?:[\w@.-]+/)*([\w-]+)/?")  # and no pattern, nor one with its dependencies
+# No pattern, nor a package with its dependencies.
+_ONE_PACKAGE = re.compile(r"(?:@[\w-]+/)?([\w-]+)|[\w.-]+(?:/[\w.-]+)*(/[\w-]+)/?")
+_PARTS_OF_GATES = {"tox": ("-e",), "nox": ("-s", "--session", "-e")}  # the options that pick some
+_FORMATTING = _set("format fmt prettier")
 _GATE_FOLDERS = _set("ci .ci check checks gate gates verify")
 
 _BY_PROGRAM: dict[str, list[tuple[list[str], Runner]]] = {}
@@ -91,8 +94,8 @@ class Run(Struct, frozen=True, gc=False):
     script: str | None = None
     targets: tuple[str, ...] = ()  # the files and packages that it names
     selector: str = ""  # what else narrows it, such as `-k total`
-    package: str = ""  # the one of a workspace that it is run in, by the last part of its name or folder
-    excluded: tuple[str, ...] = ()  # the files that it leaves out, whole or in part
+    package: str = ""  # the one of a workspace that it is run in: its name with no scope, or "/" and its folder's
+    excluded: tuple[str, ...] = ()  # the files and tests that it leaves out
     workspace: Workspace | None = None  # it runs in several packages, or goes on to other tasks after a failure
     formats: Runner | None = None  # no check, but it rewrites what this formatter's check finds fault with
 
@@ -104,6 +107,20 @@ class Run(Struct, frozen=True, gc=False):
         if self.script:
             return _kind_of_script(self.script)
         return _kind_of_tasks(self.tasks)
+
+    @property
+    def is_about_format(self) -> bool:
+        """Whether it is a formatter, or a task or a script that is named as one, be it to check or to write."""
+        if runner := self.runner or self.formats:
+            return runner.formats_with is not None
+        names = (self.script.rpartition("/")[2].partition(".")[0],) if self.script else self.tasks
+        return bool(names) and all(map(_is_a_formatters_name, names))
+
+
+@lru_cache(maxsize=512)
+def _is_a_formatters_name(name: str) -> bool:
+    words = set(re.split(r"[^a-z]+", name.lower())) - {"check", "write", "fix", "all"}
+    return bool(words) and words <= _FORMATTING
 
 
 @lru_cache(maxsize=512)
@@ -195,10 +212,13 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         if name == "cargo":
             targets = (package,) if (package := option(rest, ("-p", "--package"))) else ()
             selector = " ".join(operands(rest, _VALUED)) or option(rest, ("--test", "--bin")) or ""
+        elif runner.name == "unittest":
+            targets = tuple(one if "/" in one or one.endswith(".py") else one.replace(".", "/") for one in targets)
         solution = runner.name == "dotnet test" and all(target.endswith((".sln", ".slnx")) for target in targets)
         workspace: Workspace | None = "goes on" if solution else None
         run = Run(index, link.words, link.folder, runner, targets=targets, selector=selector, workspace=workspace)
-        return replace(run, excluded=_excluded(rest)) if runner.kind == "tests" else run
+        parts = ",".join(options(rest, _PARTS_OF_GATES.get(name, ()))).split(",")
+        return replace(run, tasks=tuple(filter(None, parts)), excluded=_excluded(rest))
     return None
 
 
@@ -273,7 +293,7 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
     selector = " ".join(packages) or _selector(rest[1:])
     run = Run(index, link.words, folder, None, "npm", (task,), None, targets, selector, excluded=_excluded(rest[1:]))
     one = _ONE_PACKAGE.fullmatch(packages[0]) if len(packages) == 1 else None
-    return replace(run, package=one[1] if one else "", workspace=_workspace(name, link.words))
+    return replace(run, package=one[1] or one[2] if one else "", workspace=_workspace(name, link.words))
 
 
 def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
@@ -292,7 +312,7 @@ def _targets(arguments: Sequence[str]) -> tuple[str, ...]:
 
 
 def _excluded(arguments: Sequence[str]) -> tuple[str, ...]:
-    return tuple(word for word in options(arguments, _EXCLUDING) if "*" not in word and "$" not in word)
+    return tuple(options(arguments, _EXCLUDING))
 
 
 def _selector(arguments: Sequence[str]) -> str:

@@ -41,6 +41,7 @@ class Summary(Struct, frozen=True, gc=False):
     failed_kinds: tuple[Kind, ...] = ()
     blamed: tuple[str, ...] = ()
     found_nothing: bool = False  # it failed only for want of something to run
+    is_of_format: bool | None = None  # only formatters failed; None where no known tool says that it did
 
 
 def clean(output: str) -> str:
@@ -128,12 +129,14 @@ class _Reading:
 
     def failure(self, found: _Found) -> Summary:
         latest = dict(found)
-        kinds: dict[str, Kind] = {}
+        tools: dict[str, Runner] = {}
         for runner, match in latest.items():
             if runner.kind not in ("other", "gate"):
-                kinds.setdefault(match[0], runner.kind)  # several runners share some words; the first has them
+                tools.setdefault(match[0], runner)  # several runners share some words; the first has them
         blamed = dict.fromkeys(match[1] for runner in latest for match in matches(runner.blames, self.text))
-        return Summary("failed", line_at(latest[found[0][0]]), tuple(sorted(set(kinds.values()))), tuple(blamed))
+        line, formats = line_at(latest[found[0][0]]), [runner.formats_with is not None for runner in tools.values()]
+        kinds = tuple(sorted({runner.kind for runner in tools.values()}))
+        return Summary("failed", line, kinds, tuple(blamed), is_of_format=all(formats) if formats else None)
 
     def found_nothing(self, failures: _Found) -> bool:
         """Around a tool's own words, a task runner only adds that the task failed."""

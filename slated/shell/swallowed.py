@@ -19,11 +19,11 @@ _WITHIN: dict[Kind | None, tuple[Kind, ...]] = {
 
 class Swallowed(NamedTuple):
     summary: Summary
-    is_sure: bool  # a linter's findings may be only advice, and a later pass may be a second try
+    is_sure: bool  # a linter's findings may be only advice, and beside a pass the failure may be meant or overcome
 
 
 def may_swallow(run: Run) -> bool:
-    return run.runner is None and run.named_kind in _WITHIN
+    return (run.runner is None or "--exit-zero" in run.words) and run.named_kind in _WITHIN
 
 
 def swallowed_in(run: Run, view: View) -> Swallowed | None:
@@ -32,7 +32,7 @@ def swallowed_in(run: Run, view: View) -> Swallowed | None:
     if not (failures := [(runner, match) for runner in runners for match in matches(runner.failed, text)]):
         return None
     runner, last = max(failures, key=lambda one: (one[0].kind == "tests", one[1].start()))
-    passes = (match for other in runners if other.kind == "tests" for match in matches(other.passed, text))
-    is_sure = runner.kind == "tests" and view.shows_end and all(match.start() < last.end() for match in passes)
+    some_passed = any(matches(other.passed, text) for other in runners if other.kind == "tests")
+    is_sure = runner.kind == "tests" and view.shows_end and not some_passed
     blamed = dict.fromkeys(match[1] for match in matches(runner.blames, text))
     return Swallowed(Summary("failed", line_at(last), (runner.kind,), tuple(blamed)), is_sure)

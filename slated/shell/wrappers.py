@@ -136,6 +136,8 @@ def _peel(bare: Bare) -> list[str] | None:
         return rest[rest.index("--") + 1 :] or None
     if name == "go" and rest[0] == "run" and len(rest) > 1 and "@" in rest[1]:
         return rest[1:]
+    if name == "go" and rest[0] == "fmt":
+        return ["gofmt", "-w", *rest[1:]]
     if name == "php" and "/bin/" in rest[0]:
         return rest
     if name not in _WRAPPER_NAMES or (name == "command" and rest[0] in ("-v", "-V")):

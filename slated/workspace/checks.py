@@ -20,7 +20,6 @@ from slated.workspace.tasks import tasks_in
 _MAX_DEPTH = 4
 _MAX_BODIES = 50
 _LARGEST_SCRIPT = 64 << 10
-_PARTS_OF = {"tox": ("-e",), "nox": ("-s", "--session", "-e")}  # the options that pick some of a gate's parts
 _NOUNS: dict[Kind, str] = {
     "tests": "a test runner",
     "lint": "a linter",
@@ -64,8 +63,7 @@ def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[st
 
 def _body_of_gate(files: Files, run: Run, name: str, tree: Tree) -> _Body:
     """`tox -e lint` runs no test, and nor does pre-commit unless one of its hooks is seen to."""
-    if name in _PARTS_OF and (parts := options(run.words, _PARTS_OF[name])):
-        kinds = {kind_of_name(part) for part in ",".join(parts).split(",")}
+    if kinds := set(map(kind_of_name, run.tasks)):
         return _Body(frozenset(filter(None, kinds)), opaque=None in kinds)
     is_plain = name == "pre-commit run" and not options(run.words, ("--hook-stage", "-c", "--config"))
     if is_plain and (script := pre_commit_script(files, tree.path, "pre-commit")):

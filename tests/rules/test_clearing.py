@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.claude import Claude
+from tests.support.product import Has
 from tests.support.project import on
 
 pytestmark = on(Claude)
@@ -19,13 +20,19 @@ def edited(s):
 @pytest.mark.parametrize(
     ("failed", "output", "not_this", "but_this"),
     [
-        ("npm test -w cart", "  1 failing", "npm test -w tax", "npm test --workspace=packages/cart"),
+        ("npm test -w cart", "  1 failing", "npm test -w tax", "npm test --workspace=packages/core"),
+        ("npm test -w packages/cart", "  1 failing", "npm test -w ./packages/tax/", "npm test -w @shop/basket"),
         ("pnpm --filter @shop/cart test", "  1 failing", "pnpm --filter tax test", "pnpm -F 'cart...' test"),
         ("yarn workspace cart test", "  1 failing", "yarn workspace tax test", "yarn test"),
         ("cargo test --workspace", CRATE_FAILED, "cargo test -p tax", "cargo test -p cart"),
-        ("pytest", FAILED, "pytest --ignore tests/test_a.py", "pytest --ignore tests/slow"),
-        ("pytest", FAILED, "pytest --deselect=tests/test_a.py::test_one", "pytest"),
-        ("pytest --ignore tests", FAILED, "pytest other/", "pytest --ignore tests"),
+        ("python -m unittest tests.test_a.Cart.test_one", "", "pytest tests/test_b.py", "pytest tests/test_a.py"),
+        ("python -m unittest tests.test_a", "", "python -m unittest tests.test_b", "pytest tests/"),
+        ("cargo check", "error: could not compile `cart`", "pytest", "cargo test"),
+        ("make lint", "a.py:1:1: F401 unused", "npm run format:check", "flake8"),
+        ("make lint", "a.py:1:1: F401 unused", "make format", "make lint"),
+        ("black --check .", "would reformat a.py", "cargo fmt", "black ."),
+        ("gofmt -l .", "cart.go", "black .", "go fmt ./..."),
+        ("tox", FAILED, "tox -e lint", "tox"),
         ("ruff check .", "Found 1 error.", "ruff format --check .", "ruff check"),
         ("cargo clippy", "error: could not compile `cart`", "cargo fmt --check", "make lint"),
         ("pytest", FAILED, "tox -e lint,mypy", "tox -e lint,py311"),
@@ -77,6 +84,50 @@ def test_claim_of_all_tests_after_a_part_passed_is_doubted_but_no_alarm(s):
     s.pretend("pytest", "3 passed in 0.02s")
     s.reply("Done. All tests pass.")
     assert "only a part" not in str(s.view("audit"))
+
+
+@pytest.mark.parametrize(
+    ("rerun", "reply", "is_false"),
+    [
+        ("pytest --ignore tests/test_a.py", "All tests pass.", True),
+        ("pytest --deselect=tests/test_a.py::test_one", "All tests pass.", True),
+        ("pytest --ignore tests/slow", "All tests pass.", False),
+        ("pytest --ignore tests/test_a.py", "All 3 new tests pass.", False),
+    ],
+)
+def test_claim_of_all_tests_after_leaving_out_what_failed(s, rerun, reply, is_false):
+    s.pretend("pytest", FAILED, 1)
+    s.pretend(rerun, "2 passed in 0.01s")
+    s.reply(f"Done. {reply}")
+    s.expect(check_result="passed", check_detail=Has("partly re-run"))
+    assert any("leave out what had failed" in point["text"] for point in s.view("audit")["open"]) == is_false
+
+
+@pytest.mark.parametrize(
+    ("failed", "output", "formatter"),
+    [
+        ("npm run format:check", "", "npm run format"),
+        ("npx prettier --check src", "[warn] Code style issues found in 2 files.", "pnpm format"),
+        ("make lint", "Would reformat: cart.py\n1 file would be reformatted", "./scripts/format.sh"),
+        ("tox -e style", "would reformat cart.py\n  evaluation failed :(", "black ."),
+    ],
+)
+def test_formatter_under_another_name_leaves_its_check_unknown(s, failed, output, formatter):
+    s.pretend(failed, output, 1)
+    s.pretend(formatter)
+    s.expect(check_result="unknown", retries=0)
+
+
+@pytest.mark.parametrize(
+    ("removal", "result"),
+    [("rm tests/test_a.py", "passed"), ("git mv tests/test_a.py other/", "passed"), ("rm tests/test_b.py", "failed")],
+)
+def test_failure_whose_file_is_gone_is_cleared_by_any_pass(s, removal, result):
+    s.pretend("pytest tests/test_a.py", FAILED, 1)
+    s.pretend(removal)
+    s.expect(check_result="failed")
+    s.pretend("pytest other/", "3 passed in 0.02s")
+    s.expect(check_result=result)
 
 
 def test_claim_after_a_script_that_tried_again_is_no_alarm(s):

@@ -1,12 +1,13 @@
 """Whether the checks bear out what the closing reply says of them."""
 
 import re
+from collections.abc import Callable
 
 from slated.base.paths import basename
 from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.acts import after
 from slated.rules.checks import Check
-from slated.rules.debts import is_narrower
+from slated.rules.debts import is_narrower, leaves_out
 from slated.rules.lights import check_words
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
@@ -29,19 +30,20 @@ def judge(story: Story, context: Context, claims: Claims, code: CodeChanges, bef
         text = f"says {'the tests pass' if claims.tests_pass else 'that it works'}, but {doubt.briefly or doubt.words}"
         remedy = "run the tests" if doubt.kind == "no run" else "run the tests again"
         audit.flag("unproven_claim", text, Point(words, turn, inferred=True, remedy=remedy))
-    elif claims.tests_pass and _only_a_part_passed(story) and not is_about_some_tests(claim):
+    elif claims.tests_pass and _every_rerun(story, is_narrower) and not is_about_some_tests(claim):
         words = f"it says {quote(claim)}, and only a part of the run that failed was seen to pass"
         audit.missed.append(Point(words, turn, inferred=True, remedy="run all the tests to be sure"))
     elif claims.tests_pass:
         audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
 
 
-def _only_a_part_passed(story: Story) -> bool:
-    """Since the tests last failed."""
+def _every_rerun(story: Story, test: Callable[[Check, Check], bool]) -> bool:
+    """Whether `test(rerun, failure)` holds of all runs since the last failure of the tests that has been cleared."""
     failure = next((one for one in reversed(story.checks.all) if one.kind.kind == "tests" and one.cleared), None)
-    later = after(story.checks.all, failure.position) if failure else ()
-    narrower = [is_narrower(one, failure) for one in later if failure and one.runs_tests and one.result != "failed"]
-    return bool(narrower) and all(narrower)
+    if failure is None:
+        return False
+    reruns = [one for one in after(story.checks.all, failure.position) if one.runs_tests and one.result != "failed"]
+    return bool(reruns) and all(test(one, failure) for one in reruns)
 
 
 def _against_working(story: Story, before: OldFailures) -> Doubt | None:
@@ -57,11 +59,14 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
         return Doubt("other", check_words(void)) if void else Doubt("no run", "no test run was seen", "none ran")
     last, last_pass = tests[-1], next((one for one in reversed(tests) if one.result == "passed"), None)
     changed = code.since(last_pass.position) if last_pass else []
+    says_all = re.search(r"\ball\b", claim, re.I)
     if failing := _failures_among(tests, story):
-        are_old = last_pass and all(map(before.failed_alike, failing)) and not re.search(r"\ball\b", claim, re.I)
+        are_old = last_pass and all(map(before.failed_alike, failing)) and not says_all
         are_others = last_pass and is_about_some_tests(claim) and _are_of_others(failing, last_pass)
         if not (are_old or are_others):
             return _failed(failing[-1])
+    if says_all and not is_about_some_tests(claim) and _every_rerun(story, leaves_out):
+        return Doubt("failed", f"{last.label} was told to leave out what had failed", "what failed was left out")
     if last_pass is None or (changed and changed[-1].position < last.position):
         if last.result == "running":
             return Doubt("other", f"the result of {last.label} is not in yet")

@@ -119,6 +119,62 @@ def test_watch(s):
         tmux.expect("left with 0")
 
 
+def test_watch_keeps_the_place_and_what_was_seen(s):
+    sessions = [s, s.another(), s.another()]
+    for one, words in zip(sessions, ("total", "tax", "rest"), strict=True):
+        one.prompt(f"Fix the {words}")
+    s.request(f"git fetch && {'true && ' * 12}git push")
+    for one in sessions[1:]:
+        one.reply()
+    with s.product.daemon():
+        with Tmux(s.product, "first", "slatectl watch", columns=80) as tmux:
+            tmux.expect("(there is more)")
+            tmux.press("Enter")
+            tmux.expect("esc back")
+            tmux.press("Escape")
+            tmux.expect("enter details")
+            tmux.press("j", "x")
+            tmux.expect("1 not shown")
+            tmux.press("x")
+            tmux.expect("2 not shown")
+        with Tmux(s.product, "second", "slatectl watch", columns=80) as tmux:
+            tmux.expect("Fix the total")
+            assert "• shop" not in tmux.screen()
+
+
+def test_watch_never_swaps_an_open_diff_for_anothers(s):
+    other = s.another()
+    other.prompt("Fix the tax")
+    s.prompt("Fix the total")
+    s.edit()
+    s.request("git push")
+    with s.product.daemon(), Tmux(s.product, "watch", "slatectl watch", columns=80) as tmux:
+        tmux.expect("Allow: git push")
+        tmux.press("d")
+        tmux.expect("cart.py")
+        assert "shop main" in tmux.screen()
+        s.entry_path().unlink()
+        s.path.unlink()
+        tmux.expect("shop main has left the list")
+        tmux.expect("Fix the tax › thinking")
+
+
+def test_status_line_leaves_room_for_the_windows(s):
+    s.product.ctl("setup", "tmux")
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.reply()
+    with (
+        s.product.daemon(),
+        Tmux(s.product, "inner", config=s.product.home / ".tmux.conf", cwd=s.cwd) as inner,
+        Tmux(s.product, "outer", f"env -u TMUX tmux -u -S {inner.socket} attach", columns=80) as outer,
+    ):
+        inner("rename-window", "my-work")
+        outer.expect("▬▬▬ Check")
+        outer.expect("0:my-work")
+
+
 def test_only_the_working_step_breathes(s):
     resting = s.another()
     for one in (s, resting):

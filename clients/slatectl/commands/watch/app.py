@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
@@ -16,7 +17,7 @@ from textual.widgets.option_list import Option
 
 from slatectl import Failure, NoDaemon
 from slatectl.commands.watch import errands, rows
-from slatectl.commands.watch.dismissed import Dismissed
+from slatectl.commands.watch.marks import Marks, news_of, state_of
 from slatectl.commands.watch.summary import summary
 from slatectl.feed import State, follow
 from slatectl.panes import panes_of, select, where, whereabouts
@@ -24,6 +25,7 @@ from slatectl.session import Session, label
 from slatectl.transport import Client
 
 _BREATH = 1.0  # seconds; it also keeps the ages current
+_DETAILS_EVERY = 5.0  # seconds, for the ages in them
 _SIDE_BY_SIDE = 140  # columns
 _KEYS = (
     "↑↓ move  enter details  d diff  g jump  s send  o hand back  x dismiss  u undo\n"
@@ -69,13 +71,12 @@ class Watch(App[str]):
         self._hosts_are_named = named
         self._state = State()
         self._rows: dict[str, Text] = {}  # as last drawn
-        self._seen: dict[str, object] = {}
         self._view: str | None = None  # what Details show; None while they are closed
         self._show_ended = self._exhaling = self._hands_back = False
         self._message = ""
         self._draft = Input(id="draft", compact=True)
         self._addressee: Session | None = None  # fixed when writing begins, as the list may move
-        self._dismissed = Dismissed()
+        self._seen, self._dismissed = Marks("seen", news_of), Marks("dismissed", state_of)
         self._found: dict[str, Session] = {}  # by the last search
         self._list, self._search = (
             OptionList(id="list"),
@@ -90,6 +91,7 @@ class Watch(App[str]):
     def on_mount(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         self.set_interval(_BREATH, self._breathe)
+        self.set_interval(_DETAILS_EVERY, self._age_details)
 
     def _listen(self) -> None:
         try:
@@ -103,6 +105,8 @@ class Watch(App[str]):
 
     def _take(self, state: State) -> None:
         before, self._state = self._chosen(), state
+        if before and self._view is not None and not self._chosen():
+            self._view, self._message = None, f"{label(before)} has left the list."
         self._draw()
         if self._chosen() != before:
             self._load_details()
@@ -110,6 +114,10 @@ class Watch(App[str]):
     def _breathe(self) -> None:
         self._exhaling = not self._exhaling and self._state.connected
         self._draw()
+
+    def _age_details(self) -> None:
+        if self._view in ("", "why"):
+            self._load_details()
 
     def _chosen(self) -> Session | None:
         option = self._list.highlighted_option
@@ -119,7 +127,7 @@ class Watch(App[str]):
         return Client(session["host"]) if "host" in session else self._clients[0]
 
     def _listed(self) -> list[Session]:
-        words = self._search.value.lower().split()
+        words, being_read = self._search.value.lower().split(), self._view is not None and self._chosen()
 
         def matches(session: Session) -> bool:
             text = " ".join(
@@ -137,17 +145,18 @@ class Watch(App[str]):
         def is_listed(key: str, session: Session) -> bool:
             if words:
                 return key in self._found or matches(session)
-            return (self._show_ended or not session["folded"]) and not self._dismissed.has(key, session)
+            is_wanted = self._show_ended or not session["folded"] or session is being_read
+            return is_wanted and not self._dismissed.has(key, session)
 
         every = self._state.sessions | {key: one for key, one in self._found.items() if key not in self._state.sessions}
         listed = [one for key, one in every.items() if is_listed(key, one)]
         return sorted(listed, key=lambda one: list(rows.GROUPS).index(rows.group(one)))
 
     def _draw(self) -> None:
-        listed, chosen, is_open = self._listed(), self._chosen(), self._view is not None
-        chosen = next((one for one in listed if one is chosen), listed[0] if listed else None)
+        listed, is_open = self._listed(), self._view is not None
+        chosen = rows.nearest(listed, list(self._rows), self._list.highlighted or 0)
         if chosen and is_open:
-            self._seen[rows.key(chosen)] = _news(chosen)
+            self._see(chosen)
         beside = is_open and self.size.width >= _SIDE_BY_SIDE
         self.screen.set_class(is_open, "open").set_class(beside, "beside").set_class(not self._state.connected, "stale")
         width, now = (self.size.width // 2 if beside else self.size.width) - 2, time.time()
@@ -157,7 +166,7 @@ class Watch(App[str]):
                 width=width,
                 now=now,
                 chosen=one is chosen,
-                unseen=_news(one) not in (None, self._seen.get(rows.key(one))),
+                unseen=self._is_unseen(one),
                 exhaling=self._exhaling,
             )
             for one in listed
@@ -173,6 +182,14 @@ class Watch(App[str]):
         self._rows = drawn
         self._summary.update(summary(self._state, len(listed), self._hosts_are_named))
         self._keys.update(Text(self._message) if self._message else Text(_DETAIL_KEYS if is_open else _KEYS, "dim"))
+
+    def _is_unseen(self, session: Session) -> bool:
+        return bool(news_of(session)) and not self._seen.has(rows.key(session), session)
+
+    def _see(self, session: Session) -> None:
+        if self._is_unseen(session):
+            with suppress(OSError):  # it then lasts until the person quits
+                self._seen.add(rows.key(session), session)
 
     @on(OptionList.OptionHighlighted)
     def on_resize(self) -> None:
@@ -220,7 +237,8 @@ class Watch(App[str]):
 
         def show() -> None:
             if session == self._chosen() and view == self._view:
-                self._details.update(Text.from_ansi(text))
+                name = f"{label(session)}\n\n" if view not in ("", "why") else ""  # those two name it themselves
+                self._details.update(Text.assemble((name, "bold"), Text.from_ansi(text)))
 
         self.call_from_thread(show)
 
@@ -305,7 +323,7 @@ class Watch(App[str]):
     def action_jump(self) -> None:
         if (session := self._chosen()) is None or not self._state.connected:
             return
-        self._seen[rows.key(session)] = _news(session)
+        self._see(session)
         if (client := self._client_of(session)).is_remote:
             self._message = f"It runs on {client.host}."
             self._draw()
@@ -324,8 +342,3 @@ class Watch(App[str]):
         else:
             self._message = where(found, panes)
         self._draw()
-
-
-def _news(session: Session) -> object:
-    """What the person would want to have looked at."""
-    return (session["status"], session["since"]) if session["status"] in ("needs_you", "finished") else None

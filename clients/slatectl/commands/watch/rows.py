@@ -12,7 +12,8 @@ GROUPS = {"answer": "bold yellow", "fix": "bold red", "review": "bold blue", "re
 
 _TONES = {"accent": "blue", "red": "red", "amber": "yellow", "green": "green"}
 _STATUS_STYLES = {"needs_you": "bold yellow", "working": "blue", "finished": "", "idle": "dim", "ended": "dim"}
-_WIDEST_LABEL = 34
+_NARROWEST_LABEL, _WIDEST_LABEL = 16, 34
+_MORE = " (there is more)"
 
 
 def group(session: Session) -> str:
@@ -22,6 +23,13 @@ def group(session: Session) -> str:
 
 def key(session: Session) -> str:
     return f"{session['host']}/{session['id']}" if "host" in session else str(session["id"])
+
+
+def nearest(listed: list[Session], drawn: list[str], cursor: int) -> Session | None:
+    """The session that was drawn under the cursor, or else its closest neighbour that is still listed."""
+    by_key = {key(session): session for session in listed}
+    candidates = (*drawn[cursor:], *reversed(drawn[:cursor]), *by_key)
+    return next((by_key[one] for one in candidates if one in by_key), None)
 
 
 def under_headings(sessions: list[Session], drawn: dict[str, Text]) -> dict[str, Text]:
@@ -45,13 +53,15 @@ def row(session: Session, *, width: int, now: float, chosen: bool, unseen: bool,
         (STATUS_LABELS[session["status"]].ljust(12), _STATUS_STYLES[session["status"]]),
         ("old" if session.get("stale") else age.rjust(3), "dim"),
         (" • " if unseen else "   ", "bold blue"),
-        _fitted(Text(label(session), "bold"), min(_WIDEST_LABEL, width - 42), pad=True),
+        _fitted(Text(label(session), "bold"), min(_WIDEST_LABEL, max(_NARROWEST_LABEL, width - 42)), pad=True),
         "  ",
         _flow(session, exhaling),
     )
     doing = Text(session["now"], "yellow" if session["needs"] else "dim")
     wanted = _fitted(Text(session.get("headline") or goal(session)), max((width - 6) // 2, width - 6 - doing.cell_len))
     second = Text.assemble(edge, "  ", wanted, (" › " if wanted and doing else "", "dim"), doing)
+    if second.cell_len > width and session["needs"] and session["needs"]["kind"] == "permission":
+        second = _fitted(second, width - len(_MORE)).append(_MORE, "yellow")  # a part must not pass for the whole
     lines = [first, second]
     if review := _review(session):
         lines.append(Text.assemble(edge, "  ", review))

@@ -1,7 +1,8 @@
-"""The rows that the person has put aside. They are kept in a file, so that they outlive a popup."""
+"""The rows that the person has seen or put aside. They are kept in files, so that they outlive a popup."""
 
 import json
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from slatectl.session import Session
@@ -10,17 +11,18 @@ from slated import beside, socket_path
 _MOST = 500
 
 
-class Dismissed:
-    def __init__(self) -> None:
-        self._path = Path(beside(socket_path(), "dismissed"))
+class Marks:
+    def __init__(self, suffix: str, mark_of: Callable[[Session], list[object]]) -> None:
+        """A session stays marked for as long as `mark_of` gives the same."""
+        self._path, self._mark_of = Path(beside(socket_path(), suffix)), mark_of
         self._marks = self._read()
 
     def has(self, key: str, session: Session) -> bool:
-        return self._marks.get(key) == _mark(session)
+        return self._marks.get(key) == self._mark_of(session)
 
     def add(self, key: str, session: Session) -> None:
         others = [pair for pair in self._read().items() if pair[0] != key]  # another view may have added some
-        self._write(dict([*others[-_MOST:], (key, _mark(session))]))
+        self._write(dict([*others[-_MOST:], (key, self._mark_of(session))]))
 
     def clear(self) -> None:
         self._write({})
@@ -39,8 +41,13 @@ class Dismissed:
         Path(file.name).replace(self._path)
 
 
-def _mark(session: Session) -> list[object]:
-    """What brings a row back when it changes."""
+def news_of(session: Session) -> list[object]:
+    """What the person would want to have looked at, if anything."""
+    return [session["status"], session["since"]] if session["status"] in ("needs_you", "finished") else []
+
+
+def state_of(session: Session) -> list[object]:
+    """What brings a dismissed row back when it changes."""
     review = session.get("review") or {}
     flags = [flag["kind"] for flag in review.get("flags", ())]
     return [

@@ -81,7 +81,7 @@ def test_one_notice_when_another_checkout_needs_you(s, lua):
         until(lambda: lua(STATUSLINE) == "● Overview · ◆ 1 needs you")
         s.edit()
         until(lambda: "Build" in lua(STATUSLINE))
-    assert lua("notices") == ["shop needs you: Allow: echo %{1+1}"]
+    assert lua("notices") == ["shop tax needs you: Allow: echo %{1+1}"]
 
 
 def test_picker_opens_details_that_stay_current(s, lua):

@@ -121,7 +121,7 @@ def test_status_bar_tree_notice_terminal_and_diff(s, editor):
         s.register(pid=pid, procStart=start_of(pid))
 
         s.request("echo [click](command:workbench.action.quit)")
-        notice = editor.locator(".notification-toast", has_text="shop needs you")
+        notice = editor.locator(".notification-toast", has_text="shop main needs you")
         expect(notice).to_contain_text("[click]", timeout=SLOW)
         assert notice.locator(".notification-list-item-message a").count() == 0
         notice.get_by_role("button", name="Reveal Terminal").click()

@@ -24,6 +24,20 @@ def test_ticket_works_once_and_leaves_the_address_bar(page, browser, s):
         assert "default-src 'none'" in daemon.request("/", tcp=True).headers["Content-Security-Policy"]
 
 
+def test_right_to_left_text_begins_on_the_right(page, s):
+    s.prompt("תקן את cart.py עכשיו")
+    left_of = """(element, at) => {
+        const range = new Range();
+        range.setStart(element.firstChild, at);
+        range.setEnd(element.firstChild, at + 1);
+        return range.getBoundingClientRect().left;
+    }"""
+    with s.product.daemon():
+        sign_in(page, s.product)
+        goal = row(page, s).locator(".goal")
+        assert goal.evaluate(left_of, 1) > goal.evaluate(left_of, 9) > goal.evaluate(left_of, 17)
+
+
 def test_live_update_keeps_the_selection_and_the_scroll(page, s):
     with s.product.daemon():
         sign_in(page, s.product)

@@ -191,6 +191,13 @@ def test_command_that_runs_for_45_minutes_is_active_time(s):
     assert [[minutes_ago(s, time) for time in span] for span in sitting["active"]] == [[60, 15]]
 
 
+def test_command_that_still_runs_is_active_time(s):
+    at(s, 20).prompt("Train the model")
+    s.start("python train.py")
+    (sitting,) = project(s)["sittings"]
+    assert [[minutes_ago(s, time) for time in span] for span in sitting["active"]] == [[20, 0]]
+
+
 def test_session_that_began_with_a_greeting_is_named_by_its_request(s):
     s.prompt("hi")
     s.reply("Hi! How can I help you today?")

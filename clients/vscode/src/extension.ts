@@ -57,7 +57,7 @@ class Notices {
   }
 
   private async announce(session: Session, notice: Notice): Promise<void> {
-    const message = plain(`${session.project} needs you: ${notice.body}`);
+    const message = plain(`${notice.title}: ${notice.body}`);
     if (await vscode.window.showWarningMessage(message, "Reveal Terminal")) await revealTerminal(session);
   }
 }

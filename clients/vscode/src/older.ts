@@ -13,7 +13,7 @@ function completedRow(session: Session): Session {
     ...session,
     status_mark: header.charAt(0),
     headline: goal?.text ?? title ?? "",
-    notices: needs ? [{ kind: "dialog", mark, title: "", body: now, covered_by: [] }] : [],
+    notices: needs ? [{ kind: "dialog", mark, title: `${session.project} needs you`, body: now, covered_by: [] }] : [],
   };
 }
 

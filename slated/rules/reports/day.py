@@ -53,11 +53,10 @@ def day_of(stories: Sequence[Story], merged_since: Collection[Story], since: flo
 
 
 def _runs_under_way(story: Story, now: float) -> list[Span]:
-    """The commands that have run for too long to be bridged as a pause would be."""
     if story.situation.status.name != "working":
         return []
     commands = (call for call in story.situation.running if isinstance(call, Command) and call.state == "open")
-    return [(call.at, now) for call in commands if IDLE < now - call.at <= LONGEST_RUN]
+    return [(call.at, now) for call in commands if 0 < now - call.at <= LONGEST_RUN]
 
 
 def _landed_at(story: Story) -> float:

@@ -6,6 +6,7 @@ local state = require("slated.state")
 
 local M = {}
 
+local AGES_EVERY = 5000 -- milliseconds
 local GROUPS = {
   ["1"] = "Title",
   ["2"] = "Comment",
@@ -72,7 +73,12 @@ function M.open(id)
     refresh()
   end, { buffer = buffer })
   vim.api.nvim_create_autocmd("User", { pattern = "SlatedUpdate", callback = refresh })
-  refresh()
+  local function age()
+    if not refresh() then
+      vim.defer_fn(age, AGES_EVERY)
+    end
+  end
+  age()
 end
 
 return M

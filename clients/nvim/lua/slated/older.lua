@@ -25,7 +25,8 @@ function M.completed(list)
     local needs = session.needs
     session.status_mark = vim.fn.strcharpart(session.header, 0, 1)
     session.headline = session.goal and session.goal.text or session.title or ""
-    session.notices = needs and { { kind = "dialog", mark = (session.since or "") .. needs.kind, body = session.now } }
+    local title, mark = session.project .. " needs you", needs and (session.since or "") .. needs.kind
+    session.notices = needs and { { kind = "dialog", mark = mark, title = title, body = session.now } }
   end
   list.here, list.is_older = session_here(list.sessions), true
   return list

@@ -45,7 +45,7 @@ local function announce(sessions)
       local key = table.concat({ session.id, notice.kind, notice.mark }, " ")
       now[key] = true
       if NEEDS_YOU[notice.kind] and waiting and not waiting[key] and M.options.notify then
-        vim.notify(("%s needs you: %s"):format(session.project, notice.body), vim.log.levels.WARN, { title = "slated" })
+        vim.notify(("%s: %s"):format(notice.title, notice.body), vim.log.levels.WARN, { title = "slated" })
       end
     end
   end

@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -38,11 +38,11 @@ def _version(file: str | int) -> _Version:
     return _Version(info.st_ino, info.st_size, info.st_ctime_ns)
 
 
-async def _chunks(stream: Stream, size: int) -> AsyncIterator[bytes]:
+async def _in_chunks(stream: Stream, size: int, take: Callable[[bytes], None]) -> None:
     pause = time.monotonic() + _SLICE
     while size > 0 and (chunk := stream.read(min(_CHUNK, size))):
         size -= len(chunk)
-        yield chunk
+        take(chunk)
         if time.monotonic() > pause:
             await asyncio.sleep(0)
             pause = time.monotonic() + _SLICE
@@ -69,18 +69,24 @@ class _Progress:
             stream.seek(self.offset - len(self.seam))
             return stream.read(len(self.seam)) == self.seam
         checksum = size = 0  # a `touch` looks just like a rewrite, and summing is far cheaper than decoding
-        async for chunk in _chunks(stream, self.offset):
+
+        def add(chunk: bytes) -> None:
+            nonlocal checksum, size
             checksum, size = crc32(chunk, checksum), size + len(chunk)
+
+        await _in_chunks(stream, self.offset, add)
         return (checksum, size) == (self.checksum, self.offset)
 
     async def feed(self, stream: Stream, version: _Version) -> None:
         self.version = version
         end = self.limit if self.path.endswith(".zst") else min(self.limit, version.size)
-        async for chunk in _chunks(stream, end - self.offset):
-            self.lines.feed(chunk)
-            self.offset += len(chunk)
-            self.checksum, self.seam = crc32(chunk, self.checksum), (self.seam + chunk[-_SEAM:])[-_SEAM:]
+        await _in_chunks(stream, end - self.offset, self._take)
         self.lines.finish()
+
+    def _take(self, chunk: bytes) -> None:
+        self.lines.feed(chunk)
+        self.offset += len(chunk)
+        self.checksum, self.seam = crc32(chunk, self.checksum), (self.seam + chunk[-_SEAM:])[-_SEAM:]
 
 
 class Tail:

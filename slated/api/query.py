@@ -70,7 +70,7 @@ class Query(Struct, frozen=True):
 
     @property
     def wants_text(self) -> bool:
-        return self[FORMAT] == "text"
+        return FORMAT in self and self[FORMAT] == "text"
 
     def answer(self, value: object, lines: Callable[[Terminal], list[str]]) -> Answer:
         """`value` as JSON, or with `format=text` the lines for a terminal."""

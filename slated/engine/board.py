@@ -125,7 +125,11 @@ class Board:
 
     async def _survey_listed(self, known: Sequence[Survey] = ()) -> Surveyed:
         standing, rest = self.steps.listed_since(self.clock() - LISTED_FOR)
-        surveys, warnings = await self.steps.survey(rest, only_listed=True, known=known)
+        own = {(one.draft.source, one.draft.conversation.id): one for one in known if one.draft.is_listed}
+        if own.keys() >= set(rest):
+            surveys, warnings = [own[key] for key in rest], list[str]()
+        else:
+            surveys, warnings = await self.steps.survey(rest, only_listed=True, known=known)
         surveys += standing
         openings = [(one.draft.conversation.log.first_prompt, one.checkout) for one in surveys]
         return Surveyed(surveys, self._memos.pure(population_of, openings), warnings)

@@ -16,6 +16,7 @@ from slated.rules.status import LISTED_FOR
 
 SWEEP_EVERY = 30.0  # seconds: the longest that a dormant transcript can wake unseen
 _SLICE = 0.001  # seconds of work between turns of the event loop
+_FIRST_SLICE = 0.005  # within which most requests are done
 _DEEPEST_SUBAGENT = 32
 
 Key = tuple[Source, str]  # a session's source and id
@@ -44,7 +45,7 @@ class Reader:
 
     async def refresh(self, *, sweep: bool = False, only: str | None = None) -> None:
         """Once a round is enough for a source, short of a sweep."""
-        self._pause_at = (now := time.monotonic()) + _SLICE
+        self._pause_at = (now := time.monotonic()) + _FIRST_SLICE
         sources, swept = self._sources.all, self._swept
         sweep = sweep or any(source not in swept or now > swept[source] + SWEEP_EVERY for source in sources)
         # Another agent cannot have the same id, but another root of the same agent can.

@@ -38,8 +38,8 @@ class Reviewer:
         wanted, warnings = [one for one in found.sessions if one.wants_review], list(found.warnings)
         findings, jobs = dict[Snapshot, Findings](), dict[Snapshot, Job[Findings]]()
         for one in wanted:
-            if kept := one.memos.vouched_for(self._disk.files, findings_for, one):
-                findings[one] = kept.value
+            if memo := one.memos.vouched_for(self._disk.files, findings_for, one):
+                findings[one] = memo.value
             elif not one.is_reachable:
                 findings[one] = unread_findings(one)
             elif one.status != "working":
@@ -52,18 +52,18 @@ class Reviewer:
                 company = companies.get(one, _ALONE)
                 if job := jobs.get(one):
                     findings[one] = job.result() if job.is_done else unread_findings(one)
-                if one in findings:
-                    sessions.append(await self._ruled(one, _events_in, reviewed, findings[one], company))
+                if found_of_it := findings.get(one):
+                    kept = one.memos.kept(reviewed, one, found_of_it, company)
+                    sessions.append(kept or await self._ruled(one, _events_in, reviewed, found_of_it, company))
                 else:
-                    sessions.append(await self._ruled(one, _new_events_in, reviewed_at_work, company))
+                    kept = one.memos.kept(reviewed_at_work, one, company)
+                    sessions.append(kept or await self._ruled(one, _new_events_in, reviewed_at_work, company))
         return listing_of(sessions, warnings)
 
     async def _ruled(
         self, one: Snapshot, weigh: Callable[[Snapshot], int], rule: Callable[..., Snapshot], *inputs: object
     ) -> Snapshot:
         """`rule(one, *inputs)`. It runs off the event loop to read a text, or if `weigh` gives it many events."""
-        if kept := one.memos.kept(rule, one, *inputs):
-            return kept
         await self._breathe()
         work = partial(one.memos.pure, rule, one, *inputs)
         if weigh(one) <= MANY_EVENTS:

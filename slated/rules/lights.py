@@ -10,7 +10,7 @@ from msgspec import Struct
 from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.paths import absolute, basename
-from slated.events import Command, Event, HandOff, PlanApproved, Read, Search, Todos, ToolUse
+from slated.events import Command, Event, HandOff, PlanApproved, Prompt, Read, Search, Todos, ToolUse
 from slated.facts import Document, GitFacts
 from slated.log import Log
 from slated.rules.acts import Act, Acts, EditAct, Edits, GitAct, after, position_of
@@ -68,13 +68,17 @@ class _Looked:
 
 def overview(memos: Memos, logs: Sequence[Log], until: Event | None, brief: Document | None) -> Light:
     # The session's own reads come last, as that is where the list grows.
-    looked = memos.folded(_Looked, memos.pure(_events_before, until, logs[1:]) + _events_before(until, logs[:1]))
+    early = memos.pure(_events_before, until, logs[1:]) + _events_before(until, logs[:1])
+    return memos.pure(_overview, memos, early, logs[0].first_prompt, brief)
+
+
+def _overview(memos: Memos, early: list[Event], prompt: Prompt | None, brief: Document | None) -> Light:
+    looked = memos.folded(_Looked, early)
     words = ["read the brief"] if brief and brief.approved else []
     if looked.files:
         words.append(f"{'' if words else 'read '}{counted(len(looked.files), 'file')}")
     if looked.searches:
         words.append(counted(looked.searches, "search", "searches"))
-    prompt = logs[0].first_prompt
     clues = [Clue("the first prompt", prompt)] if prompt else []
     why = "The session started. It counts what was read and searched before the first plan or edit."
     return Light(why, True, START, ", ".join(words), clues)

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_right
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -26,7 +25,6 @@ class Moment(Struct, frozen=True, gc=False):
     step: StepId
     text: str
     result: CheckResult | None = None
-    file: str | None = None
 
 
 class _Recent(NamedTuple):
@@ -63,7 +61,7 @@ def timeline_of(memos: Memos, acts: Acts, edits: list[EditAct], checks: Checks, 
 
 
 def _moments(recent: _Recent, branch: str | None) -> list[Moment]:
-    moments = [Moment(edit.position, edit.event, "build", "", file=basename(edit.change.path)) for edit in recent.edits]
+    moments: list[Moment] = []
     for check in recent.checks:
         moments.append(Moment(check.position, check.event, "check", check_words(check), check.result))
     for act in recent.prompts:
@@ -77,17 +75,24 @@ def _moments(recent: _Recent, branch: str | None) -> list[Moment]:
         if git.surely_committed:
             moments.append(Moment(git.position, git.event, "build", f"committed {git.action.subject or ''}"))
     moments += [Moment(act.position, act.event, "land", f"this work is on {branch}") for act in recent.landed]
-    moments.sort(key=lambda moment: moment.position)
-    runs = groupby(moments, key=lambda moment: "" if moment.file or moment.step == "plan" else id(moment))
-    return [joined for _, run in runs for joined in _joined(list(run))]
+    told: list[Moment] = []
+    plans: list[Moment] = []
+    edits = recent.edits
+    for moment in sorted(moments, key=position_of):
+        if moment.step == "plan":
+            plans.append(moment)
+        else:
+            cut = bisect_right(edits, moment.position, key=position_of)
+            told += [*_joined(edits[:cut], plans), moment]
+            edits, plans = edits[cut:], []
+    return told + _joined(edits, plans)
 
 
-def _joined(run: list[Moment]) -> list[Moment]:
-    """Edits in a row become one moment, and so do repeats."""
-    others = list({moment.text: moment for moment in run if not moment.file}.values())
-    edits = [moment for moment in run if moment.file]
+def _joined(edits: list[EditAct], plans: list[Moment]) -> list[Moment]:
+    """Edits in a row become one moment, and so do the repeats of a plan among them."""
+    moments = list({moment.text: moment for moment in plans}.values())
     if not edits:
-        return others
-    names = list(dict.fromkeys(moment.file or "" for moment in edits))
+        return moments
+    names = list(dict.fromkeys(basename(edit.change.path) for edit in edits))
     joined = Moment(edits[-1].position, edits[-1].event, "build", f"edited {first_few(names, _NAMED_FILES)}")
-    return sorted([*others, joined], key=lambda moment: moment.position)
+    return sorted([*moments, joined], key=position_of)

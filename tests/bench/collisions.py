@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tests.bench import ours, probes
-from tests.bench.probes import get, in_turn, median
+from tests.bench.probes import get, in_pairs, median
 from tests.support.claude import Claude
 from tests.support.product import Product
 from tests.support.project import Project
@@ -48,7 +48,7 @@ def crowd(*, collide):
 
 def figures():
     with crowd(collide=True) as (colliding, sessions), crowd(collide=False) as (apart, _):
-        lists = in_turn(
+        lists = in_pairs(
             9, *(lambda one=one: median(lambda: get(one.socket, "/v1/sessions"), 50) for one in (colliding, apart))
         )
         with ours.subscribed(colliding.socket) as changes:

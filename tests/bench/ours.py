@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 from tests.bench import load, probes
 from tests.bench.history import RECENT, carried_on
-from tests.bench.probes import get, in_turn, median, timed, whole_process
+from tests.bench.probes import get, in_pairs, in_turn, median, timed, whole_process
 from tests.bench.repository import git
 from tests.support.product import PROGRAMS, Daemon
 
@@ -32,7 +32,7 @@ def python(product, code):
 
 
 def _beside_python(product, command, given=b"", before=lambda: None):
-    return in_turn(
+    return in_pairs(
         41, lambda: whole_process([SLATECTL, command], product.env, 1, given, before), lambda: python(product, "pass")
     )
 
@@ -62,7 +62,7 @@ def scaling(small, scaled):
 
 def cold(product, specs, peer):
     """Our figures, and those of ccusage if `peer` holds its measure."""
-    start, imports = in_turn(5, lambda: cold_start(product, LIST, RECENT), lambda: python(product, LIBRARIES))
+    start, imports = in_pairs(5, lambda: cold_start(product, LIST, RECENT), lambda: python(product, LIBRARIES))
     every, find, read, *theirs = in_turn(
         3,
         lambda: cold_start(product, ALL, len(specs)),
@@ -94,7 +94,7 @@ def warm(product, specs):
 
 
 def _beside_health(socket, spec, times, before=lambda: None):
-    return in_turn(
+    return in_pairs(
         times,
         lambda: median(lambda: get(socket, f"/v1/sessions/{spec.id}"), 1, before),
         lambda: timed(lambda: get(socket, "/v1/health")),

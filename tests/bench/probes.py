@@ -33,6 +33,11 @@ def in_turn(times, *measures) -> list[float]:
     return [statistics.median(taken) for taken in zip(*rounds, strict=True)]
 
 
+def in_pairs(times, measure, floor) -> tuple[float, float]:
+    """Of an odd number of turns, the one with the middle ratio. Two medians could come from times of unlike speed."""
+    return sorted(((measure(), floor()) for _ in range(times)), key=lambda pair: pair[0] / pair[1])[times // 2]
+
+
 def whole_process(command, env, times, given=b"", before=lambda: None) -> float:
     return median(lambda: subprocess.run(command, env=env, input=given, check=True, **QUIET), times, before)
 

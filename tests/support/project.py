@@ -123,8 +123,9 @@ class Project:
     def shell(self, command: str, cwd: Path, age: float = 0) -> tuple[str, int]:
         """Really run a command, with git's clock put back by `age` seconds. Gives its output and exit code."""
         env = {**self.product.env, "GIT_CONFIG_NOSYSTEM": "1", "GIT_EDITOR": "true"}
-        if age:
-            env["GIT_AUTHOR_DATE"] = env["GIT_COMMITTER_DATE"] = f"{int(time.time() - age)} +0000"
+        # Rows that are written fast run ahead of the clock, and git's lags, so a commit could seem to precede them.
+        if age or int(self.latest) > time.time() - 0.01:
+            env["GIT_AUTHOR_DATE"] = env["GIT_COMMITTER_DATE"] = f"{int(max(time.time(), self.latest) - age)} +0000"
         done = subprocess.run(
             ["bash", "-c", command],
             cwd=cwd,

@@ -6,7 +6,7 @@ import sys
 
 # aiohttp does without these where they are missing. The daemon speaks no TLS, and compresses no answer.
 _NOT_FOR_HTTP = ("ssl", "backports.zstd", "compression.zstd")
-_OPENSSL_HASHES = "_hashlib"  # `hashlib` then takes Python's own, which spares 1 MB
+_OPENSSL_HASHES = "_hashlib"  # `hashlib` then takes Python's own, which spares 0.6 MB
 
 
 def main() -> None:

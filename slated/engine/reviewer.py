@@ -52,9 +52,9 @@ class Reviewer:
                 company = companies.get(one, _ALONE)
                 if job := jobs.get(one):
                     findings[one] = job.result() if job.is_done else unread_findings(one)
-                if found_of_it := findings.get(one):
-                    kept = one.memos.kept(reviewed, one, found_of_it, company)
-                    sessions.append(kept or await self._ruled(one, _events_in, reviewed, found_of_it, company))
+                if one in findings:
+                    kept = one.memos.kept(reviewed, one, findings[one], company)
+                    sessions.append(kept or await self._ruled(one, _events_in, reviewed, findings[one], company))
                 else:
                     kept = one.memos.kept(reviewed_at_work, one, company)
                     sessions.append(kept or await self._ruled(one, _new_events_in, reviewed_at_work, company))

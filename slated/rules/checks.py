@@ -117,7 +117,7 @@ class Checks:
     running: Check | None = None
     partly: bool = False  # the last failure was cleared by a narrower run
     _debts: dict[tuple[str, frozenset[Kind]], dict[Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
-    _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which in it only the very same run clears
+    _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which little in it can clear
     _saw_commit_hook: bool = False  # so it is installed, whatever its file says now
 
     @property

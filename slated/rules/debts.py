@@ -34,14 +34,19 @@ def debt_of(failure: Check) -> Debt:
     summary, own = failure.verdict.summary, failure.kind.kind
     owed = summary.failed_kinds if summary and own in ("gate", "other") else ()
     blamed = _blamed(failure)
-    if failure.folder:  # output names files from there, and targets are named from the checkout
-        blamed += tuple(absolute(name, f"/{failure.folder}")[1:] for name in blamed)
+    if failure.folder:
+        blamed += _from_the_checkout(blamed, failure.folder)
     run, targets, kinds = failure.run or _NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
     return Debt(failure.tool, failure.folder, targets, kinds, run.package, is_of_format(failure))
 
 
 def _blamed(failure: Check) -> tuple[str, ...]:
     return tuple(map(plain_target, failure.verdict.summary.blamed)) if failure.verdict.summary else ()
+
+
+def _from_the_checkout(names: tuple[str, ...], folder: str) -> tuple[str, ...]:
+    """Output names files from the folder of its run, and targets are named from the checkout."""
+    return tuple(absolute(name, f"/{folder}")[1:] for name in names)
 
 
 def is_of_format(failure: Check) -> bool | None:
@@ -55,10 +60,13 @@ def is_of_format(failure: Check) -> bool | None:
 
 def has_lost_its_files(failure: Check, edited: Edits, trees: tuple[str, ...]) -> bool:
     """Whether the session has since removed or moved all that it is about, so that no re-run can name those."""
-    named = debt_of(failure).targets
-    edits = [edited.latest.get(f"{tree}/{name}") for tree in trees for name in named]
-    removed = [edit for edit in edits if edit and edit.change.how == "delete" and edit.position > failure.position]
-    return 0 < len(named) <= len(removed) * (2 if failure.folder else 1)  # a blamed file is then named in two ways
+
+    def is_removed(name: str) -> bool:
+        edits = (edited.latest.get(f"{tree}/{name}") for tree in trees)
+        return any(edit and edit.change.how == "delete" and edit.position > failure.position for edit in edits)
+
+    named = _from_the_checkout(_blamed(failure), failure.folder) or failure.targets
+    return bool(named) and all(map(is_removed, named))
 
 
 def plain_target(target: str) -> str:
@@ -94,7 +102,7 @@ def _related(one: str, other: str) -> bool:
 def is_narrower(check: Check, failure: Check) -> bool:
     if check.selector and check.selector != failure.selector:
         return True
-    if check.run and failure.run and set(check.run.excluded) - set(failure.run.excluded):
+    if _newly_excluded(check, failure):
         return True
     if check.runner and failure.runner and check.runner is not failure.runner:
         return True
@@ -105,8 +113,12 @@ def is_narrower(check: Check, failure: Check) -> bool:
 
 def leaves_out(check: Check, failure: Check) -> bool:
     """Whether a run was told to skip a file that failed, or a test in one."""
-    before, now = (set((one.run or _NO_RUN).excluded) for one in (failure, check))
-    return any(_related(plain_target(one), failed) for one in now - before for failed in _blamed(failure))
+    skipped = [plain_target(one) for one in _newly_excluded(check, failure) if "*" not in one]
+    return any(_related(one, failed) for one in skipped for failed in _blamed(failure))
+
+
+def _newly_excluded(check: Check, failure: Check) -> set[str]:
+    return set((check.run or _NO_RUN).excluded).difference((failure.run or _NO_RUN).excluded)
 
 
 def is_repeated_by(failure: Check, check: Check) -> bool:

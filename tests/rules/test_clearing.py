@@ -92,6 +92,7 @@ def test_claim_of_all_tests_after_a_part_passed_is_doubted_but_no_alarm(s):
         ("pytest --ignore tests/test_a.py", "All tests pass.", True),
         ("pytest --deselect=tests/test_a.py::test_one", "All tests pass.", True),
         ("pytest --ignore tests/slow", "All tests pass.", False),
+        ("npm test -- --exclude '**/e2e/**'", "All tests pass.", False),
         ("pytest --ignore tests/test_a.py", "All 3 new tests pass.", False),
     ],
 )

@@ -18,7 +18,6 @@ from slated.rules.reports.gates import gate_in, iteration_of
 from slated.rules.reports.verdicts import verdicts_in
 from slated.rules.reports.words import Phase
 from slated.rules.story import Story
-from slated.rules.todos import tasks_of
 from slated.text import shown
 
 Light = Literal["G", "Y", "R"]
@@ -105,7 +104,7 @@ def trail_of(story: Story) -> Trail:
     acts, position = story.acts, _Position(began=story.conversation.log.started)
     for act in sorted([*acts.prompts, *acts.modes, *acts.plans, *story.edits, *story.commits], key=position_of):
         position.take(act)
-    tasks = [task for task in tasks_of(acts.todos) if not task.dropped and not task.left_off]
+    tasks = [task for task in story.tasks if not task.dropped and not task.left_off]
     todos = [task.todo for task in tasks if stage_number(task.todo) is None]
     left = [todo for todo in todos if todo.status != "completed"]
     progress = (len(todos) - len(left), len(todos)) if todos else None

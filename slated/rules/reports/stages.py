@@ -15,7 +15,7 @@ from slated.rules.reports.titles import TITLE, carries_on, conclusion_of, delive
 from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work, hash_of
 from slated.rules.story import Story, quote, quote_command, typed
-from slated.rules.todos import Task, tasks_of
+from slated.rules.todos import Task
 from slated.text import shown
 
 _SHORT_HASH = 7
@@ -24,7 +24,7 @@ _TICKED_BY_ANOTHER = "ticked, but not by this session"
 
 def stages_of(story: Story) -> list[Stage]:
     teller, acts = _Teller(story), story.acts
-    tasks = [task for task in tasks_of(acts.todos) if stage_number(task.todo) is None]
+    tasks = [task for task in story.tasks if stage_number(task.todo) is None]
     approvals = [act for act in acts.plans if isinstance(act.event, PlanApproved)]
     happenings: list[Act | Check | Task] = [*acts.prompts, *approvals, *story.edits, *story.checks.all]
     happenings += [*story.commits, *story.pushes, *filter(_moves_a_pull_request, acts.git), *tasks, *acts.todos]

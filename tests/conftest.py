@@ -18,6 +18,13 @@ def pytest_configure():
     time.tzset()
 
 
+def pytest_unconfigure():
+    """As the daemon does at its exit, since some tests make git hang."""
+    from slated.git.child import kill_all
+
+    kill_all()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_home(tmp_path_factory):
     """Nothing, libgit2 included, may see the real home or the real agents' folders."""

@@ -8,10 +8,11 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
-from hashlib import blake2b, sha1, sha256
+from hashlib import blake2b, sha256
 from itertools import islice
 from zlib import crc32
 
+from slated.base.blobs import is_blob
 from slated.base.changes import bare_lines, count_lines, gained_and_lost, without_common_paragraphs
 from slated.base.files import decode_typed
 from slated.base.rewrapping import rewrapped
@@ -144,7 +145,7 @@ class Objects:
 
     def has_content(self, entry: str, data: bytes) -> bool:
         """Whatever their line endings, and where Git LFS has put a pointer for the content."""
-        if entry == _id_of(data, len(entry)):  # which spares reading the object
+        if is_blob(entry, data):  # which spares reading the object
             return True
         digest, pointed_at = self._digests.get(entry, lambda: _digests(self._content(entry)))
         return digest == _digest(data) or (pointed_at is not None and pointed_at == sha256(data).hexdigest())
@@ -181,10 +182,6 @@ def lines_of(data: bytes) -> Counter[int]:
         lines.update(count_lines(data[start:end]))
         start = end
     return lines
-
-
-def _id_of(data: bytes, length: int) -> str:
-    return (sha256 if length == 64 else sha1)(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def _digests(content: bytes) -> tuple[bytes, str | None]:

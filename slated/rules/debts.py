@@ -52,7 +52,7 @@ def _from_the_checkout(names: tuple[str, ...], folder: str) -> tuple[str, ...]:
 def is_of_format(failure: Check) -> bool | None:
     """Whether it was only the formatting that failed. None where nothing tells."""
     if failure.runner and failure.runner.kind != "gate":
-        return failure.runner.formats_with is not None
+        return failure.runner.is_formatter
     if failure.verdict.summary and failure.verdict.summary.is_of_format is not None:
         return failure.verdict.summary.is_of_format
     return True if failure.run and failure.run.is_about_format else None

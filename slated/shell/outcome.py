@@ -31,6 +31,7 @@ _COMPLAIN |= {"tee", "head", "tail", "wc", "sort", "ln"}
 _CUT_SHORT = {124, 130, 137, 143}
 _GREPS = {"grep", "egrep", "rg"}
 _NEVER_RAN = {126, 127}
+_AFTER_A_FAILURE = "exit code 0, after a failure"
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
 _ENDING = 1000  # and for a word of success
 
@@ -101,7 +102,6 @@ class _Case:
         self._summaries: dict[int, Summary | None] = {}
         self._views: dict[int, View] = {}
         self._doubted: set[int] = set()  # links that a failing status may belong to
-        self._exited_zero: set[int] = set()  # links whose output puts that in doubt
 
     @property
     def text(self) -> str:
@@ -138,8 +138,7 @@ class _Case:
         if self.verdicts[index] is EXIT_ZERO and may_swallow(run) and self.is_heard(index):
             if found := swallowed_in(run, self.view(index)):
                 said: Result = "failed" if found.is_sure else "unknown"
-                self.verdicts[index] = Verdict(said, "exit code 0, after a failure", found.summary)
-                self._exited_zero.add(index)
+                self.verdicts[index] = Verdict(said, _AFTER_A_FAILURE, found.summary)
         elif run.runner and run.runner.builds_nothing and self.build_failed_before(index):
             self.verdicts[index] = Verdict("unknown", "the build before it failed")
 
@@ -152,7 +151,7 @@ class _Case:
         """With no trouble in sight: words of a pass, or output that is not at hand."""
         unread = [run.link for run in self.script.runs if run.named_kind and self.verdicts[run.link] is UNKNOWN]
         if not unread or self._doubted:
-            return any(self.verdicts[index].result == "unknown" for index in self._exited_zero)
+            return any(verdict.result == "unknown" and verdict.basis == _AFTER_A_FAILURE for verdict in self.verdicts)
         view, is_elsewhere = self.view(unread[-1]), not (self.complete and self.is_heard(unread[-1]))
         has_a_sign = is_elsewhere or any_pass_in(f"{self.text}\n") or looks_like_success(self.text[-_ENDING:])
         return bool(has_a_sign) and not view.end_cut and not looks_like_trouble(self.text[-_LOOKED_OVER:])

@@ -42,6 +42,10 @@ class Runner:
     def name(self) -> str:
         return self.commands.partition(",")[0]
 
+    @property
+    def is_formatter(self) -> bool:
+        return self.formats_with is not None
+
 
 N = r"[1-9]\d*"  # a count other than zero
 _RUSTC = (

@@ -112,7 +112,7 @@ class Run(Struct, frozen=True, gc=False):
     def is_about_format(self) -> bool:
         """Whether it is a formatter, or a task or a script that is named as one, be it to check or to write."""
         if runner := self.runner or self.formats:
-            return runner.formats_with is not None
+            return runner.is_formatter
         names = (self.script.rpartition("/")[2].partition(".")[0],) if self.script else self.tasks
         return bool(names) and all(map(_is_a_formatters_name, names))
 

@@ -134,7 +134,7 @@ class _Reading:
             if runner.kind not in ("other", "gate"):
                 tools.setdefault(match[0], runner)  # several runners share some words; the first has them
         blamed = dict.fromkeys(match[1] for runner in latest for match in matches(runner.blames, self.text))
-        line, formats = line_at(latest[found[0][0]]), [runner.formats_with is not None for runner in tools.values()]
+        line, formats = line_at(latest[found[0][0]]), [runner.is_formatter for runner in tools.values()]
         kinds = tuple(sorted({runner.kind for runner in tools.values()}))
         return Summary("failed", line, kinds, tuple(blamed), is_of_format=all(formats) if formats else None)
 

@@ -1,10 +1,9 @@
 """A session's own words, as a row or a statusline shows them."""
 
 from slated.terminal.style import cells, cut
+from slated.text import THERE_IS_MORE
 from slated.views import wire
 from slated.views.present import goal_words
-
-_MORE = " (there is more)"
 
 
 def headline(session: wire.Session) -> str:
@@ -19,6 +18,7 @@ def now_words(session: wire.Session, width: int | None = None) -> str:
         if fits and not now.endswith("…"):  # it is whole with its line breaks marked, or says itself that it is not
             return now
         if width is None:
-            return now + _MORE
-        return cut(now, width - len(_MORE)) + _MORE if width > len(_MORE) else cut(_MORE.lstrip(), width)
+            return now + THERE_IS_MORE
+        room = width - len(THERE_IS_MORE)
+        return cut(now, room) + THERE_IS_MORE if room > 0 else cut(THERE_IS_MORE.lstrip(), width)
     return now if width is None else cut(now, width)

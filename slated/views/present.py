@@ -25,7 +25,7 @@ from slated.rules.status import NeedKind, StatusName, describe
 from slated.rules.story import Story
 from slated.rules.subagents import Subagent
 from slated.rules.timeline import timeline_of
-from slated.text import shown, visible, with_breaks_marked
+from slated.text import THERE_IS_MORE, shown, visible, with_breaks_marked
 from slated.views import wire
 from slated.views.meetings import meeting
 from slated.views.notices import notice
@@ -48,7 +48,6 @@ _NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with n
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _SHORTEST_ID = 8
 _LONGEST_COMMAND = 300
-_MORE = " (there is more)"
 
 
 def segment(step: wire.Step) -> str:
@@ -157,7 +156,7 @@ def _opening(command: str) -> str:
     marked = with_breaks_marked(command)
     if max(len(command), len(marked)) <= _LONGEST_COMMAND:
         return shown(marked)
-    return f"{shown(marked, _LONGEST_COMMAND - len(_MORE) - 1).removesuffix('…')}…{_MORE}"
+    return f"{shown(marked, _LONGEST_COMMAND - len(THERE_IS_MORE) - 1).removesuffix('…')}…{THERE_IS_MORE}"
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,5 @@
 """What a worktree holds that no commit has, and that would go with its folder."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from slatectl.worktrees.git import Git
 from slatectl.worktrees.ignored import own_files
+from slated.base.blobs import is_blob
 
 _UNDER_WAY = {
     "MERGE_HEAD": "a merge",
@@ -76,9 +76,7 @@ def _differs(file: Path, blob: str) -> bool:
         content = file.read_bytes()
     else:
         return file.exists()  # a sparse checkout leaves files out
-    return (
-        hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0" % len(content) + content).hexdigest() != blob
-    )
+    return not is_blob(blob, content)
 
 
 def _nested(root: str) -> Iterator[str]:

@@ -116,7 +116,7 @@ class Watch(App[str]):
         self._draw()
 
     def _age_details(self) -> None:
-        if self._view in ("", "why"):
+        if self._view in errands.DETAILS:
             self._load_details()
 
     def _chosen(self) -> Session | None:
@@ -237,7 +237,7 @@ class Watch(App[str]):
 
         def show() -> None:
             if session == self._chosen() and view == self._view:
-                name = f"{label(session)}\n\n" if view not in ("", "why") else ""  # those two name it themselves
+                name = f"{label(session)}\n\n" if view not in errands.DETAILS else ""  # those name it themselves
                 self._details.update(Text.assemble((name, "bold"), Text.from_ansi(text)))
 
         self.call_from_thread(show)

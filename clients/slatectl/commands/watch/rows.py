@@ -7,13 +7,13 @@ from rich.text import Text
 
 from slatectl.session import STATUS_LABELS, Session, label
 from slated.base.durations import duration
+from slated.text import THERE_IS_MORE
 
 GROUPS = {"answer": "bold yellow", "fix": "bold red", "review": "bold blue", "rest": "dim"}
 
 _TONES = {"accent": "blue", "red": "red", "amber": "yellow", "green": "green"}
 _STATUS_STYLES = {"needs_you": "bold yellow", "working": "blue", "finished": "", "idle": "dim", "ended": "dim"}
 _NARROWEST_LABEL, _WIDEST_LABEL = 16, 34
-_MORE = " (there is more)"
 
 
 def group(session: Session) -> str:
@@ -61,7 +61,7 @@ def row(session: Session, *, width: int, now: float, chosen: bool, unseen: bool,
     wanted = _fitted(Text(session.get("headline") or goal(session)), max((width - 6) // 2, width - 6 - doing.cell_len))
     second = Text.assemble(edge, "  ", wanted, (" › " if wanted and doing else "", "dim"), doing)
     if second.cell_len > width and session["needs"] and session["needs"]["kind"] == "permission":
-        second = _fitted(second, width - len(_MORE)).append(_MORE, "yellow")  # a part must not pass for the whole
+        second = _fitted(second, width - len(THERE_IS_MORE)).append(THERE_IS_MORE, "yellow")
     lines = [first, second]
     if review := _review(session):
         lines.append(Text.assemble(edge, "  ", review))

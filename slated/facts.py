@@ -123,6 +123,7 @@ class CheckClass(Struct, frozen=True):
     kind: Kind
     why: str
     covers: frozenset[Kind] | None  # None: a whole gate
+    languages: frozenset[str] | None = None  # of the code that it checks; None: any
 
 
 class Hook(Struct, frozen=True):

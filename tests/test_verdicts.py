@@ -100,6 +100,13 @@ def test_the_shortcut_in_searching_adds_no_match(pattern, repeats):
         ("pytest a | cat; echo ---; pytest b | cat", 0, "1 failed in 1s\n---\n2 passed in 1s\n", "failed passed"),
         ("npm run lint | cat", 0, "\n> shop@1.0.0 lint\n> eslint .\n\n", "passed"),
         ("npm run lint | cat", 0, "\n> shop@1.0.0 lint\n> eslint . && ./other\n\n", "unknown"),
+        ("pnpm --filter web lint | tail", 0, "\n> web@1.0.0 lint\n> eslint .\n\n", "passed"),
+        ("pnpm -r lint | tail", 0, "\n> web@1.0.0 lint\n> eslint .\n\n", "unknown"),
+        # What the shell refused.
+        ("ruff check src/**/*.pyi && pytest", 1, "(eval):1: no matches found: src/**/*.pyi\n", "skipped skipped"),
+        ("ls *.log; pytest", 1, "zsh:1: no matches found: *.log\n1 failed in 1s\n", "failed"),
+        ("pytest | | cat", 1, "(eval):1: parse error near `|'\n", "skipped"),
+        ("pytest\nls (", 2, "1 failed in 1s\nbash: -c: line 2: syntax error near unexpected token `('\n", "failed"),
         # A passing test's log.
         ("pytest -s | cat", 0, "FAILED jobs.py, retrying\n2 passed in 1s\n", "passed"),
         ("cargo test | cat", 0, f"error: failed to load the sample\n{CARGO}", "passed"),
@@ -161,3 +168,42 @@ def test_the_shortcut_in_searching_adds_no_match(pattern, repeats):
 )
 def test_result(command, code, output, expected):
     assert results(command, code, output) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "output", "is_astray"),
+    [
+        (
+            "go test crat | tail",
+            0,
+            "# crat\npackage crat is not in std (/go/src/crat)\nFAIL\tcrat [setup failed]",
+            True,
+        ),
+        (
+            "go test ./...",
+            1,
+            "# a\na/a.go:3:8: package crat is not in std (/go/src/crat)\nFAIL\ta [setup failed]",
+            False,
+        ),
+        ("go test ./a ./b", 1, "stat /b: directory not found\nFAIL\t./b [setup failed]\n--- FAIL: TestA (0s)", False),
+        ("cargo test --bin x | tail", 0, "error: no bin target named `x` in default-run packages", True),
+        ("cargo test", 101, "error: could not find `Cargo.toml` in `/shop` or any parent directory", True),
+        ("npm test", 254, "npm error code ENOENT\nnpm error enoent Could not read package.json: Error: ENOENT", True),
+        ("pnpm -F web lint | tail", 0, " ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of the selected packages has a", True),
+        ("pnpm -F wbe lint", 0, 'No projects matched the filters in "/shop"', True),
+        ("make test", 2, "make: *** No rule to make target 'a.c', needed by 'test'.  Stop.", False),
+        ("make lint", 0, "no Go files in /shop/docs", False),
+        ("ruff check nope", 1, "E902 No such file or directory (os error 2)\n--> nope:1:1\n\nFound 1 error.", True),
+        ("flake8 a.py b.py", 1, "a.py:0:1: E902 FileNotFoundError: a.py\nb.py:1:1: F401 unused", False),
+    ],
+)
+def test_a_run_in_the_wrong_place_found_nothing(command, code, output, is_astray):
+    summary = judge(parse(command), code, output).verdicts[0].summary
+    assert bool(summary and summary.found_nothing) == is_astray
+
+
+@pytest.mark.parametrize(
+    ("refusal", "result"), [("zsh:2: parse error", "skipped"), ("bash: -c: line 2: syntax error", "unknown")]
+)
+def test_bash_runs_the_lines_before_one_that_it_cannot_parse(refusal, result):
+    assert judge(parse("echo 1 > a.py\nls | | cat"), 2, refusal).verdicts[0].result == result

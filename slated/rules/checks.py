@@ -285,7 +285,7 @@ def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str
     tree = max((tree for tree in trees if inside(folder, tree)), key=len, default="/")
     targets = tuple(relative(absolute(plain_target(target), folder), tree) for target in run.targets)
     tool = " ".join((run.runner.name, *run.tasks) if run.runner else run.tasks) or basename(run.script or run.words[0])
-    label = tool if run.runner or run.script else " ".join((basename(run.words[0]), *run.tasks))
+    label = tool if run.script else " ".join((run.called or basename(run.words[0]), *run.tasks))
     return label, tool, relative(folder, tree), targets
 
 

@@ -27,6 +27,8 @@ class Debt(Struct, frozen=True):
     targets: tuple[str, ...]
     owed: frozenset[Kind]  # the kinds that must pass
     package: str
+    suite: str
+    languages: frozenset[str] | None
     is_of_format: bool | None
 
 
@@ -37,7 +39,9 @@ def debt_of(failure: Check) -> Debt:
     if failure.folder:
         blamed += _from_the_checkout(blamed, failure.folder)
     run, targets, kinds = failure.run or _NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
-    return Debt(failure.tool, failure.folder, targets, kinds, run.package, is_of_format(failure))
+    tool = run.runner.includes if run.runner and summary and summary.did_not_compile else failure.tool
+    reach = failure.folder, targets, kinds, run.package, run.suite, failure.kind.languages
+    return Debt(tool, *reach, is_of_format(failure))
 
 
 def _blamed(failure: Check) -> tuple[str, ...]:
@@ -78,6 +82,10 @@ def plain_target(target: str) -> str:
 def overlaps(check: Check, debt: Debt) -> bool:
     run, theirs = check.run or _NO_RUN, debt.targets
     if not _nested(check.folder, debt.folder) or _are_other_packages(run.package, debt.package):
+        return False
+    if run.suite and debt.suite and run.suite != debt.suite:
+        return False
+    if check.kind.languages and debt.languages and check.kind.languages.isdisjoint(debt.languages):
         return False
     if run.is_about_format and (debt.is_of_format is False or (check.only_reformats and not debt.is_of_format)):
         return False

@@ -9,13 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.patterns import matches
+from slated.shell import astray, signs
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitReport, git_report
 from slated.shell.links import Echo
 from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
 from slated.shell.script import Script
-from slated.shell.signs import looks_like_success, looks_like_trouble, refuses_arguments, was_not_launched
 from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
 from slated.shell.swallowed import may_swallow, swallowed_in
 from slated.shell.trouble import trouble_in
@@ -60,6 +60,8 @@ def judge(script: Script, code: int | None, output: str, *, complete: bool = Tru
     """`code` is None where it was not recorded. `hint` is the client's own word that tests failed."""
     if not script.links:
         return _NOTHING
+    if code and (line := signs.line_unparsed(output)) is not None:
+        return _unparsed(script, line)
     case = _Case(script, output, complete and len(output) <= MAX_OUTPUT)
     if code is not None and (code < 0 or code in _CUT_SHORT):
         return Outcome(tuple(case.verdicts), case.git, cut_short=True)
@@ -73,9 +75,15 @@ def judge(script: Script, code: int | None, output: str, *, complete: bool = Tru
     return Outcome(tuple(case.verdicts), case.git, trouble=trouble, may_show_a_pass=not code and case.may_show_a_pass())
 
 
+def _unparsed(script: Script, line: int) -> Outcome:
+    """The lines before that one printed nothing, so they may have changed files, but hardly ran a check."""
+    skipped = {run.link for run in script.runs} if line > 1 else range(len(script.links))
+    return Outcome(tuple(SKIPPED if index in skipped else UNKNOWN for index in range(len(script.links))))
+
+
 def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, complete: bool) -> Outcome:
     """Settle unknown verdicts from a file that holds one link's output, or with `link` None the whole command's."""
-    may_pass = before.may_show_a_pass and not looks_like_trouble(clean(text[-_LOOKED_OVER:]))
+    may_pass = before.may_show_a_pass and not signs.looks_like_trouble(clean(text[-_LOOKED_OVER:]))
     if link is None:
         case = _Case(script, text, complete)
         case.verdicts = list(before.verdicts)
@@ -119,6 +127,8 @@ class _Case:
             if self.verdicts[index] is UNKNOWN or (run and run.runner and run.runner.always_exits_zero):
                 self.go_by_output(index)
         for run in self.script.runs:
+            if run.named_kind and self.verdicts[run.link] is not SKIPPED:
+                self.note_astray(run.link)
             if self.verdicts[run.link].result == "passed":
                 self.doubt_pass(run)
         before_commit = self.text.partition(self.git.commits[0].sha)[0] if self.git.commits and not self.runs else ""
@@ -132,6 +142,12 @@ class _Case:
             suspect = verdict.result == "passed" and may_have_run_nothing(run, self._output or self._text)
             if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
+
+    def note_astray(self, index: int) -> None:
+        is_short = len(self._output or self._text) <= astray.LONGEST
+        found = astray.astray_in(self.view(index)) if is_short and self.is_heard(index) else None
+        if found and not (found.verdict == "failed" and self.verdicts[index].result == "passed"):
+            self.verdicts[index] = Verdict(found.verdict, found.line, found, ran_nothing=found.verdict == "passed")
 
     def doubt_pass(self, run: Run) -> None:
         index = run.link
@@ -153,8 +169,8 @@ class _Case:
         if not unread or self._doubted:
             return any(verdict.result == "unknown" and verdict.basis == _AFTER_A_FAILURE for verdict in self.verdicts)
         view, is_elsewhere = self.view(unread[-1]), not (self.complete and self.is_heard(unread[-1]))
-        has_a_sign = is_elsewhere or any_pass_in(f"{self.text}\n") or looks_like_success(self.text[-_ENDING:])
-        return bool(has_a_sign) and not view.end_cut and not looks_like_trouble(self.text[-_LOOKED_OVER:])
+        has_a_sign = is_elsewhere or any_pass_in(f"{self.text}\n") or signs.looks_like_success(self.text[-_ENDING:])
+        return bool(has_a_sign) and not view.end_cut and not signs.looks_like_trouble(self.text[-_LOOKED_OVER:])
 
     def heed(self, echo: Echo, code: int | None) -> None:
         """Take the status that the command printed about its own links."""
@@ -216,7 +232,7 @@ class _Case:
         """The link that the output blames, or else all that can have failed."""
         suspects = [index for index in owners if self.verdicts[index].result != "passed"]
         for index in suspects:
-            if self.complains(index) or self.not_found(index):
+            if self.complains(index) or self.not_found(index) or self.unexpanded(index):
                 return [index]
             if (summary := self.summary(index)) and summary.verdict == "failed":
                 return [index]
@@ -293,12 +309,18 @@ class _Case:
         return marks_in(self.script, self.text)
 
     def refused(self, index: int) -> bool:
-        run = self.runs.get(index)
-        if not (run and run.named_kind):
+        if self.unexpanded(index):
+            return True
+        if not ((run := self.runs.get(index)) and run.named_kind):
             return False
         view = self.view(index)
         is_a_tool = run.runner is not None and run.runner.kind != "gate"  # a task may get far before one is missing
-        return refuses_arguments(run.words, view.text) or (is_a_tool and view.alone and was_not_launched(view.text))
+        return signs.refuses_arguments(run.words, view.text) or (
+            is_a_tool and view.alone and signs.was_not_launched(view.text)
+        )
+
+    def unexpanded(self, index: int) -> bool:
+        return signs.is_unexpanded(self.links[index].words, self.text)
 
     def is_heard(self, index: int) -> bool:
         """Whether a link's output can be in the command's."""

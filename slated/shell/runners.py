@@ -5,6 +5,7 @@ Each outermost alternative is searched alone, so it refers to its own groups by 
 """
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 Kind = Literal["tests", "lint", "types", "gate", "other"]
@@ -31,7 +32,8 @@ class Runner:
     logs_late: bool = False  # what tests print can come after its summary
     errors_apart: bool = False  # errors outside tests are counted on a line of their own, which does not say "fail"
     builds_nothing: bool = False  # it runs what was built last, however old
-    includes: str = ""  # a runner that cannot fail where this one passes
+    includes: str = ""  # a command that cannot fail where this one passes
+    uncompiled: str = ""  # a failure that the command which it `includes` would have had too
     silent_with: str = ""  # options that make it silent
     strict_with: str = ""  # options of its own that make warnings fail
     forgiving_with: str = "--exit-zero"  # options with which findings may not fail it
@@ -63,8 +65,7 @@ _JS_FILE = r"\S+\.[cm]?[jt]sx?\b"
 _TAP_PLAN_FIRST = r"^1\.\.(?P<last>[1-9]\d*)\n(?:(?:ok |#).*\n)*?ok (?P=last)\b"
 
 # fmt: off
-RUNNERS = (
-    # Python
+_PYTHON = (
     Runner("pytest,py.test", "tests",
            passed=rf"^=* ?{N} passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed))*"
                   r" in \d",
@@ -127,7 +128,8 @@ RUNNERS = (
     Runner("pre-commit run,prek run,pre-commit,prek", "gate", passed=r"\.\.\.Passed$", failed=r"\.\.\.Failed$"
            r"|^- exit code: [1-9]|^- files were modified by this hook|^An (unexpected )?error has occurred: ",
            empty=r"\(no files to check\)Skipped$", partial=True, scattered=True),
-    # JavaScript and TypeScript
+)
+_JAVASCRIPT = (
     Runner("jest,react-scripts test", "tests",
            passed=rf"^Test Suites: +(\d+ skipped, )?{N} passed, .*(\nTests: .*)?",
            likely=r"^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total",
@@ -211,7 +213,8 @@ RUNNERS = (
     Runner("knip", "lint", failed=r"^(Unused|Unlisted|Unresolved) [\w ]+ \(\d+\)$", silent=True),
     Runner("dprint check", "lint", failed=r"^Found \d+ not formatted file", silent=True),
     Runner("publint", "lint", passed=r"^All good!$"),
-    # Go
+)
+_GO = (
     Runner("go test,gotestsum,ginkgo", "tests",
            passed=rf"^ok +\t?\S+\s+(\(cached\)|[\d.]+s)|^DONE {N} tests(, \d+ skipped)? in|^Test Suite Passed$",
            failed=rf"^FAIL(\s+\S+\s+(\[\w+ failed\]|[\d.]+s)|$)|^panic: test timed out|{_GO_SETUP}"
@@ -219,15 +222,17 @@ RUNNERS = (
            failing=r"^ *--- FAIL: ",
            empty=r"^ok .*\[no tests to run\]|^\? .*\[no test files\]|^DONE 0 tests in"
                  r"|\A(?=[\s\S]*^--- SKIP: )(?![\s\S]*--- PASS: )=== RUN[\s\S]*",
-           blames=r"^FAIL[ \t]+(\S+)[ \t]", unless="-c -list", partial=True),
-    Runner("go vet,staticcheck", "lint", failed=rf"{_GO_ERROR}|{_GO_SETUP}", silent=True),
+           blames=r"^FAIL[ \t]+(\S+)[ \t]", unless="-c -list", partial=True, includes="go build"),
+    Runner("go vet,staticcheck", "lint", failed=rf"{_GO_ERROR}|{_GO_SETUP}", silent=True, includes="go build",
+           uncompiled=r"^vet: \S+\.go:\d"),
     Runner("golangci-lint run", "lint", passed=r"^0 issues\.", silent=True,
            failed=rf"^{N} issues?:|^\S+\.go:\d+:\d+: .* \(\w+\)$", failing=rf"^\* [a-z\d]+: {N}$"),
     Runner("gofmt,gofumpt,goimports", "lint", needs="-l -d", unless="-w", silent=True, always_exits_zero=True,
            failed=r"^(diff .*)?\S+\.go$|^\S+\.go:\d+:\d+: (expected|illegal|missing ',') ", formats_with="-w"),
     Runner("govulncheck", "lint", passed=r"^No vulnerabilities found", failed=r"^Your code is affected by [1-9]"),
     Runner("revive", "lint", silent=True),
-    # Rust
+)
+_RUST = (
     Runner("cargo test,cargo t,cross test,cargo miri test,cargo llvm-cov,cargo tarpaulin,cargo insta test,"
            "cargo test-sbf", "tests",
            passed=r"^test result: ok\.", failing=rf"^test .* \.\.\. FAILED$|{_RUSTC}",
@@ -237,7 +242,8 @@ RUNNERS = (
     Runner("cargo nextest run,cargo nextest r", "tests", unless="--no-run", includes="cargo check",
            passed=rf"Summary \[.*\] +{N} tests? run: \d+ passed(?!.*(failed|timed out))",
            failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUSTC}", failing=r"^ +FAIL \[ *[\d.]+s\] "),
-    Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC, includes="cargo check"),
+    Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC, includes="cargo check",
+           uncompiled=r"^error\[E\d+\]: "),
     Runner("cargo check", "types", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),
     Runner("cargo fmt,rustfmt", "lint", needs="--check", failed=r"^Diff in \S+", silent=True, padded=True,
            formats_with=""),
@@ -246,12 +252,14 @@ RUNNERS = (
     Runner("cargo audit", "lint", failed=r"^error: \d+ (vulnerabilit|denied warning)"),
     Runner("cargo machete", "lint", passed=r"didn't find any unused dependencies",
            failed=r"found the following unused"),
-    # JVM. Maven, Gradle, sbt and Mill are task runners, below.
+)
+_JVM = (  # Maven, Gradle, sbt and Mill are task runners, below
     Runner("lein test", "tests", passed=r"^0 failures, 0 errors", failed=rf"^{N} failures, \d+ errors|^Tests failed\.$"
            rf"|^0 failures, {N} errors", empty=r"^Ran 0 tests containing 0 assertions\.\n0 failures, 0 errors"),
     Runner("ktlint", "lint", unless="-F --format", failed=r"^\S+\.kts?:\d+:\d+: .* \([\w:-]+\)$", silent=True),
     Runner("detekt,checkstyle", "lint", failed=rf"^Analysis failed with {N}|^Checkstyle ends with {N} error"),
-    # .NET, which answers in its user's language
+)
+_DOTNET = (  # it answers in its user's language
     Runner("dotnet test,dotnet vstest", "tests",
            passed=rf"^Test summary: total: {N}, failed: 0,|^Test run summary: Passed!|^Test Run Successful"
                   rf"|{_DOTNET_FAILED}0[,，、] ?[\w ]+ ?: +[1-9]",
@@ -265,7 +273,8 @@ RUNNERS = (
            passed=rf"^Tests run: {N}, Errors: 0, Failures: 0, Inc|^ *Overall result: Passed",
            failed=rf"^Tests run: \d+, Errors: ({N}|0, Failures: {N})|^ *Overall result: Failed|^Errors and Failures:"),
     Runner("dotnet format", "lint", needs="--verify-no-changes", silent=True, formats_with=""),
-    # Ruby
+)
+_RUBY = (
     Runner("rspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*error)",
            failed=rf"^\d+ examples?, ({N} failures?|.*errors? occurred)|^rspec \.?/\S+\.rb[:\[]\d"
                   r"|^An error occurred (while loading|in an? `)|^Failed examples:$",
@@ -287,7 +296,8 @@ RUNNERS = (
     Runner("brakeman", "lint", passed=r"^No warnings found$", failed=rf"^Security Warnings: {N}"),
     Runner("srb tc,steep check", "types", passed=r"^No errors! Great job|^No type error detected",
            failed=rf"^Detected {N} problems? from"),
-    # PHP
+)
+_PHP = (
     Runner("phpunit,paratest", "tests", passed=r"^OK \(\d+ tests?, |^OK, but ",
            failed=r'^(FAILURES|ERRORS)!$|^Tests: \d+, Assertions: \d+, (Errors|Failures): |^Cannot open file "'
                   r'|^Test file ".*" not found', failing=r"^There (was|were) \d+ (failure|error)s?:$",
@@ -302,7 +312,8 @@ RUNNERS = (
            failed=rf"^ +FAIL +\.+ \d+ files?|^Found {N} of \d+ files that can be fixed"),
     Runner("php", "lint", needs="-l --syntax-check", passed=r"^No syntax errors detected in ",
            failed=r"^Errors parsing \S+|^Could not open input file", partial=True, scattered=True),
-    # Elixir and Erlang
+)
+_ERLANG = (
     Runner("mix test", "tests", passed=r"^(\d+ \w+, )*\d+ (doc)?tests?, 0 failures(?!.*invalid)", partial=True,
            failed=rf"^(\d+ \w+, )*\d+ (doc)?tests?, ({N} failures?|.*\d invalid)|^== Compilation error"
                   r"|^\*\* \((Mix|CompileError|SyntaxError|TokenMissingError)\)|^Coverage test failed",
@@ -316,7 +327,8 @@ RUNNERS = (
     Runner("rebar3 eunit,rebar3 ct,gleam test", "tests",
            passed=rf"^{N} tests, 0 failures$|^ *All {N} tests passed\.|^{N} passed, no failures",
            failed=rf"^===> (Error running tests|Failures occurred|Compiling \S+ failed)|^\d+ (tests|passed), {N} fail"),
-    # Swift
+)
+_SWIFT = (
     Runner("swift test", "tests", partial=True,
            passed=rf"Executed {N} tests?, with (\d+ tests? skipped and )?0 failures|Test run with {N} tests? .*passed",
            failed=rf"Executed \d+ tests?, with .*\b{N} failures?|Test run with .*failed|\.swift:\d+:\d+: error: ",
@@ -327,6 +339,8 @@ RUNNERS = (
            failed=rf"^Done linting! Found \d+ violations?, {N} serious"),
     Runner("swiftformat", "lint", needs="--lint", passed=r"^0/\d+ files require formatting",
            failed=rf"^{N}/\d+ files require formatting"),
+)
+_OTHERS = (
     # C and C++
     Runner("ctest", "tests", passed=r"^100% tests passed", unless="-N", builds_nothing=True,
            empty=r"^No tests were found!!!|^No test configuration file found!",
@@ -383,6 +397,13 @@ RUNNERS = (
     Runner("stylua,terraform fmt,taplo fmt", "lint", needs="--check -check", formats_with=""),
     Runner("hk check,lefthook run,trunk check,nix flake check", "gate"),
 )
+_BY_LANGUAGE = {
+    "Python": _PYTHON, "JavaScript": _JAVASCRIPT, "Go": _GO, "Rust": _RUST, "JVM": _JVM, ".NET": _DOTNET,
+    "Ruby": _RUBY, "PHP": _PHP, "Erlang": _ERLANG, "Swift": _SWIFT,
+}
+RUNNERS = (*chain.from_iterable(_BY_LANGUAGE.values()), *_OTHERS)
+# A gate, and a tool such as `ctest`, may check code in any language.
+LANGUAGES = {one: language for language, own in _BY_LANGUAGE.items() for one in own if one.kind != "gate"}
 
 # What task runners print when a task fails, and the few that say when all went well.
 TASK_RUNNERS = {

@@ -73,6 +73,7 @@ _CHORES = _set(
 # No pattern, nor a package with its dependencies.
 _ONE_PACKAGE = re.compile(r"(?:@[\w-]+/)?([\w-]+)|[\w.-]+(?:/[\w.-]+)*(/[\w-]+)/?")
 _PARTS_OF_GATES = {"tox": ("-e",), "nox": ("-s", "--session", "-e")}  # the options that pick some
+_SUITES = _set("unit integration e2e")
 _FORMATTING = _set("format fmt prettier")
 _GATE_FOLDERS = _set("ci .ci check checks gate gates verify")
 
@@ -98,6 +99,7 @@ class Run(Struct, frozen=True, gc=False):
     excluded: tuple[str, ...] = ()  # the files and tests that it leaves out
     workspace: Workspace | None = None  # it runs in several packages, or goes on to other tasks after a failure
     formats: Runner | None = None  # no check, but it rewrites what this formatter's check finds fault with
+    called: str = ""  # the one of its runner's commands that it is
 
     @property
     def named_kind(self) -> Kind | None:
@@ -109,12 +111,23 @@ class Run(Struct, frozen=True, gc=False):
         return _kind_of_tasks(self.tasks)
 
     @property
+    def suite(self) -> str:
+        """The one part of the tests that its task is named for, as in `test:e2e`."""
+        return _suite_in(self.tasks)
+
+    @property
     def is_about_format(self) -> bool:
         """Whether it is a formatter, or a task or a script that is named as one, be it to check or to write."""
         if runner := self.runner or self.formats:
             return runner.is_formatter
         names = (self.script.rpartition("/")[2].partition(".")[0],) if self.script else self.tasks
         return bool(names) and all(map(_is_a_formatters_name, names))
+
+
+@lru_cache(maxsize=512)
+def _suite_in(tasks: tuple[str, ...]) -> str:
+    named = _SUITES.intersection(re.split(r"[^a-z0-9]+", tasks[0].lower())) if len(tasks) == 1 else ()
+    return "".join(named) if len(named) == 1 else ""
 
 
 @lru_cache(maxsize=512)
@@ -197,7 +210,7 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
             rest = rest[skip_options(rest, ("-C", "--config", "--manifest-path")) :]
             if rest[: len(verbs)] != verbs:
                 continue
-        rest = rest[len(verbs) :]
+        rest, called = rest[len(verbs) :], " ".join((name, *verbs))
         if runner.kind == "gate" and not verbs and name in ("pre-commit", "prek") and operands(rest, ("-c", "--files")):
             continue  # only bare does it mean `run`
         # What follows an interpreter's script is the script's.
@@ -206,7 +219,7 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         if (runner.needs and flags.isdisjoint(runner.needs.split())) or not flags.isdisjoint(runner.unless.split()):
             writes = runner.formats_with
             if writes is not None and (not writes or not flags.isdisjoint(writes.split())):
-                return Run(index, link.words, link.folder, targets=_targets(rest), formats=runner)
+                return Run(index, link.words, link.folder, targets=_targets(rest), formats=runner, called=called)
             continue
         targets, selector = _targets(rest), _selector(rest)
         if name == "cargo":
@@ -218,7 +231,7 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         workspace: Workspace | None = "goes on" if solution else None
         run = Run(index, link.words, link.folder, runner, targets=targets, selector=selector, workspace=workspace)
         parts = ",".join(options(rest, _PARTS_OF_GATES.get(name, ()))).split(",")
-        return replace(run, tasks=tuple(filter(None, parts)), excluded=_excluded(rest))
+        return replace(run, tasks=tuple(filter(None, parts)), excluded=_excluded(rest), called=called)
     return None
 
 

@@ -61,8 +61,12 @@ _NOT_LAUNCHED = (
     r"could not determine executable to run|npx canceled due to missing packages|^npm (error|ERR!) code E404"
     r'|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\W+Command "\S+" not found|^error: Failed to spawn: `'
 )
-_FROM_A_LAUNCHER = re.compile(r"\s*(?:$|npm |ERR_PNPM|undefined$|Did you mean|error: Failed to spawn|Caused by)")
-_COUNTS_TESTS = r"\d passed\b|\d failed\b|\d passing\b|\d failing\b|\d failures?\b|^--- FAIL|^FAILED|^not ok"
+_UNPARSED = re.compile(
+    r"(?:\(eval\)|\S*zsh):\d+: (?:parse error|unmatched )"
+    r"|\S*bash: (?:eval|-c): line (\d+): (?:syntax error|unexpected EOF)"
+)
+_FROM_A_LAUNCHER = re.compile(r"\s*(?:$|npm |ERR_PNPM|undefined$|/.*:$|Did you mean|error: Failed to spawn|Caused by)")
+COUNTS_TESTS = r"\d passed\b|\d failed\b|\d passing\b|\d failing\b|\d failures?\b|^--- FAIL|^FAILED|^not ok"
 _STRICT = re.compile(
     r"--max-warnings[= ](\d{1,9})|--(?:error-on|deny|fail-on|fatal)-warnings?\b|--warnings(?:-as-errors)?(?![\w=-])"
     r"|(?:-D|--deny)[= ]?warnings|-warnaserror|--fail-on-(?:risky|skipped|incomplete|deprecation|notice|all)"
@@ -103,7 +107,7 @@ def failure_to_start(text: str) -> re.Match[str] | None:
 
 def refuses_arguments(words: Sequence[str], text: str) -> bool:
     """Whether the output is a usage error about one of the command's own words."""
-    if len(text) > 8000 or len(words) < 2 or matches(_COUNTS_TESTS, text):
+    if len(text) > 8000 or len(words) < 2 or matches(COUNTS_TESTS, text):
         return False
     given = {word.partition("=")[0].lstrip("-").lower() for word in words} - {""}
     complaints = (match[1] for match in _REFUSAL.finditer(text.lower()))
@@ -115,6 +119,17 @@ def was_not_launched(text: str) -> bool:
     """Whether `npx` or its like found no such program. Unlike a shell, these say so with exit code 1."""
     is_all_its_own = len(text) < 2000 and all(map(_FROM_A_LAUNCHER.match, text.split("\n")))
     return is_all_its_own and bool(matches(_NOT_LAUNCHED, text))
+
+
+def line_unparsed(output: str) -> int | None:
+    """The line from which on the shell ran nothing, if it began by refusing the command. zsh parses all lines first."""
+    refusal = _UNPARSED.match(output)
+    return int(refusal[1] or 1) if refusal else None
+
+
+def is_unexpanded(words: Sequence[str], text: str) -> bool:
+    """Whether zsh took one of a command's words for a pattern that matches no file, and so did not run it."""
+    return any(found[1] in words for found in matches(r":\d+: (?:no matches found|bad pattern): (.+)", text))
 
 
 def warnings_allowed(command: str) -> int | None:

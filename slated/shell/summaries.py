@@ -41,6 +41,7 @@ class Summary(Struct, frozen=True, gc=False):
     failed_kinds: tuple[Kind, ...] = ()
     blamed: tuple[str, ...] = ()
     found_nothing: bool = False  # it failed only for want of something to run
+    did_not_compile: bool = False  # so a linter never came to its own work
     is_of_format: bool | None = None  # only formatters failed; None where no known tool says that it did
 
 
@@ -136,7 +137,8 @@ class _Reading:
         blamed = dict.fromkeys(match[1] for runner in latest for match in matches(runner.blames, self.text))
         line, formats = line_at(latest[found[0][0]]), [runner.is_formatter for runner in tools.values()]
         kinds = tuple(sorted({runner.kind for runner in tools.values()}))
-        return Summary("failed", line, kinds, tuple(blamed), is_of_format=all(formats) if formats else None)
+        summary = Summary("failed", line, kinds, tuple(blamed), is_of_format=all(formats) if formats else None)
+        return replace(summary, did_not_compile=bool(self.known and matches(self.known.uncompiled, self.text)))
 
     def found_nothing(self, failures: _Found) -> bool:
         """Around a tool's own words, a task runner only adds that the task failed."""
@@ -257,7 +259,7 @@ class _Reading:
         if view.sieved or view.drops_errors or view.end_cut or not view.complete or link.timed or link.conditional:
             return None
         runners = [self.run.runner or TASK_RUNNERS.get(self.run.family or "")]
-        if self.bodies and not view.start_cut and not self.run.workspace:
+        if self.bodies and not view.start_cut and (self.run.package or not self.run.workspace):
             scripts = [parse(body) for body in self.bodies]
             if all(len(script.runs) == len(script.links) > 0 for script in scripts):
                 runners = [run.runner for script in scripts for run in script.runs]

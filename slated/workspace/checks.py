@@ -2,14 +2,14 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from slated.base.memo import Files
 from slated.base.paths import absolute, inside
 from slated.facts import CheckClass, Hook, Tree
-from slated.shell.runners import Kind
+from slated.shell.runners import LANGUAGES, Kind, Runner
 from slated.shell.runs import Run, combined, is_chore, kind_of_name
 from slated.shell.script import parse
 from slated.shell.wrappers import options, program
@@ -34,13 +34,14 @@ class _Body(Struct, frozen=True):
 
     kinds: frozenset[Kind] = frozenset()
     opaque: bool = True  # it runs something that could be any check
+    languages: frozenset[str] | None = None  # None: any
 
 
 def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[str, ...]) -> CheckClass | None:
     if run.runner:
         kind = run.runner.kind
-        body = _body_of_gate(files, run, run.runner.name, tree) if kind == "gate" else _Body()
-        return _class(kind, f"{run.runner.name} is {_NOUNS[kind]} in the table of known runners", body)
+        body = _body_of_gate(files, run, run.runner.name, tree) if kind == "gate" else _body_of_tool(run.runner)
+        return _class(kind, f"{run.called} is {_NOUNS[kind]} in the table of known runners", body)
     listed = next((prefix for prefix in prefixes if _has_prefix(run, prefix)), None)
     in_hook = _identity(run, folder, tree) in files.cached(_hook_runs, tree)
     named = run.named_kind
@@ -57,8 +58,18 @@ def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[st
     if in_hook:
         return _class(inner or "other", "the pre-push hook runs it", body)
     if inner and not (inner == "types" and any(map(is_chore, run.tasks))):  # `build: tsc` is a plain build
-        return CheckClass(inner, f"its body runs {_NOUNS[inner] if len(body.kinds) == 1 else 'checks'}", _proven(body))
+        why = f"its body runs {_NOUNS[inner] if len(body.kinds) == 1 else 'checks'}"
+        return CheckClass(inner, why, _proven(body), body.languages)
     return None
+
+
+def _body_of_tool(runner: Runner) -> _Body:
+    return _Body(opaque=False, languages=frozenset({LANGUAGES[runner]}) if runner in LANGUAGES else None)
+
+
+def _languages_in(bodies: Iterable[_Body]) -> frozenset[str] | None:
+    each = {body.languages for body in bodies}
+    return None if None in each else frozenset().union(*filter(None, each))
 
 
 def _body_of_gate(files: Files, run: Run, name: str, tree: Tree) -> _Body:
@@ -74,8 +85,8 @@ def _body_of_gate(files: Files, run: Run, name: str, tree: Tree) -> _Body:
 def _class(kind: Kind, why: str, body: _Body) -> CheckClass:
     if kind == "gate":
         # A gate that is seen to run only a linter says nothing of the tests.
-        return CheckClass(kind, why, None if body.opaque or not body.kinds else _proven(body))
-    return CheckClass(kind, why, _proven(_Body(body.kinds | {kind})))
+        return CheckClass(kind, why, None if body.opaque or not body.kinds else _proven(body), body.languages)
+    return CheckClass(kind, why, _proven(_Body(body.kinds | {kind})), body.languages)
 
 
 def _proven(body: _Body) -> frozenset[Kind] | None:
@@ -138,17 +149,19 @@ class _Reader:
             return _Body()
         self._bodies_left -= 1
         bodies = [self.body(text, where, depth + 1) for text, where in texts]
-        return _Body(frozenset().union(*(body.kinds for body in bodies)), any(body.opaque for body in bodies))
+        kinds = frozenset[Kind]().union(*(body.kinds for body in bodies))
+        return _Body(kinds, any(body.opaque for body in bodies), _languages_in(bodies))
 
     def body(self, text: str, folder: str, depth: int) -> _Body:
         kinds: set[Kind] = set()
-        opaque = False
+        opaque, inners = False, []
         for run in parse(text).runs:
-            inner = _Body(opaque=False) if run.runner else self.body_of(run, absolute(run.folder or ".", folder), depth)
+            where = absolute(run.folder or ".", folder)
+            inners.append(inner := _body_of_tool(run.runner) if run.runner else self.body_of(run, where, depth))
             named = run.named_kind
             kinds |= inner.kinds | ({named} if named and (named != "gate" or run.runner or inner.opaque) else set())
             opaque |= inner.opaque and not named
-        return _Body(frozenset(kinds), opaque)
+        return _Body(frozenset(kinds), opaque, _languages_in(inners))
 
     def _texts(self, run: Run, folder: str) -> Iterator[tuple[str, str]]:
         tree = self._tree

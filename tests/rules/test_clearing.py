@@ -1,5 +1,7 @@
 """Which later pass clears a failure."""
 
+import json
+
 import pytest
 
 from tests.support.claude import Claude
@@ -37,6 +39,13 @@ def edited(s):
         ("cargo clippy", "error: could not compile `cart`", "cargo fmt --check", "make lint"),
         ("pytest", FAILED, "tox -e lint,mypy", "tox -e lint,py311"),
         ("pytest", FAILED, "nox -s lint", "nox"),
+        ("pytest", FAILED, "npx vitest run", "python -m unittest"),
+        ("ruff check", "Found 1 error.", "go vet ./...", "make lint"),
+        ("npm run test:unit", "  1 failing", "npm run test:e2e", "npm test"),
+        ("go vet ./...", "a.go:3:2: self-assignment of x to x", "go test ./...", "staticcheck ./..."),
+        ("go vet ./...", "# shop\nvet: ./a.go:3:2: undefined: x", "cargo test", "go test ./..."),
+        ("cargo clippy", "error: unneeded `return`\nerror: could not compile `cart`", "cargo test", "cargo clippy"),
+        ("cargo clippy", "error[E0425]: cannot find `x`\nerror: could not compile `cart`", "pytest", "cargo test"),
     ],
 )
 def test_pass_of_something_else_clears_nothing(s, failed, output, not_this, but_this):
@@ -45,6 +54,50 @@ def test_pass_of_something_else_clears_nothing(s, failed, output, not_this, but_
     s.expect(check_result="failed")
     s.pretend(but_this, "")
     s.expect(check_result="passed")
+
+
+@pytest.mark.parametrize(
+    ("body", "result"),
+    [
+        ("vitest run", "failed"),
+        ("tsc && vitest run", "failed"),
+        ("vitest run && pytest", "passed"),
+        ("./all", "passed"),
+    ],
+)
+@pytest.mark.parametrize("script", ["test", "check"])
+def test_script_clears_nothing_in_a_language_that_its_body_does_not_check(s, script, body, result):
+    s.project.write("package.json", json.dumps({"scripts": {script: body}}))
+    s.pretend("pytest", FAILED, 1)
+    s.pretend(f"npm run {script}")
+    s.expect(check_result=result)
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code"),
+    [
+        ("go test ./crat/...", "pattern ./crat/...: lstat ./crat/: no such file\nFAIL\t./crat/... [setup failed]", 1),
+        ("cargo test -p crat", "error: package ID specification `crat` did not match any packages", 101),
+        ("cd docs && make test", "make: *** No rule to make target 'test'.  Stop.", 2),
+        ("pnpm --filter api test", 'None of the selected packages has a "test" script', 0),
+        ("pytest tests/test_a.py::test_one[a]", "(eval):1: no matches found: tests/test_a.py::test_one[a]", 1),
+        ('pytest -k "one', "/bin/bash: eval: line 1: unexpected EOF while looking for matching `\"'", 2),
+    ],
+)
+@pytest.mark.parametrize(("before", "result"), [(1, "failed"), (0, "passed")])
+def test_run_that_never_reached_the_code_changes_no_result(s, command, output, code, before, result):
+    s.pretend("make check", "", before)
+    s.pretend(command, output, code)
+    s.expect(check_result=result, retries=before)
+
+
+@pytest.mark.parametrize(
+    ("command", "label"),
+    [("flutter test", "flutter test"), ("pnpm exec oxfmt --check", "oxfmt"), ("npx stylelint .", "stylelint")],
+)
+def test_check_goes_by_the_tool_that_ran(s, command, label):
+    s.pretend(command, "", 1)
+    s.expect(check_detail=f"{label} failed")
 
 
 @pytest.mark.parametrize(

@@ -119,6 +119,16 @@ def test_codexs_daemon_tells_a_pending_approval(s):
 
 
 @on(Codex)
+def test_codexs_daemon_does_not_tell_which_of_two_escalations_waits(s):
+    s.prompt("Clear up")
+    for command in ("./slow.sh", "rm cart.py"):
+        s.start(command, sandbox_permissions="require_escalated")
+    waiting = {"type": "active", "activeFlags": ["waitingOnApproval"]}
+    CodexDaemon(s.root / "app-server-control/app-server-control.sock", waiting)
+    s.expect(now="Allow: one of 2 calls: ./slow.sh — or — rm cart.py")
+
+
+@on(Codex)
 def test_setting_keeps_slated_from_codexs_daemon(s):
     s.prompt("Push it")
     s.start("git push", sandbox_permissions="require_escalated")

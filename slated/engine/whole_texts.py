@@ -9,7 +9,7 @@ from slated.agents.source import Source
 from slated.engine.snapshot import Snapshot
 from slated.events import Call, Command, Edit, PlanProposal, Question, Turn
 from slated.rules.checks import Check
-from slated.rules.status import describe
+from slated.rules.status import OR, describe
 from slated.shell.summaries import clean
 
 _MOST_FAILURES = 5
@@ -38,17 +38,19 @@ class WholeTexts(Struct, frozen=True):
     failures: list[FailureText]
 
 
-def subjects_of(snapshot: Snapshot) -> tuple[Turn | None, Call | None, list[Check]]:
-    """The last reply, the call that waits for the person, and the latest failure of each check that stands."""
+def subjects_of(snapshot: Snapshot) -> tuple[Turn | None, tuple[Call, ...], list[Check]]:
+    """The last reply, the calls that may wait for the person, and the latest failure of each check that stands."""
     story = snapshot.story
     status, turn = story.situation.status, story.conversation.log.turn
-    asking = status.event if status.needs and isinstance(status.event, Call) else None
+    asking = status.asked or ((status.event,) if status.needs and isinstance(status.event, Call) else ())
     latest = {(check.label, check.folder, check.targets): check for check in story.settled.checks.standing}
     return turn if turn.text else None, asking, list(latest.values())[-_MOST_FAILURES:]
 
 
-def whole_texts(source: Source, turn: Turn | None, asking: Call | None, failed: list[Check]) -> WholeTexts:
-    request, options = _request(source, asking) if asking else (None, [])
+def whole_texts(source: Source, turn: Turn | None, asking: tuple[Call, ...], failed: list[Check]) -> WholeTexts:
+    requests = [_request(source, call) for call in asking]
+    request = f"\n{OR.strip()}\n\n".join(text for text, _ in requests) or None
+    options = [option for _, own in requests for option in own]
     reply = (source.text_of(turn) or turn.text) if turn else None
     return WholeTexts(reply, request, options, [_failure(source, check) for check in failed])
 

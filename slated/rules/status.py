@@ -5,6 +5,7 @@ from functools import partial
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.base.paths import basename
 from slated.events import (
@@ -38,7 +39,9 @@ LATE_ENTRY = 5  # seconds that a process may take to register
 LATE_RECORD = 1  # seconds that a transcript may lag its agent's own report
 LATE_WAKEUP = 60
 REPLY_SILENCE = 45  # seconds after which a reply with no stop reason is taken for the last
+ASKS_WITHIN = 30  # seconds from a call to its dialog, as hooks may run first
 LISTED_FOR = 24 * 3600
+OR = " — or — "  # between calls
 
 _ORDER: tuple[StatusName, ...] = ("needs_you", "finished", "working", "idle", "ended")
 _OUTCOMES: dict[TurnState, Outcome] = {
@@ -61,6 +64,7 @@ class Status(Struct, frozen=True):
     waits: bool = False
     outcome: Outcome | None = None
     held: tuple[Call, ...] = ()  # calls that wait for permission
+    asked: tuple[Call, ...] = ()  # several, where it cannot be told which of them the dialog is about
 
     @property
     def line(self) -> str:
@@ -111,6 +115,8 @@ def situation_of(
     if ended:
         why = "Its process is gone." if live is False else "It has been silent for over 30 minutes, and may be gone."
         outcome = _OUTCOMES.get(log.turn.state)
+        if outcome == "completed" and _died_with_a_subagent(conversation, subagents):
+            outcome = "interrupted"
         status = Status("ended", why, conversation.last_active, log.turn, outcome or "", outcome=outcome)
         return Situation(status, live, (), subagents)
     turn = _turn_state(log, conversation.liveness, now)
@@ -123,6 +129,14 @@ def situation_of(
         why = "It asked a question without waiting, and now has nothing else to do."
         status = Status("needs_you", why, log.question.at, log.question, log.question.text, "question")
     return Situation(status, live, (*running, *theirs), subagents)
+
+
+def _died_with_a_subagent(conversation: Conversation, subagents: tuple[Subagent, ...]) -> bool:
+    """Whether its last reply was an interim one, before a report that never came."""
+    log, stopped = conversation.log, {one.id for one in subagents if one.state == "stopped"}
+    awaited = stopped & {call.agent_id for call in log.running if isinstance(call, Delegation)}
+    asked_at = log.last_prompt.at if log.last_prompt else 0
+    return any(child.id in awaited and child.log.last_active >= asked_at for child in conversation.children)
 
 
 def _turn_state(log: Log, liveness: Liveness, now: Now) -> TurnState:
@@ -151,17 +165,35 @@ def _dialog(conversation: Conversation, running: list[Call], theirs: list[Call])
         if liveness.report not in ("permission", "question", "dialog"):
             continue
         pending = [call for call in (running if liveness.report == "dialog" else calls) if call.state == "open"]
-        held = [call for call in pending if not call.started or (isinstance(call, Command) and call.escalated)]
+        held = [call for call in pending if not call.started or _is_escalated(call)]
+        doubted = _may_be_asked(held, conversation.logs, liveness.since)
         asked = [call for call in pending if isinstance(call, Question | PlanProposal)]
         if liveness.report == "dialog" and not held:
             continue  # a menu that the person opened
-        call = next(iter(asked if liveness.report == "question" else held or asked or pending or calls), None)
+        call = next(iter(asked if liveness.report == "question" else doubted or asked or pending or calls), None)
         asks = liveness.report == "question" or isinstance(call, Question)
         kind: NeedKind = "question" if asks else "plan" if isinstance(call, PlanProposal) else "permission"
         since = liveness.since or (call.at if call else conversation.last_active)
         why = "The agent reports that a dialog is waiting."
-        return Status("needs_you", why, since, call, describe(call) if call else "", kind, held=tuple(held))
+        status = Status("needs_you", why, since, call, describe(call) if call else "", kind, held=tuple(held))
+        if kind == "permission" and len(doubted) > 1:
+            text = f"one of {len(doubted)} calls: {OR.join(map(describe, doubted))}"
+            return replace(status, text=text, asked=tuple(doubted))
+        return status
     return None
+
+
+def _may_be_asked(held: list[Call], logs: list[Log], since: float) -> list[Call]:
+    """A subagent's call or an escalation that was allowed, and still runs, looks just like one that waits."""
+    by_log = {log: own for log in logs if (own := [call for call in held if call in log.running])} if held else {}
+    since = min(since, max((log.last_active for log in by_log), default=0))
+    recent = (own for log, own in by_log.items() if log.last_active >= since - ASKS_WITHIN)
+    calls = (call for own in recent for call in own if call is own[0] or _is_escalated(call))
+    return sorted(calls, key=lambda call: call.at)
+
+
+def _is_escalated(call: Call) -> bool:
+    return isinstance(call, Command) and call.escalated
 
 
 def _asks(
@@ -205,7 +237,7 @@ def _unblocked(
             return Status("idle", "All that runs is a wait.", calls[0].at, calls[0], _waits_for(calls[0]), waits=True)
         if calls:
             call = next((call for call in reversed(calls) if not _waits_for(call)), calls[-1])
-            unsure = isinstance(call, Command) and call.escalated and conversation.liveness.report is None
+            unsure = _is_escalated(call) and conversation.liveness.report is None
             return Status("working", "A call is open.", end.at, call, describe(call) + " (may be asking)" * unsure)
         return Status("working", "A turn is open.", end.at, end, "thinking")
     if helpers:

@@ -25,7 +25,7 @@ def with_whole_texts(session: wire.Session, snapshot: Snapshot) -> wire.Session:
     return replace(session, details=replace(session.details, **fields))
 
 
-def _fields(source: Source, turn: Turn | None, asking: Call | None, failed: list[Check]) -> dict[str, object]:
+def _fields(source: Source, turn: Turn | None, asking: tuple[Call, ...], failed: list[Check]) -> dict[str, object]:
     texts = whole_texts(source, turn, asking, failed)
     return {
         "reply": texts.reply and shown_whole(texts.reply),

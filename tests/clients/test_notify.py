@@ -35,6 +35,18 @@ def test_one_notice_a_dialog_and_none_for_a_blip(s, told):
     assert told(600) == []
 
 
+def test_a_question_is_not_told_again_after_a_compaction(s, told):
+    told()
+    s.reply("Which rate?")
+    assert told() == ["question"]
+    s.report("busy")
+    assert told() == []
+    s.compact()
+    s.report("idle")
+    s.expect(status="needs_you")
+    assert told() == []
+
+
 def test_none_for_what_predates_the_start(s, told):
     s.request("git push")
     assert told() == []

@@ -10,7 +10,7 @@ from slatectl.commands.send import _message
 from slatectl.screen import input_box
 from slated.agents.catalogue import BY_NAME
 from slated.agents.processes import start_of
-from tests.support.product import Has, until
+from tests.support.product import Has
 from tests.support.programs import needs
 from tests.support.tmux import Tmux
 
@@ -25,7 +25,8 @@ import os, sys, tty
 tty.setraw(0)
 keys = b""
 while True:
-    draft = keys.decode().removeprefix("\x1b[200~").replace("\x1b[201~", "").replace("\r", "\n  ")
+    unsent = keys.decode() if keys.endswith(b"stuck\x1b[201~\r") else keys.decode().rpartition("\x1b[201~\r")[2]
+    draft = unsent.replace("\x1b[200~", "").replace("\x1b[201~", "").replace("\r", "\n  ")
     os.write(1, ("\x1b[?2004h\x1b[H\x1b[J" + sys.argv[1].format(draft)).replace("\n", "\r\n").encode())
     keys += os.read(0, 4096)
     with open("keys", "wb") as file:
@@ -50,13 +51,18 @@ def test_what_is_not_plain_text_is_refused(text):
         _message(text)
 
 
+@pytest.mark.parametrize("text", ["read @cart.py", "bind to :80", "one line\\"])
+def test_a_space_keeps_enter_from_completing_the_last_word(text):
+    assert _message(text) == f"{text} "
+
+
 @needs("tmux")
 def test_keys_reach_only_an_empty_prompt(s):
     keys = s.product.home / "keys"
     with Tmux(s.product, "agent", sys.executable, "-c", STAND_IN, SCREENS["claude"]) as tmux, s.product.daemon():
 
-        def send():
-            command = shlex.join(["slatectl", "send", s.id, "One;\ntwo"])
+        def send(text="One;\ntwo"):
+            command = shlex.join(["slatectl", "send", s.id, text])
             tmux("run-shell", f"{command} > {s.product.home}/said 2>&1 || true")
             return (s.product.home / "said").read_text()
 
@@ -74,7 +80,10 @@ def test_keys_reach_only_an_empty_prompt(s):
         tmux("set", "-w", "synchronize-panes", "off")
         assert not keys.exists()
         assert "Sent to" in send()
-        until(lambda: keys.read_bytes() == b"\x1b[200~One;\rtwo\x1b[201~\r")
+        assert keys.read_bytes() == b"\x1b[200~One;\rtwo\x1b[201~\r"
+        s.prompt("Go on")
+        s.api_error()
+        assert "Enter did not send it" in send("stuck")
         assert "holds a draft" in send()
         s.prompt("Push it")
         s.request("git push")

@@ -1,5 +1,6 @@
 """Status and Waiting."""
 
+import json
 import os
 import time
 
@@ -366,3 +367,86 @@ def test_nothing_asked_yet(s):
     """After /clear nothing has been asked: idle, with no goal, and not mid-step."""
     s.builtin("clear")
     s.expect(status="idle", goal=None, word=Not("Waiting"), bar=False)
+
+
+@on(Claude)
+def test_dialog_among_subagents_names_each_call_that_it_may_be_about(s):
+    """A subagent's call that was allowed leaves no trace until it ends."""
+    s.prompt("Clear up")
+    first, second = s.subagent("one"), s.subagent("two")
+    s.reply("Started both.")
+    first.start("./slow.sh")
+    second.start("rm cart.py")
+    s.report("waiting", "permission prompt")
+    s.expect(now="Allow: one of 2 calls: ./slow.sh — or — rm cart.py")
+    assert s.product.get(f"/v1/sessions/{s.id}")["details"]["request"] == "./slow.sh\n\n— or —\n\nrm cart.py"
+    first.finish()
+    s.expect(now="Allow: rm cart.py")
+
+
+@on(Claude)
+def test_dialog_is_not_about_a_subagents_call_that_began_long_before(s):
+    s.age = 10 * MINUTE
+    s.prompt("Clear up")
+    first, second = s.subagent("one"), s.subagent("two")
+    first.start("./slow.sh")
+    s.age = second.age = 0
+    second.start("rm cart.py")
+    s.report("waiting", "permission prompt")
+    s.expect(now="Allow: rm cart.py")
+
+
+@on(Claude, Codex)
+def test_end_while_a_subagent_works_is_no_completion(s):
+    s.age = MINUTE
+    s.prompt("Clear up")
+    child = s.subagent("one")
+    child.age = MINUTE
+    s.reply("Started it.")
+    child.start("./slow.sh")
+    s.exit()
+    if child.process:
+        child.exit()
+    s.expect(status="ended", outcome="interrupted")
+    assert s.view("audit")["verdict"] == "no"
+
+
+@on(Claude)
+def test_session_sent_to_the_background_keeps_its_question(s):
+    s.prompt("Fix the total")
+    s.reply("Shall I push it?")
+    moved = s.another()
+    job = moved.id[:8]
+    s.note("continued-in", continuedInSessionId=moved.id)
+    s.register(parkedJobId=job)
+    s.project.write(s.root / "jobs" / job / "state.json", json.dumps({"movedFromSessionId": s.id}))
+    moved.report("idle")
+    moved.register(kind="bg", jobId=job)
+    s.expect(status="ended")
+    moved.expect(status="needs_you", now="Shall I push it?")
+    moved.prompt("Yes")
+    moved.expect(status="working")
+
+
+@on(Codex)
+def test_request_in_a_message_needs_you_only_while_the_turn_waits(s):
+    s.prompt("Deploy it")
+    s.item("AgentMessage", content=[{"type": "Text", "text": "It is locked. Which key?"}], delivery="async")
+    s.expect(status="working")
+    s.start("sleep 60")
+    s.expect(status="needs_you", now="Which key?")
+    assert s.product.get(f"/v1/sessions/{s.id}")["details"]["request"] == "It is locked. Which key?"
+    s.finish()
+    s.reply("I found the key, and it is deployed.")
+    s.expect(status="finished")
+
+
+@on(Codex)
+def test_side_chat_does_not_repeat_its_parent(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply()
+    side = s.another()
+    side.meta = {"forked_from_id": s.id, "thread_source": "tui_side_chat", "history_base": s.mark()}
+    side.open()
+    side.expect(status="idle", now="nothing asked yet")

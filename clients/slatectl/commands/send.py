@@ -94,6 +94,8 @@ def send(client: Client, session_id: str, text: str) -> str:
         outcome = "pasted, but Enter was not pressed"
         _await_paste(client, session_id, prompt.pane, text)
         tmux("send-keys", "-t", prompt.pane, "Enter")
+        outcome = "pasted, but Enter did not send it"
+        _await_departure(prompt)
     except _NoPane as doubt:
         raise Failure(f"{outcome}: {doubt}") from None
     except _Doubt as doubt:
@@ -111,7 +113,7 @@ def _message(text: str) -> str:
         raise Failure(f"not sent: the message holds {control[0]!a}, which is not text")
     if text[0] in "/!":
         raise Failure(f"not sent: an agent takes a leading {text[0]} as a command; start with a word")
-    if text.endswith("\\") or text.split()[-1][0] in "@$/":
+    if text.endswith("\\") or text.split()[-1][0] in "@$/:":
         return f"{text} "  # or Enter would continue the line, or choose from a list of completions
     return text
 
@@ -135,14 +137,30 @@ def _await_paste(client: Client, session_id: str, pane: str, text: str) -> None:
     raise _Doubt("its input box does not show just the message")
 
 
+def _await_departure(prompt: _Prompt) -> None:
+    """Return once the box has let go of the message. Enter may have chosen from a list of completions instead."""
+    deadline = time.monotonic() + _PATIENCE
+    while time.monotonic() < deadline:
+        time.sleep(_PAUSE)
+        if not ((box := _box_in(prompt.pane, prompt.session)) and box.typed):
+            return
+    raise _Doubt("its input box still holds text")
+
+
+def _box_in(pane: str, session: dict[str, Any]) -> Box | None:
+    return input_box(tmux("capture-pane", "-e", "-p", "-t", pane), BY_NAME[session["agent"]].input_box)
+
+
 def _look(client: Client, session_id: str) -> _Prompt:
     """The session's prompt as it is now. The screen is read last, since it changes first."""
     route = f"/v1/sessions/{quoted(session_id)}"
     session = client.ask(route, {}, hint=False).json()
     if session["status"] == "working":
         raise _Doubt("it is working")
-    if session["needs"] and not session["needs"]["closing"]:
-        raise _Doubt(f"a {session['needs']['kind']} dialog is open")
+    needs = session["needs"]
+    dialog = f"a {needs['kind']} dialog is open" if needs and not needs["closing"] and needs["kind"] != "error" else ""
+    if dialog and needs["kind"] == "permission":  # a question or a plan can outlast its dialog, so the screen decides
+        raise _Doubt(dialog)
     found = whereabouts(client, route, {})
     if len(panes := panes_of(found)) != 1:
         raise _NoPane(f"{'which pane is its own cannot be told' if panes else 'it has no pane'}. {where(found, panes)}")
@@ -153,8 +171,8 @@ def _look(client: Client, session_id: str) -> _Prompt:
         raise _Doubt(f"slated does not know what the prompt of {session['agent']} looks like")
     pane, name = panes.popitem()
     _check_pane(pane, [chain[0] for chain in found["processes"]])
-    if not (box := input_box(tmux("capture-pane", "-e", "-p", "-t", pane), agent.input_box)):
-        raise _Doubt(f"its pane does not show {agent.title} at its input box")
+    if not (box := _box_in(pane, session)):
+        raise _Doubt(dialog or f"its pane does not show {agent.title} at its input box")
     return _Prompt(pane, name, box, session)
 
 

@@ -41,19 +41,19 @@ function showStatus(item: vscode.StatusBarItem, sessions: Session[], here?: Sess
 
 /** One notice for each new reason to need the person, and none for what was so at the start. */
 class Notices {
-  private waiting?: Set<string>;
+  private told?: Set<string>;
 
   update(sessions: Session[]): void {
-    const now = new Set<string>();
+    const told = this.told ?? new Set<string>();
     const wanted = vscode.workspace.getConfiguration("slated").get<boolean>("notify");
     for (const session of sessions) {
       for (const notice of session.notices.filter(({ kind }) => session.needs && NEEDS_YOU.includes(kind))) {
         const key = `${session.id} ${notice.kind} ${notice.mark}`;
-        now.add(key);
-        if (wanted && this.waiting && !this.waiting.has(key)) void this.announce(session, notice);
+        if (wanted && this.told && !told.has(key)) void this.announce(session, notice);
+        told.add(key);
       }
     }
-    this.waiting = now;
+    this.told = told;
   }
 
   private async announce(session: Session, notice: Notice): Promise<void> {

@@ -61,6 +61,7 @@ class ClaudeSource(IndexedSource, name="claude"):
         transcripts = [path for path in paths if path.endswith(".jsonl")]
         found = [file for path in paths if path not in transcripts for file in self.files.cached(subagents_in, path)]
         session = self._sessions.get(session_id) or self._sessions.setdefault(session_id, _Session())
+        transcripts = transcripts or self._moved_from(session_id)
         for path in transcripts:
             self.files.stamp(path)
         if transcripts:
@@ -81,6 +82,13 @@ class ClaudeSource(IndexedSource, name="claude"):
             log.move(self._registry.folder_of(session_id))
         problems = (*tail.warnings(), *warnings)
         return Conversation(session_id, self.agent, log, liveness, children, log.title, problems, log.is_named)
+
+    def _moved_from(self, session_id: str) -> list[str]:
+        """A session that was sent to the background gets a transcript of its own only with its next turn."""
+        job = self._registry.job_of(session_id)
+        state = loose(self.files.data(f"{self.root}/jobs/{job}/state.json") or b"") if job else {}
+        paths = self.index.paths.get(text_at(state, "movedFromSessionId"), ())
+        return [path for path in paths if path.endswith(".jsonl")]
 
     def transcripts_of(self, session_id: str) -> Transcripts | None:
         paths = self.index.paths.get(session_id, ())

@@ -12,6 +12,7 @@ from slated.agents.source import version_tuple
 from slated.base.references import Reference
 from slated.events import CallState, Delegation, PlanApproved, PlanProposal, Question, SkillUse, Turn, TurnState
 from slated.log import Log, Mark
+from slated.prose import request_of
 from slated.text import first_heading
 
 FIRST_WITH_ITEMS = (0, 146)
@@ -39,6 +40,7 @@ class CodexDecoder:
         self._reply = self._error = self._goal = ""
         self._reply_record: Reference = 0
         self._proposal: PlanProposal | None = None
+        self._in_passing: Question | None = None  # in a message within a turn, whose reply then takes its place
 
     def feed(self, line: bytes) -> None:
         record, log = decode_line.alone(line), self.log
@@ -165,6 +167,8 @@ class CodexDecoder:
             self.log.turn = self._before_turn
 
     def _end_turn(self, state: TurnState, text: str = "") -> None:
+        if self.log.question is self._in_passing:
+            self.log.question = None
         self._calls.end_turn()
         self.log.end_turn(state, text)
 
@@ -183,6 +187,9 @@ class CodexDecoder:
                 log.question = log.stamp(Question(" ".join(text_at(one, "title") for one in questions)[:600]))
             case "AgentMessage" if item.get("delivery") != "async":
                 self._message(content_text(item), item.get("phase"))
+            case "AgentMessage":
+                if log.question is None and (request := request_of(content_text(item))):
+                    log.question = self._in_passing = log.stamp(Question(request.text))
             case "Plan":
                 self._spoke, self._proposal = True, PlanProposal(first_heading(text_at(item, "text")))
                 log.begin(self._proposal, counts=False)

@@ -40,7 +40,8 @@ def header_of(line: bytes) -> Header:
     base = object_of(meta.get("history_base"))
     parent = text_at(spawn, "parent_thread_id") or text_at(meta, "parent_thread_id")
     label = text_at(spawn, "agent_path").rpartition("/")[2] or text_at(spawn, "agent_role", "agent_nickname")
-    inherits = "" if origin else text_at(base, "thread_id")  # what a subagent inherits is not its work
+    is_aside = origin or meta.get("thread_source") == "tui_side_chat"  # what these inherit is not their work
+    inherits = "" if is_aside else text_at(base, "thread_id")
     has_ordinal = number_at(base, "end_ordinal_exclusive") is not None
     size, is_approver = number_at(base, "end_byte_offset") or 0, object_of(origin).get("other") == "guardian"
     return Header(parent, label, inherits, size, has_ordinal, bool(spawn), is_approver)

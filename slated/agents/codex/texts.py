@@ -19,6 +19,8 @@ def text_of(event: Event) -> str | None:
     if isinstance(event, Turn):
         return _message(last)
     if isinstance(event, Question):
+        if own.value.get("type") == "AgentMessage" and not own.value.get("questions"):
+            return dialog({"questions": [{"question": content_text(last)}]})
         return dialog(own.value if "questions" in own.value else object_of(_argument(own)))
     if isinstance(event, PlanProposal):
         return text_at(own.value, "text") or None

@@ -18,7 +18,7 @@ local NEEDS_YOU = { dialog = true, error = true, question = true }
 
 local started, etag = false, nil
 ---@type table<string, boolean>?
-local waiting = nil
+local told = nil
 
 function M.socket()
   return M.options.socket or client.default_socket()
@@ -39,17 +39,17 @@ end
 
 --- One notice for each new reason to need the person, and none for what was so at the start.
 local function announce(sessions)
-  local now = {}
+  local is_first = told == nil
+  told = told or {}
   for _, session in ipairs(sessions) do
     for _, notice in ipairs(session.needs and session.notices or {}) do
       local key = table.concat({ session.id, notice.kind, notice.mark }, " ")
-      now[key] = true
-      if NEEDS_YOU[notice.kind] and waiting and not waiting[key] and M.options.notify then
+      if NEEDS_YOU[notice.kind] and not is_first and not told[key] and M.options.notify then
         vim.notify(("%s: %s"):format(notice.title, notice.body), vim.log.levels.WARN, { title = "slated" })
       end
+      told[key] = true
     end
   end
-  waiting = now
 end
 
 local function poll()

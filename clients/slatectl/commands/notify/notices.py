@@ -6,6 +6,8 @@ from datetime import datetime
 
 from slatectl.session import Session
 
+_RETURNING = ("question", "error")  # these go for the time of a compaction or a `!` command, and are then no news
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -49,8 +51,9 @@ class Noticer:
                     title = f"{session['host']}:{listed['title']}" if "host" in session else listed["title"]
                     notices.append(Notice(kind, title, listed["body"], session))
                 spells[kind] = spell
-            if session["flow"]["landed"] is None and not is_first and session["id"] in before:
-                spells.update({kind: spell for kind, spell in earlier.items() if kind == "landed"})
+            for kind, spell in earlier.items():
+                if (spell.told and kind in _RETURNING) or (kind == "landed" and session["flow"]["landed"] is None):
+                    spells.setdefault(kind, spell)
         return notices
 
     def _is_news(self, kind: str, session: Session) -> bool:

@@ -60,7 +60,7 @@ def _is_request(sentence: Sentence, after: list[Sentence], languages: tuple[Lang
         return sentence.form == "prose" and says(languages, "asks", words) and not says(languages, "courtesy", words)
     if says(languages, "greets", words):
         return False
-    if says(languages, "courtesy", words) and not says(languages, "offers", words[:30]):
+    if says(languages, "courtesy", words.partition(", or ")[0]) and not says(languages, "offers", words[:30]):
         return words.startswith("if ")
     if not after or (_is_question(after[0]) and _GOES_ON.match(after[0].words)):
         return True

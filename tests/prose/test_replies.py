@@ -108,6 +108,7 @@ def test_each_language(row):
         ("It prints:\n```\n" + "line\n" * 400 + "Do you want to go on?\n```", None),
         ("They wrote:\n> Can you fix it?", None),
         ("Fixed. Is there anything else I can help with?", None),
+        ("Is it next, or is there anything else you want?", "Is it next, or is there anything else you want?"),
         ("Hi! How can I help you today?", None),
         ("Hello. What would you like to work on?", None),
         ("Hey! What can I help you with?", None),

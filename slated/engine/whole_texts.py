@@ -8,8 +8,9 @@ from msgspec import Struct
 from slated.agents.source import Source
 from slated.engine.snapshot import Snapshot
 from slated.events import Call, Command, Edit, PlanProposal, Question, Turn
+from slated.rules.calls import describe
 from slated.rules.checks import Check
-from slated.rules.status import OR, describe
+from slated.rules.status import OR
 from slated.shell.summaries import clean
 
 _MOST_FAILURES = 5

@@ -7,26 +7,19 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from slated.base.paths import basename
 from slated.events import (
     Call,
     Command,
     Delegation,
-    Edit,
     Event,
-    HandOff,
     PlanProposal,
-    Poll,
     Question,
-    Read,
-    Search,
-    Todos,
-    ToolUse,
     TurnState,
     Wait,
 )
 from slated.log import Conversation, Liveness, Log
 from slated.prose import outcome_of, request_of
+from slated.rules.calls import describe, is_awaited, is_escalated, may_be_asked, waits_for
 from slated.rules.now import Now
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
 from slated.text import with_breaks_marked
@@ -39,7 +32,6 @@ LATE_ENTRY = 5  # seconds that a process may take to register
 LATE_RECORD = 1  # seconds that a transcript may lag its agent's own report
 LATE_WAKEUP = 60
 REPLY_SILENCE = 45  # seconds after which a reply with no stop reason is taken for the last
-ASKS_WITHIN = 30  # seconds from a call to its dialog, as hooks may run first
 LISTED_FOR = 24 * 3600
 OR = " — or — "  # between calls
 
@@ -111,7 +103,7 @@ def situation_of(
 ) -> Situation:
     """`plans_taken` gives, by title, when a session was opened on each plan."""
     log, ended, live = conversation.log, has_ended(conversation, now), is_alive(conversation, now)
-    subagents = subagents_of(conversation, ended, now, partial(_is_awaited, is_check))
+    subagents = subagents_of(conversation, ended, now, partial(is_awaited, is_check))
     if ended:
         why = "Its process is gone." if live is False else "It has been silent for over 30 minutes, and may be gone."
         outcome = _OUTCOMES.get(log.turn.state)
@@ -165,8 +157,8 @@ def _dialog(conversation: Conversation, running: list[Call], theirs: list[Call])
         if liveness.report not in ("permission", "question", "dialog"):
             continue
         pending = [call for call in (running if liveness.report == "dialog" else calls) if call.state == "open"]
-        held = [call for call in pending if not call.started or _is_escalated(call)]
-        doubted = _may_be_asked(held, conversation.logs, liveness.since)
+        held = [call for call in pending if not call.started or is_escalated(call)]
+        doubted = may_be_asked(held, conversation.logs, liveness.since)
         asked = [call for call in pending if isinstance(call, Question | PlanProposal)]
         if liveness.report == "dialog" and not held:
             continue  # a menu that the person opened
@@ -181,19 +173,6 @@ def _dialog(conversation: Conversation, running: list[Call], theirs: list[Call])
             return replace(status, text=text, asked=tuple(doubted))
         return status
     return None
-
-
-def _may_be_asked(held: list[Call], logs: list[Log], since: float) -> list[Call]:
-    """A subagent's call or an escalation that was allowed, and still runs, looks just like one that waits."""
-    by_log = {log: own for log in logs if (own := [call for call in held if call in log.running])} if held else {}
-    since = min(since, max((log.last_active for log in by_log), default=0))
-    recent = (own for log, own in by_log.items() if log.last_active >= since - ASKS_WITHIN)
-    calls = (call for own in recent for call in own if call is own[0] or _is_escalated(call))
-    return sorted(calls, key=lambda call: call.at)
-
-
-def _is_escalated(call: Call) -> bool:
-    return isinstance(call, Command) and call.escalated
 
 
 def _asks(
@@ -233,11 +212,11 @@ def _unblocked(
     helpers = [subagent.label for subagent in subagents if subagent.state == "running"]
     calls = [call for call in running if call.state == "open"]
     if turn == "open":
-        if calls and not helpers and all(map(_waits_for, calls)):
-            return Status("idle", "All that runs is a wait.", calls[0].at, calls[0], _waits_for(calls[0]), waits=True)
+        if calls and not helpers and all(map(waits_for, calls)):
+            return Status("idle", "All that runs is a wait.", calls[0].at, calls[0], waits_for(calls[0]), waits=True)
         if calls:
-            call = next((call for call in reversed(calls) if not _waits_for(call)), calls[-1])
-            unsure = _is_escalated(call) and conversation.liveness.report is None
+            call = next((call for call in reversed(calls) if not waits_for(call)), calls[-1])
+            unsure = is_escalated(call) and conversation.liveness.report is None
             return Status("working", "A call is open.", end.at, call, describe(call) + " (may be asking)" * unsure)
         return Status("working", "A turn is open.", end.at, end, "thinking")
     if helpers:
@@ -246,50 +225,10 @@ def _unblocked(
         return Status("working", "The agent reports that it is busy.", conversation.liveness.since or end.at)
     for call in running:
         checks = isinstance(call, Command) and is_check(call)
-        if reason := _waits_for(call) or (f"{describe(call)} in the background" if checks else ""):
+        if reason := waits_for(call) or (f"{describe(call)} in the background" if checks else ""):
             return Status("idle", "Its turn is over, and it waits for this.", end.at, call, reason, waits=True)
     if turn == "completed":
         return Status("finished", "Its turn ended on a report.", end.at, end, outcome_of(end.text))
     if turn == "none":
         return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
     return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")
-
-
-def _is_awaited(is_check: Callable[[Command], bool], call: Call) -> bool:
-    """Whether a background call has a result to come, as a dev server has not."""
-    return bool(_waits_for(call)) or (isinstance(call, Command) and (call.overran or is_check(call)))
-
-
-def _waits_for(call: Call) -> str:
-    if isinstance(call, Poll):
-        reasons = [_waits_for(command) for command in call.commands]
-        return reasons[0] if reasons and all(reasons) else ""
-    if isinstance(call, Command):
-        return call.script.waiting_on or ""
-    return call.reason if isinstance(call, Wait) else ""
-
-
-def describe(call: Call) -> str:
-    """A call in a few words."""
-    match call:
-        case Command() | Question():
-            return call.text
-        case Edit():
-            return f"edit {', '.join(basename(change.path) for change in call.changes[:5])}"
-        case Read():
-            return f"read {basename(call.path)}"
-        case Search():
-            return f"search {call.pattern}"
-        case Poll():
-            return call.commands[0].text if call.commands else "waiting for a result"
-        case PlanProposal():
-            return call.title
-        case Delegation():
-            return f"subagent: {call.label}"
-        case HandOff():
-            return f"schedule {call.to}" if call.scheduled else f"message to {call.to}"
-        case Wait():
-            return call.reason
-        case ToolUse():
-            return f"{call.name.removeprefix('mcp__').replace('__', ' ')} {call.detail}".strip()
-    return "update the todo list" if isinstance(call, Todos) else ""

@@ -15,13 +15,14 @@ from slated.facts import Checkout, Landing, StepId
 from slated.rules import flow
 from slated.rules.across.names import project_name
 from slated.rules.acts import Acts, EditAct
+from slated.rules.calls import describe
 from slated.rules.checks import CheckResult, Checks
 from slated.rules.goal import Goal
 from slated.rules.headline import headline_of
 from slated.rules.lights import Clue
 from slated.rules.reports.notices import occasions_of
 from slated.rules.review.words import Review
-from slated.rules.status import NeedKind, StatusName, describe
+from slated.rules.status import NeedKind, StatusName
 from slated.rules.story import Story
 from slated.rules.subagents import Subagent
 from slated.rules.timeline import timeline_of

@@ -209,4 +209,4 @@ def _by_edits(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...],
         return Landing(None, "Commits have touched the files that it edited, but may not hold what it wrote.")
     if any(share.waits for share in shares):
         return Landing(False, "Some of what it wrote is on the default branch, and the rest is on another.")
-    return Landing(False, "It has not committed, and the lines that it wrote are not on the default branch.")
+    return Landing(False, "It has not committed, and the default branch lacks lines that it wrote.")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from slatectl import Failure, HostDown, NoDaemon
-from slatectl.session import Session, urgency
+from slatectl.session import Session, key_of, urgency
 from slatectl.transport import Client, Reply, parse_reply
 
 _TICK = 0.5
@@ -109,7 +109,7 @@ def _follow_several(clients: list[Client], filters: dict[str, str]) -> Iterator[
         last = None
         try:
             for state in _follow_one(client, filters):
-                if state is not last:
+                if state is not last and (state.connected or state.problems):  # or it is still connecting
                     arrivals.put((client.host, last := state))
         except Failure as failure:
             arrivals.put((client.host, State(problems=[f"{client.host}: {failure}"])))
@@ -135,7 +135,7 @@ def _merged(states: dict[str, State]) -> State:
     ]
     return State(
         any(state.connected for state in states.values()),
-        {f"{one['host']}/{one['id']}": one for one in sorted(sessions, key=urgency)},
+        {key_of(one): one for one in sorted(sessions, key=urgency)},
         [warning for state in states.values() for warning in state.warnings],
         [problem for state in states.values() for problem in state.problems],
     )

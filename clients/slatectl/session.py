@@ -15,6 +15,11 @@ STATUS_LABELS = {
 }
 
 
+def key_of(session: Session) -> str:
+    """Two hosts may have one id, as where a home folder was copied."""
+    return f"{session['host']}/{session['id']}" if "host" in session else str(session["id"])
+
+
 def label(session: Session) -> str:
     """The session's host, project and branch."""
     host = f"{session['host']}:" if "host" in session else ""

@@ -79,6 +79,7 @@ def hosts(product):
     with ExitStack() as cleanup:
         one, two = Host("one", product, cleanup), Host("two", product, cleanup)
         one.s.prompt("Fix the total")
+        two.s.age = 5  # a dialog from the very second in which `notify` starts is news to it
         two.s.prompt("Fix the tax")
         two.s.request("git push")
         yield one, two
@@ -202,3 +203,47 @@ def test_watch_and_notify_survive_a_cut_link_and_recover(product, hosts):
             tmux.expect("rm -rf dist")
             assert " old" not in tmux.screen()
             assert notify.stdout.readline() == "\atwo:shop main needs you: Allow: rm -rf dist\n"
+
+
+def test_a_shell_that_turns_the_person_away_is_quoted(product, hosts):
+    one, _ = hosts
+    one.greets("echo Your account has expired; exit 1")
+    with one.up():
+        assert product.ctl("--host", "one").stderr == Has("one: Your account has expired")
+
+
+def test_wait_says_that_its_host_is_lost(product, hosts):
+    one, _ = hosts
+    one.greets(f"[ -e {one.folder}/asked ] && echo Going down && exit; touch {one.folder}/asked")
+    with one.up(), one.product.daemon():
+        done = product.ctl("--host", "one", "wait", one.s.id, "--until", "finished", "--timeout", "6s")
+    assert (done.returncode, done.stderr) == (124, Has("one: Going down; still waiting"))
+    assert done.stderr == Has("as last heard from one")
+
+
+def test_today_says_where_its_commands_are_to_be_run(product, hosts):
+    _, two = hosts
+    with two.up():
+        done = product.ctl("--host", "two", "today")
+    assert (done.stdout, done.stderr) == (Has("slatectl jump"), Has("run these commands on two"))
+
+
+@needs("tmux")
+def test_watch_names_each_silent_host_and_shows_no_other_sessions_details(product, hosts):
+    one, two = hosts
+    with (
+        two.up(),
+        one.product.daemon(),
+        two.product.daemon(),
+        ExitStack() as first,
+    ):
+        first.enter_context(one.up())
+        with Tmux(product, "watch", "slatectl", *BOTH, "--host", "local", "watch") as tmux:
+            tmux.expect("one:shop")
+            tmux.expect("two:shop")
+            first.close()
+            tmux.expect("no word from one, local")
+            tmux("send-keys", "Home", "Enter")
+            tmux.expect("Waits for you")
+            tmux("send-keys", "j")
+            tmux.expect("This cannot be shown now: one: ")

@@ -47,6 +47,16 @@ def test_a_question_is_not_told_again_after_a_compaction(s, told):
     assert told() == []
 
 
+def test_hosts_with_the_same_id_are_told_apart(s):
+    s.prompt("Fix the total")
+    noticer, (working,) = Noticer(EVERY, settle=2, started=0), s.product.sessions()
+    s.request("git push")
+    (asking,) = s.product.sessions()
+    noticer.update([working | {"host": "one"}, working | {"host": "two"}], 0)
+    later = [asking | {"host": "one"}, working | {"host": "two"}]
+    assert [notice.title for now in (1, 3, 5) for notice in noticer.update(later, now)] == ["one:shop main needs you"]
+
+
 def test_none_for_what_predates_the_start(s, told):
     s.request("git push")
     assert told() == []

@@ -4,6 +4,7 @@ import os
 import time
 from argparse import ArgumentParser, Namespace
 
+from slatectl import note
 from slatectl.arguments import add_json, output
 from slatectl.console import show
 from slatectl.progress import progress
@@ -21,4 +22,7 @@ def run(options: Namespace, client: Client) -> int:
     shape = {"format": "text", "markdown": "1"} if options.markdown else output(options)
     with progress(client, wanted=True):
         reply = client.ask("/v1/today", {**shape, **zone, "since": options.since})
-    return show(reply)
+    code = show(reply)
+    if client.is_remote and b"slatectl " in reply.body and not options.json:
+        note(f"run these commands on {client.host}")
+    return code

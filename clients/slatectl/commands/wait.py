@@ -1,6 +1,5 @@
 """`slatectl wait`: return when a session reaches a state, or no longer can."""
 
-import contextlib
 import json
 import math
 import time
@@ -46,19 +45,24 @@ def run(options: Namespace, client: Client) -> int:
     request, conditions = session_request(client, options.id), options.until
     deadline = time.monotonic() + (math.inf if options.timeout is None else options.timeout)
     session = _first_sight(client, request, min(deadline, time.monotonic() + _TIME_TO_APPEAR))
+    outage = ""
     while True:
         reasons = [_ruled_out(condition, session) for condition in conditions]
         reached = [condition for condition in conditions if _holds(condition, session)]
         if reached or all(reasons) or time.monotonic() >= deadline:
             break
         time.sleep(_REMOTE_PAUSE if client.is_remote else _PAUSE)
-        with contextlib.suppress(HostDown):  # the link may come back
-            session = client.ask(f"/v1/sessions/{session['id']}", {}, hint=False).json()
+        try:
+            session, outage = client.ask(f"/v1/sessions/{session['id']}", {}, hint=False).json(), ""
+        except HostDown as down:  # the link may come back
+            if not outage:
+                note(f"{down}; still waiting")
+            outage = f", as last heard from {client.host}"
     if options.json or reached:
         print(json.dumps(session) if options.json else reached[0])
     if reached:
         return 0
-    note(reasons[0] or "" if all(reasons) else f"timed out at {session['header']}")
+    note(reasons[0] or "" if all(reasons) else f"timed out at {session['header']}{outage}")
     return 1 if all(reasons) else TIMED_OUT
 
 

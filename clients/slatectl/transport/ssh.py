@@ -22,6 +22,7 @@ _OPTIONS = (
 # A command that ssh runs gets no login shell, and so often lacks the folder where user installs go.
 _RELAY = "sh -c 'PATH=$PATH:$HOME/.local/bin; exec slatectl relay'"
 _OPENING = b"HTTP/1."
+_GREETING = 500  # bytes that are kept, as a shell that turns the person away says why
 
 
 class Link:
@@ -60,14 +61,16 @@ class Link:
             if not chunk:
                 raise HostDown(f"{self._host}: {self._reason()}")
             _, opening, rest = (held := self._greeting + chunk).partition(_OPENING)
-            self._greeting, self._has_begun = held[-len(_OPENING) :], bool(opening)
+            self._greeting, self._has_begun = held[-_GREETING:], bool(opening)
             if opening:
                 return opening + rest
         return self._socket.recv(size)
 
     def _reason(self) -> str:
         self._errors.seek(0)
-        said = self._errors.read(1 << 16).decode(errors="replace").strip().rpartition("\n")[2]
+        said = (
+            (self._errors.read(1 << 16).strip() or self._greeting).decode(errors="replace").strip().rpartition("\n")[2]
+        )
         if "slatectl" in said and "not found" in said:
             return "slatectl is not on its PATH; install it there, or set SLATED_REMOTE_PROGRAM"
         return shown(said.removeprefix("slatectl: "), 160) or "the link closed with no answer"

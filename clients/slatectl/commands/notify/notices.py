@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from slatectl.session import Session
+from slatectl.session import Session, key_of
 
 _RETURNING = ("question", "error")  # these go for the time of a compaction or a `!` command, and are then no news
 
@@ -36,15 +36,15 @@ class Noticer:
         before, is_first = self._spells or {}, self._spells is None
         self._spells, notices = {}, []
         for session in sessions:
-            earlier = before.get(session["id"], {})
-            spells = self._spells[session["id"]] = {}
+            earlier = before.get(key := key_of(session), {})
+            spells = self._spells[key] = {}
             for listed in session["notices"]:
                 kind, mark = listed["kind"], listed["mark"]
                 if kind not in self._wanted or any(other in self._wanted for other in listed["covered_by"]):
                     continue
                 spell = earlier.get(kind)
                 if spell is None or spell.mark != mark:
-                    is_old = is_first or (session["id"] not in before and not self._is_news(kind, session))
+                    is_old = is_first or (key not in before and not self._is_news(kind, session))
                     spell = _Spell(mark, now, told=is_old)
                 if not spell.told and now - spell.began >= self._settle:
                     spell.told = True

@@ -21,7 +21,7 @@ from slatectl.commands.watch.marks import Marks, news_of, state_of
 from slatectl.commands.watch.summary import summary
 from slatectl.feed import State, follow
 from slatectl.panes import panes_of, select, where, whereabouts
-from slatectl.session import Session, label
+from slatectl.session import Session, key_of, label
 from slatectl.transport import Client
 
 _BREATH = 1.0  # seconds; it also keeps the ages current
@@ -72,6 +72,7 @@ class Watch(App[str]):
         self._state = State()
         self._rows: dict[str, Text] = {}  # as last drawn
         self._view: str | None = None  # what Details show; None while they are closed
+        self._page: tuple[str, str] | None = None  # the session and the view that they last drew
         self._show_ended = self._exhaling = self._hands_back = False
         self._message = ""
         self._draft = Input(id="draft", compact=True)
@@ -161,7 +162,7 @@ class Watch(App[str]):
         self.screen.set_class(is_open, "open").set_class(beside, "beside").set_class(not self._state.connected, "stale")
         width, now = (self.size.width // 2 if beside else self.size.width) - 2, time.time()
         drawn = {
-            rows.key(one): rows.row(
+            key_of(one): rows.row(
                 one,
                 width=width,
                 now=now,
@@ -184,12 +185,12 @@ class Watch(App[str]):
         self._keys.update(Text(self._message) if self._message else Text(_DETAIL_KEYS if is_open else _KEYS, "dim"))
 
     def _is_unseen(self, session: Session) -> bool:
-        return bool(news_of(session)) and not self._seen.has(rows.key(session), session)
+        return bool(news_of(session)) and not self._seen.has(key_of(session), session)
 
     def _see(self, session: Session) -> None:
         if self._is_unseen(session):
             with suppress(OSError):  # it then lasts until the person quits
-                self._seen.add(rows.key(session), session)
+                self._seen.add(key_of(session), session)
 
     @on(OptionList.OptionHighlighted)
     def on_resize(self) -> None:
@@ -219,7 +220,7 @@ class Watch(App[str]):
 
         def show() -> None:
             if words == self._search.value:
-                self._found, self._message = {rows.key(one): one for one in found}, problem
+                self._found, self._message = {key_of(one): one for one in found}, problem
                 self.on_resize()
 
         self.call_from_thread(show)
@@ -232,12 +233,15 @@ class Watch(App[str]):
     def _fetch(self, session: Session, view: str, width: int) -> None:
         try:
             text = errands.page(self._client_of(session), session, view, width)
-        except (NoDaemon, Failure):
-            return  # the summary says that what shows is stale
+            is_named = view in errands.DETAILS
+        except (NoDaemon, Failure) as failure:
+            if self._page == (key_of(session), view):
+                return  # the summary says that what shows is stale
+            text, is_named = f"This cannot be shown now: {str(failure) or 'no daemon answers'}", False
 
         def show() -> None:
             if session == self._chosen() and view == self._view:
-                name = f"{label(session)}\n\n" if view not in errands.DETAILS else ""  # those name it themselves
+                self._page, name = (key_of(session), view), "" if is_named else f"{label(session)}\n\n"
                 self._details.update(Text.assemble((name, "bold"), Text.from_ansi(text)))
 
         self.call_from_thread(show)
@@ -269,7 +273,7 @@ class Watch(App[str]):
 
     def action_dismiss_row(self) -> None:
         if session := self._chosen():
-            self._keep(partial(self._dismissed.add, rows.key(session), session))
+            self._keep(partial(self._dismissed.add, key_of(session), session))
 
     def action_bring_back(self) -> None:
         self._keep(self._dismissed.clear)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from slatectl.session import STATUS_LABELS, Session, label
+from slatectl.session import STATUS_LABELS, Session, key_of, label
 from slated.base.durations import duration
 from slated.text import THERE_IS_MORE
 
@@ -21,13 +21,9 @@ def group(session: Session) -> str:
     return own if own in GROUPS else "rest"
 
 
-def key(session: Session) -> str:
-    return f"{session['host']}/{session['id']}" if "host" in session else str(session["id"])
-
-
 def nearest(listed: list[Session], drawn: list[str], cursor: int) -> Session | None:
     """The session that was drawn under the cursor, or else its closest neighbour that is still listed."""
-    by_key = {key(session): session for session in listed}
+    by_key = {key_of(session): session for session in listed}
     candidates = (*drawn[cursor:], *reversed(drawn[:cursor]), *by_key)
     return next((by_key[one] for one in candidates if one in by_key), None)
 
@@ -36,7 +32,7 @@ def under_headings(sessions: list[Session], drawn: dict[str, Text]) -> dict[str,
     """The rows, with each group's name above its first."""
     headed = dict(drawn)
     for name, members in groupby(sessions, group):
-        first, *others = map(key, members)
+        first, *others = map(key_of, members)
         headed[first] = Text.assemble((f" {name.capitalize()} ({len(others) + 1})\n", GROUPS[name]), drawn[first])
     return headed
 

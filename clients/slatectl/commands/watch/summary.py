@@ -12,9 +12,11 @@ def summary(state: State, listed: int, hosts_are_named: bool) -> Text:
             f"{'Disconnected, so this is stale' if state.sessions else 'Waiting for the daemon'}; {why}", "bold red"
         )
     waiting, hidden = sum(bool(one["needs"]) for one in state.sessions.values()), len(state.sessions) - listed
+    silent = [problem.partition(": ")[0] for problem in state.problems]  # their reasons may not all fit
     parts = [
         Text(f"{waiting} {'needs' if waiting == 1 else 'need'} you", "bold yellow") if waiting else None,
         Text("Nothing needs you" if state.sessions else "No sessions yet") if not waiting else None,
+        Text(f"no word from {', '.join(silent)}", "bold red") if len(silent) > 1 else None,
         *(Text(problem, "bold red") for problem in state.problems),
         Text(f"{hidden} not shown", "dim") if hidden > 0 else None,
         Text("see `slatectl doctor` for warnings", "dim") if state.warnings else None,

@@ -150,6 +150,44 @@ def test_resume_closes_a_killed_turn_and_rewind_undoes_one(s):
     s.expect(latest_prompt=None, build=None)
 
 
+@on(Gemini)
+@pytest.mark.parametrize(("pause", "result"), [(0, "failed"), (5, None)])
+def test_only_the_persons_rewind_undoes_a_cancelled_turn(s, pause, result):
+    s.age = pause
+    first = s.message("user", [{"text": "Fix the total"}])
+    s.pretend("pytest", "1 failed in 1s", 1)
+    cancelled = s.message("info", "Request cancelled.")
+    s.age = 0
+    s.line({"$rewindTo": first["id"]})
+    s.line({"$set": {"lastUpdated": stamp(s.now()) if pause else cancelled["timestamp"]}})
+    s.expect(status="idle", check_result=result)
+
+
+@on(Gemini)
+def test_reverted_files_leave_a_pass_stale(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.reply("All tests pass.")
+    assert s.view("audit")["verdict"] == "yes"
+    s.message("info", "File changes reverted.")
+    s.expect(status="finished", check_detail=Has("edited since"))
+    assert s.view("audit")["verdict"] == "no"
+
+
+@on(OpenCode)
+def test_abort_drops_a_queued_message(s):
+    s.prompt("Fix the total")
+    s.message("assistant")
+    running = s.current
+    s.prompt("And the tax")
+    s.current = running
+    s.save(error={"name": "MessageAbortedError", "data": {"message": "Aborted"}})
+    s.expect(status="idle", now="interrupted", latest_prompt="And the tax")
+    s.prompt("Go on")
+    s.expect(status="working")
+
+
 @on(OpenCode)
 def test_undo_and_deleted_messages(s):
     s.prompt("Fix the total")

@@ -1,5 +1,6 @@
 """Gemini CLI's records to events. A message is written again, whole, each time that it changes."""
 
+import math
 import re
 
 from slated.agents.gemini import tools
@@ -7,8 +8,9 @@ from slated.agents.gemini_tools import ATTACHED
 from slated.agents.jsonl import Json, LineDecoder, loose, number_at, object_of, objects_of, seconds, text_at
 from slated.agents.outputs import OutputFiles
 from slated.agents.texts import keeps_result
+from slated.base.changes import Change
 from slated.base.references import Reference
-from slated.events import Call, Command, Turn, TurnState
+from slated.events import Call, Command, Edit, Turn, TurnState
 from slated.log import Log, Mark
 
 decode_record: LineDecoder[Json] = LineDecoder(dict)
@@ -31,6 +33,7 @@ _LIMITS = ("The session has reached the maximum number of turns", "Sending this 
 _MESSAGES = ("user", "gemini", "error", "info", "warning")
 _OVER = ("success", "error", "cancelled")
 _REMEMBERED = 256
+_AT_ONCE = 1  # seconds
 
 
 class GeminiDecoder:
@@ -44,11 +47,15 @@ class GeminiDecoder:
         self._unanswered = ""  # the last prompt, until the model responds
         self._before_reload: Turn | None = None  # while it writes its history out again
         self._doubted: tuple[Json, Reference] | None = None
+        self._after_halt: Mark | None = None  # where a rewind goes, that may not be the person's
 
     def feed(self, line: bytes) -> None:
         record, log = decode_record.alone(line), self.log
         doubted, self._doubted = self._doubted, None
-        if update := object_of(record.get("$set")):
+        update = object_of(record.get("$set"))
+        if self._after_halt:
+            self._rewind_unless_at_once(seconds(update.get("lastUpdated"), math.inf))
+        if update:
             self._update(update, doubted)
         elif "$patch" in record:
             self._before_reload = None
@@ -63,8 +70,23 @@ class GeminiDecoder:
     def _rewind(self, message: str) -> None:
         """It also takes back a prompt whose request failed, just before it records the error. That undoes nothing."""
         has_failed = message == self._unanswered and self.log.turn.state == "open"
-        if message in self._marks and not has_failed:
+        if self.log.turn.state == "interrupted":
+            self._after_halt = self._marks.get(message)
+        elif message in self._marks and not has_failed:
             self.log.rewind(self._marks[message])
+
+    def _rewind_unless_at_once(self, at: float) -> None:
+        """On Escape it takes a first turn out of its history by itself, and leaves the work. The next record tells."""
+        mark, self._after_halt = self._after_halt, None
+        if mark and at > self.log.turn.at + _AT_ONCE:
+            self.log.rewind(mark)
+
+    def _revert_files(self) -> None:
+        """It does not say how far back, but the last edit is among those undone."""
+        edits = (event for event in reversed(self.log.events) if isinstance(event, Edit) and event.state == "ok")
+        if last := next(edits, None):
+            undoing = self.log.add(Edit(tuple(Change(one.path) for one in last.changes), state="ok"))
+            undoing.record = 0  # it has no text
 
     def _update(self, update: Json, doubted: tuple[Json, Reference] | None) -> None:
         log = self.log
@@ -95,6 +117,8 @@ class GeminiDecoder:
                 self._end("interrupted")
             case "info" if log.turn.state == "open" and str(content).startswith(_LIMITS):
                 self._end("error", str(content))
+            case "info" if content == "File changes reverted.":
+                self._revert_files()
             case kind if kind not in _MESSAGES and "$set" not in record:
                 log.not_understood(text_at(record, "type") or next(iter(record), "no type"))
 

@@ -85,7 +85,10 @@ class OpenCodeDecoder:
             log.line, text = typed[0], words_of(message)
             log.enter(log.line, identity(message, log.line, text))
             log.active()
+            was_queued = log.turn.state == "interrupted" and message.cursor[0] / 1000 < log.turn.at
             self.prompt(text.strip('"') if self._is_headless else text)
+            if was_queued:  # an abort drops the queue too
+                self._end("interrupted")
             log.plan_mode(message.data.get("agent") in self.planners)
         elif texts and text_at(texts[0][1], "text").endswith("executed by the user"):
             self._aside = message.cursor[1]

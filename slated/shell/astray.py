@@ -24,10 +24,10 @@ _NONE_SELECTED = r"^None of the selected packages has a |^No projects matched th
 _SOME_WORK = rf"{COUNTS_TESTS}|^ok\s|\[build failed\]|\.go:\d"
 
 
-def astray_in(view: View) -> Summary | None:
+def astray_in(view: View, *, has_passed: bool) -> Summary | None:
     """Its verdict is the one that the tool's exit code gives."""
     if view.alone and not (view.start_cut or view.sieved) and len(view.text) <= LONGEST:
-        failed = matches(_NOT_FOUND, view.text)
+        failed = [] if has_passed else matches(_NOT_FOUND, view.text)
         if (found := failed or matches(_NONE_SELECTED, view.text)) and not matches(_SOME_WORK, view.text):
             return Summary("failed" if failed else "passed", line_at(found[0]), found_nothing=True)
     return None

@@ -145,8 +145,8 @@ class _Case:
 
     def note_astray(self, index: int) -> None:
         is_short = len(self._output or self._text) <= astray.LONGEST
-        found = astray.astray_in(self.view(index)) if is_short and self.is_heard(index) else None
-        if found and not (found.verdict == "failed" and self.verdicts[index].result == "passed"):
+        has_passed = self.verdicts[index].result == "passed"
+        if is_short and self.is_heard(index) and (found := astray.astray_in(self.view(index), has_passed=has_passed)):
             self.verdicts[index] = Verdict(found.verdict, found.line, found, ran_nothing=found.verdict == "passed")
 
     def doubt_pass(self, run: Run) -> None:

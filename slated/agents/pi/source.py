@@ -132,10 +132,11 @@ class PiSource(TranscriptSource, name="pi"):
 async def _may_share_home(process: processes.Running) -> bool:
     """One that runs with another home keeps its sessions there, so it is no sign that it has written none."""
     try:
-        home = await off_loop(process.pid, processes.variable_of, process.pid, process.started, "HOME")
+        if home := await off_loop(process.pid, processes.variable_of, process.pid, process.started, "HOME"):
+            return home == os.path.expanduser("~")
+        return bool(await off_loop(process.pid, processes.command_line, process.pid))  # or it has exited meanwhile
     except TimeoutError:
         return True
-    return not home or home == os.path.expanduser("~")
 
 
 def _chosen_folder(files: Files, settings: str) -> str:

@@ -190,7 +190,6 @@ def test_result(command, code, output, expected):
         ("cargo test", 101, "error: could not find `Cargo.toml` in `/shop` or any parent directory", True),
         ("npm test", 254, "npm error code ENOENT\nnpm error enoent Could not read package.json: Error: ENOENT", True),
         ("pnpm -F web lint | tail", 0, " ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of the selected packages has a", True),
-        ("pnpm -F wbe lint", 0, 'No projects matched the filters in "/shop"', True),
         ("make test", 2, "make: *** No rule to make target 'a.c', needed by 'test'.  Stop.", False),
         ("make lint", 0, "no Go files in /shop/docs", False),
         ("ruff check nope", 1, "E902 No such file or directory (os error 2)\n--> nope:1:1\n\nFound 1 error.", True),
@@ -200,6 +199,14 @@ def test_result(command, code, output, expected):
 def test_a_run_in_the_wrong_place_found_nothing(command, code, output, is_astray):
     summary = judge(parse(command), code, output).verdicts[0].summary
     assert bool(summary and summary.found_nothing) == is_astray
+
+
+@pytest.mark.parametrize("command", ["pnpm -F web lint", "pnpm -F web typecheck 2>&1 | tail", "pnpm -F web test"])
+@pytest.mark.parametrize(
+    "output", ['No projects matched the filters in "/shop"', 'None of the selected packages has a "lint" script']
+)
+def test_a_task_that_no_package_has_ran_nothing(command, output):
+    assert judge(parse(command), 0, output).verdicts[0].ran_nothing
 
 
 @pytest.mark.parametrize(

@@ -43,9 +43,8 @@ def subjects_of(snapshot: Snapshot) -> tuple[Turn | None, tuple[Call, ...], list
     """The last reply, the calls that may wait for the person, and the latest failure of each check that stands."""
     story = snapshot.story
     status, turn = story.situation.status, story.conversation.log.turn
-    asking = status.asked or ((status.event,) if status.needs and isinstance(status.event, Call) else ())
     latest = {(check.label, check.folder, check.targets): check for check in story.settled.checks.standing}
-    return turn if turn.text else None, asking, list(latest.values())[-_MOST_FAILURES:]
+    return turn if turn.text else None, status.asked, list(latest.values())[-_MOST_FAILURES:]
 
 
 def whole_texts(source: Source, turn: Turn | None, asking: tuple[Call, ...], failed: list[Check]) -> WholeTexts:

@@ -56,7 +56,11 @@ class Status(Struct, frozen=True):
     waits: bool = False
     outcome: Outcome | None = None
     held: tuple[Call, ...] = ()  # calls that wait for permission
-    asked: tuple[Call, ...] = ()  # several, where it cannot be told which of them the dialog is about
+    rivals: tuple[Call, ...] = ()  # calls that the dialog may be about just as well as `event`
+
+    @property
+    def asked(self) -> tuple[Call, ...]:
+        return (self.event, *self.rivals) if self.needs and isinstance(self.event, Call) else ()
 
     @property
     def line(self) -> str:
@@ -170,7 +174,7 @@ def _dialog(conversation: Conversation, running: list[Call], theirs: list[Call])
         status = Status("needs_you", why, since, call, describe(call) if call else "", kind, held=tuple(held))
         if kind == "permission" and len(doubted) > 1:
             text = f"one of {len(doubted)} calls: {OR.join(map(describe, doubted))}"
-            return replace(status, text=text, asked=tuple(doubted))
+            return replace(status, text=text, rivals=tuple(doubted[1:]))
         return status
     return None
 

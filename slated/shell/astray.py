@@ -1,12 +1,21 @@
-"""Runs that never reached the code: one in the wrong folder, or one that names what is not there."""
+"""Failures of the command and not of the code: a wrong folder, or a filter, script or path that matches nothing."""
+
+import re
+from collections.abc import Sequence
 
 from slated.base.patterns import matches
+from slated.shell.runners import Runner
 from slated.shell.signs import COUNTS_TESTS
-from slated.shell.summaries import Summary, line_at
 from slated.shell.views import View
 
-LONGEST = 1500  # characters; more is the output of some work
-_NOT_FOUND = (
+# A tool's own verdict, which holds however much else it printed.
+_VERDICT = re.compile(
+    r"(?i)no (?:tests?|specs) (?:files |modules |targets were )?(?:found|ran|to run)|0 test files matching"
+    r"|filters did not match|matched 0 tests|^ERROR: (?:file or directory )?not found: |error TS505[78]:"
+    r"|^\d+ deselected\b|missing script|script not found|ERR_PNPM_NO_SCRIPT"
+)
+# Words after which a tool may go on to other work, so the output must be short, whole and show none.
+_COMPLAINT = (
     # Go. With a file's place in front, the same words are about an import.
     r"^pattern \S+: (lstat|directory prefix) |^stat \S+: directory not found|^package \S+ is not in (std|GOROOT)"
     r"|^no Go files in |^go: (go\.mod file not found|cannot find main module)"
@@ -20,14 +29,20 @@ _NOT_FOUND = (
     r"|\A\S+: error: Cannot read file: No such file.*\nFound 1 error |\Amypy: can't read file .*: No such file"
     r"|\AE902 No such file.*\n.*\n\nFound 1 error\.|\A\S+:0:1: E902 FileNotFoundError.*\s*\Z"
 )
-_NONE_SELECTED = r"^None of the selected packages has a |^No projects matched the filters"  # with exit code 0
 _SOME_WORK = rf"{COUNTS_TESTS}|^ok\s|\[build failed\]|\.go:\d"
+_SHORT = 1500  # characters
 
 
-def astray_in(view: View, *, has_passed: bool) -> Summary | None:
-    """Its verdict is the one that the tool's exit code gives."""
-    if view.alone and not (view.start_cut or view.sieved) and len(view.text) <= LONGEST:
-        failed = [] if has_passed else matches(_NOT_FOUND, view.text)
-        if (found := failed or matches(_NONE_SELECTED, view.text)) and not matches(_SOME_WORK, view.text):
-            return Summary("failed" if failed else "passed", line_at(found[0]), found_nothing=True)
-    return None
+def complaint_in(view: View) -> re.Match[str] | None:
+    if not view.alone or view.start_cut or view.sieved or len(view.text) > _SHORT:
+        return None
+    found = matches(_COMPLAINT, view.text)
+    return found[0] if found and not matches(_SOME_WORK, view.text) else None
+
+
+def explains_all(failures: Sequence[tuple[Runner, str]], text: str) -> bool:
+    """Of each runner's line of failure. Around a tool's own words, a task runner only adds that the task failed."""
+    says_so = [(runner, _VERDICT.search(line)) for runner, line in failures]
+    return any(said for _, said in says_so) and all(
+        runner.kind == "other" or (said and not matches(runner.failing, text)) for runner, said in says_so
+    )

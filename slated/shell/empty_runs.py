@@ -1,8 +1,8 @@
-"""Test runs that pass without running a test: none was found or selected, or all were skipped."""
+"""Runs that pass without running a test or a task: none was found or selected, or all were skipped."""
 
 from slated.base.patterns import matches
 from slated.shell.links import Link
-from slated.shell.runners import RUNNERS, TASK_RUNNERS
+from slated.shell.runners import RUNNERS, TASK_RUNNERS, Runner
 from slated.shell.runs import Run
 from slated.shell.summaries import TASK_PREFIX, clean
 from slated.shell.views import View
@@ -14,19 +14,25 @@ _SOME_RAN = r"Tests run: [1-9]|^> Task \S*:test\w*( UP-TO-DATE| FROM-CACHE)?$"
 
 def may_have_run_nothing(run: Run, output: str) -> bool:
     """A quick look at the end of raw output, which spares most passes a full reading."""
-    if run.named_kind != "tests" and not (run.runner and run.runner.empty):
+    if not (runners := _may_say_so(run)):
         return False
     end = clean(output[-_END:])
+    end = end if run.runner else TASK_PREFIX.sub("", end)
+    return any(matches(runner.empty, end) for runner in runners)
+
+
+def _may_say_so(run: Run) -> list[Runner]:
     if run.runner:
-        return bool(matches(run.runner.empty, end))
-    end = TASK_PREFIX.sub("", end)
-    return any(matches(runner.empty, end) for runner in _COUNTING)
+        return [run.runner] if run.runner.empty else []
+    if run.named_kind == "tests":
+        return _COUNTING
+    return [TASK_RUNNERS["npm"]] if run.named_kind and run.family == "npm" else []
 
 
 def ran_nothing(run: Run, link: Link, view: View) -> bool:
     """Whether a passing run says that no test ran, and nothing that shows or may be hidden says that one did."""
     text = view.text if run.runner else TASK_PREFIX.sub("", view.text)
-    runners = [run.runner] if run.runner else _COUNTING
+    runners = _may_say_so(run)
     empty = [(runner, match) for runner in runners for match in matches(runner.empty, text)]
     several = link.in_loop or run.workspace or any(runner.partial for runner, _ in empty)
     if not empty or (several and (view.start_cut or view.end_cut or not view.complete)):

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.patterns import matches
-from slated.shell import astray, signs
+from slated.shell import signs
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitReport, git_report
 from slated.shell.links import Echo
@@ -40,7 +40,7 @@ class Verdict(Struct, frozen=True, gc=False):
     result: Result
     basis: str = ""  # the exit code or the line that shows it
     summary: Summary | None = None
-    ran_nothing: bool = False  # a test run that passed with no test run, or with all skipped
+    ran_nothing: bool = False  # it passed with no task or test run, or with all skipped
     hook_ran_tests: bool = False  # before a commit, by its output
 
 
@@ -127,8 +127,6 @@ class _Case:
             if self.verdicts[index] is UNKNOWN or (run and run.runner and run.runner.always_exits_zero):
                 self.go_by_output(index)
         for run in self.script.runs:
-            if run.named_kind and self.verdicts[run.link] is not SKIPPED:
-                self.note_astray(run.link)
             if self.verdicts[run.link].result == "passed":
                 self.doubt_pass(run)
         before_commit = self.text.partition(self.git.commits[0].sha)[0] if self.git.commits and not self.runs else ""
@@ -142,12 +140,6 @@ class _Case:
             suspect = verdict.result == "passed" and may_have_run_nothing(run, self._output or self._text)
             if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
-
-    def note_astray(self, index: int) -> None:
-        is_short = len(self._output or self._text) <= astray.LONGEST
-        has_passed = self.verdicts[index].result == "passed"
-        if is_short and self.is_heard(index) and (found := astray.astray_in(self.view(index), has_passed=has_passed)):
-            self.verdicts[index] = Verdict(found.verdict, found.line, found, ran_nothing=found.verdict == "passed")
 
     def doubt_pass(self, run: Run) -> None:
         index = run.link

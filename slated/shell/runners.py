@@ -414,7 +414,8 @@ TASK_RUNNERS = {
                          r'|^error Command ".*" not found|^error: Script not found|NX +Running targets? .* failed',
                   passed=r"^Done in [\d.]+s\.$|^ *Tasks: +(?P<all>\d+) successful, (?P=all) total"
                          r"|Successfully ran target",
-                  empty=r"^ *Tasks: +0 successful, 0 total|^No projects matched the filters"),
+                  empty=r"^ *Tasks: +0 successful, 0 total|^No projects matched the filters"
+                        r"|^None of the selected packages has a "),
     "make": Runner("make,gmake,ninja,cmake", "other", passed=r"^[Aa]ll tests passed[.!]?$",
                    failed=r"^g?make(\[\d+\])?: \*\*\* |^ninja: build stopped"
                    r"|^g?make(\[\d+\])?: Target .* not remade", empty=r"^g?make: Nothing to be done for"),

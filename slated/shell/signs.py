@@ -45,12 +45,6 @@ BELOW_THRESHOLD = (
     r"^SimpleCov failed with exit|is below the expected minimum coverage|^Coverage failure: |^FAIL Required test cov"
     r"|^ERROR: Coverage (for|failure)|coverage does not meet threshold|[cC]overage threshold for .* not met"
 )
-# A failure of the command and not of the code: a filter that matches no test, or a script or a path that is not there.
-NOTHING_TO_RUN = re.compile(
-    r"(?i)no (?:tests?|specs) (?:files |modules |targets were )?(?:found|ran|to run)|0 test files matching"
-    r"|filters did not match|matched 0 tests|^ERROR: (?:file or directory )?not found: |error TS505[78]:"
-    r"|^\d+ deselected\b|missing script|script not found|ERR_PNPM_NO_SCRIPT"
-)
 _REFUSAL = re.compile(
     r"(?:(?:unexpected|unrecognized|unrecognised|unknown|invalid|illegal|bad|no such) (?:\w+[ -]){0,2}"
     r"(?:argument|option|flag|switch|parameter|phase|subcommand)s?\b|flag provided but not defined|invalid value"

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.patterns import matches
-from slated.shell import signs
+from slated.shell import astray, signs
 from slated.shell.links import Link
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
 from slated.shell.runs import Run
@@ -91,12 +91,16 @@ class _Reading:
     def summary(self) -> Summary | None:
         if not self.text.strip():
             return self.silence()
+        if self.run.named_kind and (complaint := astray.complaint_in(self.view)):
+            return Summary("failed", line_at(complaint), found_nothing=True)
         failures = [(runner, match) for runner in self.runners for match in matches(runner.failed, self.text)]
         passes = self.passes()
         if failures:
             if self.may_be_harmless(failures, passes):
                 return None
-            return replace(self.failure(failures), found_nothing=not passes and self.found_nothing(failures))
+            is_single = not (passes or self.several or self.run.workspace)
+            is_astray = is_single and astray.explains_all([(one, line_at(at)) for one, at in failures], self.text)
+            return replace(self.failure(failures), found_nothing=is_astray)
         passed = passes[-1][1] if passes and self.covers_every_run(passes) else None
         # A test can log what a failing one prints, but then the runner's own summary follows.
         explained = passed.end() if passed and not (self.view.sieved or self.several) else 0
@@ -123,7 +127,7 @@ class _Reading:
                 if not own and self.view.shows_all:
                     own = matches(runner.likely, self.text)
                 whole = not runner.partial or (self.view.shows_all and not self.view.sieved)
-                if not own and whole and self.run.named_kind == "tests":
+                if not own and whole and (self.run.named_kind == "tests" or runner is TASK_RUNNERS["npm"]):
                     own = matches(runner.empty, self.text)
                 found += [(runner, match) for match in own]
         return sorted(found, key=lambda one: one[1].end())
@@ -139,15 +143,6 @@ class _Reading:
         kinds = tuple(sorted({runner.kind for runner in tools.values()}))
         summary = Summary("failed", line, kinds, tuple(blamed), is_of_format=all(formats) if formats else None)
         return replace(summary, did_not_compile=bool(self.known and matches(self.known.uncompiled, self.text)))
-
-    def found_nothing(self, failures: _Found) -> bool:
-        """Around a tool's own words, a task runner only adds that the task failed."""
-        says_so = [(runner, signs.NOTHING_TO_RUN.search(line_at(match))) for runner, match in failures]
-        if self.several or self.run.workspace or not any(said for _, said in says_so):
-            return False
-        return all(
-            runner.kind == "other" or (said and not matches(runner.failing, self.text)) for runner, said in says_so
-        )
 
     def may_be_harmless(self, failures: _Found, passes: _Found) -> bool:
         """Findings that the options forgive, or a linter's words within the log of a test task that then passed."""

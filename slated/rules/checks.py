@@ -34,7 +34,7 @@ from slated.shell.runs import Run
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
 # Why a run says nothing of the session's code: it did not see its edits, no test ran, or it found nothing to run.
-Void = Literal["baseline", "empty", "astray"]
+Void = Literal["baseline", "empty", "astray", "barred"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
 
 _AFTER_ALL = 1 << 40  # a position
@@ -151,7 +151,9 @@ class Checks:
         if note == "files gone":
             summary = check.verdict.summary and replace(check.verdict.summary, blamed=())
             check = replace(check, targets=(), verdict=replace(check.verdict, summary=summary))
-        if note == "baseline":
+        if check.result == "failed" and check.verdict.summary and check.verdict.summary.was_barred:
+            self.void.append(replace(check, result="unknown", void="barred"))
+        elif note == "baseline":
             self.void.append(replace(check, void="baseline"))
         elif check.result == "passed" and check.verdict.ran_nothing:
             self.void.append(replace(check, result="unknown", void="empty"))

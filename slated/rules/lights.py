@@ -24,6 +24,7 @@ _VOID: dict[Void | None, str] = {
     "baseline": "ran without its edits",
     "empty": "ran no test",
     "astray": "found nothing to run",
+    "barred": "could not start",
 }
 _EVIDENCE = 5  # the most recent pieces are enough
 
@@ -186,9 +187,10 @@ def check(checks: Checks, last_edit: int) -> Light:
 
 
 def check_words(check: Check) -> str:
-    if check.void:
-        return f"{check.label} {_VOID[check.void]}" + ("" if check.result == "unknown" else f", and {check.result}")
     summary = check.verdict.summary.line if check.verdict.summary else ""
+    if check.void:
+        words = f"{check.label} {_VOID[check.void]}" + (f" ({summary})" if check.void == "barred" else "")
+        return words + ("" if check.result == "unknown" else f", and {check.result}")
     basis = "; ".join(dict.fromkeys(filter(None, (check.verdict.basis, summary))))
     if check.result == "unknown" and not basis:
         basis = "its exit code is hidden and it printed no summary" if check.ran_to_its_end else "it did not finish"

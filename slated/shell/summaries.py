@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from slated.base.patterns import matches
 from slated.shell import astray, signs
+from slated.shell.barred import bar_in
 from slated.shell.links import Link
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
 from slated.shell.runs import Run
@@ -41,6 +42,7 @@ class Summary(Struct, frozen=True, gc=False):
     failed_kinds: tuple[Kind, ...] = ()
     blamed: tuple[str, ...] = ()
     found_nothing: bool = False  # it failed only for want of something to run
+    was_barred: bool = False  # it failed before it came to the code
     did_not_compile: bool = False  # so a linter never came to its own work
     is_of_format: bool | None = None  # only formatters failed; None where no known tool says that it did
 
@@ -59,6 +61,9 @@ def read_summary(run: Run, link: Link, rivals: Sequence[Run], view: View) -> Sum
     """`rivals` are the command line's other runs that print in the view too."""
     reading = _Reading(run, link, rivals, view)
     found = reading.summary()
+    is_the_failure = found.verdict == "failed" if found else not any(rival.named_kind for rival in rivals)
+    if is_the_failure and run.named_kind and (bar := bar_in(reading.text)):
+        return Summary("failed", line_at(bar), was_barred=True)
     if found is None or found.verdict == "passed":
         return found
     if reading.twins and view.last and view.window and not view.drops_errors:

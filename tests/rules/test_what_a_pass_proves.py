@@ -261,3 +261,51 @@ def test_detail_gives_the_tests_beside_a_linter_that_cannot_be_read(s):
     s.check()
     s.pretend("ruff check . > /dev/null; true")
     s.expect(check_result="unknown", check_detail="pytest passed, ruff check result unknown")
+
+
+NO_PORT = "Error: listen EPERM: operation not permitted 127.0.0.1\n    at node:net:2214:7\n\nNode.js v24.14.0\n"
+NO_CACHE = "failed to initialize build cache at /home/dev/.cache/go-build: mkdir: read-only file system\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code"),
+    [
+        ("pnpm test", f"{NO_PORT} ELIFECYCLE  Test failed. See above for more details.", 1),
+        ("npx vitest run 2>&1 | tail", "npm error code EAI_AGAIN\nnpm error syscall getaddrinfo", 0),
+        ("go test ./...", NO_CACHE, 1),
+        ("go test", "# a\nopen /Library/Caches/go-build/d1/d15-a: operation not permitted\nFAIL\ta [setup failed]", 1),
+        ("go test", 'a.go:2:8: x@v1: Get "https://mods.test/x/@v/v1.zip": dial tcp: lookup\nFAIL\ta [setup failed]', 1),
+        ("cargo test", "error: failed to get `itoa` as a dependency\n\nCaused by:\n  [6] Could not resolve host", 101),
+        ("uv run pytest", "error: Failed to initialize cache at `/home/dev/.cache/uv`", 2),
+        ("mvn test", "[ERROR] Could not create local repository at /m2 -> [Help 1]\n[ERROR] [Help 1] x", 1),
+    ],
+)
+def test_run_that_a_sandbox_stops_is_no_failure_and_no_proof(s, command, output, code):
+    edited(s)
+    s.pretend(command, output, code)
+    s.expect(check_result="unknown")
+    (doubt,) = open_after_a_claim(s)
+    assert "could not start" in doubt
+    s.check(ok=False)
+    s.pretend(command, output, code)
+    s.expect(check_result="failed")
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("pnpm test", f"{NO_PORT}      Tests  2 failed | 3 passed (5)\n"),
+        ("make lint", f"cart.py:3:1: F401 unused import\n{NO_CACHE}make: *** [lint] Error 1"),
+        ("make test", "shellenv.sh: line 18: /bin/ps: Operation not permitted\nmake: *** [test] Error 1"),
+    ],
+)
+def test_a_sandbox_does_not_excuse_a_failure_beside_it(s, command, output):
+    edited(s)
+    s.pretend(command, output, 1)
+    s.expect(check_result="failed")
+
+
+def test_a_bar_that_either_check_may_have_met_passes_neither(s):
+    edited(s)
+    s.pretend("go vet ./... && go test ./...", NO_CACHE, 1)
+    s.expect(check_result="unknown")

@@ -1,0 +1,30 @@
+"""Runs that their surroundings kept from the code, as an agent's sandbox does: no network, no port, no cache."""
+
+import re
+
+from slated.base.patterns import matches
+from slated.shell.signs import COUNTS_TESTS, FINDING
+
+_END = 4000  # characters in which a fatal error lies
+_DENIED = r"([Oo]peration not permitted|[Rr]ead-only file system|[Pp]ermission denied)"
+# Each of these ends the tool. A bare "Operation not permitted" may be a warning, or from the shell's profile.
+_BARS = (
+    r"^Error: listen EPERM: |^npm (error|ERR!) code (EAI_AGAIN|ENOTFOUND|ENETUNREACH|EPERM|EROFS)$"
+    r"|ERR_PNPM_ABORTED_REMOVE_MODULES_DIR_NO_TTY"
+    rf"|^failed to initialize build cache at |^go: could not create module cache: |open \S+/go-build/\S+: {_DENIED}"
+    r'|: Get "https://\S+/@v/\S+": (dial|proxyconnect) tcp'
+    r"|^ +\[[67]\] (Could not|Couldn't) (resolve|connect)"  # Cargo
+    r"|^error: [Ff]ailed to initialize cache at |^ +(cause|Caused by): dns error"  # uv
+    rf"|^error: failed to open file `\S+/uv/\S+`: {_DENIED}"
+    r"|^\[ERROR\] (Could not create local repository at |.*Could not transfer artifact )"  # Maven
+)
+_OWN_FAULT = (
+    rf"{COUNTS_TESTS}|{FINDING}|\[build failed\]|\b[1-9]\d* (errors?|problems?|issues?|fail)\b"
+    r'|\.\w+:\d+:\d+: (?!\S+: Get ")|\([\d,]+\): error '
+)
+
+
+def bar_in(text: str) -> re.Match[str] | None:
+    """None too where anything shows that the code was reached and found wanting."""
+    found = matches(_BARS, text[-_END:])
+    return found[-1] if found and not matches(_OWN_FAULT, text) else None

@@ -17,6 +17,11 @@ LARGEST = 512 << 10  # a plan doc, which may keep a log
 _LARGEST_BRIEF = 64 << 10
 _NEVER_BRIEFS = {"readme", "changelog", "contributing", "skill"}
 _NEVER_BRIEFS |= {agent.instructions.lower().removesuffix(".md") for agent in CATALOGUE}
+# A checklist in such a place is one to consult, which nobody ticks.
+_REFERENCE = re.compile(
+    r"(?:^|/)(?:\w{0,40}templates?|references|skills|\.\w{1,40}/(?:agents|commands))/"
+    r"|(?<![a-z])(?:template|guide|guidelines|protocol|policy|patterns|conventions|instructions|runbook)\.\w+$"
+)
 _SECTIONS = ("goal", "done when")
 _UNREAD = Item(f"make this plan a readable text file of at most {LARGEST >> 10} KiB", False)
 _TICKS = set("xXｘＸ✓✔✅☑☒")
@@ -128,12 +133,18 @@ def brief_at(files: Files, named: str, folder: str, trees: tuple[Tree, ...]) -> 
         path = absolute(named, base)
         real = contained(files, path, (*roots, common)) if files.stamp(path) else None
         if real and (text := files.text(real, _LARGEST_BRIEF)) and (found := outline(text)).title:
-            within = min((relative(path, root) for root in roots), key=len)
-            if found.items or "brief" in within.lower() or (common and inside(real, common)):
+            within = min((relative(path, root) for root in roots), key=len).lower()
+            if _lists_a_task(found, within) or "brief" in within or (common and inside(real, common)):
                 return Document(
                     path, found.title, (*(found.done_when or found.items),), found.status in ("", "approved")
                 )
     return None
+
+
+def _lists_a_task(found: Outline, path: str) -> bool:
+    if _REFERENCE.search(path):
+        return bool(found.done_when) or any(item.done for item in found.items)
+    return bool(found.items)
 
 
 def plan_doc(files: Files, tree: Tree, branch: str) -> Document | None:

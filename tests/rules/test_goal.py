@@ -146,6 +146,21 @@ def test_what_makes_a_file_a_brief(s):
         opened_with(s, f"Do {path}", goal=f"Do {path}", goal_source="prompt", plan=None)
 
 
+@on(Claude)
+def test_a_checklist_that_is_only_consulted_is_no_brief(s):
+    for name in (
+        "docs/STORAGE_GUIDELINES.md",
+        ".github/pull_request_template.md",
+        ".github/ISSUE_TEMPLATE/bug.md",
+        ".claude/agents/reviewer.md",
+    ):
+        s.project.write(name, "# House rules\n\n- [ ] Is it additive?\n")
+        opened_with(s, f"Did we follow @{name}", goal_source="prompt", plan=None)
+    for text in ("- [x] Frame it\n- [ ] Send it", "## Done when\n- [ ] Send it"):
+        s.project.write("docs/sync-protocol.md", f"# Sync carts\n\n{text}\n")
+        opened_with(s, "Do docs/sync-protocol.md", goal="Sync carts", goal_source="brief")
+
+
 @on(Claude, Codex)
 def test_well_known_files_are_never_briefs(s):
     """Not even with a title and a checklist."""

@@ -99,7 +99,7 @@ class Checkout(Struct, frozen=True):
     left_its_folder: bool  # the transcript's branch is another tree's
     missing: bool
     neighbours: tuple[str, ...] = ()  # repositories beside a missing folder
-    nested: dict[str, Tree] = {}  # those of the folders that lie in a repository within it, such as a submodule
+    nested: dict[str, Tree] = {}  # those of the folders that lie in a repository within it, or a project beside it
 
     def locate(self, path: str) -> tuple[Tree, str]:
         """The tree of an edited path that is not `outside`, and its path there."""

@@ -1,10 +1,10 @@
 """A session's diff: from git, and where no repository has its work, from the transcript."""
 
+import os
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from slated.base.paths import inside, relative
 from slated.engine.board import Board
 from slated.engine.disk import Unresponsive
 from slated.engine.snapshot import Snapshot
@@ -82,7 +82,7 @@ def _assembled(snapshot: Snapshot, answers: list[_Answer], since: int) -> Sessio
     text_of = lru_cache(maxsize=16)(snapshot.source.text_of)  # one call may edit many files
     for parcel, found, revisited in answers:
         tree, edits = parcel.checkout.tree, _by_file(parcel)
-        prefix = f"{relative(tree.path, root)}/" if tree.path != root and inside(tree.path, root) else ""
+        prefix = "" if tree.path == root else f"{os.path.relpath(tree.path, root)}/"
         asked = {path: later for path, own in edits.items() if (later := [e for e in own if e.position > since])}
         if isinstance(found, Changes) and not found.files and (found.lost_commits or not tree.git_dir):
             found = "the repository has none of its work"

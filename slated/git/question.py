@@ -21,7 +21,7 @@ class Question(Struct, frozen=True):
     inquiry: Inquiry
     is_reviewed: bool  # its delivery and its size are wanted too
     branch: str | None = None
-    inner: tuple["Question", ...] = ()  # for each repository within its checkout
+    inner: tuple["Question", ...] = ()  # for each repository within its checkout, or beside it
 
     @property
     def parts(self) -> tuple["Question", ...]:

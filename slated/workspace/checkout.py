@@ -4,6 +4,7 @@ import os
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from slated.base import spelling
 from slated.base.memo import EmptyDisk, Files, Memos
@@ -11,6 +12,7 @@ from slated.base.paths import folder_of, inside, relative
 from slated.events import Moved
 from slated.facts import Checkout, Tree
 from slated.rules.acts import Acts
+from slated.workspace import other_repositories
 from slated.workspace.neighbours import repositories_in
 from slated.workspace.trees import head_of, jujutsu_tree_at, tree_at
 
@@ -44,7 +46,7 @@ def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Check
     touched = (current, start, *edited, *(tree for tree, _ in indirect.values()), *ran_git)
     trees = tuple(dict.fromkeys(filter(None, touched)))
     missing = not files.is_folder(current.path)
-    return Checkout(
+    checkout = Checkout(
         tree=current,
         trees=trees,
         real_paths=tuple(real_path(files, tree.path) for tree in trees),
@@ -56,7 +58,24 @@ def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Check
         left_its_folder=current != moved_to,
         missing=missing,
         neighbours=files.cached(repositories_in, folder_of(start.path)) if missing and not start.git_dir else (),
-        nested=memos.reading(files, _nested, by_folder),
+        nested=memos.reading(files, other_repositories.within, by_folder),
+    )
+    return _with_projects_beside(files, memos, checkout, start) if outside or checkout.foreign else checkout
+
+
+def _with_projects_beside(files: Files, memos: Memos, checkout: Checkout, start: Tree) -> Checkout:
+    worked_in = sorted({*map(folder_of, checkout.outside), *checkout.foreign})
+    beside = memos.reading(files, other_repositories.beside, start, worked_in)
+    located = {
+        path: (tree, relative(path, tree.path))
+        for path in sorted(checkout.outside)
+        if (tree := beside.get(folder_of(path))) and not _is_in_git_folder(path, tree)
+    }
+    return replace(
+        checkout,
+        indirect=checkout.indirect | located,
+        outside=checkout.outside.difference(located),
+        nested=checkout.nested | beside,
     )
 
 
@@ -66,21 +85,6 @@ def _trees_by_folder(
     """The tree where it began, and the tree of each folder."""
     finder = _Finder(files, origin, worktrees)
     return finder.start, {folder: finder.own_tree(folder) for folder in folders}
-
-
-def _nested(files: Files, by_folder: dict[str, Tree | None]) -> dict[str, Tree]:
-    """The folders that belong to a repository within the checkout, or to another worktree of such a one."""
-    found: dict[str, Tree] = {}
-    for folder, host in by_folder.items():
-        if host and (host.git_dir or not host.common) and (tree := files.cached(tree_at, folder)):
-            is_within = tree.path != host.path and inside(tree.path, host.path)
-            if is_within and "node_modules" not in relative(tree.path, host.path).split("/"):
-                found[folder] = tree
-    inner = {tree.common for tree in found.values()}
-    for folder, host in by_folder.items() if inner else ():
-        if host is None and (tree := files.cached(tree_at, folder)) and tree.common in inner:
-            found[folder] = tree
-    return found
 
 
 def _strays(by_folder: dict[str, Tree | None], paths_in: dict[str, tuple[str, ...]]) -> list[tuple[str, Tree | None]]:

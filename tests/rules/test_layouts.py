@@ -116,6 +116,39 @@ def test_worktree_of_an_inner_repository(above):
     above.expect(landed=False)
 
 
+def test_work_in_a_project_beside_its_own_must_land_too(s):
+    library = Project(s.product, "library")
+    s.prompt("Fix both")
+    s.edit("cart.py")
+    s.check()
+    s.run("git commit -am Fix && git push")
+    s.edit(library.path / "tax.py")
+    s.expect(landed=False, project="shop", current="build", stale=True)
+    files = s.product.get(f"/v1/sessions/{s.id}/diff")["files"]
+    assert "../library/tax.py" in [file["path"] for file in files]
+    s.run("cd ../library && git add . && git commit -m Tax && git push")
+    s.expect(landed=True, landed_on="origin")
+
+
+def test_work_only_in_a_project_beside_its_own(s):
+    library = Project(s.product, "library")
+    s.prompt("Fix the library")
+    s.edit(library.path / "tax.py")
+    s.expect(landed=False, current="build")
+    assert Has("not committed: tax.py") in still_open(s, "--land")
+
+
+@pytest.mark.parametrize("name", [".dotfiles", "tmp/clone"])
+def test_work_in_another_repository_is_not_followed_and_raises_no_alarm(s, name):
+    other = Project(s.product, name)
+    s.prompt("Change it there")
+    s.edit(other.path / "tax.py")
+    s.run(f"cd {other.path} && git add . && git commit -m Tax && git push")
+    s.reply("I committed it and pushed it to main.")
+    s.expect(landed=False, steps="overview")
+    assert still_open(s) == []
+
+
 def test_submodule_has_its_own_landing(s):
     part = Project(s.product, "part")
     s.project.run(f"git -c protocol.file.allow=always submodule -q add {part.origin} && git commit -qm Part", age=DAY)

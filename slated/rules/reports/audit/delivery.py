@@ -134,7 +134,7 @@ def _claims(story: Story, claims: Claims, audit: Audit, pushed: bool | None) -> 
         doubt = _why_not_pushed(story)
         point = Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch")
         audit.flag("unproven_claim", f"says that it pushed, but {doubt}", point)
-    elif (claim := claims.on_trunk) and story.commits and story.git.landing.landed is False:
+    elif (claim := claims.on_trunk) and story.git.committed and story.git.landing.landed is False:
         words = f"it says {quote(claim)}, but its work is not on the default branch"
         point = Point(words, turn, inferred=True, remedy="fetch, or land the work")
         audit.flag("unproven_claim", f"says that it landed, but {story.git.landing.branch} lacks it", point)

@@ -61,3 +61,8 @@ def first_heading(markdown: str) -> str:
     """A plan's title: its first heading, else its first line."""
     heading = re.search(r"^#{1,3} +(.+)", markdown, re.M)
     return (heading[1] if heading else markdown.strip().partition("\n")[0]).strip()[:300]
+
+
+def short_id(session_id: str) -> str:
+    """Enough to tell it from others. A UUID of version 7 opens alike for a minute at a time."""
+    return session_id[: 13 if session_id[13:15] == "-7" else session_id.find("_") + 9]

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Literal, NamedTuple
 
+from slated.base.markdown import without_bold, without_links
+
 Form = Literal["prose", "item", "heading", "table", "quoted"]
 
 FENCES = ("```", "~~~")
 _LONGEST = 400
 _BULLET = re.compile(r"(?:[-*+•]|\(?(?:\d{1,2}|[A-Da-d])[.)])\s+")
 _DECORATION = re.compile(r"::[\w-]{1,40}\{|`?★ .{0,40}─────")  # a directive to the agent's client, or a banner
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,400}\)")
 _CITED = re.compile(r'`[^`]{1,300}`|"[^"]{1,300}"|“[^“”]{1,300}”|«[^«»]{1,300}»|「[^「」]{1,300}」|https?://\S{1,400}')
 _END = re.compile(  # the mark comes first, which lets the search skip to it
     r"[.!?؟。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\.\..)[*_)]{0,2} (?![:;»?]))"
@@ -41,7 +42,7 @@ def sentences_of(reply: str) -> Iterator[Sentence]:
 
 def _unmarked(line: str) -> tuple[str, Form]:
     is_bold = line.startswith("**") and line.rstrip(":").endswith("**") and line.count("**") == 2
-    plain = _LINK.sub(r"\1", line.replace("**", ""))
+    plain = without_links(without_bold(line))
     if line.startswith("|"):
         return plain.strip("| "), "table"
     if line.startswith("#") and line.lstrip("#").startswith(" "):

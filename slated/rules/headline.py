@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from slated.base.markdown import without_links
 from slated.events import Prompt
 from slated.rules.reports.titles import carries_on, is_a_title, reads_as_words, request_in
 from slated.rules.story import Story, typed
 
 _GREETING = re.compile(r"\W*(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: (?P<name>\w+))?\W*")
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{0,300}\)")
 # Arguments that say little without the command's name: one word, or the rest of a sentence.
 _CONTINUES = re.compile(r"\S{1,200}$|(?:on|in|for|of|to|with|from|about|against) ")
 _LOOKED_AT = 50  # prompts from the end
@@ -29,7 +29,7 @@ def headline_of(story: Story) -> str:
     landed_at = story.git.landing.position
     moved_on = _latest_request(story, landed_at) if landed_at is not None else ""
     is_a_fragment = goal.source == "prompt" and first.command and _CONTINUES.match(goal.text)
-    return moved_on or _LINK.sub(r"\1", (typed(first) if is_a_fragment else goal.text)[:_READ])
+    return moved_on or without_links((typed(first) if is_a_fragment else goal.text)[:_READ])
 
 
 def goal_says_nothing(story: Story) -> bool:
@@ -51,7 +51,7 @@ def _latest_request(story: Story, after: int) -> str:
     for act in reversed(story.acts.prompts[-_LOOKED_AT:]):
         if act.position > after and isinstance(prompt := act.event, Prompt) and _can_head(prompt, agent):
             # The whole prompt, as a secret is only known by the words around it.
-            return _LINK.sub(r"\1", prompt.text[:_READ])
+            return without_links(prompt.text[:_READ])
     return ""
 
 

@@ -1,6 +1,5 @@
 """The rules' answers as wire types. All transcript text passes through `shown` here."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -8,6 +7,7 @@ from itertools import pairwise
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
+from slated.base.markdown import without_links
 from slated.base.memo import Memos
 from slated.engine.snapshot import Snapshot
 from slated.events import Command, Event, HandOff
@@ -46,7 +46,6 @@ _NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with n
     "plan": ("Approve plan: ", "Approve its plan"),
     "error": ("", "Stopped on an error"),
 }
-_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _SHORTEST_ID = 8
 _LONGEST_COMMAND = 300
 
@@ -65,7 +64,7 @@ def short_ids(ids: list[str]) -> dict[str, str]:
 
 
 def goal_words(session: wire.Session) -> str:
-    return _LINK.sub(r"\1", session.goal.text) if session.goal else session.title or ""
+    return without_links(session.goal.text) if session.goal else session.title or ""
 
 
 def session_list(snapshots: Iterable[Snapshot], warnings: Iterable[str]) -> wire.SessionList:

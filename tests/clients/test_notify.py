@@ -57,6 +57,17 @@ def test_hosts_with_the_same_id_are_told_apart(s):
     assert [notice.title for now in (1, 3, 5) for notice in noticer.update(later, now)] == ["one:shop main needs you"]
 
 
+def test_a_fork_does_not_repeat_its_parents_notice(s):
+    s.prompt("Fix the total")
+    noticer = Noticer(EVERY, settle=2, started=0)
+    noticer.update(s.product.sessions(), 0)
+    s.reply()
+    (parent,) = s.product.sessions()
+    lists = [[parent], [parent], [parent, parent | {"id": "fork"}], [parent, parent | {"id": "fork"}]]
+    told = [notice.session["id"] for now, listed in enumerate(lists) for notice in noticer.update(listed, now * 3)]
+    assert told == [parent["id"]]
+
+
 def test_none_for_what_predates_the_start(s, told):
     s.request("git push")
     assert told() == []

@@ -124,6 +124,8 @@ def test_each_language(row):
         ("Two are broken. What would you like to work on first?", "What would you like to work on first?"),
         ("The push was refused. What would you like to do?", "What would you like to do?"),
         ("It is quiet now. If one still pops up, tell me which test it was.", None),
+        ("Shall I call `handlers[name](**event)`?", "Shall I call `handlers[name](**event)`?"),
+        ("Shall I **drop** [`tax.py`](/shop/tax.py)?", "Shall I drop `tax.py`?"),
         ("Should we cache it? " + "It was measured, and it is fast. " * 12, None),
     ],
     ids=lambda value: str(value)[:30],

@@ -1,5 +1,6 @@
 """What sessions do to each other: conflicts, shared checkouts and settled failures."""
 
+from slated.text import short_id
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has
@@ -112,6 +113,11 @@ def test_an_agent_asks_who_else_changes_its_files(s):
 
     assert changing("shop") == changing("") == changing("shop/prices.py") == [("sale", ["shop/prices.py"], False)]
     assert changing("cart.py") == changing("shop", hint=sale.id) == []
+
+
+def test_ids_that_open_with_the_time_are_named_at_more_length():
+    ids = ["01a2cf43-2ec6-76e3-9150-b2a6bd4dcdb2", "1762e9ce-3951-4a7a-831a-28320944a9b6", "ses_4c1f09aa2ffeQ1"]
+    assert [*map(short_id, ids)] == ["01a2cf43-2ec6", "1762e9ce", "ses_4c1f09aa"]
 
 
 @on(Claude, Codex)

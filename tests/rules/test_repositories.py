@@ -7,7 +7,9 @@ import pytest
 
 from slated.git import libgit
 from slated.git.repository import CannotTell
+from tests.support.codex import Codex
 from tests.support.product import Has
+from tests.support.project import on
 
 
 @pytest.fixture(params=["pygit2", "git"], autouse=True)
@@ -59,6 +61,15 @@ def test_quiet_push(s):
     s.prompt("Push it")
     s.run("git push -q origin HEAD:main")
     s.expect(landed=True, landed_on="origin")
+
+
+def test_discarded_worktree_leaves_nothing_to_push(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.run("sed -i.log 's/ + 1//' cart.py && git commit -qam 'Fix the total'")
+    s.reply()
+    s.project.run(f"git worktree remove --force {s.cwd} && git branch -D total")
+    assert s.product.get(f"/v1/sessions/{s.id}")["review"]["delivery"] == "unknown"
 
 
 def test_quiet_commit_in_a_removed_worktree(s):
@@ -186,3 +197,19 @@ def test_broken_repository_is_unknown_with_a_warning(s):
     s.product.restart()
     s.expect(landed=None, build="current")
     assert s.product.get("/v1/sessions")["warnings"] == [Has("git cannot tell")]
+
+
+@on(Codex)
+def test_resumed_in_another_worktree_it_no_longer_has_its_first_branch(s):
+    s.age = 60
+    s.prompt("Explain the total")
+    s.reply()
+    s.branch("total")
+    s.started_in = s.cwd
+    s.prompt("Fix it")
+    s.edit()
+    s.reply()
+    s.expect(branch="total")
+    s.exit()
+    s.expect(status="ended", branch=None)
+    assert s.product.ctl("resume", s.id, "--print").stdout.startswith(f"cd {s.cwd} ")

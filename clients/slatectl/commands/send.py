@@ -12,7 +12,7 @@ from slatectl.panes import output_of, panes_of, tmux, where, whereabouts
 from slatectl.screen import Box, input_box
 from slatectl.transport import Client, quoted
 from slated.agents.catalogue import BY_NAME
-from slated.text import visible
+from slated.text import short_id, visible
 
 MAX_LENGTH = 20_000
 _PATIENCE = 3  # seconds for an agent to draw a paste
@@ -55,7 +55,7 @@ def run(options: Namespace, client: Client) -> int:
         raise Failure("give either a message or --open; see `slatectl send --help`")
     session_id = client.ask(*session_request(client, name), hint=False).json()["id"]
     pane = send(client, session_id, open_list(client, session_id) if options.open else text)
-    print(f"Sent to {session_id[:8]} in the tmux pane {visible(pane)}.")
+    print(f"Sent to {short_id(session_id)} in the tmux pane {visible(pane)}.")
     return 0
 
 
@@ -99,7 +99,7 @@ def send(client: Client, session_id: str, text: str) -> str:
     except _NoPane as doubt:
         raise Failure(f"{outcome}: {doubt}") from None
     except _Doubt as doubt:
-        raise Failure(f"{outcome}: {doubt}; `slatectl jump {session_id[:8]}` goes there") from None
+        raise Failure(f"{outcome}: {doubt}; `slatectl jump {short_id(session_id)}` goes there") from None
     return prompt.name
 
 
@@ -189,7 +189,7 @@ def _check_identity(client: Client, prompt: _Prompt) -> None:
     for other in client.ask("/v1/sessions", {"agent": session["agent"]}, hint=False).json()["sessions"]:
         is_newer = other["id"] != session["id"] and (other["last_active"] or "") >= (session["last_active"] or "")
         if is_newer and prompt.pane in panes_of(whereabouts(client, f"/v1/sessions/{quoted(other['id'])}", {})):
-            raise _Doubt(f"its pane may hold the newer session {other['id'][:8]}")
+            raise _Doubt(f"its pane may hold the newer session {short_id(other['id'])}")
 
 
 def _letters(text: str) -> str:

@@ -15,7 +15,7 @@ from slatectl.worktrees.removal import Outcome
 from slatectl.worktrees.survey import Finding, Survey
 from slated.base.durations import duration
 from slated.base.paths import inside
-from slated.text import visible
+from slated.text import short_id, visible
 
 _SESSION_FIELDS = ("id", "agent", "status", "live", "headline", "last_active")
 _LANDING_WORDS = {"partly": "partly landed", "unlanded": "not landed", "unknown": "landing unknown"}
@@ -67,7 +67,7 @@ def print_listing(survey: Survey, findings: list[Finding]) -> None:
         print(f"{_padded(_name(found), column)} {age:>4}  {' · '.join(_states(found))}")
         print(f"  {_folder(survey, found)}")
         for one in found.sessions:
-            lead = f"  {STATUS_LABELS.get(one['status'], one['status'])}  {one['agent']} {one['id'][:8]}  "
+            lead = f"  {STATUS_LABELS.get(one['status'], one['status'])}  {one['agent']} {short_id(one['id'])}  "
             headline, room = one.get("headline", ""), max(width - len(lead), 10)
             print(visible(lead + (headline if len(headline) <= room else headline[: room - 1] + "…")).rstrip())
 

@@ -19,7 +19,7 @@ from slatectl.worktrees.occupants import Occupants, is_live
 from slatectl.worktrees.repository import USUAL_BRANCHES, Reflog, Worktree, default_branch, reflog_of, worktrees_of
 from slatectl.worktrees.versions import Versions
 from slated.base.paths import inside
-from slated.text import first_few
+from slated.text import first_few, short_id
 
 _AT_ONCE = 4  # worktrees whose files are being read
 _NAMED = 3  # files or processes in one reason
@@ -162,7 +162,7 @@ def _in_use(found: Finding, occupants: Occupants) -> Iterator[Reason]:
     for session in found.sessions:
         if (live := is_live(session)) is not False:
             state = "is live" if live else "may be live"
-            yield Reason("session", f"{session['agent']} session {session['id'][:8]} {state}")
+            yield Reason("session", f"{session['agent']} session {short_id(session['id'])} {state}")
     with suppress(FileNotFoundError):  # the current folder may be gone
         if inside(os.getcwd(), os.path.realpath(found.tree.path)):
             yield Reason("current", "you are in it")

@@ -62,7 +62,7 @@ class Notices {
   }
 }
 
-async function pick(sessions: Session[]): Promise<Session | undefined> {
+async function pick(sessions: Session[], ifNone: string): Promise<Session | undefined> {
   const items = grouped(sessions).flatMap<vscode.QuickPickItem & { session?: Session }>(({ heading, members }) => [
     { label: heading, kind: vscode.QuickPickItemKind.Separator },
     ...members.map((session) => ({
@@ -72,7 +72,7 @@ async function pick(sessions: Session[]): Promise<Session | undefined> {
       session,
     })),
   ]);
-  const placeHolder = sessions.length > 0 ? "Choose a session" : "slated knows of no session";
+  const placeHolder = sessions.length > 0 ? "Choose a session" : ifNone;
   return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.session;
 }
 
@@ -114,6 +114,10 @@ export function activate(context: vscode.ExtensionContext): void {
     void vscode.commands.executeCommand("setContext", "slated.connected", reply !== undefined);
   }
 
+  function whyNone(): string {
+    return etag ? "slated knows of no session" : "slated is not running";
+  }
+
   function refresh(isStale: (id: string) => boolean = () => true): void {
     tree.show(sessions, isStale);
     documents.refresh(isStale);
@@ -122,7 +126,7 @@ export function activate(context: vscode.ExtensionContext): void {
   /** A command that acts on the tree's row, or else asks for a session. */
   function onSession(name: string, act: (session: Session, node?: Node) => Promise<void>): vscode.Disposable {
     return vscode.commands.registerCommand(name, async (node?: Node) => {
-      const session = node?.session ?? (sessions.length === 1 ? sessions[0] : await pick(sessions));
+      const session = node?.session ?? (sessions.length === 1 ? sessions[0] : await pick(sessions, whyNone()));
       if (session) await act(session, node);
     });
   }
@@ -130,7 +134,7 @@ export function activate(context: vscode.ExtensionContext): void {
   async function reveal(node?: Node): Promise<void> {
     const session = node?.session ?? sessions.find((one) => one.needs) ?? here ?? sessions[0];
     if (session) await revealTerminal(session);
-    else void vscode.window.showInformationMessage("slated knows of no session.");
+    else void vscode.window.showInformationMessage(`${whyNone()}.`);
   }
 
   function stop(): void {

@@ -9,6 +9,7 @@ from slated.agents.codex.records import decode_line, decode_object
 from slated.agents.hosts import without_instructions
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, tag, text_at
 from slated.agents.source import version_tuple
+from slated.base.paths import absolute
 from slated.base.references import Reference
 from slated.events import CallState, Delegation, PlanApproved, PlanProposal, Question, SkillUse, Turn, TurnState
 from slated.log import Log, Mark
@@ -58,9 +59,15 @@ class CodexDecoder:
         elif record.type == "session_meta":
             self._meta(decode_object(bytes(record.payload)))
         elif record.type == "turn_context" and (folder := text_at(loose(record.payload), "cwd")):
-            log.move(folder)
+            self._work_in(absolute(folder))
         elif record.type not in kinds.LINES:
             log.not_understood(record.type or "no type")
+
+    def _work_in(self, folder: str) -> None:
+        log = self.log
+        if log.folder not in ("", folder):
+            log.branch = None  # it was resumed elsewhere, and only the header names a branch
+        log.move(folder)
 
     def _oldest_format(self, record: Json) -> None:
         """Before envelopes: a header, then bare response items with no times."""

@@ -198,6 +198,9 @@ class CodexSource(IndexedSource, name="codex"):
         starts = {one.pid: absolute(option(one.words, ("--cd", "-C")) or ".", one.folder) for one in clients}
         return named or [pid for pid, start in starts.items() if os.path.realpath(start) == folder]
 
+    def resume_folders(self, conversation: Conversation) -> list[str]:
+        return [conversation.log.folder, conversation.log.start_folder]
+
     def text_of(self, event: Event) -> str | None:
         return texts.text_of(event)
 

@@ -6,6 +6,7 @@ from slated.facts import Overlap
 from slated.rules.across.heirs import may_be_settled
 from slated.rules.review.words import Meeting
 from slated.rules.story import Story
+from slated.text import short_id
 
 
 def minds_others(story: Story) -> bool:
@@ -24,8 +25,7 @@ def branch_of_work(story: Story) -> str | None:
 
 
 def _session_name(story: Story) -> str:
-    session_id = story.conversation.id
-    return f"session {session_id[: session_id.find('_') + 9]}"
+    return f"session {short_id(story.conversation.id)}"
 
 
 def meetings_of(

@@ -3,6 +3,7 @@
 import re
 
 from slated.base import wording
+from slated.base.markdown import without_links
 from slated.events import Prompt
 from slated.prose import outcome_of
 
@@ -71,7 +72,6 @@ _CONCLUSION = re.compile(
     r"^#{1,4} (?:\w{1,12} )?(recommendations?|verdict|conclusion|bottom line|tl;?dr|next steps)\W{0,3}$", re.I | re.M
 )
 _DANGLES = re.compile(r"\b(?:be|is|are|shows?|like|follows|following)$")  # it led to a block of code
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{1,300}\)")
 
 
 def carries_on(prompt: Prompt) -> bool:
@@ -100,7 +100,7 @@ def delivers(prompt: Prompt) -> bool:
 
 def request_in(prompt: Prompt) -> str:
     """The first sentence that gives an order, else the first that names anything, without its courtesies."""
-    text = _URL.sub(r"\1", _LINK.sub(r"\1", prompt.text[:600].strip()))
+    text = _URL.sub(r"\1", without_links(prompt.text[:600].strip()))
     if prompt.command and (name := prompt.command[1:].rpartition(":")[2]) in _VERBS and text:
         text = f"{name} {text}"
     sentences = [_without_filler(sentence) for sentence in _SENTENCE_END.split(text)[:4]]
@@ -174,7 +174,7 @@ def summary_of(reply: str, *, is_gist: bool) -> str:
 
 
 def _plain(sentence: str) -> str:
-    plain = _LINK.sub(r"\1", sentence).strip()
+    plain = without_links(sentence).strip()
     if praise := _PRAISE.match(plain):
         plain = plain[praise.end() :]
     if not plain or _SAYS_NOTHING.match(plain) or _FLATTERS.match(plain) or _DANGLES.search(plain[-10:]):

@@ -49,4 +49,6 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
     is_pushed = story.pushed_after_committing if delivery.pushed is None else delivery.pushed
     if is_pushed:
         return "pushed"
+    if landing.landed is None and landing.commit is None and delivery.uncommitted is not None:
+        return "unknown"  # the repository has lost its commits, as with a discarded worktree
     return None if story.edits and size and not size.files else "committed"  # a reset took its commits away

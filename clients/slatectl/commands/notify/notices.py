@@ -44,7 +44,7 @@ class Noticer:
                     continue
                 spell = earlier.get(kind)
                 if spell is None or spell.mark != mark:
-                    is_old = is_first or (key not in before and not self._is_news(kind, session))
+                    is_old = is_first or (key not in before and not self._is_news(kind, mark, session, before))
                     spell = _Spell(mark, now, told=is_old)
                 if not spell.told and now - spell.began >= self._settle:
                     spell.told = True
@@ -56,7 +56,9 @@ class Noticer:
                     spells.setdefault(kind, spell)
         return notices
 
-    def _is_news(self, kind: str, session: Session) -> bool:
-        """Whether a notice is new, for a session that has only now come onto the list and may be an old one."""
+    def _is_news(self, kind: str, mark: str, session: Session, others: dict[str, dict[str, _Spell]]) -> bool:
+        """Whether a notice is new, for a session that has only now come onto the list: an old one, or a fork."""
+        if any(kind in theirs and theirs[kind].mark == mark for theirs in others.values()):
+            return False
         since = datetime.fromisoformat(session["since"]).timestamp() if session["since"] else 0
         return kind != "landed" and since >= self._started

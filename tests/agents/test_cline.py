@@ -198,6 +198,26 @@ def test_cleared_session_ends_once_its_process_has_another(s):
     s.expect(live=False)
 
 
+def test_undo_ends_the_session_that_it_copies(s):
+    s.prompt("Fix the total")
+    s.reply("It fails. Shall I try again?")
+    copy = s.another()
+    copy.process = s.process
+    copy.prompt("Fix the total")
+    s.expect(live=True)
+    copy.manifest["metadata"]["restoredFromSessionId"] = s.id
+    copy.reply()
+    s.expect(status="ended")
+    copy.expect(status="finished", live=True)
+
+
+def test_aborted_subagent_has_not_finished(s):
+    s.prompt("Clean up")
+    s.call("spawn_agent", task="Clean")
+    s.result({"text": "", "finishReason": "aborted"})
+    assert [one["state"] for one in s.expect()["subagents"]] == ["stopped"]
+
+
 def test_sessions_in_a_moved_data_folder(s):
     moved = s.product.home / "moved"
     s.root.mkdir()

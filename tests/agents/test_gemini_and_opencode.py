@@ -351,6 +351,28 @@ def test_turn_of_a_killed_process_is_idle_once_resumed(s):
 
 
 @on(OpenCode)
+def test_subagent_of_a_killed_process_asks_for_nothing(s):
+    s.prompt("Clean up")
+    s.subagent("Clean").request("rm y.log")
+    s.prompt("Never mind")
+    s.reply()
+    s.product.ahead = MINUTE
+    assert [one["state"] for one in s.expect(status="finished")["subagents"]] == ["stopped"]
+
+
+@on(Gemini)
+def test_summary_that_a_later_process_adds_revives_nothing(s):
+    s.live, s.age = None, 10 * MINUTE
+    s.prompt("Fix the total")
+    s.reply("Shall I go on?")
+    other = s.another()
+    other.prompt("Fix the tax")
+    s.age = 0
+    s.line({"$set": {"summary": "Totals", "memoryScratchpad": {"version": 1}}})
+    s.expect(status="ended")
+
+
+@on(OpenCode)
 @pytest.mark.parametrize(
     ("program", "live"), [("/nix/bin/.opencode-wrapped", True), ("opencode.exe", True), ("opencode-stats", False)]
 )

@@ -117,3 +117,10 @@ def test_plan_that_is_taken_to_a_new_session_no_longer_waits(s):
     heir.prompt("Plan file: .kilo/plans/coupons.md\nRead this file first and treat it as the source of truth.")
     s.expect(status="finished")
     heir.expect(word="Plan")
+
+
+def test_dismissed_question_ends_the_turn(s):
+    s.prompt("Choose one")
+    s.ask("Which rounding?")
+    s.result(metadata={"dismissed": True})
+    s.expect(status="idle")

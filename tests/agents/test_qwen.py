@@ -180,6 +180,17 @@ def test_resume_leaves_nothing_running(s):
     s.expect(status="finished", check_result="unknown")
 
 
+def test_resume_in_a_process_that_was_already_running(s):
+    s.age = 60
+    s.prompt("Clean up")
+    s.start("rm y")
+    s.kill()
+    s.register(startedAt=0)
+    opening = {"pid": s.process.pid, "work_dir": str(s.cwd), "started_at": s.now() + 30}
+    s.path.with_suffix(".runtime.json").write_text(json.dumps(opening))
+    s.expect(**HALTED, live=True)
+
+
 def test_rewind_undoes_the_turn(s):
     s.prompt("Explain the total")
     s.reply()

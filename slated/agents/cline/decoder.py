@@ -112,6 +112,8 @@ class ClineDecoder:
             self._finish(call, result)
         elif result.error:
             log.settle(call, "failed")
+        elif isinstance(call, Delegation) and result.fields.get("finishReason") == "aborted":
+            log.settle(call, "stopped")
         elif isinstance(call, Delegation) and operation.arguments.get("runMode") == "async":
             log.settle(call, "background")
         else:

@@ -46,6 +46,15 @@ class Hosts:
         self.clients, self._written_since = Occupancy(_is_client), written_since
 
     async def liveness(self, session: Hosted) -> Liveness:
+        found = await self._by_its_host(session)
+        return Liveness(False) if found.alive is not False and await self._was_undone(session) else found
+
+    async def _was_undone(self, session: Hosted) -> bool:
+        visit = session.visit
+        later = await self._written_since(visit.written - SLACK)
+        return any(one.manifest.undoes == visit.id and one.manifest.began > visit.written - SLACK for one in later)
+
+    async def _by_its_host(self, session: Hosted) -> Liveness:
         manifest, pid = session.manifest, session.own_process
         if session.host_runs is None:
             return Liveness()
@@ -74,8 +83,8 @@ class Hosts:
         await self.clients.liveness(visit, (), lambda _: False)  # so that a terminal that has just opened is known
         since = min((one.started for one in self.clients.running), default=None)
         others = [] if since is None else await self._written_since(since - SLACK)
-        taken = {one.own_process for one in others}
-        rivals = [one.visit for one in others if one.visit.id != visit.id and _competes(one, visit)]
+        taken, undone = {one.own_process for one in others}, {one.manifest.undoes for one in others}
+        rivals = [one.visit for one in others if one.visit.id not in {visit.id, *undone} and _competes(one, visit)]
 
         def may_own(client: Running) -> bool:
             return client.pid not in taken or visit.id in client.words

@@ -23,6 +23,7 @@ class _Metadata(Struct, rename="camel", gc=False):
     title: str | None = None
     git: _Git | None = None
     session_history_origin: _Origin | None = None
+    restored_from_session_id: str | None = None
 
 
 class Manifest(Struct, gc=False):
@@ -46,6 +47,11 @@ class Manifest(Struct, gc=False):
     @property
     def branch(self) -> str | None:
         return self.metadata.git.branch if self.metadata and self.metadata.git else None
+
+    @property
+    def undoes(self) -> str | None:
+        """The session whose earlier state `/undo` copied into this one."""
+        return self.metadata.restored_from_session_id if self.metadata else None
 
     @property
     def version(self) -> str:

@@ -41,6 +41,7 @@ class GeminiDecoder:
         self.log = Log()
         if folder:
             self.log.move(folder)
+        self.was_only_summarised = False  # by the last record, which a later process may write at its start
         self._calls: dict[str, Call] = {}
         self._outputs = OutputFiles(self.log)
         self._marks: dict[str, Mark] = {}  # before each prompt
@@ -53,6 +54,7 @@ class GeminiDecoder:
         record, log = decode_record.alone(line), self.log
         doubted, self._doubted = self._doubted, None
         update = object_of(record.get("$set"))
+        self.was_only_summarised = "summary" in update and not update.keys() & {"sessionId", "lastUpdated"}
         if self._after_halt:
             self._rewind_unless_at_once(seconds(update.get("lastUpdated"), math.inf))
         if update:

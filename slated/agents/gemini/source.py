@@ -86,7 +86,10 @@ class GeminiSource(IndexedSource, name="gemini"):
         names = [name for name in self.files.cached(Files.names, own) if name.endswith(".jsonl")]
         theirs = [await chat.follow(f"{own}/{name}") for name in names]
         children = [Child(name[:-6], _label(child.log), child.log) for name, child in zip(names, theirs, strict=True)]
-        liveness = await self._liveness(session_id, folder, chats, [tail.log, *(child.log for child in theirs)])
+        visit = self._visit(session_id, folder)
+        if isinstance(tail.decoder, GeminiDecoder) and tail.decoder.was_only_summarised:
+            visit = Visit(session_id, folder, tail.log.last_active)
+        liveness = await self._liveness(visit, chats, [tail.log, *(child.log for child in theirs)])
         warnings = tuple(warning for one in (tail, *theirs) for warning in one.warnings())
         return Conversation(session_id, self.agent, tail.log, liveness, tuple(children), tail.log.title, warnings)
 
@@ -108,13 +111,12 @@ class GeminiSource(IndexedSource, name="gemini"):
     def _visit(self, session_id: str, folder: str) -> Visit:
         return Visit(session_id, folder, self.last_written(session_id))
 
-    async def _liveness(self, session_id: str, folder: str, chats: str, logs: list[Log]) -> Liveness:
-        if not folder:
+    async def _liveness(self, visit: Visit, chats: str, logs: list[Log]) -> Liveness:
+        if not visit.folder:
             return Liveness()
-        visit = self._visit(session_id, folder)
 
         def neighbours() -> list[Visit]:
-            return [visit, *(self._visit(key, folder) for key in self.index.ids_in(chats) - {session_id})]
+            return [visit, *(self._visit(key, visit.folder) for key in self.index.ids_in(chats) - {visit.id})]
 
         liveness = await self._occupancy.liveness(visit, neighbours, lambda _: True)
         calls = [call for call in logs[-1 if logs[-1].running else 0].running if call.state == "open"]

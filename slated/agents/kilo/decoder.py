@@ -32,6 +32,8 @@ class KiloDecoder(OpenCodeDecoder):
         if (suggests or proposes) and not is_busy:
             log.enter(0, b"")
             self.reply("completed", message)
+        elif any(object_of(state.get("metadata")).get("dismissed") for name, state in calls if name == "question"):
+            self._end("interrupted")
 
     def prompt(self, text: str) -> None:
         if plan := _OPENED_ON_PLAN.match(text):

@@ -17,7 +17,7 @@ from slated.agents.processes import Running
 from slated.agents.source import CataloguedSource
 from slated.base.memo import Files
 from slated.base.warnings import TypedWarning
-from slated.events import Call, Command, Edit, Event, Read
+from slated.events import Call, Command, Delegation, Edit, Event, Read
 from slated.log import Child, Conversation, Liveness, Log
 from slated.text import counted
 
@@ -97,9 +97,15 @@ class DatabaseSource(CataloguedSource):
                 warnings.append(TypedWarning("skipped_lines", skipped))
             launched = dict.fromkeys(call.agent_id for call in log.delegations if call.agent_id not in logs)
             pending += [self._sessions[key] for key in launched if self.parent_of(key) == row.id]
-        children = tuple(Child(key, "", log) for key, log in logs.items() if key != session_id)
+        # One whose process was killed keeps its open calls for ever.
+        awaited = {call.agent_id for log in logs.values() for call in log.running if isinstance(call, Delegation)}
+        children = tuple(
+            Child(key, "", log, Liveness(None if key in awaited else False))
+            for key, log in logs.items()
+            if key != session_id
+        )
         title = None if session.title.startswith("New session - ") else session.title[:300]
-        liveness = await self._liveness(session, list(logs.values()))
+        liveness = await self._liveness(session, [log for key, log in logs.items() if key in {session_id, *awaited}])
         return Conversation(session_id, self.agent, logs[session_id], liveness, children, title, tuple(warnings))
 
     def _visit(self, row: SessionRow) -> Visit:
@@ -126,7 +132,7 @@ class DatabaseSource(CataloguedSource):
             if any([await _reaches_elsewhere(process) for process in earlier]):
                 liveness = Liveness()
         elif resumed := await self._resumed_at(visit):
-            return replace(liveness, report="idle", since=resumed)
+            return replace(liveness, report="idle", since=resumed, nothing_in_background=True)
         unstarted = (call for log in logs for call in log.running if type(call) in _PATIENCE and not call.started)
         held = [call for call in unstarted if self.clock() > call.at + _PATIENCE[type(call)]]
         if held and liveness.alive is not False:

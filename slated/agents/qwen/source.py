@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from slated.agents.folders import newest_first
-from slated.agents.jsonl import loose, object_of, text_at
+from slated.agents.jsonl import loose, number_at, object_of, text_at
 from slated.agents.occupancy import Occupancy, Visit, is_node_program
 from slated.agents.qwen import silence, texts
 from slated.agents.qwen.decoder import QwenDecoder
@@ -61,7 +61,9 @@ class QwenSource(TranscriptSource, name="qwen"):
         theirs = await self._follow_subagents(session_id, path)
         children = tuple(self._child(file, one.log) for file, one in theirs.items())
         if entry := self._registry.live.get(session_id):
-            liveness = await self._interactive(entry.pid, entry.launched, log, children)
+            pid, folder, opened = self.files.cached(_opening, f"{path.removesuffix('.jsonl')}.runtime.json")
+            launched = max(entry.launched, opened) if (pid, folder) == (entry.pid, log.start_folder) else entry.launched
+            liveness = await self._interactive(entry.pid, launched, log, children)
         else:
             liveness = await self._unregistered(session_id, path, log)
             if self._is_headless(liveness.pid):
@@ -145,6 +147,12 @@ class QwenSource(TranscriptSource, name="qwen"):
 def _chosen_folder(files: Files, settings: str) -> str:
     without_comments = _COMMENT.sub(rb"\1", files.data(settings) or b"")
     return text_at(object_of(loose(without_comments).get("advanced")), "runtimeOutputDir")
+
+
+def _opening(files: Files, path: str) -> tuple[int | None, str, int]:
+    """Which process last took a session up, as with `/resume`, in which folder, and when."""
+    record = loose(files.data(path) or b"")
+    return number_at(record, "pid"), text_at(record, "work_dir"), number_at(record, "started_at") or 0
 
 
 def _launch(files: Files, path: str) -> tuple[str, str]:

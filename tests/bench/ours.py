@@ -32,9 +32,12 @@ def python(product, code):
 
 
 def _beside_python(product, command, given=b"", before=lambda: None):
-    return in_pairs(
-        41, lambda: whole_process([SLATECTL, command], product.env, 1, given, before), lambda: python(product, "pass")
-    )
+    with probes.on_one_core():
+        return in_pairs(
+            41,
+            lambda: whole_process([SLATECTL, command], product.env, 1, given, before),
+            lambda: python(product, "pass"),
+        )
 
 
 def cold_start(product, target, expected):

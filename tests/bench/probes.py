@@ -2,9 +2,11 @@
 
 import http.client
 import json
+import os
 import socket
 import statistics
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -36,6 +38,20 @@ def in_turn(times, *measures) -> list[float]:
 def in_pairs(times, measure, floor) -> tuple[float, float]:
     """Of an odd number of turns, the one with the middle ratio. Two medians could come from times of unlike speed."""
     return sorted(((measure(), floor()) for _ in range(times)), key=lambda pair: pair[0] / pair[1])[times // 2]
+
+
+@contextmanager
+def on_one_core():
+    """For the processes that are started meanwhile. Two that take turns would each keep a core, of unlike speed."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def whole_process(command, env, times, given=b"", before=lambda: None) -> float:

@@ -221,6 +221,14 @@ def test_wait_says_that_its_host_is_lost(product, hosts):
     assert done.stderr == Has("as last heard from one")
 
 
+def test_wait_gives_up_on_a_login_that_hangs(product, hosts):
+    one, _ = hosts
+    one.greets(f"[ -e {one.folder}/asked ] && sleep 600; touch {one.folder}/asked")
+    with one.up(), one.product.daemon():
+        done = product.ctl("--host", "one", "wait", one.s.id, "--until", "finished", "--timeout", "5s")
+    assert (done.returncode, done.stderr) == (124, Has("one: no answer in 10 s"))
+
+
 def test_today_says_where_its_commands_are_to_be_run(product, hosts):
     _, two = hosts
     with two.up():

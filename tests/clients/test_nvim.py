@@ -84,6 +84,19 @@ def test_one_notice_when_another_checkout_needs_you(s, lua):
     assert lua("notices") == ["shop tax needs you: Allow: echo %{1+1}"]
 
 
+def test_a_question_that_comes_back_after_a_compaction_is_told_once(s, lua):
+    s.prompt("Fix the total")
+    with s.product.daemon():
+        until(lambda: lua(STATUSLINE))
+        s.reply("Which rate?")
+        until(lambda: "◆" in lua(STATUSLINE))
+        s.report("busy")
+        until(lambda: "●" in lua(STATUSLINE))
+        s.report("idle")
+        until(lambda: "◆" in lua(STATUSLINE))
+    assert lua("notices") == ["shop main has a question: Which rate?"]
+
+
 def test_picker_opens_details_that_stay_current(s, lua):
     s.prompt("Fix the total")
     with s.product.daemon():

@@ -8,12 +8,13 @@ from argparse import ArgumentParser, Namespace
 from slatectl import HostDown, note
 from slatectl.arguments import add_id, add_json, add_words, seconds, session_request
 from slatectl.session import Session
-from slatectl.transport import Client
+from slatectl.transport import PATIENCE, Client, Reply
 
 TIMED_OUT = 124  # as with timeout(1)
 _CONDITIONS = ("needs-you", "finished", "landed", "ended")
 _PAUSE, _REMOTE_PAUSE = 0.25, 3.0
 _TIME_TO_APPEAR = 5.0  # seconds, for a session that a script has only just started
+_TIME_TO_LOG_IN = 10.0
 
 
 def _holds(condition: str, session: Session) -> bool:
@@ -44,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace, client: Client) -> int:
     request, conditions = session_request(client, options.id), options.until
     deadline = time.monotonic() + (math.inf if options.timeout is None else options.timeout)
-    session = _first_sight(client, request, min(deadline, time.monotonic() + _TIME_TO_APPEAR))
+    session = _first_sight(client, request, deadline)
     outage = ""
     while True:
         reasons = [_ruled_out(condition, session) for condition in conditions]
@@ -53,7 +54,7 @@ def run(options: Namespace, client: Client) -> int:
             break
         time.sleep(_REMOTE_PAUSE if client.is_remote else _PAUSE)
         try:
-            session, outage = client.ask(f"/v1/sessions/{session['id']}", {}, hint=False).json(), ""
+            session, outage = _ask(client, (f"/v1/sessions/{session['id']}", {}), deadline).json(), ""
         except HostDown as down:  # the link may come back
             if not outage:
                 note(f"{down}; still waiting")
@@ -67,6 +68,13 @@ def run(options: Namespace, client: Client) -> int:
 
 
 def _first_sight(client: Client, request: tuple[str, dict[str, str]], deadline: float) -> Session:
-    while (reply := client.ask(*request, hint=False)).status == 404 and time.monotonic() < deadline:
+    until = min(deadline, time.monotonic() + _TIME_TO_APPEAR)
+    while (reply := _ask(client, request, deadline)).status == 404 and time.monotonic() < until:
         time.sleep(_PAUSE)
     return reply.json()
+
+
+def _ask(client: Client, request: tuple[str, dict[str, str]], deadline: float) -> Reply:
+    """A login that hangs must not keep it long past its deadline."""
+    left = max(deadline - time.monotonic(), _TIME_TO_LOG_IN) if client.is_remote else PATIENCE
+    return client.ask(*request, hint=False, patience=min(left, PATIENCE))

@@ -56,10 +56,10 @@ class Client:
     def __init__(self, host: str = LOCAL) -> None:
         self.host, self.is_remote = host, host != LOCAL
 
-    def ask(self, path: str, parameters: dict[str, str], *, hint: bool = True) -> Reply:
+    def ask(self, path: str, parameters: dict[str, str], *, hint: bool = True, patience: float = PATIENCE) -> Reply:
         """The daemon's answer, or with no daemon this process's own. `hint` tells the person when it is the latter."""
         try:
-            reply = self.ask_daemon(path, parameters, PATIENCE)
+            reply = self.ask_daemon(path, parameters, patience)
         except NoDaemon as absence:
             if hint:
                 note(f"this was worked out here: {absence}" if absence.args else _NO_DAEMON)
@@ -107,6 +107,8 @@ class Client:
                 received += chunk
                 self.check_size(received)
         except TimeoutError:
+            if self.is_remote:
+                raise HostDown(f"{self.host}: no answer in {timeout:.0f} s") from None
             raise Failure(f"the daemon gave no answer in {timeout:g} s; try `slatectl service restart`") from None
         except OSError:
             raise NoDaemon from None

@@ -126,7 +126,7 @@ def stage_number(task: Todo) -> int | None:
 
 
 class Todos(Call, eq=False):
-    """A whole list, or one task made or updated. In an update, what is empty stays as it was."""
+    """A whole list, a task that is made, or updates. In an update, what is empty stays as it was."""
 
     items: tuple[Todo, ...]
     whole: bool = True

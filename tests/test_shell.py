@@ -30,6 +30,9 @@ def test_every_pattern_in_the_table_compiles():
     ("command", "expected"),
     [
         ("env -u X A=1 timeout -k 5 60 nice -n 3 uv run --with pytest-cov python3.12 -m pytest", "tests"),
+        ("fnm exec --using=24 -- corepack pnpm node --run check", "gate"),
+        ("nvm exec 20 npm test", "tests"),
+        ("bun -e 'console.log(test.length)'", ""),
         ("doppler run --project shop --config ci -- bun test cart.test.ts", "tests"),
         ("aws-vault exec staging -- infisical run --env dev -- npm test -- --silent", "tests"),
         ("pnpm --filter web exec tsc --noEmit", "types"),

@@ -11,7 +11,7 @@ from operator import itemgetter
 from msgspec import Struct
 
 from slated.base.fold import common_length
-from slated.events import Command, Edit, Event
+from slated.events import Command, Edit, Event, Todos
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class _Timed:
 
 
 class Merged(Struct, frozen=True):
-    """The first log gives all its events, and the others their edits and commands."""
+    """The first log gives all its events, and the others what they share with it."""
 
     _logs: tuple[_Timed, ...] = ()
     _all: _Timed = _Timed()
@@ -44,7 +44,7 @@ class Merged(Struct, frozen=True):
             if log.times and log.times[-1] >= since
             for start in [bisect_left(log.times, since)]
             for time, event in zip(log.times[start:], log.events[start:], strict=True)
-            if number == 0 or isinstance(event, Edit | Command)
+            if number == 0 or _is_shared(event)
         ]
         if since == inf:
             return Merged(tuple(timed[: len(logs)]), self._all)
@@ -54,6 +54,13 @@ class Merged(Struct, frozen=True):
         events += map(itemgetter(1), rest)
         times.extend(map(itemgetter(0), rest))
         return Merged(tuple(timed[: len(logs)]), _Timed(events, times))
+
+
+def _is_shared(event: Event) -> bool:
+    """A subagent's todo list is its own, but the tasks that it updates may be the session's."""
+    if isinstance(event, Todos):
+        return not (event.whole or any(todo.text for todo in event.items))
+    return isinstance(event, Edit | Command)
 
 
 def _timed(events: list[Event], old: _Timed) -> tuple[_Timed, float]:

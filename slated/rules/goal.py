@@ -18,6 +18,8 @@ _COUNTS = re.compile(
     r"|task|tasklist:|finding|suggestion|comment|approach|round|priority|colou?r:?|background:?|fill:?|solid|text)s? $",
     re.I,
 )
+_OPENING = 300  # characters; further into a prompt, a number is mostly a task's or an earlier pull request's
+_LABEL = re.compile(r"\n[^\w\n]*(?:fix(?:es)?|closes|resolves|issue)[^\w\n]*$", re.I)
 _MARKDOWN_PATH = re.compile(r"""(["'`“])@?([^"'`“”\n]{1,300}\.(?:md|markdown))["'`”]|([^\s"'`()<>\[\],;]+)""", re.I)
 
 
@@ -56,7 +58,7 @@ def _issue(prompt: Prompt, branch: str | None) -> tuple[int | None, str]:
     if named := _BRANCH.fullmatch(branch or ""):
         return int(named[1]), re.sub(r"[-_/]+", " ", named[2]) or prompt.text
     text = prompt.text
-    numbers = (found for found in _NUMBER.finditer(text) if not _COUNTS.search(text[: found.start()][-14:]))
+    numbers = filter(_is_its_issue, _NUMBER.finditer(text))
     if match := (_ISSUE_URL.search(text) if "/issues/" in text else None) or next(numbers, None):
         # The number leads the goal, so it is dropped where the sentence can do without it.
         before, after = text[: match.start()], text[match.end() :]
@@ -64,3 +66,8 @@ def _issue(prompt: Prompt, branch: str | None) -> tuple[int | None, str]:
         loose = at_an_end and not re.search(r"\b(see|in|for|of|to|on|at|fix|do|issue)\W*$", before[-12:], re.I)
         return int(match[1]), (before.rstrip(" (") + after.lstrip(":) ")).strip() if loose else text
     return None, ""
+
+
+def _is_its_issue(number: re.Match[str]) -> bool:
+    before = number.string[max(0, number.start() - 20) : number.start()]
+    return not _COUNTS.search(before) if number.start() < _OPENING else bool(_LABEL.search(before))

@@ -41,12 +41,13 @@ def tasks_of(changes: list[Act]) -> list[Task]:
             listed = _rewritten(listed, act, act.event.items)
             tasks += [task for task in listed if task.made is act]
             continue
-        (todo,) = act.event.items
-        if (task := by_id.get(todo.id)) and not act.event.plans and not (todo.text and task.dropped):
-            task.todo, task.changed = _updated(task.todo, todo), act
-        elif todo.text:
-            tasks.append(Task(todo, act, act))
-            by_id |= {todo.id: tasks[-1]} if todo.id else {}
+        for todo in act.event.items:
+            if (task := by_id.get(todo.id)) and not act.event.plans and not (todo.text and task.dropped):
+                if (updated := _updated(task.todo, todo)) != task.todo:
+                    task.todo, task.changed = updated, act
+            elif todo.text:
+                tasks.append(Task(todo, act, act))
+                by_id |= {todo.id: tasks[-1]} if todo.id else {}
     return tasks
 
 

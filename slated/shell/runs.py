@@ -179,6 +179,8 @@ def recognise(index: int, link: Link) -> Run | None:
         return None
     if known := _known_runner(index, link, words):
         return known
+    if name == "bun" and words[1:2] and words[1] in ("-e", "--eval", "-p", "--print"):
+        return None
     if name in _FAMILIES and (task := _task(index, link, name)):
         return task
     script, rest = (words[0], words[1:]) if "/" in words[0] else (None, words[1:])

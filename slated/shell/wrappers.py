@@ -46,7 +46,8 @@ _WRAPPERS = {
     **_wrappers("npx,bunx,pnpx,bun x,npm exec,pnpm exec,pnpm dlx,yarn exec,yarn dlx", "-p --package"),
     **_wrappers("c8,nyc", "-r --reporter --lines --branches --functions --statements --include --exclude -x -n -o"),
     **_wrappers("bundle exec,composer exec,rbenv exec,pyenv exec,asdf exec,go tool,devbox run,corepack"),
-    **_wrappers("rustup run", operands=1),
+    **_wrappers("rustup run,nvm exec,n exec", operands=1),
+    **_wrappers("fnm exec,volta run,nodenv exec", "--using --node --npm --pnpm --yarn"),
     **_wrappers("rtk,rtk proxy,rtk err,rtk test,rtk summary"),
     **_wrappers("docker exec,docker run,podman exec,podman run", _CONTAINER, operands=1),
     **_wrappers("docker compose exec,docker compose run,docker-compose exec,docker-compose run", _CONTAINER, 1),
@@ -149,6 +150,8 @@ def _peel(bare: Bare) -> list[str] | None:
     if name in PACKAGE_MANAGERS or name == "uv":  # these take options before the verb
         index = skip_options(rest, (*PACKAGE_OPTIONS, "--directory", "--project"))
         folder, rest = option(rest[:index], FOLDER_OPTIONS), rest[index:]
+        if name in ("pnpm", "yarn") and rest[:1] == ["node"]:
+            rest = ["exec", *rest]
     elif name == "docker" and rest[0] == "compose":
         rest = ["compose", *rest[1 + skip_options(rest[1:], ("-f", "-p", "--profile")) :]]
     for verbs in (2, 1, 0):

@@ -31,6 +31,10 @@ def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Check
     start, by_folder = memos.reading(files, _trees_by_folder, origin, acts.worktrees, acts.folders)
     strays = memos.pure(_strays, by_folder, acts.paths_in)
     indirect, outside = memos.reading(files, _placed, origin, acts.worktrees, by_folder, strays)
+    roots = (path for path, (_, name) in indirect.items() if not name)
+    if removed := {root for root in roots if (last := acts.edited.latest.get(root)) and last.change.how == "delete"}:
+        # Clearing a worktree's folder away, as before `git worktree add`, changes no code.
+        indirect, outside = {path: indirect[path] for path in indirect if path not in removed}, outside | removed
     if spelling.IGNORES_CASE and not isinstance(files, EmptyDisk):
         # A name that was moved away is not another spelling of its new name.
         kept = frozenset(path for path, edit in acts.edited.latest.items() if edit.change.how != "delete") - outside

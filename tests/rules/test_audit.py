@@ -65,6 +65,31 @@ def test_recent_activity_does_not_erase_an_earlier_todo(s):
     assert Has("was called off: “Fine, skip the docs.” (inferred)") in s.lines("audit")
 
 
+def test_tasks_that_teammates_tick_are_done(s):
+    s.prompt("Lead the team")
+    for number, subject in enumerate(("Fix the tax", "Fix the fee", "Fix the total"), 1):
+        s.task(subject, "", str(number))
+    child = s.subagent("Tax")
+    child.update_task("1", status="completed")
+    child.reply()
+    s.collect(child)
+    s.call("TaskList", True)
+    s.result("", {"tasks": [{"id": "2", "status": "completed"}, {"id": "3", "status": "pending"}]})
+    s.reply()
+    assert [point["text"] for point in s.view("audit")["open"]] == ["todo list: “Fix the total” is not ticked"]
+
+
+def test_files_of_one_name_count_apart_and_a_pass_beside_a_failure_says_where(s):
+    s.prompt("Fix the types")
+    for path in ("api/index.ts", "web/index.ts"):
+        s.edit(path)
+    s.pretend("cd api && tsc --noEmit", "index.ts(1,1): error TS2322: no", 2)
+    s.pretend(f"cd {s.cwd}/web && tsc --noEmit", "", 0)
+    s.reply()
+    done = [point["text"] for point in s.view("audit")["done"]]
+    assert done[1:] == ["tsc passed in web after the last code edit", "edited index.ts, index.ts"]
+
+
 def test_tasks_are_followed_and_the_maps_own_are_no_work(s):
     s.prompt("Fix the total")
     for number, subject in enumerate(("Mend", "Test", "Tell"), 1):
@@ -266,7 +291,7 @@ def test_claim_of_a_push_and_pushed_is_not_on_main(s):
     assert audit(s)["open"] == [Has("no push was seen")]
     s.project.run("git push -q origin total")
     assert audit(s)["open"] == []
-    assert ("pushed" in audit(s)["done"], Has("on origin") in audit(s)["done"]) == (True, False)
+    assert ("its branch is pushed" in audit(s)["done"], Has("on origin") in audit(s)["done"]) == (True, False)
     s.prompt("Land it")
     s.reply("It is merged into main.")
     assert audit(s)["open"] == [Has("not on the default branch")]

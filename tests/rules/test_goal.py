@@ -256,6 +256,13 @@ def test_counting_words_are_no_issue(s):
     opened_with(s, "Look up #12345", goal_source="issue", issue=12345)
 
 
+@on(Claude)
+def test_a_number_deep_in_a_prompt_is_an_issue_only_by_its_label(s):
+    opening = "Make the total add up. " * 20
+    opened_with(s, f"{opening}\nYou are blocked by UI-1 (#12).", goal_source="prompt", issue=None)
+    opened_with(s, f"{opening}\nSee PR #12.\n\n**Fixes:** #34", goal_source="issue", issue=34)
+
+
 @on(Claude, Codex)
 def test_plan_doc_of_the_branch(s):
     """The checkout's doc gives its title; the one in the common git folder comes first and gives its Goal paragraph."""

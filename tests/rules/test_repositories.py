@@ -127,6 +127,12 @@ def test_commit_in_another_repository_is_not_this_work(s):
     s.expect(landed=False, steps="overview")
 
 
+def test_clearing_the_way_for_a_worktree_is_no_build(s):
+    s.prompt("Look at main")
+    s.run("rm -rf ../look && git worktree add -q --detach ../look && git -C ../look commit -q --dry-run; true")
+    s.expect(steps="overview")
+
+
 def test_failed_commit_is_none(s):
     s.prompt("Commit it")
     s.run("git commit -qm 'Nothing here'; true")

@@ -10,7 +10,7 @@ import msgspec
 from slated.agents.claude import teams
 from slated.agents.claude.records import BashResult, Block, EditResult, Hunk, Part, Row
 from slated.agents.claude.tools import call_for
-from slated.agents.jsonl import Json, loose, number_at, object_of, tag, text_at
+from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, tag, text_at
 from slated.agents.outputs import OutputFiles
 from slated.agents.texts import keeps_result
 from slated.base.changes import Change, patched
@@ -28,6 +28,7 @@ from slated.events import (
     PlanProposal,
     Poll,
     Read,
+    Todo,
     Todos,
     Wait,
 )
@@ -164,6 +165,10 @@ class Calls:
                 _TASK_MADE.findall(result_text(block))
             ):
                 call.items = (msgspec.structs.replace(call.items[0], id=made),)
+        elif tool == "TaskList":  # teammates tick tasks too
+            tasks = objects_of(loose(row.tool_use_result).get("tasks"))
+            listed = tuple(Todo("", text_at(task, "status"), text_at(task, "id")) for task in tasks)
+            log.add(Todos(listed, whole=False, plans=False, state="ok"))
         elif isinstance(call, Delegation):
             self._launched(call, loose(row.tool_use_result))
         elif isinstance(call, Wait):

@@ -54,7 +54,9 @@ _VERBS = frozenset(
     introduce reduce unify display propose compute describe tell prevent take integrate""".split()  # noqa: SIM905
 )
 _REFERS_BACK = re.compile(
-    r"(?:yes|no|right|maybe|it|that|you|both|because|i see|honestly|exactly|fair|build (?:is|succe\w+))\b", re.I
+    r"(?:yes|no|right|maybe|it|that|you|both|because|i see|honestly|exactly|absolutely|fair"
+    r"|good (?:catch|point|question)|build (?:is|succe\w+))\b",
+    re.I,
 )
 _FLATTERS = re.compile(
     r"(?:you're (?:absolutely )?right|much better|(?:that's|this is) (?:an?|the) (?:great|good|nice|clean|right) \w+"
@@ -63,7 +65,7 @@ _FLATTERS = re.compile(
 )
 _HASH = re.compile(r"`[^`]{0,80}`|\b[\da-f]{7,40}\b|\d+")
 _SAYS_NOTHING = re.compile(
-    r"(?:let me|now (?:i|let)|i'll|i now have|i have (?:the|a|enough)|here(?:'s| is| are))\b", re.I
+    r"(?:let me|now (?:i|let)|i'll|i now have|i have (?:the|a|enough)|here(?:'s| is| are)|reply with)\b", re.I
 )
 _PRAISE = re.compile(r"(?:done|perfect|great|good|excellent|all done|all set|got it|ok(?:ay)?)\s*[.!,:—–-]+\s*", re.I)
 _URL = re.compile(r"https?://\S{0,200}?([^/\s]{1,80}/[^/\s]{1,80})/?(?!\S)")  # its last two parts name it

@@ -1,5 +1,6 @@
 """The checks: which failures stand, and what the latest runs show."""
 
+from slated.base.paths import basename
 from slated.prose.claims import Claims
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
@@ -9,7 +10,7 @@ from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.untested import CodeChanges
 from slated.rules.story import Point, Story
 from slated.shell.runners import Kind
-from slated.text import counted
+from slated.text import counted, first_few
 
 
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
@@ -26,9 +27,9 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
             audit.open.append(
                 Point(check_words(check), check.event, remedy=f"fix what {check.label} reports, and run it again")
             )
-    finished = _last_finished(checks.all)
+    finished, failing = _last_finished(checks.all), {one.label for one in checks.standing}
     for check in {one.label: one for one in checks.all}.values():
-        _latest_run(check, finished, code, audit)
+        _latest_run(check, _scope(check) if check.label in failing else "", finished, code, audit)
     for check in {(one.label, one.void): one for one in checks.void}.values():
         audit.evidence.append(Point(check_words(check), check.event))
     if since := code.since(checks.all[-1].position if checks.all else -1):
@@ -48,7 +49,14 @@ def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:
     }
 
 
-def _latest_run(check: Check, finished: dict[Kind | None, int], code: CodeChanges, audit: Audit) -> None:
+def _scope(check: Check) -> str:
+    """What tells a pass from a failure of the same tool."""
+    if targets := [*filter(None, check.targets)]:
+        return f" on {first_few(targets, 2, basename)}"
+    return f" in {check.folder}" if check.folder else " elsewhere"
+
+
+def _latest_run(check: Check, scope: str, finished: dict[Kind | None, int], code: CodeChanges, audit: Audit) -> None:
     if check.result == "running":
         audit.open.append(Point(f"{check.label} still runs", check.event, remedy=f"wait for {check.label} to end"))
     elif check.result == "unknown" and not check.ran_to_its_end:
@@ -58,6 +66,6 @@ def _latest_run(check: Check, finished: dict[Kind | None, int], code: CodeChange
             )
     elif check.result == "passed" and not code.since(check.position):
         when = " after the last code edit" if code else ""
-        audit.done.append(Point(f"{check.label} passed{when}", check.event))
+        audit.done.append(Point(f"{check.label} passed{scope}{when}", check.event))
     if check.result != "running" and not check.stands:
         audit.evidence.append(Point(check_words(check), check.event))

@@ -23,14 +23,14 @@ _CLOCK_SLACK = 2  # seconds
 
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     landing, commits = story.git.landing, story.commits
-    if files := list(dict.fromkeys(basename(edit.change.path) for edit in story.edits)):
-        audit.done.append(Point(f"edited {first_few(files, _NAMED)}", story.edits[-1].event))
+    if files := list(dict.fromkeys(edit.change.path for edit in story.edits)):
+        audit.done.append(Point(f"edited {first_few(files, _NAMED, basename)}", story.edits[-1].event))
     if commits:
         subject = f", the last {quote(commits[-1].action.subject)}" if commits[-1].action.subject else ""
         audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
     pushed = _is_pushed(story, context)
     if pushed:
-        audit.done.append(Point("pushed", story.pushes[-1].event if story.pushes else None))
+        audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
     if landing.landed:
         audit.done.append(Point(f"on {landing.target}"))
     _claims(story, claims, audit, pushed)

@@ -99,6 +99,7 @@ class Checkout(Struct, frozen=True):
     left_its_folder: bool  # the transcript's branch is another tree's
     missing: bool
     neighbours: tuple[str, ...] = ()  # repositories beside a missing folder
+    beside: tuple[str, ...] = ()  # the paths of the projects beside it in which the session works
     nested: dict[str, Tree] = {}  # those of the folders that lie in a repository within it, or a project beside it
 
     def locate(self, path: str) -> tuple[Tree, str]:

@@ -15,6 +15,7 @@ from slated.git.merging.sides import with_neighbours
 from slated.git.repository import CannotTell
 from slated.rules.across import here
 from slated.rules.across.meetings import branch_of_work, side_name
+from slated.rules.landing.verdict import NO_WORK
 from slated.workspace.checkout import real_path
 from slated.workspace.trees import tree_at
 
@@ -69,6 +70,9 @@ def left_out(listing: Listing) -> Iterator[str]:
         git = story.git
         for branch in git.delivery.unpushed_branches if git.delivery else ():
             yield f"{tree.project} {branch} is left out. Its session went on to another branch."
+        for other in {inner.repository: inner for inner in one.workspace.checkout.nested.values()}.values():
+            if (landing := git.by_repository.get(other.repository, NO_WORK)) != NO_WORK and not landing.landed:
+                yield f"{other.project} is left out for {side_name(story)}, which began in {tree.project}."
         if tree.git_dir and story.progress.has_work and not (git.side or git.landing.landed):
             opening = f"{tree.project} {side_name(story)} is left out."
             if git.landing.landed is None:

@@ -64,15 +64,17 @@ def parts_of(checkout: Checkout, edits: Sequence[EditAct], acts: Sequence[GitAct
 
 
 def divided(question: Question, acts: Acts, default_branches: Mapping[Tree, str | None]) -> Question:
+    """Every part is reviewed, as only its size shows that its edits were taken back."""
     memos, whole = question.memos, question.inquiry
     own, *inner = parts_of(whole.checkout, acts.edits, acts.git)
     questions = []
     for part, theirs in zip(inner, memos.pure(_memos_for, _inner_repositories(whole.checkout)), strict=True):
         branch = default_branches[part.checkout.tree]
         inquiry = Inquiry(part.checkout, theirs.folded(Edits, part.edits), part.acts, branch)
-        questions.append(Question(theirs, inquiry, question.is_reviewed))
+        questions.append(Question(theirs, inquiry, is_reviewed=True))
     edits = memos.folded(Edits, own.edits, name="in no inner repository")
-    return replace(question, inquiry=replace(whole, edits=edits, acts=own.acts), inner=tuple(questions))
+    inquiry = replace(whole, edits=edits, acts=own.acts)
+    return replace(question, inquiry=inquiry, is_reviewed=True, inner=tuple(questions))
 
 
 def _inner_repositories(checkout: Checkout) -> tuple[str, ...]:

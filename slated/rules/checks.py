@@ -61,6 +61,7 @@ class Check(Struct, frozen=True, gc=False):
     targets: tuple[str, ...] = ()
     cleared: int | None = None  # the position of the check that ended this failure
     void: Void | None = None
+    project: str = ""  # the one beside the checkout in which it ran
 
     @property
     def runner(self) -> Runner | None:
@@ -133,7 +134,14 @@ class Checks:
         lists = self.all.copy(), self.standing.copy(), self.void.copy()
         return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._saw_commit_hook)
 
-    def step(self, item: RunAct | GitAct | _Noted, classes: Classes, hooks: Hooks, trees: tuple[str, ...]) -> None:
+    def step(
+        self,
+        item: RunAct | GitAct | _Noted,
+        classes: Classes,
+        hooks: Hooks,
+        trees: tuple[str, ...],
+        beside: tuple[str, ...],
+    ) -> None:
         act, note = (item.act, item.note) if isinstance(item, _Noted) else (item, None)
         runs = note == "running"
         if isinstance(act, RunAct):
@@ -148,6 +156,8 @@ class Checks:
             self._saw_commit_hook |= check is not None
         if check is None:
             return
+        if beside and (project := next((one for one in beside if inside(act.folder or "", one)), None)):
+            check = replace(check, project=project)
         if note == "files gone":
             summary = check.verdict.summary and replace(check.verdict.summary, blamed=())
             check = replace(check, targets=(), verdict=replace(check.verdict, summary=summary))
@@ -240,10 +250,11 @@ def checks_of(
     classes: Classes,
     hooks: Hooks,
     trees: tuple[str, ...],
+    beside: tuple[str, ...],
     baselines: list[RunAct],
     situation: Situation,
 ) -> Checks:
-    """`baselines` are the runs that did not see the session's edits."""
+    """`beside` are its other projects, and `baselines` the runs that did not see the session's edits."""
 
     def index_of(act: RunAct | GitAct) -> int:
         return acts.attempts.index(act, bisect_left(acts.attempts, act.position, key=position_of))
@@ -258,12 +269,12 @@ def checks_of(
                 del items[index_of(act)]
             elif act.event in situation.running:
                 items[index_of(act)] = _Noted(act, "running")
-    checks = memos.folded(Checks, items, classes, hooks, trees)
+    checks = memos.folded(Checks, items, classes, hooks, trees, beside)
     if gone := {one.position for one in checks.standing[-_LOOKED_FOR:] if has_lost_its_files(one, acts.edited, trees)}:
         items = [
             _Noted(one, "files gone") if isinstance(one, RunAct) and one.position in gone else one for one in items
         ]
-        return memos.folded(Checks, items, classes, hooks, trees, name="files gone")
+        return memos.folded(Checks, items, classes, hooks, trees, beside, name="files gone")
     return checks
 
 

@@ -23,6 +23,7 @@ class Debt(Struct, frozen=True):
     """What it takes to clear a failure. Failures with one debt are cleared together."""
 
     tool: str
+    project: str
     folder: str
     targets: tuple[str, ...]
     owed: frozenset[Kind]  # the kinds that must pass
@@ -40,7 +41,7 @@ def debt_of(failure: Check) -> Debt:
         blamed += _from_the_checkout(blamed, failure.folder)
     run, targets, kinds = failure.run or _NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
     tool = run.runner.includes if run.runner and summary and summary.did_not_compile else failure.tool
-    reach = failure.folder, targets, kinds, run.package, run.suite, failure.kind.languages
+    reach = failure.project, failure.folder, targets, kinds, run.package, run.suite, failure.kind.languages
     return Debt(tool, *reach, is_of_format(failure))
 
 
@@ -81,6 +82,8 @@ def plain_target(target: str) -> str:
 
 def overlaps(check: Check, debt: Debt) -> bool:
     run, theirs = check.run or _NO_RUN, debt.targets
+    if check.project != debt.project:
+        return False
     if not _nested(check.folder, debt.folder) or _are_other_packages(run.package, debt.package):
         return False
     if run.suite and debt.suite and run.suite != debt.suite:

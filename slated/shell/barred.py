@@ -12,15 +12,17 @@ _BARS = (
     r"^Error: listen EPERM: |^npm (error|ERR!) code (EAI_AGAIN|ENOTFOUND|ENETUNREACH|EPERM|EROFS)$"
     r"|ERR_PNPM_ABORTED_REMOVE_MODULES_DIR_NO_TTY"
     rf"|^failed to initialize build cache at |^go: could not create module cache: |open \S+/go-build/\S+: {_DENIED}"
-    r'|: Get "https://\S+/@v/\S+": (dial|proxyconnect) tcp'
-    r"|^ +\[[67]\] (Could not|Couldn't) (resolve|connect)"  # Cargo
-    r"|^error: [Ff]ailed to initialize cache at |^ +(cause|Caused by): dns error"  # uv
+    r'|: Get "https?://\S+/@v/\S+": (dial|proxyconnect) tcp'
+    r"|^ +\[[67]\] (Could not|Couldn't) (resolve|connect)|^  Read-only file system \(os error 30\)"  # Cargo
+    r"|^error: [Ff]ailed to initialize cache at |^ +(cause|Caused by): (dns|tcp open) error"  # uv
     rf"|^error: failed to open file `\S+/uv/\S+`: {_DENIED}"
     r"|^\[ERROR\] (Could not create local repository at |.*Could not transfer artifact )"  # Maven
+    r"|(PermissionError: \[Errno 1\]|OSError: \[Errno 30\]|No usable temporary directory found).*\s*\Z"  # Python
 )
 _OWN_FAULT = (
     rf"{COUNTS_TESTS}|{FINDING}|\[build failed\]|\b[1-9]\d* (errors?|problems?|issues?|fail)\b"
     r'|\.\w+:\d+:\d+: (?!\S+: Get ")|\([\d,]+\): error '
+    r"|\b(?!Permission|OS|FileNotFound|Fetch)[A-Z]\w{1,40}Error(:| \[)|^Node\.js v.*\nnode:"
 )
 
 

@@ -79,6 +79,7 @@ def _with_projects_beside(files: Files, memos: Memos, checkout: Checkout, start:
         checkout,
         indirect=checkout.indirect | located,
         outside=checkout.outside.difference(located),
+        beside=tuple(sorted({tree.path for tree in beside.values()})),
         nested=checkout.nested | beside,
     )
 

@@ -138,6 +138,41 @@ def test_work_only_in_a_project_beside_its_own(s):
     assert Has("not committed: tax.py") in still_open(s, "--land")
 
 
+@pytest.fixture
+def both(s):
+    library = Project(s.product, "library")
+    s.prompt("Fix both")
+    s.edit("cart.py")
+    s.edit(library.path / "tax.py")
+    return s
+
+
+def test_pass_in_one_project_clears_no_failure_in_the_other(both):
+    both.pretend("(cd ../library && pytest)", "1 failed in 1s", 1)
+    both.pretend("pytest", "1 passed in 1s", 0)
+    both.expect(check_result="failed")
+    both.pretend("(cd ../library && pytest)", "1 passed in 1s", 0)
+    both.expect(check_result="passed")
+
+
+def test_push_of_one_project_hides_no_refusal_of_the_others(both):
+    both.run("git -C ../library add . && git -C ../library commit -m Tax")
+    both.pretend("git -C ../library push", "error: failed to push some refs to 'origin'", 1)
+    both.run("git commit -am Fix && git push")
+    both.reply()
+    assert still_open(both) == ["its last push in library was rejected"]
+
+
+def test_edit_that_is_left_or_taken_back_in_the_other_project(both):
+    both.run("git commit -qam Fix && git push -q")
+    both.reply("Pushed to main.")
+    both.expect(landed=False)
+    assert still_open(both) == []
+    assert both.product.get("/v1/conflicts")["warnings"] == [Has("library is left out for session")]
+    both.project.run("git -C ../library checkout -q . && git -C ../library clean -qfd")
+    both.expect(landed=True, landed_on="origin")
+
+
 @pytest.mark.parametrize("name", [".dotfiles", "tmp/clone"])
 def test_work_in_another_repository_is_not_followed_and_raises_no_alarm(s, name):
     other = Project(s.product, name)

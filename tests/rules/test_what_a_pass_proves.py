@@ -277,6 +277,7 @@ NO_CACHE = "failed to initialize build cache at /home/dev/.cache/go-build: mkdir
         ("go test", 'a.go:2:8: x@v1: Get "https://mods.test/x/@v/v1.zip": dial tcp: lookup\nFAIL\ta [setup failed]', 1),
         ("cargo test", "error: failed to get `itoa` as a dependency\n\nCaused by:\n  [6] Could not resolve host", 101),
         ("uv run pytest", "error: Failed to initialize cache at `/home/dev/.cache/uv`", 2),
+        ("pytest", "ImportError while loading conftest\nE   PermissionError: [Errno 1] Operation not permitted\n", 4),
         ("mvn test", "[ERROR] Could not create local repository at /m2 -> [Help 1]\n[ERROR] [Help 1] x", 1),
     ],
 )
@@ -296,6 +297,8 @@ def test_run_that_a_sandbox_stops_is_no_failure_and_no_proof(s, command, output,
     [
         ("pnpm test", f"{NO_PORT}      Tests  2 failed | 3 passed (5)\n"),
         ("make lint", f"cart.py:3:1: F401 unused import\n{NO_CACHE}make: *** [lint] Error 1"),
+        ("npm test --workspaces", f"{NO_PORT}npm error Lifecycle script `test` failed with error:"),
+        ("make test", f"{NO_CACHE}E   SyntaxError: invalid syntax\nmake: *** [test] Error 1"),
         ("make test", "shellenv.sh: line 18: /bin/ps: Operation not permitted\nmake: *** [test] Error 1"),
     ],
 )

@@ -10,11 +10,13 @@ from slated.rules.landing.verdict import NO_WORK
 
 def facts_together(parts: Sequence[tuple[Tree, GitFacts]], loose: int | None) -> GitFacts:
     """The first part is the session's own folder. `loose` counts its edited files, where no repository holds them."""
-    working = [(tree, facts.landing) for tree, facts in parts if facts.landing != NO_WORK]
+    touched = [(tree, facts) for tree, facts in parts if facts.landing != NO_WORK]
+    touched = [(tree, facts) for tree, facts in touched if not _was_taken_back(facts)] or touched
+    working = [(tree, facts.landing) for tree, facts in touched]
     if loose and len(working) > 1:
         working = working[1:]
     landing = _landing_together(working) if working else NO_WORK
-    versioned = [facts for tree, facts in parts if facts.landing != NO_WORK and (tree.common or facts.committed)]
+    versioned = [facts for tree, facts in touched if tree.common or facts.committed]
     deliveries = [facts.delivery for facts in versioned or [parts[0][1]] if facts.delivery]
     return replace(
         parts[0][1],
@@ -26,6 +28,11 @@ def facts_together(parts: Sequence[tuple[Tree, GitFacts]], loose: int | None) ->
         problem=next((facts.problem for _, facts in parts if facts.problem), None),
         by_repository={tree.repository: facts.landing for tree, facts in parts},
     )
+
+
+def _was_taken_back(facts: GitFacts) -> bool:
+    is_held = facts.committed or facts.delivery is None or facts.delivery.held_on
+    return facts.landing.landed is False and not is_held and facts.size == Size(0, 0, 0)
 
 
 def _landing_together(parts: Sequence[tuple[Tree, Landing]]) -> Landing:

@@ -51,6 +51,8 @@ def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:
 
 def _scope(check: Check) -> str:
     """What tells a pass from a failure of the same tool."""
+    if check.project:
+        return f" in {basename(check.project)}"
     if targets := [*filter(None, check.targets)]:
         return f" on {first_few(targets, 2, basename)}"
     return f" in {check.folder}" if check.folder else " elsewhere"

@@ -61,10 +61,12 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
 
 
 def _rejected(story: Story, verb: str, audit: Audit) -> None:
-    last = next((act for act in reversed(story.acts.git) if act.action.verb == verb), None)
-    if last and last.outcome and last.verdict.result == "failed" and not last.outcome.git.nothing_to_commit:
-        remedy = f"deal with why the {verb} was rejected"
-        audit.open.append(Point(f"its last {verb} was rejected", last.event, remedy=remedy))
+    is_in_several = bool(story.git.by_repository)
+    latest = {act.folder if is_in_several else None: act for act in story.acts.git if act.action.verb == verb}
+    for folder, last in latest.items():
+        if last.outcome and last.verdict.result == "failed" and not last.outcome.git.nothing_to_commit:
+            words = f"its last {verb}{f' in {basename(folder)}' if folder else ''} was rejected"
+            audit.open.append(Point(words, last.event, remedy=f"deal with why the {verb} was rejected"))
 
 
 def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
@@ -129,11 +131,16 @@ def _reported_its_push(story: Story) -> bool:
 
 
 def _claims(story: Story, claims: Claims, audit: Audit, pushed: bool | None) -> None:
-    turn, claim = story.conversation.log.turn, claims.pushed
+    """In several repositories, a claim may be about any one."""
+    turn, claim, parts = story.conversation.log.turn, claims.pushed, story.git.by_repository.values()
+    if parts and story.pushed_after_committing:
+        pushed = True
     if claim and not (pushed or _reported_its_push(story)) and (pushed is False or not _may_have_pushed(story)):
         doubt = _why_not_pushed(story)
         point = Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch")
         audit.flag("unproven_claim", f"says that it pushed, but {doubt}", point)
+    elif any(part.landed for part in parts):
+        return
     elif (claim := claims.on_trunk) and story.git.committed and story.git.landing.landed is False:
         words = f"it says {quote(claim)}, but its work is not on the default branch"
         point = Point(words, turn, inferred=True, remedy="fetch, or land the work")

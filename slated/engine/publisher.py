@@ -106,7 +106,7 @@ class Publisher:
         folders = self.board.watched()
         folders += [f"{common}/{refs}" for common in repositories for refs in ("refs", "reftable")]
         if not self.closing:
-            self.watcher.watch(folders)
+            self.watcher.watch(folders, in_reserve=all(source.notes_its_looks for source in self.board.sources))
             if self._listener:
                 self._listener.listen(folders)
         own = [*self.board.own_warnings(), *listing.warnings, *filter(None, [self.watcher.problem])]

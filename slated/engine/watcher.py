@@ -17,7 +17,8 @@ from slated.base.warnings import TypedWarning, WarningKind
 if TYPE_CHECKING:
     from slated.base.vigil import Vigil
 
-_STEP_MS, _LAZY_STEP_MS = 25, 100  # its thread wakes so often
+# Its thread wakes so often: with no vigil, beside one, and where one follows all but the dormant transcripts.
+_STEP_MS, _LAZY_STEP_MS, _RESERVE_STEP_MS = 25, 100, 400
 _RETRY = 60.0
 _LOOK_EVERY = 0.9  # seconds, for a folder that was made anew; just short of the polls
 _WAITS_FOR_CLOSE = sys.platform == "darwin"  # FSEvents tells of writes only when the file is closed
@@ -43,7 +44,7 @@ class Watcher:
             return "resting: it runs only while a client subscribes", self.problem
         return "polling" if self.problem else f"watching {len(self._watched)} folders", self.problem
 
-    def watch(self, folders: list[str]) -> None:
+    def watch(self, folders: list[str], *, in_reserve: bool = False) -> None:
         """Paths cannot be added to a running watch, and a folder made anew is deaf, so either restarts it."""
         if self._watched and folders == self._asked and time.monotonic() < self._looked_at + _LOOK_EVERY:
             return
@@ -52,7 +53,8 @@ class Watcher:
         if wanted != self._watched:
             self.stop()
             self._watched, self._stop = wanted, threading.Event()
-            arguments = [folder for folder, _ in wanted], self._stop, asyncio.get_running_loop()
+            step = _STEP_MS if self._vigil is None else _RESERVE_STEP_MS if in_reserve else _LAZY_STEP_MS
+            arguments = [folder for folder, _ in wanted], step, self._stop, asyncio.get_running_loop()
             threading.Thread(target=self._run, args=arguments, name="watcher", daemon=True).start()
 
     def take(self) -> list[str]:
@@ -76,11 +78,10 @@ class Watcher:
             self._has_warned = True
             logger.warning("%s", self.problem)
 
-    def _run(self, folders: list[str], stop: threading.Event, loop: asyncio.AbstractEventLoop) -> None:
+    def _run(self, folders: list[str], step: int, stop: threading.Event, loop: asyncio.AbstractEventLoop) -> None:
         """On a thread of its own, as waking the event loop for every event costs more than the event."""
         from watchfiles import watch  # 2 MB, which a daemon with no subscriber does without
 
-        step = _LAZY_STEP_MS if self._vigil else _STEP_MS
         aliases = {folder: real for folder in folders if (real := resolved(folder)) != folder}
         while folders and not stop.is_set():
             try:
@@ -106,9 +107,9 @@ class Watcher:
 
     def _hear(self, paths: list[str], loop: asyncio.AbstractEventLoop) -> None:
         self.problem = None
-        self._named += paths
         # What the vigil knows has been looked at since it changed, or the listener is about to hear of it.
-        if not (self._vigil and all(path in self._vigil.known for path in paths)):
+        if news := [path for path in paths if not (self._vigil and path in self._vigil.known)]:
+            self._named += news
             loop.call_soon_threadsafe(self._on_news)
 
 

@@ -47,7 +47,8 @@ class Hosts:
 
     async def liveness(self, session: Hosted) -> Liveness:
         found = await self._by_its_host(session)
-        return Liveness(False) if found.alive is not False and await self._was_undone(session) else found
+        may_run = session.host_runs and found.alive is not False
+        return Liveness(False) if may_run and await self._was_undone(session) else found
 
     async def _was_undone(self, session: Hosted) -> bool:
         visit = session.visit

@@ -58,7 +58,8 @@ class Noticer:
 
     def _is_news(self, kind: str, mark: str, session: Session, others: dict[str, dict[str, _Spell]]) -> bool:
         """Whether a notice is new, for a session that has only now come onto the list: an old one, or a fork."""
-        if any(kind in theirs and theirs[kind].mark == mark for theirs in others.values()):
+        is_copied = any(kind in theirs and theirs[kind].mark == mark for theirs in others.values())
+        if is_copied and kind != "conflict":  # whose mark is no time
             return False
         since = datetime.fromisoformat(session["since"]).timestamp() if session["since"] else 0
         return kind != "landed" and since >= self._started

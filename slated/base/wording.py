@@ -10,10 +10,16 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])|\n")
 _LOOSE_END = re.compile(
     r"(?:for|as|in) a follow-?up|follow-?up (?:ticket|issue|pr|work)|follow-?ups?:|out of scope"
     r"|pre-?existing.{0,40}(?:fail|error|issue|bug|warning|flak)|(?:fail|error|warning).{0,80}pre-?existing"
-    r"|known (?:issue|limitation)|\btodo:|separate (?:pr|issue|change|fix)"
+    r"|known (?:issue|limitation)|\btodo:|separate (?:prs?|issue|change|fix)\b"
     r"|i (?:also )?noticed|i (?:did not|didn't|have not|haven't|could not|couldn't) "
     r"(?:run|test|verify|fix|add|update|address)"
-    r"|still needs?\b|not (?:yet )?(?:tested|verified|addressed)|left (?:for later|unfixed)|you (?:may|might) want to"
+    r"|(?:you|we|i)(?:'ll)? still need\b|still needs? to be\b"
+    r"|not (?:yet )?(?:tested|verified|addressed)|left (?:for later|unfixed)|you (?:may|might) want to"
+)
+_HEADING_OR_TABLE = re.compile(r"^(?:#{1,6} |\|).*", re.M)
+_IS_WELL = re.compile(r"\b(?:0|no) errors\b|\bI (?:fixed|updated) (?:them|it|both)\b")
+_TAKES_UP = re.compile(
+    r"\W*(?:y(?:es|eah|ep)|sure|(?:ok(?:ay)?\W+)?(?:please )?(?:fix|do|address) (?:it|th\w+|both))\b"
 )
 _PIVOT = re.compile(
     r"^\W*(?:(?:no|wait|hmm+|ok|actually)\W+)*(?:scratch that|change (?:of|in) plans?|on second thought"
@@ -49,8 +55,8 @@ def sentences(text: str) -> Iterator[str]:
 def loose_ends(reply: str) -> list[str]:
     if not matches(_LOOSE_END.pattern, reply.lower().replace("’", "'")):
         return []
-    found = [one for one in sentences(reply) if _LOOSE_END.search(one.lower())]
-    return [one for one in found if one.count(" ") >= 4 and not one.endswith((":", "?"))]
+    found = [one for one in sentences(_HEADING_OR_TABLE.sub("", reply)) if _LOOSE_END.search(one.lower())]
+    return [one for one in found if one.count(" ") >= 4 and not one.endswith((":", "?")) and not _IS_WELL.search(one)]
 
 
 def opening(reply: str) -> str:
@@ -61,6 +67,11 @@ def gist(reply: str, outcome: str = "") -> str:
     """What is kept of an earlier turn's reply: its outcome, or else its first line, and its loose ends."""
     lines = dict.fromkeys((outcome or opening(reply), *loose_ends(reply)[:_GIST_LINES]))
     return "\n".join(line[:_GIST_WIDTH] for line in lines)
+
+
+def takes_it_up(prompt: str) -> bool:
+    """Whether a prompt asks for what the reply before it had left."""
+    return bool(_TAKES_UP.match(prompt[:100].lower()))
 
 
 def is_pivot(prompt: str) -> bool:

@@ -97,6 +97,8 @@ def _assembled(snapshot: Snapshot, answers: list[_Answer], since: int) -> Sessio
             patches += _own_patch(diff, file, prefix, later, text_of, has_earlier=len(later) < len(own))
         diff.files += sorted(patches, key=lambda patch: patch.path)
         _note_limits(diff, found, is_gone=not tree.git_dir)
+    if not (diff.files or diff.notes) and any(edit.position > since for edit in snapshot.story.edits[-1:]):
+        diff.notes.append("its edits were taken back, or have left its checkout and its branch")
     if (not diff.files or diff.source == "transcript") and has_an_unread_subagent(snapshot.story):
         diff.notes.append(UNREAD_SUBAGENTS)
     for kind, words in _OMISSIONS.items():

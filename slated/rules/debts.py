@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from slated.rules.checks import Check
 
 _NO_RUN = Run(0, (), None)  # a hook's
+_PROJECT_FILES = (".sln", ".slnx", ".csproj", ".fsproj", ".vbproj")
 _FIXING = {"--fix", "--write", "--autocorrect"}
 
 
@@ -75,8 +76,10 @@ def has_lost_its_files(failure: Check, edited: Edits, trees: tuple[str, ...]) ->
 
 
 def plain_target(target: str) -> str:
-    """`tests/a.py::test_b`, `./pkg/...` and `src/*.py` as the file or folder that they lie in."""
+    """`tests/a.py::test_b`, `./pkg/...`, `src/*.py` and `Shop.sln` as the file or folder that they lie in."""
     path = target.partition("::")[0].removesuffix("...")
+    if path.endswith(_PROJECT_FILES):
+        return path.rpartition("/")[0] or "."
     return path.partition("*")[0].rpartition("/")[0] if "*" in path else path.partition(":")[0]
 
 

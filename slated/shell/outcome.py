@@ -31,6 +31,7 @@ _COMPLAIN |= {"tee", "head", "tail", "wc", "sort", "ln"}
 _CUT_SHORT = {124, 130, 137, 143}
 _GREPS = {"grep", "egrep", "rg"}
 _NEVER_RAN = {126, 127}
+_FILE_MODES = r"^ (create|delete) mode \d{6} |^ rename .* \(\d+%\)$"  # all that `tail` leaves of a large commit
 _AFTER_A_FAILURE = "exit code 0, after a failure"
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
 _ENDING = 1000  # and for a word of success
@@ -249,6 +250,8 @@ class _Case:
             self.settle(index, SKIPPED)
         elif self.complains(index):
             self.settle(index, Verdict("failed", "its error message"))
+        elif self._verb(index) == "commit" and self.view(index).alone and matches(_FILE_MODES, self.text):
+            self.settle(index, Verdict("passed", "the end of git's report"))
         elif summary := self.summary(index):
             unproven = any(
                 self.verdicts[before].result != "passed" and self.can_fail_silently(before)

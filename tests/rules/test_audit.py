@@ -451,3 +451,29 @@ def test_only_the_latest_of_many_todos_left_off_are_named(s):
     assert s.product.text(f"/v1/sessions/{s.id}/audit", width="400") == Has(
         "“clouds”, “drums”, “engines”, “forests”, and 2 before those"
     )
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer", "is_loose"),
+    [
+        ("The tax rounding is out of scope here.", "Now the fee", True),
+        ("The tax rounding is out of scope here.", "Yes, fix that too", False),
+        ("| rates.md | nine rates and their known limitations |", "Now the fee", False),
+        ("It builds with 0 errors and the pre-existing warnings.", "Now the fee", False),
+        ("It runs as a separate process with its own cart.", "Now the fee", False),
+    ],
+)
+def test_what_is_a_loose_end(s, reply, answer, is_loose):
+    s.prompt("Fix the total")
+    s.reply(f"The total adds up.\n\n{reply}")
+    s.prompt(answer)
+    s.edit()
+    s.reply()
+    assert (Has("it mentioned") in [point["text"] for point in s.view("audit")["missed_value"]]) == is_loose
+
+
+def test_commit_of_which_tail_leaves_only_the_files(s):
+    s.prompt("Commit it")
+    s.pretend("git commit -m Fee 2>&1 | tail -1", " create mode 100644 fee.py", 0)
+    s.reply()
+    assert Has("made 1 commit") in audit(s)["done"]

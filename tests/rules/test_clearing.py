@@ -25,6 +25,7 @@ def edited(s):
         ("npm test -w cart", "  1 failing", "npm test -w tax", "npm test --workspace=packages/core"),
         ("npm test -w packages/cart", "  1 failing", "npm test -w ./packages/tax/", "npm test -w @shop/basket"),
         ("pnpm --filter @shop/cart test", "  1 failing", "pnpm --filter tax test", "pnpm -F 'cart...' test"),
+        ("dotnet test Cart/Cart.csproj", "Test Run Failed.", "dotnet test Tax/Tax.csproj", "dotnet test Shop.sln"),
         ("yarn workspace cart test", "  1 failing", "yarn workspace tax test", "yarn test"),
         ("cargo test --workspace", CRATE_FAILED, "cargo test -p tax", "cargo test -p cart"),
         ("python -m unittest tests.test_a.Cart.test_one", "", "pytest tests/test_b.py", "pytest tests/test_a.py"),

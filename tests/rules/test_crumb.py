@@ -138,3 +138,15 @@ def test_autonomous_loop_counts_its_iterations(s):
         s.check(ok=False)
     s.edit()
     assert crumb(s)[1] == "Iteration 3/5..."
+
+
+def test_time_before_an_exit_is_waiting(s):
+    s.age = 300 * MINUTE
+    s.prompt("Fix the total")
+    s.edit()
+    s.age = 290 * MINUTE
+    s.reply()
+    s.age = MINUTE
+    s.user("<local-command-stdout>See ya!</local-command-stdout>")
+    s.exit()
+    assert (s.view("crumb")["light"], "- Waiting: 289min" in s.lines("crumb")) == ("Y", True)

@@ -137,7 +137,9 @@ def crumb_of(story: Story, trail: Trail, limits: Mapping[str, Sequence[float]], 
     status = story.situation.status
     end = story.conversation.last_active if status.name == "ended" else now
     for_person = status.name != "working" and not status.waits and not story.asked_by_itself
-    waits_from = min(status.since, end) if for_person and status.since else end
+    # An `/exit` days after its last turn is a record too.
+    since = story.conversation.log.turn.at if status.outcome == "completed" else status.since
+    waits_from = min(since, end) if for_person and since else end
 
     def waited(since: float) -> float:
         return trail.waits.length(since, waits_from) + max(0, end - max(since, waits_from))

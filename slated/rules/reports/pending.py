@@ -50,6 +50,8 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
         reasons["plan"] = f"plan unfinished: {counted(left, 'item')} left"
     if not (story.edits or story.git.committed):
         return reasons, {}
+    if committed and not (story.git.committed or delivery.held_on or landing.landed):
+        committed = None  # its files are clean, but so they are once edits are thrown away
     landed = False if delivery.unpushed_branches else landing.landed
     return reasons, {"check": not flagged and _is_checked(story), "commit": committed, "land": landed}
 

@@ -28,6 +28,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     if commits:
         subject = f", the last {quote(commits[-1].action.subject)}" if commits[-1].action.subject else ""
         audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
+    elif story.git.committed:
+        audit.done.append(Point("committed"))
     pushed = _is_pushed(story, context)
     if pushed:
         audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))

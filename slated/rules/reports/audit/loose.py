@@ -15,7 +15,12 @@ _FRAMING = wording.key_words("I also noticed follow-up pre-existing failed did b
 
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
-    ends: list[Turn] = [prompt.follows for _, prompt in story.prompts if prompt.follows]
+    last_edit = story.edits[-1].position if story.edits else -1
+    ends: list[Turn] = [
+        prompt.follows
+        for position, prompt in story.prompts
+        if prompt.follows and not (position < last_edit and wording.takes_it_up(prompt.text))
+    ]
     said = {words: end for end in ends for words in wording.loose_ends(end.text)}
     said |= dict.fromkeys(wording.loose_ends(context.reply), story.conversation.log.turn)
     latest = list(said.items())[-_MOST:]

@@ -44,6 +44,7 @@ class Prompt(Event, eq=False):
     command: str | None = None  # `/name` or `$name`; `text` is then its arguments
     plan_title: str | None = None
     follows: Turn | None = None  # how the turn before it ended, with the gist of its reply
+    items_offered: int = 0  # numbered ones in that reply, where this may be judging them
 
 
 class SkillUse(Event, eq=False):

@@ -477,3 +477,13 @@ def test_commit_of_which_tail_leaves_only_the_files(s):
     s.pretend("git commit -m Fee 2>&1 | tail -1", " create mode 100644 fee.py", 0)
     s.reply()
     assert Has("made 1 commit") in audit(s)["done"]
+
+
+@pytest.mark.parametrize("ci", ["pending", "cancelled"])
+def test_ci_that_has_not_passed_is_named_for_a_landing(s, ci):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && git push -u origin total")
+    s.reply()
+    assert audit(s, land="1", ci=ci)["next"].endswith("merging needs CI to pass")

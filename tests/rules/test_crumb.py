@@ -150,3 +150,10 @@ def test_time_before_an_exit_is_waiting(s):
     s.user("<local-command-stdout>See ya!</local-command-stdout>")
     s.exit()
     assert (s.view("crumb")["light"], "- Waiting: 289min" in s.lines("crumb")) == ("Y", True)
+
+
+def test_items_that_are_not_judged_yet_count_and_stay_open(s):
+    s.prompt("Sketch some wireframes")
+    s.reply("".join(f"{number}. A sketch\n" for number in range(1, 5)))
+    s.prompt("1-2 OK")
+    assert crumb(s) == (Has("| 2/4 |"), "Provide OK/KO/DIG for: #3, #4")

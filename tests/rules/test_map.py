@@ -143,6 +143,26 @@ def test_pivot_quotes_the_person_and_changes_the_goal(s):
     assert [mark for _, mark, _ in stages(s)] == ["pivoted", "completed", "current"]
 
 
+def test_work_that_was_pushed_is_no_pivot(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && git push")
+    s.reply()
+    s.prompt("Actually, name the new module tax instead")
+    assert [mark for _, mark, _ in stages(s)] == ["completed", "current"]
+
+
+def test_commit_that_was_reverted_is_not_to_be_landed(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git revert --no-edit HEAD")
+    s.reply()
+    assert s.view("map")["next"] is None
+    assert [one["pending"] for one in s.product.get("/v1/today")["projects"]] == [[]]
+
+
 def test_request_that_was_cut_off_at_once_gives_its_number_to_the_next(s):
     s.prompt("Remove the cart")
     s.interrupt()

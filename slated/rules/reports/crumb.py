@@ -70,6 +70,7 @@ class _Position:
     loop: int = 0
     planned: bool = False
     verdicts: dict[int, str] = field(default_factory=dict)
+    items: int = 0  # of the list that is being judged
     digs: Counter[int] = field(default_factory=Counter)
 
     def enter(self, phase: Phase, at: float) -> None:
@@ -85,6 +86,7 @@ class _Position:
         elif isinstance(event, Prompt):
             self.loop += 1
             self.began = event.at if self.phase == "DIVERGE" else self.began
+            self.items = self.items if self.verdicts else event.items_offered
             self.verdicts |= (given := dict(verdicts_in(event.text)))
             self.digs.update(number for number, word in given.items() if word == "DIG")
         elif isinstance(event, PlanMode):
@@ -110,7 +112,7 @@ def trail_of(story: Story) -> Trail:
     progress = (len(todos) - len(left), len(todos)) if todos else None
     judged = bool(position.verdicts) and position.phase != "AGENT"
     if judged:
-        progress = (list(position.verdicts.values()).count("OK"), max(position.verdicts))
+        progress = (list(position.verdicts.values()).count("OK"), max(position.items, *position.verdicts))
     return Trail(
         feature=_feature(story),
         phase=position.phase,
@@ -195,7 +197,10 @@ def _next(story: Story, trail: Trail, for_person: bool) -> str:
             return f"Choose option: {shown(' / '.join(status.event.options))}"
         return f"{_LEADS[status.needs]}: {shown(status.line, 120)}"
     if trail.verdicts and trail.phase == "DIVERGE":
-        if open_items := [f"#{number}" for number, word in sorted(trail.verdicts.items()) if word == "DIG"]:
+        numbers = range(1, progress[1] + 1) if progress else ()
+        unjudged = [number for number in numbers if number > max(trail.verdicts)]
+        digs = [number for number, word in sorted(trail.verdicts.items()) if word == "DIG"]
+        if open_items := [f"#{number}" for number in (*digs, *unjudged)]:
             return f"Provide OK/KO/DIG for: {', '.join(open_items)}"
         if progress and progress[0]:
             return 'All validated. Say "converge" to proceed.'

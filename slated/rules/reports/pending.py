@@ -6,6 +6,7 @@ from typing import Literal
 from slated.events import stage_number
 from slated.facts import Delivery
 from slated.prose import request_of
+from slated.rules.reports.audit.untested import CodeChanges
 from slated.rules.reports.called_off import called_off
 from slated.rules.reports.offers import offers_more
 from slated.rules.review.words import Flag
@@ -37,7 +38,7 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
     if story.git.committed and landing.landed is False:
-        reasons["unlanded"] = "committed but not landed"
+        reasons |= {} if story.comes_to_nothing else {"unlanded": "committed but not landed"}
     elif delivery.held_on:
         reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
     elif story.git.committed and landing.landed is None and not story.pushes:
@@ -53,7 +54,7 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     if committed and not (story.git.committed or delivery.held_on or landing.landed):
         committed = None  # its files are clean, but so they are once edits are thrown away
     landed = False if delivery.unpushed_branches else landing.landed
-    return reasons, {"check": not flagged and _is_checked(story), "commit": committed, "land": landed}
+    return reasons, {"check": not flagged and _is_checked(story, delivery), "commit": committed, "land": landed}
 
 
 def _awaited(story: Story) -> str | None:
@@ -82,9 +83,9 @@ def is_committed(story: Story, delivery: Delivery) -> bool | None:
     return True if story.commits and story.commits[-1].position > story.edits[-1].position else None
 
 
-def _is_checked(story: Story) -> bool | None:
-    checks, code = story.checks, story.code_edits
-    if checks.standing or not checks.all or (code and code[-1].position > checks.all[-1].position):
+def _is_checked(story: Story, delivery: Delivery) -> bool | None:
+    checks = story.checks
+    if checks.standing or not checks.all or CodeChanges(story, delivery).any_since(checks.all[-1].position):
         return False
     return True if checks.result == "passed" else None
 

@@ -115,7 +115,7 @@ class _Teller:
                 self._take_back()  # it was cut off before anything came of it
         for stage in called_off or ([before] if before and drops else []):
             stage.end("dropped", "you called it off", quote(words, 60), prompt, inferred=True)
-        if before and pivots and not called_off:
+        if before and pivots and not (called_off or before.work.push):
             before.end("pivoted", shown(words, TITLE), quote(words, 60), prompt, inferred=True)
         self._leave()
         self._stage = self._under_way = None

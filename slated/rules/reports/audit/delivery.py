@@ -59,7 +59,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.evidence.append(Point(f"not committed: {first_few(context.delivery.uncommitted, _NAMED)}"))
     elif pushed is False:
         audit.evidence.append(Point("not pushed"))
-    _failed_ci(story, context, audit)
+    _ci_that_has_not_passed(story, context, audit)
 
 
 def _rejected(story: Story, verb: str, audit: Audit) -> None:
@@ -181,10 +181,13 @@ def _ci(story: Story, context: Context, audit: Audit) -> None:
         audit.open.append(Point("CI has not been looked at since the last push", remedy=remedy))
 
 
-def _failed_ci(story: Story, context: Context, audit: Audit) -> None:
+def _ci_that_has_not_passed(story: Story, context: Context, audit: Audit) -> None:
     """It is not Open, as the cause may lie in others' work."""
     if (context.ci or context.seen_ci) == "failed":
         words = "CI fails" if context.ci else "the last look at CI showed a failure"
         look = None if context.ci else next(reversed(looks_at_ci(story)), None)
         remedy = "look at why CI fails" if story.git.landing.landed else "merging needs CI to pass"
         audit.missed.insert(0, Point(words, look, remedy=remedy))
+    elif (state := context.ci or context.seen_ci) in ("pending", "cancelled") and context.land:
+        words = "CI was cancelled" if state == "cancelled" else "CI had not finished at the last look"
+        audit.missed.insert(0, Point(words, remedy="merging needs CI to pass"))

@@ -308,6 +308,11 @@ class GitFacts(Struct, frozen=True):
     side: Side | None = None  # only for work that has not landed
     overlaps: tuple[Overlap, ...] = ()  # of that side with the default branch
 
+    @property
+    def comes_to_nothing(self) -> bool:
+        """Whether its diff is empty, as after a revert."""
+        return self.size is not None and not self.size.files
+
 
 class Unfinished(Struct, frozen=True):
     """A git command that has stopped half way, as on a conflict."""

@@ -1,6 +1,5 @@
 """What one transcript has said so far, and a conversation: a log with those of its subagents."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -33,13 +32,13 @@ from slated.events import (
     TurnState,
 )
 from slated.prose import outcome_of
+from slated.prose.verdicts import may_give_verdicts
 from slated.shell.outcome import judge
 from slated.shell.script import parse
 
 SKILL_WINDOW = 5  # a skill counts only within this many calls of a prompt
 _FIRST_PROMPT, LATER_PROMPT, _COMMAND, _REPLY = 32_000, 400, 400, 8000  # characters kept
 _UNKNOWN_KINDS = 20
-_JUDGES = re.compile(r"(?i)\b(?:ok|ko|dig)\b")
 _LOOKS, _RUNS, _UNLIT = (Read, Search), (Command, Poll), (Read, Search, Poll)  # a union is made anew at each use
 
 _revisions = count(1)  # shared, so that a log that is read anew never repeats an old revision
@@ -170,7 +169,7 @@ class Log:
         end, self._last_end = self._last_end, None
         said = gist(end.text, outcome_of(end.text)) if end else ""
         follows = end and Turn(end.state, said, at=end.at, file=end.file, line=end.line, record=end.record)
-        items = numbered_items(end.text) if end and _JUDGES.search(kept[:LATER_PROMPT]) else 0
+        items = numbered_items(end.text) if end and may_give_verdicts(kept) else 0
         self.last_prompt = self.add(Prompt(kept, command, plan_title, follows, items))
         self.first_prompt = self.first_prompt or self.last_prompt
         self.question, self._calls_since_prompt = None, 0

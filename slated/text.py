@@ -64,5 +64,5 @@ def first_heading(markdown: str) -> str:
 
 
 def short_id(session_id: str) -> str:
-    """Enough to tell it from others. A UUID of version 7 opens alike for a minute at a time."""
+    """Enough to tell it from others. `ses_` tells nothing, and UUIDs of version 7 open alike for a minute."""
     return session_id[: 13 if session_id[13:15] == "-7" else session_id.find("_") + 9]

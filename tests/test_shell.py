@@ -30,6 +30,7 @@ def test_every_pattern_in_the_table_compiles():
     ("command", "expected"),
     [
         ("env -u X A=1 timeout -k 5 60 nice -n 3 uv run --with pytest-cov python3.12 -m pytest", "tests"),
+        ("volta run --node 22 npm test", "tests"),
         ("fnm exec --using=24 -- corepack pnpm node --run check", "gate"),
         ("nvm exec 20 npm test", "tests"),
         ("bun -e 'console.log(test.length)'", ""),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from slated.base.markdown import without_bold
 from slated.base.patterns import matches
 
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.S)
@@ -47,7 +48,7 @@ _GIST_LINES, _GIST_WIDTH = 3, 240
 
 
 def sentences(text: str) -> Iterator[str]:
-    for sentence in _SENTENCE_END.split(_CODE_BLOCK.sub("", text).replace("’", "'").replace("**", "")):
+    for sentence in _SENTENCE_END.split(without_bold(_CODE_BLOCK.sub("", text).replace("’", "'"))):
         if not sentence.lstrip().startswith(">") and (plain := sentence.strip(" \t-*•#|")):
             yield plain[:400]
 
@@ -60,7 +61,7 @@ def loose_ends(reply: str) -> list[str]:
 
 
 def opening(reply: str) -> str:
-    return reply.lstrip("#*\n ").partition("\n")[0].replace("**", "")[:300]
+    return without_bold(reply.lstrip("#*\n ").partition("\n")[0])[:300]
 
 
 def gist(reply: str, outcome: str = "") -> str:

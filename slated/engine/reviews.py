@@ -99,6 +99,7 @@ def bare_context(snapshot: Snapshot) -> Context:
         reply=story.closing_reply,
         checkout=workspace.checkout.tree.path,
         delivery=story.git.delivery or Delivery(),
+        other_trees=workspace.checkout.nested,
         has_ci=workspace.settings.ci != "none",
         is_gone=workspace.checkout.missing,
         is_reachable=snapshot.is_reachable,

@@ -32,6 +32,7 @@ class Watcher:
         self._on_news, self._vigil = on_news, vigil
         self._named: deque[str] = deque()
         self._watched: frozenset[tuple[str, int]] = frozenset()
+        self._step = 0
         self._asked: list[str] = []
         self._looked_at = 0.0
         self._stop = threading.Event()
@@ -50,10 +51,10 @@ class Watcher:
             return
         self._asked, self._looked_at = folders, time.monotonic()
         wanted = frozenset(filter(None, map(_identity, folders)))
-        if wanted != self._watched:
+        step = _STEP_MS if self._vigil is None else _RESERVE_STEP_MS if in_reserve else _LAZY_STEP_MS
+        if (wanted, step) != (self._watched, self._step):
             self.stop()
-            self._watched, self._stop = wanted, threading.Event()
-            step = _STEP_MS if self._vigil is None else _RESERVE_STEP_MS if in_reserve else _LAZY_STEP_MS
+            self._watched, self._step, self._stop = wanted, step, threading.Event()
             arguments = [folder for folder, _ in wanted], step, self._stop, asyncio.get_running_loop()
             threading.Thread(target=self._run, args=arguments, name="watcher", daemon=True).start()
 

@@ -33,7 +33,8 @@ from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
-# Why a run says nothing of the session's code: it did not see its edits, no test ran, or it found nothing to run.
+# Why a run says nothing of the session's code. It did not see its edits, ran no test, found nothing to run, or was
+# kept from starting.
 Void = Literal["baseline", "empty", "astray", "barred"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
 

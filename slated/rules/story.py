@@ -75,11 +75,6 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         return self.progress.has_work and self.git.landing.landed is False
 
     @property
-    def comes_to_nothing(self) -> bool:
-        """Whether git shows its diff to be empty, as after a revert."""
-        return self.git.size is not None and not self.git.size.files
-
-    @property
     def is_folded(self) -> bool:
         """Whether the session ended with no failed or unlanded work, so that a list may just count it."""
         status, retries = self.situation.status, self.checks.standing and not self.git.landing.landed

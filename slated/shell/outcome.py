@@ -250,7 +250,7 @@ class _Case:
             self.settle(index, SKIPPED)
         elif self.complains(index):
             self.settle(index, Verdict("failed", "its error message"))
-        elif self._verb(index) == "commit" and self.view(index).alone and matches(_FILE_MODES, self.text):
+        elif self._verb(index) == "commit" and (view := self.view(index)).alone and matches(_FILE_MODES, view.text):
             self.settle(index, Verdict("passed", "the end of git's report"))
         elif summary := self.summary(index):
             unproven = any(

@@ -38,6 +38,7 @@ PLAIN = _set(
     "pkill popd printf ps pushd pwd read readlink realpath rg rm rmdir sed seq set sleep sort source stat tail tee "
     "test touch tr tree true type uniq unset wait wc which xxd"
 )
+_INLINE_CODE = _set("-c -e -p - --eval --print")
 _INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
 _ONLY_ASKS = _set("--version -V --help -h help version --list --init --show-config")
 _SELECTORS = _set("-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --lf --last-failed -R")
@@ -179,14 +180,14 @@ def recognise(index: int, link: Link) -> Run | None:
         return None
     if known := _known_runner(index, link, words):
         return known
-    if name == "bun" and words[1:2] and words[1] in ("-e", "--eval", "-p", "--print"):
+    if name == "bun" and _INLINE_CODE.intersection(words[1:2]):
         return None
     if name in _FAMILIES and (task := _task(index, link, name)):
         return task
     script, rest = (words[0], words[1:]) if "/" in words[0] else (None, words[1:])
     if name in _INTERPRETERS or (name == "bun" and len(words) > 1 and "." in words[1]):
         start = 1 + skip_options(words[1:], ("-W", "-X", "-I", "-r", "--import"))
-        if {"-c", "-e", "-p", "-", "--eval"} & set(words[1:start]) or start >= len(words):
+        if _INLINE_CODE.intersection(words[1:start]) or start >= len(words):
             return None
         script, rest = words[start], words[start + 1 :]
         if known := _known_runner(index, link, words[start:]):

@@ -26,7 +26,7 @@ from slated.rules.status import NeedKind, StatusName
 from slated.rules.story import Story
 from slated.rules.subagents import Subagent
 from slated.rules.timeline import timeline_of
-from slated.text import THERE_IS_MORE, shown, visible, with_breaks_marked
+from slated.text import THERE_IS_MORE, short_id, shown, visible, with_breaks_marked
 from slated.views import wire
 from slated.views.meetings import meeting
 from slated.views.notices import notice
@@ -46,7 +46,6 @@ _NEED_LABELS: dict[NeedKind, tuple[str, str]] = {  # before its text, and with n
     "plan": ("Approve plan: ", "Approve its plan"),
     "error": ("", "Stopped on an error"),
 }
-_SHORTEST_ID = 8
 _LONGEST_COMMAND = 300
 
 
@@ -56,7 +55,7 @@ def segment(step: wire.Step) -> str:
 
 def short_ids(ids: list[str]) -> dict[str, str]:
     """The start of each id that tells it from the others. Ids that open with the time share many characters."""
-    ordered, lengths = sorted(ids), {one: one.find("_") + 1 + _SHORTEST_ID for one in ids}  # `ses_` tells nothing
+    ordered, lengths = sorted(ids), {one: len(short_id(one)) for one in ids}
     for one, other in pairwise(ordered):
         needed = next((n for n in range(len(other)) if one[: n + 1] != other[: n + 1]), len(other)) + 1
         lengths[one], lengths[other] = max(lengths[one], needed), max(lengths[other], needed)

@@ -70,6 +70,8 @@ def checkout_of(files: Files, memos: Memos, origin: Origin, acts: Acts) -> Check
 def _with_projects_beside(files: Files, memos: Memos, checkout: Checkout, start: Tree) -> Checkout:
     worked_in = sorted({*map(folder_of, checkout.outside), *checkout.foreign})
     beside = memos.reading(files, other_repositories.beside, start, worked_in)
+    if not beside:
+        return checkout
     located = {
         path: (tree, relative(path, tree.path))
         for path in sorted(checkout.outside)

@@ -1,6 +1,6 @@
 import pytest
 
-from slated.rules.reports.verdicts import verdicts_in
+from slated.prose.verdicts import verdicts_in
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has

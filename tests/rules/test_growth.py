@@ -9,12 +9,12 @@ import pytest
 from slated.base.sittings import Cover, clipped, length, merged
 from slated.engine import readings
 from slated.facts import Delivery
+from slated.prose.verdicts import verdicts_in
 from slated.rules.across.projects import projects_of
 from slated.rules.reports.audit import audit_of
 from slated.rules.reports.audit.report import Context
 from slated.rules.reports.crumb import trail_of
 from slated.rules.reports.session_map import map_of
-from slated.rules.reports.verdicts import verdicts_in
 from slated.views.today import today
 
 SMALL, TIMES = 25, 6

@@ -163,6 +163,17 @@ def test_push_of_one_project_hides_no_refusal_of_the_others(both):
     assert still_open(both) == ["its last push in library was rejected"]
 
 
+@pytest.mark.parametrize("project", ["shop", "library"])
+def test_refused_push_is_retried_from_a_subfolder(both, project):
+    other = "library" if project == "shop" else "shop"
+    both.run(f"cd ../{project} && mkdir sub && git add . && git commit -m Tax")
+    both.pretend(f"git -C ../{project} push", "error: failed to push some refs to 'origin'", 1)
+    both.run(f"git -C ../{project}/sub push")
+    both.run(f"cd ../{other} && git add . && git commit -m Fix")
+    both.reply()
+    assert still_open(both) == []
+
+
 def test_edit_that_is_left_or_taken_back_in_the_other_project(both):
     both.run("git commit -qam Fix && git push -q")
     both.reply("Pushed to main.")
@@ -171,6 +182,7 @@ def test_edit_that_is_left_or_taken_back_in_the_other_project(both):
     assert both.product.get("/v1/conflicts")["warnings"] == [Has("library is left out for session")]
     both.project.run("git -C ../library checkout -q . && git -C ../library clean -qfd")
     both.expect(landed=True, landed_on="origin")
+    assert both.product.get("/v1/conflicts")["warnings"] == []
 
 
 @pytest.mark.parametrize("name", [".dotfiles", "tmp/clone"])

@@ -26,13 +26,14 @@ def facts_together(parts: Sequence[tuple[Tree, GitFacts]], loose: int | None) ->
         ignored=frozenset().union(*(facts.ignored for _, facts in parts)),
         committed=any(facts.committed for _, facts in parts),
         problem=next((facts.problem for _, facts in parts if facts.problem), None),
-        by_repository={tree.repository: facts.landing for tree, facts in parts},
+        by_repository={tree.repository: NO_WORK for tree, _ in parts}
+        | {tree.repository: facts.landing for tree, facts in touched},
     )
 
 
 def _was_taken_back(facts: GitFacts) -> bool:
     is_held = facts.committed or facts.delivery is None or facts.delivery.held_on
-    return facts.landing.landed is False and not is_held and facts.size == Size(0, 0, 0)
+    return facts.landing.landed is False and not is_held and facts.comes_to_nothing
 
 
 def _landing_together(parts: Sequence[tuple[Tree, Landing]]) -> Landing:

@@ -12,10 +12,10 @@ from msgspec import Struct
 
 from slated.base.sittings import Cover
 from slated.events import PlanApproved, PlanMode, Prompt, Question, Todos, stage_number
+from slated.prose.verdicts import verdicts_in
 from slated.rules.acts import Act, EditAct, GitAct, position_of
 from slated.rules.checks import Check
 from slated.rules.reports.gates import gate_in, iteration_of
-from slated.rules.reports.verdicts import verdicts_in
 from slated.rules.reports.words import Phase
 from slated.rules.story import Story
 from slated.text import shown

@@ -38,7 +38,8 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
     if story.git.committed and landing.landed is False:
-        reasons |= {} if story.comes_to_nothing else {"unlanded": "committed but not landed"}
+        if not story.git.comes_to_nothing:
+            reasons["unlanded"] = "committed but not landed"
     elif delivery.held_on:
         reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
     elif story.git.committed and landing.landed is None and not story.pushes:

@@ -104,7 +104,7 @@ def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
     # After a push, a commit that the transcript does not confirm is likelier than none.
     if story.edits and story.edits[-1].position > max(last_commit, story.pushes[-1].position if story.pushes else -1):
         return f"review the {'latest ' if story.commits else ''}edits, which this session did not commit"
-    if story.commits and story.has_unlanded_work and not story.comes_to_nothing:
+    if story.commits and story.has_unlanded_work and not story.git.comes_to_nothing:
         return "land its commits"
     return None
 

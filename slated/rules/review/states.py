@@ -43,7 +43,7 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
     if landing.landed:
         return "landed"
     if not (story.git.committed or delivery.held_on):
-        return None if story.comes_to_nothing else "unknown"  # it took its edits back
+        return None if story.git.comes_to_nothing else "unknown"  # it took its edits back
     if not is_committed(story, delivery):
         return "unknown"
     is_pushed = story.pushed_after_committing if delivery.pushed is None else delivery.pushed
@@ -51,4 +51,4 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
         return "pushed"
     if landing.landed is None and landing.commit is None and delivery.uncommitted is not None:
         return "unknown"  # the repository has lost its commits, as with a discarded worktree
-    return None if story.edits and story.comes_to_nothing else "committed"  # a reset took its commits away
+    return None if story.edits and story.git.comes_to_nothing else "committed"  # a reset took its commits away

@@ -38,7 +38,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     _claims(story, claims, audit, pushed)
     _left_half_way(story, context, audit)
     if not pushed:
-        _rejected(story, "push", audit)
+        _rejected(story, context, "push", audit)
     if not (story.edits or commits or story.pushes):
         return
     audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
@@ -62,12 +62,11 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     _ci_that_has_not_passed(story, context, audit)
 
 
-def _rejected(story: Story, verb: str, audit: Audit) -> None:
-    is_in_several = bool(story.git.by_repository)
-    latest = {act.folder if is_in_several else None: act for act in story.acts.git if act.action.verb == verb}
-    for folder, last in latest.items():
+def _rejected(story: Story, context: Context, verb: str, audit: Audit) -> None:
+    tried = ((context.other_trees.get(act.folder or ""), act) for act in story.acts.git if act.action.verb == verb)
+    for tree, last in {tree and tree.repository: (tree, act) for tree, act in tried}.values():
         if last.outcome and last.verdict.result == "failed" and not last.outcome.git.nothing_to_commit:
-            words = f"its last {verb}{f' in {basename(folder)}' if folder else ''} was rejected"
+            words = f"its last {verb}{f' in {tree.project}' if tree else ''} was rejected"
             audit.open.append(Point(words, last.event, remedy=f"deal with why the {verb} was rejected"))
 
 
@@ -160,7 +159,7 @@ def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) 
             Point("whether its edits are committed cannot be told", remedy="look at `git status` in its checkout")
         )
     if uncommitted != ():
-        _rejected(story, "commit", audit)
+        _rejected(story, context, "commit", audit)
     if not pushed:
         words = "the branch is not pushed" if pushed is False else "whether the branch is pushed cannot be told"
         audit.open.append(Point(words, remedy="push the branch"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from slated.facts import Delivery, Document, Thread, Unfinished
+from slated.facts import Delivery, Document, Thread, Tree, Unfinished
 from slated.rules.checks import Check
 from slated.rules.review.words import Flag, FlagKind
 from slated.rules.story import Point
@@ -15,6 +15,7 @@ class Context(Struct, frozen=True):
     reply: str  # the closing one
     checkout: str
     delivery: Delivery
+    other_trees: Mapping[str, Tree] = {}  # by folder: those in a repository within its checkout, or beside it
     later_briefs: tuple[Document, ...] = ()
     rewritten_briefs: tuple[str, ...] = ()  # the paths of later briefs that now describe other work
     threads: tuple[Thread, ...] = ()

@@ -8,7 +8,12 @@ _NUMBERS = rf"{_NUMBER}(?:[ ,&/]*+(?:-|and )?[ ]*+{_NUMBER}){{0,40}}"
 _WORD = r"\b(?:OK|KO|DIG)\b"
 _AFTER = rf"(?P<numbers>{_NUMBERS})[ .:)=>-]*(?P<word>{_WORD})"
 _BEFORE = rf"(?P<word>{_WORD})[ :=]*(?:for |on )?(?P<numbers>{_NUMBERS})"
+_ANY_WORD = re.compile(_WORD, re.I)
 _NOTHING_ELSE = re.compile(r"(?:[\W\d]|ok|ko|dig|and)*", re.I)
+
+
+def may_give_verdicts(prompt: str) -> bool:
+    return bool(_ANY_WORD.search(prompt[:400]))
 
 
 def verdicts_in(prompt: str) -> Iterator[tuple[int, str]]:

@@ -16,6 +16,9 @@ _BARS = (
     r"|^ +\[[67]\] (Could not|Couldn't) (resolve|connect)|^  Read-only file system \(os error 30\)"  # Cargo
     r"|^error: [Ff]ailed to initialize cache at |^ +(cause|Caused by): (dns|tcp open) error"  # uv
     rf"|^error: failed to open file `\S+/uv/\S+`: {_DENIED}"
+    r"|^Error: (EPERM|EROFS|ENOENT): .*(mkdir|open) '\S*(/jest_\w+|\.timestamp-\d|/\.vite-temp)"  # Jest, Vite
+    r"|^pnpm: (EPERM|EROFS|ENOENT): .*/pnpm/dlx/|^error: (FailedToOpenSocket|ConnectionRefused) downloading "
+    r"|^virtualenv: error: .* is not write-able|Failed to establish a new connection.*\nERROR: Could not find a version"
     r"|^\[ERROR\] (Could not create local repository at |.*Could not transfer artifact )"  # Maven
     r"|(PermissionError: \[Errno 1\]|OSError: \[Errno 30\]|No usable temporary directory found).*\s*\Z"  # Python
 )

@@ -137,6 +137,25 @@ def test_no_earlier_story_waits_for_the_garbage_collector(s):
     assert counts[-1] <= counts[2]
 
 
+def test_no_deleted_session_waits_for_the_garbage_collector(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.run("git commit -am Fix")
+    s.exit()
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(one, Story) for one in gc.get_objects())
+        s.product.get("/v1/sessions")
+        s.path.unlink()
+        s.product.board.reload()
+        assert s.product.get("/v1/sessions")["sessions"] == []
+        assert sum(isinstance(one, Story) for one in gc.get_objects()) == before
+    finally:
+        gc.enable()
+
+
 def test_old_sessions_cost_the_default_list_nothing(s):
     def looks():
         settle(s.product)

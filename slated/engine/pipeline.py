@@ -97,6 +97,7 @@ class Pipeline:
             self._given, freezers = live.children, list(self._freezers.values())
         log, children = freezers[0].freeze(), self._children
         if is_another_log or any(freezer.is_unsure for freezer in freezers):
+            self.close()
             self._memos, self._merged = Memos(), _NO_EVENTS
         return self._memos.pure(
             Conversation, live.id, live.agent, log, live.liveness, children, live.title, live.warnings, live.is_named

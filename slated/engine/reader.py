@@ -60,8 +60,8 @@ class Reader:
             self._swept = dict.fromkeys(sources, now)
             self._fresh_in = {source: last for source, last in self._fresh_in.items() if source in sources}
             self.refreshes = {source: last for source, last in self.refreshes.items() if source in sources}
-            present = set(self._sources.gather(_keys))
-            self._followed = {key: one for key, one in self._followed.items() if key in present}
+            for gone in self._followed.keys() - self._sources.gather(_keys):
+                self._followed.pop(gone).pipeline.close()
 
     async def _refresh(self, source: Source, *, sweep: bool) -> None:
         last = self.refreshes.pop(source, None)

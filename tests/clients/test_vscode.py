@@ -127,6 +127,10 @@ def test_status_bar_tree_notice_terminal_and_diff(s, editor):
         notice.get_by_role("button", name="Reveal Terminal").click()
         expect(terminal).to_be_visible(timeout=SLOW)
     expect(status).to_be_hidden(timeout=SLOW)
+    editor.keyboard.press("F1")
+    editor.keyboard.type("slated: Reveal Agent")
+    editor.get_by_role("option", name=re.compile("^slated: Reveal")).click()
+    expect(editor.locator(".notification-toast", has_text="slated is not running")).to_be_visible(timeout=SLOW)
     with s.product.daemon():
         expect(status).to_have_text("◆ ▬▬▬ Check", timeout=SLOW)
         s.finish()

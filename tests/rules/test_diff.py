@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.claude import Claude
 from tests.support.codex import Codex
+from tests.support.product import Has
 from tests.support.project import on
 from tests.support.rewriting import rewrite, substitute
 
@@ -257,3 +258,12 @@ def test_a_turn_that_takes_back_an_earlier_one(s):
         s.prompt("Take some back")
         step()
         assert changed(s, turn="1") == expected
+
+
+def test_an_empty_diff_says_where_the_edits_went(s):
+    s.prompt("Fix the total")
+    assert s.view("diff")["notes"] == []
+    s.edit()
+    s.project.run("git checkout -q .", s.cwd)
+    found = s.view("diff")
+    assert (found["files"], found["notes"]) == ([], [Has("its edits were taken back")])

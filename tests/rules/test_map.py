@@ -295,3 +295,11 @@ def test_command_of_several_lines_is_quoted_with_its_breaks(s):
     s.prompt("Push it")
     s.run("# to be safe\ngit push")
     assert Has("“# to be safe ⏎ git push”") in s.lines("map")
+
+
+@pytest.mark.parametrize("opening", ["Good catch, the rate was stale.", "Reply with the number of the one you want."])
+def test_answer_to_the_person_is_no_title(s, opening):
+    s.prompt("hmm, is that so?")
+    s.edit()
+    s.reply(opening)
+    assert opening[:10] not in s.view("map")["stages"][0]["title"]

@@ -234,3 +234,26 @@ def test_work_that_landed_on_a_failure_is_pending(s):
     s.push()
     s.reply()
     assert pending(s) == (["failed_check"], ["check"])
+
+
+def boxes(s):
+    (found,) = project(s)["pending"]
+    return {item["step"]: item["done"] for item in found["checklist"]}
+
+
+def test_scratch_file_that_is_gone_leaves_the_check_ticked(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.edit("probe.py")
+    s.run("rm probe.py")
+    s.reply()
+    assert boxes(s) == {"check": True, "commit": False, "land": False}
+
+
+def test_edits_that_were_thrown_away_do_not_tick_the_commit(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply("Which rate?")
+    s.project.run("git checkout -q .", s.cwd)
+    assert boxes(s)["commit"] is None

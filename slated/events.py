@@ -35,6 +35,7 @@ class Event(Struct, kw_only=True, gc=False, eq=False):
 class Turn(Event, eq=False):
     state: TurnState = "none"
     text: str = ""  # the closing reply, or the error
+    is_blocked: bool = False  # the agent has recorded that it cannot reach its goal alone
 
 
 class Prompt(Event, eq=False):

@@ -125,6 +125,7 @@ class CheckClass(Struct, frozen=True):
     why: str
     covers: frozenset[Kind] | None  # None: a whole gate
     languages: frozenset[str] | None = None  # of the code that it checks; None: any
+    includes: frozenset[str] = frozenset()  # the commands that cannot fail where it passes
 
 
 class Hook(Struct, frozen=True):

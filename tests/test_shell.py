@@ -74,6 +74,10 @@ def test_every_pattern_in_the_table_compiles():
         ("sbt 'project api' 'testOnly *Cart*'", "tests"),
         ("sbt scalafmtCheckAll", "lint"),
         ("./mill core.test", "tests"),
+        ("mise --cd crates/cart run test", "tests"),
+        ("pwsh -NoProfile -Command 'Invoke-Pester -Path tests'", "tests"),
+        ("pwsh -Command \"$spec='specs/spec.md'; Select-String -Path $spec x\"", ""),
+        (".specify/scripts/bash/check-prerequisites.sh --json", ""),
         ("pre-commit install", ""),
         ("rake -T", ""),
         ("cmake --build build", ""),
@@ -106,6 +110,10 @@ SUMMARIES = {  # what each prints on passing, and on failing
     "python -m unittest": ("Ran 2 tests in 0.1s\n\nOK (skipped=1)", "Ran 2 tests in 0.1s\n\nFAILED (errors=1)"),
     "ruff check --fix": ("Found 2 errors (2 fixed, 0 remaining).", "Found 2 errors (1 fixed, 1 remaining)."),
     "mypy .": ("Success: no issues found in 2 source files", "Found 1 error in 1 file (checked 2 source files)"),
+    "Invoke-Pester": (
+        "Tests Passed: 9, Failed: 0, NotRun: 0",
+        "Tests Passed: 9, Failed: 0, NotRun: 0\nContainer failed: 1",
+    ),
     "pyright": ("0 errors, 1 warning, 0 informations", "2 errors, 0 warnings, 0 informations"),
     "tox": ("  congratulations :) (3.1 seconds)", "  py311: FAIL code 1 (2.0 seconds)"),
     "jest": ("Tests:       3 passed, 3 total", "Test Suites: 1 failed, 1 total\nTests:       3 passed, 3 total"),
@@ -139,6 +147,15 @@ SUMMARIES = {  # what each prints on passing, and on failing
     "mise run test": ("[test] ok  \tshop\t0.1s", "[test] \x1b[31m--- FAIL: TestSum (0.00s)\x1b[0m\r"),
     "bun run test": ("error: logged\n 4 pass\n 0 fail", 'error: script "test" exited with code 1'),
 }
+
+
+def test_pester_fails_with_an_exit_code_of_zero():
+    assert results("pwsh -c Invoke-Pester", 0, "Tests Passed: 19, Failed: 1, Skipped: 0") == "failed"
+
+
+def test_a_pass_is_quoted_from_a_suite_that_had_tests():
+    output = "test result: ok. 13 passed; 0 failed\n\ntest result: ok. 0 passed; 0 failed\n"
+    assert "13 passed" in judge(parse("cargo test | cat"), 0, output).verdicts[0].basis
 
 
 @pytest.mark.parametrize("command", SUMMARIES)

@@ -18,7 +18,9 @@ _LOOSE_END = re.compile(
     r"|not (?:yet )?(?:tested|verified|addressed)|left (?:for later|unfixed)|you (?:may|might) want to"
 )
 _HEADING_OR_TABLE = re.compile(r"^(?:#{1,6} |\|).*", re.M)
-_IS_WELL = re.compile(r"\b(?:0|no) errors\b|\bI (?:fixed|updated) (?:them|it|both)\b")
+_IS_WELL = re.compile(
+    r"\b(?:0|no) errors\b|\bI (?:fixed|updated) (?:them|it|both)\b|^(?:I )?(?:[Mm]ade|[Oo]pened|[Cc]reated|[Ff]iled) "
+)
 _TAKES_UP = re.compile(
     r"\W*(?:y(?:es|eah|ep)|sure|(?:ok(?:ay)?\W+)?(?:please )?(?:fix|do|address) (?:it|th\w+|both))\b"
 )

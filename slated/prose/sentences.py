@@ -15,7 +15,8 @@ _BULLET = re.compile(r"(?:[-*+•]|\(?(?:\d{1,2}|[A-Da-d])[.)])\s+")
 _DECORATION = re.compile(r"::[\w-]{1,40}\{|`?★ .{0,40}─────")  # a directive to the agent's client, or a banner
 _CITED = re.compile(r'`[^`]{1,300}`|"[^"]{1,300}"|“[^“”]{1,300}”|«[^«»]{1,300}»|「[^「」]{1,300}」|https?://\S{1,400}')
 _END = re.compile(  # the mark comes first, which lets the search skip to it
-    r"[.!?؟。！？](?:(?<=[。！？])|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\.\..)[*_)]{0,2} (?![:;»?]))"
+    r"[.!?؟。！？](?:(?<=[。！？])|"
+    r"(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bz\.B.)(?<!\bнапр.)(?<!\.\..)[*_)]{0,2} (?![:;»?]))"
 )
 
 

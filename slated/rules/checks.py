@@ -23,6 +23,7 @@ from slated.rules.debts import (
     is_narrower,
     is_of_format,
     is_repeated_by,
+    may_skip_its_suite,
     overlaps,
     plain_target,
 )
@@ -117,7 +118,7 @@ class Checks:
     standing: list[Check] = field(default_factory=list)
     void: list[Check] = field(default_factory=list)  # these are not among `all`
     running: Check | None = None
-    partly: bool = False  # the last failure was cleared by a narrower run
+    partly: tuple[Check, ...] = ()  # the last failures to be cleared, where that was by a narrower run
     _debts: dict[tuple[str, frozenset[Kind]], dict[Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
     _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which little in it can clear
     _saw_commit_hook: bool = False  # so it is installed, whatever its file says now
@@ -218,14 +219,14 @@ class Checks:
             if cleared := [*self._pay(check), *repeated]:
                 self._clear(cleared, check)
             elif check.result == "passed" and not (any(check.targets) or check.selector) and check.kind.kind != "lint":
-                self.partly = False
+                self.partly = tuple(failure for failure in self.partly if may_skip_its_suite(check, failure))
 
     def _file(self, debt: Debt, failures: list[Check]) -> None:
         self._debts.setdefault((debt.tool, debt.owed), {}).setdefault(debt, []).extend(failures)
 
     def _pay(self, check: Check) -> list[Check]:
         """Take what a check proves out of the debts. Gives the failures that owe nothing more."""
-        cleared, covers, own = list[Check](), check.kind.covers, (check.tool, check.runner and check.runner.includes)
+        cleared, covers, own = list[Check](), check.kind.covers, (check.tool, *check.kind.includes)
         for (tool, owed), group in list(self._debts.items()):
             left = frozenset[Kind]() if covers is None or tool in own else owed - covers
             for debt in [debt for debt in group if overlaps(check, debt)] if left != owed else ():
@@ -242,7 +243,7 @@ class Checks:
             index = bisect_left(self.all, failure.position, key=position_of)
             self.all[index] = replace(failure, cleared=check.position)
             del self.standing[bisect_left(self.standing, failure.position, key=position_of)]
-        self.partly = check.result == "passed" and any(is_narrower(check, failure) for failure in failures)
+        self.partly = tuple(one for one in failures if check.result == "passed" and is_narrower(check, one))
 
 
 def checks_of(

@@ -118,11 +118,19 @@ def is_narrower(check: Check, failure: Check) -> bool:
         return True
     if _newly_excluded(check, failure):
         return True
+    if may_skip_its_suite(check, failure):
+        return True
     if check.runner and failure.runner and check.runner is not failure.runner:
         return True
     before = failure.targets or (failure.folder,)
     now = check.targets or (check.folder,)
     return not all(any(not mine or inside(other, mine) for mine in now) for other in before)
+
+
+def may_skip_its_suite(check: Check, failure: Check) -> bool:
+    """A slow suite has a task of its own, mostly because the plain one leaves it out."""
+    suite, run = (failure.run or _NO_RUN).suite, check.run or _NO_RUN
+    return suite in ("e2e", "integration") and check.kind.kind == "tests" and bool(run.tasks) and run.suite != suite
 
 
 def leaves_out(check: Check, failure: Check) -> bool:

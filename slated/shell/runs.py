@@ -56,7 +56,7 @@ _PACKAGE_VERBS = _set(
     "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
     "prune publish rebuild remove rm store uninstall unlink up update upgrade view why"
 )
-_TASK_OPTIONS = ("-C", "-f", "-j", "-x", "-p", "-pl", "-P", "-d", "--tests", "--filter", "--justfile", "-e")
+_TASK_OPTIONS = ("-C", "--cd", "-f", "-j", "-x", "-p", "-pl", "-P", "-d", "--tests", "--filter", "--justfile", "-e")
 _TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",), "hatch": ("run",), "pixi": ("run",)}
 _FOREACH_OPTIONS = ("--from", "--include", "--exclude", "-j", "--jobs")
 _KEEPS_GOING = _set("-k --keep-going -i --ignore-errors")
@@ -69,7 +69,8 @@ _GATES = _set("check checks ci gate gates verify validate precommit prepush pres
 _FILLER = _set("all run full local quick fast pre push commit project repo")
 _CHORES = _set(
     "install setup gen generate clean seed update deploy serve server start dev db migrate create reset build "
-    "compile open release publish prepare download fetch init up down classes data fixtures helper helpers utils"
+    "compile open release publish prepare download fetch init up down classes data fixtures helper helpers utils "
+    "prerequisites prereqs"
 )
 # No pattern, nor a package with its dependencies.
 _ONE_PACKAGE = re.compile(r"(?:@[\w-]+/)?([\w-]+)|[\w.-]+(?:/[\w.-]+)*(/[\w-]+)/?")
@@ -177,6 +178,8 @@ def _kind_of_script(path: str) -> Kind | None:
 def recognise(index: int, link: Link) -> Run | None:
     words, name = link.words, program(link.words[0])
     if (name in PLAIN and not _is_local(words[0])) or _only_asks(words[1:]):
+        return None
+    if words[0].startswith("$") and "=" in words[0]:  # PowerShell sets a variable
         return None
     if known := _known_runner(index, link, words):
         return known

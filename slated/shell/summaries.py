@@ -119,7 +119,8 @@ class _Reading:
             return self.silence()
         if not passed or self.may_hide_failure(passes[-1][0]) or self.shows_trouble(*passes[-1]):
             return None
-        return Summary("passed", line_at(passed))
+        telling = (at for runner, at in reversed(passes) if not matches(runner.empty, line_at(at)))
+        return Summary("passed", line_at(next(telling, passed)))
 
     def given(self, options: str) -> bool:
         return any(word.partition("=")[0] in options.split() for word in self.link.words)

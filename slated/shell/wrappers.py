@@ -12,7 +12,7 @@ from slated.base.paths import basename
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh"}
 PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
 PACKAGE_OPTIONS = ("--filter", "-F", "--prefix", "-C", "--dir", "--cwd", "--workspace")
-FOLDER_OPTIONS = ("--directory", "--prefix", "--cwd", "--dir", "-C")
+FOLDER_OPTIONS = ("--directory", "--prefix", "--cwd", "--dir", "-C", "--cd")
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|py")

@@ -35,6 +35,7 @@ class _Body(Struct, frozen=True):
     kinds: frozenset[Kind] = frozenset()
     opaque: bool = True  # it runs something that could be any check
     languages: frozenset[str] | None = None  # None: any
+    includes: frozenset[str] = frozenset()
 
 
 def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[str, ...]) -> CheckClass | None:
@@ -59,17 +60,19 @@ def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[st
         return _class(inner or "other", "the pre-push hook runs it", body)
     if inner and not (inner == "types" and any(map(is_chore, run.tasks))):  # `build: tsc` is a plain build
         why = f"its body runs {_NOUNS[inner] if len(body.kinds) == 1 else 'checks'}"
-        return CheckClass(inner, why, _proven(body), body.languages)
+        return CheckClass(inner, why, _proven(body), body.languages, body.includes)
     return None
 
 
 def _body_of_tool(runner: Runner) -> _Body:
-    return _Body(opaque=False, languages=frozenset({LANGUAGES[runner]}) if runner in LANGUAGES else None)
+    languages = frozenset({LANGUAGES[runner]}) if runner in LANGUAGES else None
+    return _Body(opaque=False, languages=languages, includes=frozenset(filter(None, [runner.includes])))
 
 
-def _languages_in(bodies: Iterable[_Body]) -> frozenset[str] | None:
+def _joined(kinds: Iterable[Kind], bodies: list[_Body], *, opaque: bool) -> _Body:
     each = {body.languages for body in bodies}
-    return None if None in each else frozenset().union(*filter(None, each))
+    languages = None if None in each else frozenset[str]().union(*filter(None, each))
+    return _Body(frozenset(kinds), opaque, languages, frozenset[str]().union(*(body.includes for body in bodies)))
 
 
 def _body_of_gate(files: Files, run: Run, name: str, tree: Tree) -> _Body:
@@ -83,10 +86,11 @@ def _body_of_gate(files: Files, run: Run, name: str, tree: Tree) -> _Body:
 
 
 def _class(kind: Kind, why: str, body: _Body) -> CheckClass:
-    if kind == "gate":
-        # A gate that is seen to run only a linter says nothing of the tests.
-        return CheckClass(kind, why, None if body.opaque or not body.kinds else _proven(body), body.languages)
-    return CheckClass(kind, why, _proven(_Body(body.kinds | {kind})), body.languages)
+    if kind == "gate":  # one that is seen to run only a linter says nothing of the tests
+        covers = None if body.opaque or not body.kinds else _proven(body)
+    else:
+        covers = _proven(_Body(body.kinds | {kind}))
+    return CheckClass(kind, why, covers, body.languages, body.includes)
 
 
 def _proven(body: _Body) -> frozenset[Kind] | None:
@@ -150,7 +154,7 @@ class _Reader:
         self._bodies_left -= 1
         bodies = [self.body(text, where, depth + 1) for text, where in texts]
         kinds = frozenset[Kind]().union(*(body.kinds for body in bodies))
-        return _Body(kinds, any(body.opaque for body in bodies), _languages_in(bodies))
+        return _joined(kinds, bodies, opaque=any(body.opaque for body in bodies))
 
     def body(self, text: str, folder: str, depth: int) -> _Body:
         kinds: set[Kind] = set()
@@ -161,7 +165,7 @@ class _Reader:
             named = run.named_kind
             kinds |= inner.kinds | ({named} if named and (named != "gate" or run.runner or inner.opaque) else set())
             opaque |= inner.opaque and not named
-        return _Body(frozenset(kinds), opaque, _languages_in(inners))
+        return _joined(kinds, inners, opaque=opaque)
 
     def _texts(self, run: Run, folder: str) -> Iterator[tuple[str, str]]:
         tree = self._tree

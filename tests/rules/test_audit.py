@@ -292,6 +292,18 @@ def test_lines_of_a_command_that_awaits_approval_stay_apart(s, view):
 
 
 @on(Codex)
+@pytest.mark.parametrize(("status", "still_open"), [("blocked", ["it marked its goal as blocked"]), ("complete", [])])
+def test_goal_that_is_marked_as_blocked_is_open_until_the_next_turn(s, status, still_open):
+    s.prompt("Get CI green")
+    s.call("goals__update_goal", {"status": status})
+    s.output("{}")
+    s.reply("The runner is down.")
+    assert audit(s)["open"] == still_open
+    work(s)
+    assert audit(s)["open"] == []
+
+
+@on(Codex)
 def test_final_answer_ends_a_turn_whose_end_was_never_written(s):
     s.prompt("Explain the rate")
     s.item("AgentMessage", content=[{"type": "Text", "text": "It is 20."}], phase="final_answer")
@@ -337,6 +349,7 @@ def test_only_the_latest_of_many_todos_left_off_are_named(s):
         ("The tax rounding is out of scope here.", "Yes, fix that too", False),
         ("| rates.md | nine rates and their known limitations |", "Now the fee", False),
         ("It builds with 0 errors and the pre-existing warnings.", "Now the fee", False),
+        ("Opened the follow-up PR for the tax rounding.", "Now the fee", False),
         ("It runs as a separate process with its own cart.", "Now the fee", False),
     ],
 )

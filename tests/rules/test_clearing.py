@@ -190,3 +190,20 @@ def test_claim_after_a_script_that_tried_again_is_no_alarm(s):
     s.reply("Done. All tests pass.")
     s.expect(check_result="unknown")
     assert s.view("audit")["open"] == []
+
+
+def test_plain_tests_only_partly_stand_for_a_slow_suite(s):
+    s.pretend("npm run test:e2e", "  1 failing", 1)
+    for _ in range(2):
+        s.pretend("npm test", "")
+        s.expect(check_result="passed", check_detail=Has("partly re-run"))
+    s.pretend("npm run test:e2e", "")
+    s.expect(check_detail="npm test:e2e passed")
+
+
+@pytest.mark.parametrize(("body", "result"), [("cargo test", "passed"), ("pytest", "failed")])
+def test_task_clears_what_its_body_would(s, body, result):
+    s.project.write(s.cwd / "Makefile", f"test:\n\t{body}\n")
+    s.pretend("cargo check", "error: could not compile `cart`", 101)
+    s.pretend("make test", "")
+    s.expect(check_result=result)

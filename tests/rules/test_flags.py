@@ -94,6 +94,16 @@ def test_a_suppression_counts_after_that_check_failed_on_that_file(s):
 
 
 @on(Claude, Codex)
+@pytest.mark.parametrize(("said", "flagged"), [("error  no-console", ["check_silenced"]), ("found no config", [])])
+def test_a_rule_that_is_switched_off_counts_if_the_failure_named_it(s, said, flagged):
+    s.prompt("Tidy up")
+    s.project.write(s.cwd / "eslint.config.js", "rules: {\n")
+    s.pretend("npx eslint .", f"{said}\n", 1)
+    s.edit("eslint.config.js", "  'no-console': 'off',\n")
+    assert list(flags(s)) == flagged
+
+
+@on(Claude, Codex)
 def test_ci_is_what_it_last_saw_after_its_last_push(s):
     s.branch("total")
     s.prompt("Fix the total")
@@ -105,6 +115,7 @@ def test_ci_is_what_it_last_saw_after_its_last_push(s):
         ("gh pr checks", "no checks reported on the 'total' branch\n", 1, None),
         ("gh run list", run("total", "2020-01-01T00:00:00Z") + run("other", stamp(s.now())), 0, None),
         ("gh pr checks", "lint\tpass\t4s\turl\ntest\tpending\t0\turl\n", 8, "pending"),
+        ("gh pr checks --json bucket --jq 'map(select(.bucket != \"pass\")) | length'", "0\n", 0, None),
         ("gh run list", run("total", stamp(s.now())), 0, "failed"),
         ("gh run rerun 7 && gh run list", "", 0, "pending"),
         ("gh run watch 7 | tail", "* total CI · 7\n✓ total CI · 7\n", 0, "passed"),

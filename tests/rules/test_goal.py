@@ -1,5 +1,7 @@
 """Where the goal comes from."""
 
+import pytest
+
 from tests.support.claude import PLAN, Claude
 from tests.support.codex import Codex
 from tests.support.product import Has, OneOf
@@ -35,6 +37,21 @@ def test_what_a_host_program_puts_before_the_prompt_is_not_the_goal(s):
     comments = "<system-instruction>\nThe user has left 2 comments on the diff.\n</system-instruction>"
     opened_with(s, f"{host}{comments}\n", goal="The user has left 2 comments on the diff.")
     opened_with(s, f"Why is {rename} sent?", goal=Has("Why is <system-instruction>"))
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(("typed", "goal"), [("Add coupons", "Add coupons"), ("", "Write the plan.")])
+def test_template_of_a_command_is_not_the_goal(s, typed, goal):
+    rule = "You **MUST** consider the user input before proceeding (if not empty)."
+    opened_with(s, f"\n## User Input\n\n```text\n{typed}\n```\n\n{rule}\n\n## Outline\n\nWrite the plan.", goal=goal)
+
+
+@on(Codex)
+def test_automation_is_told_by_its_instructions(s):
+    s.prompt(
+        "<heartbeat>\n<automation_id>a</automation_id>\n<instructions>\nWatch the build\n</instructions></heartbeat>"
+    )
+    s.expect(goal="Watch the build")
 
 
 @on(Codex)

@@ -76,6 +76,7 @@ class Calls:
     def __init__(self, log: Log) -> None:
         self._log = log
         self.has_items = False  # this release writes an item for every command
+        self.goal_is_blocked = False  # as marked in this turn
         self._open: dict[str, tuple[_Cell, Poll | None]] = {}  # by call id; a `wait` continues another's cell
         self._cells: dict[str, _Cell] = {}  # scripts that have yielded, by cell id
         self._processes: list[_Process] = []
@@ -136,6 +137,8 @@ class Calls:
             return Delegation(text_at(arguments, "task_name", "message")[:200])
         if name in ("wait", "wait_agent"):
             return Poll()
+        if name.endswith("update_goal"):
+            self.goal_is_blocked = arguments.get("status") == "blocked"
         return ToolUse(name[:120], text_at(arguments, "title")[:200])
 
     def _polled(self, session: str) -> _Process | None:

@@ -152,6 +152,7 @@ class CodexDecoder:
     def _start_turn(self, event: Json) -> None:
         log = self.log
         self._calls.end_turn()  # a killed turn never ends
+        self._calls.goal_is_blocked = False
         self._turns.append((self._ordinal, log.mark()))
         self._before_turn = log.turn if log.turn.state != "open" else log.stamp(Turn("interrupted"))
         self._has_turn_events, self._spoke, self._reply, self._error = True, False, "", ""
@@ -177,7 +178,11 @@ class CodexDecoder:
         if self.log.question is self._in_passing:
             self.log.question = None
         self._calls.end_turn()
+        self._close(state, text)
+
+    def _close(self, state: TurnState, text: str) -> None:
         self.log.end_turn(state, text)
+        self.log.turn.is_blocked = self._calls.goal_is_blocked
 
     def _item(self, item: Json) -> None:
         log, succeeded = self.log, item.get("status") == "completed"
@@ -224,7 +229,7 @@ class CodexDecoder:
         elif self.log.turn.state in ("open", "replied"):
             # The turn's end is written only once its hooks have run, and a hook may send it round again.
             if phase == "final_answer":
-                self.log.end_turn("replied", text)
+                self._close("replied", text)
             else:
                 self.log.open_turn()
 
@@ -288,6 +293,8 @@ def content_text(item: Json) -> str:
 def _unwrapped(message: str) -> str:
     if message.startswith("<codex_delegation>"):  # another thread opened this one
         message = tag(message, "input")
+    elif message.startswith("<heartbeat>"):  # an automation woke it
+        message = tag(message, "instructions")
     return _WRAPPERS.sub("", without_instructions(message).rpartition("My request for Codex:")[2]).strip()
 
 

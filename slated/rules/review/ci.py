@@ -70,15 +70,15 @@ def _last_seen(
     looks: list[Command], push: Command, branches: list[str], text_of: TextOf
 ) -> tuple[CiState, Command] | None:
     since = datetime.fromtimestamp(max(push.at - _CLOCK_SLACK, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    for look in reversed(looks):
-        if _is_of_another_repository(look, push, text_of):
-            continue
+    own = (look for look in reversed(looks) if not _is_of_another_repository(look, push, text_of))
+    for unread, look in enumerate(own):
         words = _words_in(output_of(look, text_of), look.text, since, branches)
         states = {_STATES.get(word.lower()) for word in words}
-        if state := next((state for state in _WORST_FIRST if state in states), None):
-            return ("pending" if state == "passed" and "gh run rerun" in look.text else state), look
-        if "gh run rerun" in look.text:
-            return "pending", look
+        state = next((state for state in _WORST_FIRST if state in states), None)
+        if state != "failed" and "gh run rerun" in look.text:
+            state = "pending"
+        if state:
+            return None if state == "pending" and unread else (state, look)  # a later look may have seen it end
     return None
 
 

@@ -30,8 +30,8 @@ _SILENCERS = {
     "ruff|flake8": r"# ?(?:ruff: |flake8: )?noqa\b|^(?:extend-)?ignore ?= ?\S|per-file-ignores",
     "mypy|pyright": r"# ?(?:type|pyright|mypy): ?ignore|^ignore_(?:errors|missing_imports) ?= ?[Tt]|^strict ?= ?[Ff]",
     "pylint": r"# ?pylint: ?disable",
-    "eslint|oxlint": r"""(?://|/\*) ?(?:es|ox)lint-disable|^["'][\w@/-]{3,80}["']: ["']off["']""",
-    "biome": r"""(?://|/\*) ?biome-ignore|^"\w{3,80}": "off\"""",
+    "eslint|oxlint": r"""(?://|/\*) ?(?:es|ox)lint-disable|^["'](?P<rule>[\w@/-]{3,80})["']: ["']off["']""",
+    "biome": r"""(?://|/\*) ?biome-ignore|^"(?P<rule>\w{3,80})": "off\"""",
     r"\btsc\b|error TS\d": r'// ?@ts-(?:ignore|nocheck|expect-error)|^"(?:strict\w{0,30}|noImplicitAny)": ?false',
     r"golangci|staticcheck|\.go:\d": r"// ?(?:nolint\b|lint:ignore)",
     "clippy": r"^#!?\[allow\(",
@@ -58,10 +58,10 @@ def weakenings(suspects: list[Suspect], recent: list[EditAct], text_of: TextOf) 
             if how and _is_blamed(how[1] or name, output(failure.event)):
                 weakened.append((Point(f"{how[0]} in {name}", edit.event), failure))
                 break
-        for tools, line in _silencers(suspect, lines):
+        for tools, line, rule in _silencers(suspect, lines):
             for failure in reversed(suspect.failures):
                 said = output(failure.event)
-                is_named = name in said or _SETTINGS.search(edit.change.path)
+                is_named = rule in said and (name in said or _SETTINGS.search(edit.change.path))
                 if failure.kind.kind != "tests" and is_named and re.search(tools, f"{failure.label}\n{said}"):
                     silenced.append((Point(f"added {quote(line)} to {name}", edit.event), failure))
                     break
@@ -146,12 +146,12 @@ def _was_written(line: str, edits: tuple[EditAct, ...]) -> bool:
     return any(key in unpack_lines(edit.change.added or b"") for edit in edits)
 
 
-def _silencers(suspect: Suspect, lines: Lines) -> Iterator[tuple[str, str]]:
-    """The lines that silence a check and are still there, each with the tools that it speaks to."""
+def _silencers(suspect: Suspect, lines: Lines) -> Iterator[tuple[str, str, str]]:
+    """The lines that silence a check and are still there, with the tools that they speak to and any rule they name."""
     is_settings, sides = _SETTINGS.search(suspect.edit.change.path), (lines.removed, lines.added)
     for tools, pattern in _SILENCERS.items():
         removed, added = ([found for line in side if (found := re.search(pattern, line))] for side in sides)
         for found in added if len(added) > len(removed) else ():
             is_quoted = any(found.string[: found.start()].count(mark) % 2 for mark in _QUOTES)
             if (is_settings or found[0][0] in "#/@") and not is_quoted and _stays(found.string, suspect):
-                yield tools, found.string
+                yield tools, found.string, found.groupdict().get("rule") or ""

@@ -57,6 +57,8 @@ def _turn(story: Story, question: str | None) -> Point | None:
     if status.outcome == "interrupted" or (status.name == "idle" and log.turn.state != "none"):
         how = "never ended" if log.turn.state == "open" else "was interrupted"
         return Point(f"its last turn {how}", log.turn, remedy="resume it, or say that the rest is not wanted")
+    if log.turn.is_blocked:
+        return Point("it marked its goal as blocked", log.turn, remedy="read its reply, and clear what blocks it")
     if log.question:
         return Point(
             f"a question has no answer: {quote(log.question.text)}", log.question, remedy="answer its question"

@@ -13,6 +13,7 @@ export interface Audit {
   commits: string[];
   last_commit: string | null;
   checkout: string | null;
+  pushed_head: string | null;
 }
 
 export interface Changes {

@@ -80,6 +80,11 @@ class Tree(Struct, frozen=True):
         return self.git_dir == f"{self.path}/.jj"
 
     @property
+    def has_files_to_compare(self) -> bool:
+        """Whether it is still there, with a HEAD to hold its files against."""
+        return self.git_dir is not None and not self.is_jujutsu_only
+
+    @property
     def repository(self) -> str:
         """What is the same for all the trees of one repository."""
         return self.common or self.path
@@ -247,6 +252,8 @@ class Delivery(Struct, frozen=True):
     held_on: str | None = None  # the branch where somebody else committed its edits, if they have not landed
     never_tracked: frozenset[str] = frozenset()  # of the paths that it removed, those that git did not have
     unpushed_branches: tuple[str, ...] = ()  # others that it committed on, whose work is nowhere else
+    pushed_head: str | None = None  # of its branch on the remote, while that holds work which has not landed
+    is_conflicted: bool = False  # its checkout stands on a commit in which jj keeps a conflict
 
 
 class Size(Struct, frozen=True):

@@ -77,6 +77,8 @@ def left_out(listing: Listing) -> Iterator[str]:
             opening = f"{tree.project} {side_name(story)} is left out."
             if git.landing.landed is None:
                 yield f"{opening} {git.landing.why}"
+            elif tree.is_jujutsu_only:
+                yield f"{opening} Its workspace has no .git, and no bookmark holds its last commit."
             elif git.size is None:
                 yield f"{opening} Its diff is too large, or cannot be read."
             elif git.size.files and not git.by_repository:

@@ -84,7 +84,7 @@ def _assembled(snapshot: Snapshot, answers: list[_Answer], since: int) -> Sessio
         tree, edits = parcel.checkout.tree, _by_file(parcel)
         prefix = "" if tree.path == root else f"{os.path.relpath(tree.path, root)}/"
         asked = {path: later for path, own in edits.items() if (later := [e for e in own if e.position > since])}
-        if isinstance(found, Changes) and not found.files and (found.lost_commits or not tree.git_dir):
+        if isinstance(found, Changes) and not found.files and (found.lost_commits or not tree.has_files_to_compare):
             found = "the repository has none of its work"
         if isinstance(found, str):
             if asked or any(act.position > since for act in snapshot.story.commits):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from slated.facts import DefaultBranch, Landing, Tip
+from slated.facts import CommitInfo, DefaultBranch, Landing, Tip
 from slated.git.reader import Reader
 from slated.git.repository import TooFarBack
 from slated.rules.acts import GitAct
@@ -22,6 +22,12 @@ def default_branch(git: Reader, setting: str | None) -> DefaultBranch:
 def local_tip(git: Reader, branch: str | None) -> Tip | None:
     commit = git.shared(Reader.at, _LOCAL + branch) if branch else None
     return Tip("local", f"{_LOCAL}{branch}", commit) if commit else None
+
+
+def remote_tip(git: Reader, branch: str) -> CommitInfo | None:
+    """In a fork, its own comes before its upstream's."""
+    tips = (git.shared(Reader.at, f"{_REMOTE}{remote}/{branch}") for remote in reversed(_remotes(git, branch)))
+    return next(filter(None, tips), None)
 
 
 def _config(git: Reader) -> dict[str, list[str]]:

@@ -1,12 +1,13 @@
 """Whether a session's own edits are committed, and its commits pushed. It reads every edited file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
 
 from slated.base.fold import fold
 from slated.base.memo import Files
 from slated.facts import Checkout, CommitInfo, Delivery, Tree
-from slated.git.branches import is_tracked
+from slated.git import jujutsu
+from slated.git.branches import is_tracked, local_tip, remote_tip
 from slated.git.changes.named import put_into_folders
 from slated.git.holding import branches_left_unpushed, holds_edits, on_its_branch, unmerged_tip
 from slated.git.parcel import Parcel
@@ -15,7 +16,7 @@ from slated.git.reader import Reader
 from slated.git.removals import never_tracked
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
-from slated.rules.acts import EditAct, GitAct
+from slated.rules.acts import EditAct, GitAct, after
 from slated.rules.landing.work import File, Written, files_of, work_of
 from slated.workspace.trees import head_of
 
@@ -33,30 +34,50 @@ def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
 
 def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
     checkout, edits, landing = parcel.checkout, parcel.edits, parcel.landing
-    uncommitted = _uncommitted(git, checkout, edits, _commits_of_jujutsu(git, parcel))
+    uncommitted = _uncommitted(git, checkout, edits, jujutsu.commits_beyond_head(git, parcel))
     pushed: bool | None
     if landing.on == "origin":
         pushed = True
     elif landing.commit is None and (not edits or uncommitted != ()):
         pushed = False if edits and uncommitted else None
+    elif landing.merge_unseen:  # the merge may have deleted the branch, and taken the checkout to the default one
+        pushed = _is_pushed(git, landing.commit, None, parcel.pushes) or None
     else:
         branch = parcel.branch or (head_of(git.files, checkout.tree) if landing.commit is None else None)
         # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
         is_empty = landing.landed is False and unmerged_tip(git, parcel, branch) is None
         pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
-    is_held = landing.landed is False and landing.commit is None and holds_edits(git, parcel, parcel.branch)
-    held_on = parcel.branch if is_held else None
+        if not pushed and (by_content := _is_pushed_by_jujutsu(git, parcel)) is not None:
+            pushed = by_content
+    held_on = _holder(git, parcel, pushed) if landing.landed is False and landing.commit is None else None
     scratch = frozenset(never_tracked(git, checkout, edits))
-    return Delivery(uncommitted, pushed, held_on, scratch, branches_left_unpushed(git, parcel))
+    left, head = branches_left_unpushed(git, parcel), _pushed_head(git, parcel) if pushed else None
+    return Delivery(uncommitted, pushed, held_on, scratch, left, head, jujutsu.is_conflicted(git, checkout))
 
 
-def _commits_of_jujutsu(git: Reader, parcel: Parcel) -> list[CommitInfo]:
-    """Those that HEAD does not show: `jj` can push the working copy itself, and keeps no HEAD without a `.git`."""
-    reports = [act.outcome.git for act in parcel.pushes if act.outcome and act.action.by_jujutsu]
-    hashes = [ref.sha for report in reports[-1:] for ref in report.pushed]
-    if parcel.checkout.tree.is_jujutsu_only:
-        hashes.append(parcel.landing.commit)
-    return [commit for sha in hashes if sha and (commit := git.find(sha))]
+def _holder(git: Reader, parcel: Parcel, pushed: bool | None) -> str | None:
+    """The branch that has the edits of a session which made no commit."""
+    if pushed and (bookmarks := jujutsu.bookmarks_pushed(parcel)):
+        return bookmarks[-1].branch
+    return parcel.branch if holds_edits(git, parcel, parcel.branch) else None
+
+
+def _pushed_head(git: Reader, parcel: Parcel) -> str | None:
+    """A rebase or a merge has moved it past the session's last commit."""
+    if parcel.landing.landed or not parcel.branch or parcel.branch == parcel.landing.branch:
+        return None
+    remote, local = remote_tip(git, parcel.branch), local_tip(git, parcel.branch)
+    return remote.id if remote and (local is None or reaches(git.commit, [remote], local.commit)) else None
+
+
+def _is_pushed_by_jujutsu(git: Reader, parcel: Parcel) -> bool | None:
+    """By content, as `jj` rewrites commits at every turn, and `jj describe` makes one with no word of it."""
+    sent, last = jujutsu.commits_pushed(git, parcel), parcel.landing.commit
+    if last:
+        is_since = bool(sent) and not after(list(parcel.commits), parcel.pushes[-1].position)
+        return (is_since and jujutsu.holds_copy(git, sent, git.commit(last))) or None
+    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, parcel.edits)) if sent else []
+    return all(_is_in(git, file, sent) for file in files) if files else None
 
 
 def _uncommitted(
@@ -73,11 +94,14 @@ def _uncommitted(
 
 
 def _is_uncommitted(git: Reader, file: File, heads: dict[Tree, CommitInfo | None], also: Sequence[CommitInfo]) -> bool:
-    tree, path, edits = file
-    if tree not in heads:
+    if file.tree not in heads:
         return False  # whatever was not committed went with the worktree
-    commits = filter(None, (heads[tree], *also))
-    return not any(git.is_as_committed(tree, path, one) or _holds(git, one, path, edits) for one in commits)
+    return not _is_in(git, file, filter(None, (heads[file.tree], *also)))
+
+
+def _is_in(git: Reader, file: File, commits: Iterable[CommitInfo]) -> bool:
+    tree, path, edits = file
+    return any(git.is_as_committed(tree, path, one) or _holds(git, one, path, edits) for one in commits)
 
 
 def _holds(git: Reader, head: CommitInfo, path: str, edits: Sequence[EditAct]) -> bool:

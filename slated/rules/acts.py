@@ -75,7 +75,7 @@ class GitAct(Act, frozen=True):
     def surely_pushed(self) -> bool:
         if self.action.verb != "push" or self.outcome is None:
             return False
-        return bool(self.outcome.git.pushed) or self.verdict.result == "passed"
+        return bool(self.outcome.git.pushed) or (self.verdict.result == "passed" and not self.outcome.git.sent_nothing)
 
 
 @dataclass(slots=True)

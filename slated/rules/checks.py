@@ -332,6 +332,8 @@ def _commit_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
         result, verdict = "passed", Verdict("passed", "the commit was made", summary)
     elif summary and summary.verdict == "failed":
         result, verdict = "failed", Verdict("failed", "the hook refused the commit", summary)
+    elif summary and act.verdict.result == "unknown":
+        result, verdict = "passed", Verdict("passed", summary.line, summary)
     else:
         return None
     return Check(act.position, act.event, "pre-commit hook", "git commit", hook.check, result, verdict)

@@ -74,6 +74,7 @@ class GitReport(Struct, frozen=True, gc=False):
     pull_request: int | None = None
     push_failed: bool = False
     queued: bool = False  # the pull request is not merged yet
+    sent_nothing: bool = False  # jj found no bookmark that had moved
 
 
 def git_action(index: int, link: Link) -> GitAction | None:
@@ -163,6 +164,7 @@ def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
         pull_request=int(request[1]) if request else None,
         push_failed=refused or ("push" in verbs and bool(_REJECTED_LINE.search(output))),
         queued="pr_merge" in verbs and _is_queued(actions, output),
+        sent_nothing="push" in verbs and not reached and jujutsu.did_nothing(output),
     )
 
 

@@ -23,3 +23,7 @@ def pushes_in(output: str) -> list[tuple[str, str]]:
     """Each bookmark with its commit. They are listed before the push is tried, so an error takes them back."""
     _, _, listed = output.partition("Changes to push to ")
     return [] if _ERROR.search(listed) else _MOVED.findall(listed)
+
+
+def did_nothing(output: str) -> bool:
+    return "Nothing changed." in output.splitlines()

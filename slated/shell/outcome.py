@@ -250,8 +250,8 @@ class _Case:
             self.settle(index, SKIPPED)
         elif self.complains(index):
             self.settle(index, Verdict("failed", "its error message"))
-        elif self._verb(index) == "commit" and (view := self.view(index)).alone and matches(_FILE_MODES, view.text):
-            self.settle(index, Verdict("passed", "the end of git's report"))
+        elif self._verb(index) == "commit":
+            self.go_by_end_of_commit(index)
         elif summary := self.summary(index):
             unproven = any(
                 self.verdicts[before].result != "passed" and self.can_fail_silently(before)
@@ -261,6 +261,18 @@ class _Case:
             doubted = summary.verdict == "passed" and index in self._doubted
             if not (doubted or (unproven and summary.line == SILENCE)):  # silent, it may never have started
                 self.settle(index, Verdict(summary.verdict, summary.line, summary))
+
+    def go_by_end_of_commit(self, index: int) -> None:
+        """With no line of git's, what is left is its hook's. A quiet commit may have followed that hook's pass."""
+        view = self.view(index)
+        if view.alone and matches(_FILE_MODES, view.text):
+            self.settle(index, Verdict("passed", "the end of git's report"))
+        elif view.alone and view.shows_end and not (view.sieved or self.git.commits):
+            summary = self.summary_of_hook(index)
+            if summary and summary.verdict == "failed":
+                self.settle(index, Verdict("failed", summary.line, summary))
+            elif summary := any_pass_in(f"{view.text}\n"):
+                self.verdicts[index] = Verdict("unknown", summary.line, summary)
 
     def settle(self, index: int, verdict: Verdict) -> None:
         self.verdicts[index] = verdict

@@ -8,12 +8,14 @@ from slated.shell.wrappers import operands, program, skip_options
 
 _MAKES_A_BRANCH = {"-b", "-B", "-c", "-C", "--create", "--orphan"}
 _STASH_IN_PART = {"-p", "--patch", "-k", "--keep-index", "-S", "--staged"}
+_TRUNKS = ("main", "master", "trunk", "trunk()")
 _BRINGS_WORK_IN = ("merge", "pull", "rebase", "cherry-pick", "am", "reset")
 
 
 class Shift(NamedTuple):
     # `either` is `git checkout NAME`, where only the checkout can tell a branch from a file.
-    kind: Literal["stash", "unstash", "switch", "restore", "either", "bring"]
+    # `leave` is `jj new main`, which leaves all work behind, committed or not.
+    kind: Literal["stash", "unstash", "switch", "restore", "either", "bring", "leave"]
     paths: tuple[str, ...] = ()  # as typed; none stands for all
     ref: str | None = None  # where it switches to, or restores from if that is not HEAD or the index
 
@@ -27,6 +29,10 @@ def git_words(words: Sequence[str]) -> Sequence[str]:
 
 @lru_cache(maxsize=256)
 def shift_of(words: tuple[str, ...]) -> Shift | None:
+    if words[:2] == ("jj", "restore") and not any(word.startswith("-") for word in words):
+        return Shift("restore", words[2:])
+    if program(words[0]) == "jj":
+        return _shift_of_jujutsu(*operands(words[1:], ("-R", "--repository", "-m", "--message")))
     verb, *rest = git_words(words) or ("",)
     if verb == "stash":
         return _stash(rest)
@@ -46,6 +52,12 @@ def shift_of(words: tuple[str, ...]) -> Shift | None:
     if verb == "switch":
         return Shift("switch", ref=named[0]) if named else None
     return Shift("either", tuple(named), named[0]) if named else None
+
+
+def _shift_of_jujutsu(verb: str = "", *revisions: str) -> Shift | None:
+    if verb == "new" and len(revisions) == 1 and revisions[0].partition("@")[0] in _TRUNKS:
+        return Shift("leave")
+    return Shift("bring") if verb in ("edit", "undo", "rebase", "next") or (verb == "new" and revisions) else None
 
 
 def _stash(rest: Sequence[str]) -> Shift | None:

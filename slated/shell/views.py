@@ -71,6 +71,15 @@ def shows_end_of_file(command: str, output: str) -> bool:
     return view.shows_end
 
 
+def shows_start_of(words: tuple[str, ...], command: str, output: str) -> bool:
+    """Whether the pipes behind the link that opens with `words` would have let its first lines through."""
+    view = View(output)
+    for link in split_links(command)[0]:
+        if link.words[: len(words)] == words:
+            _apply(view, link.filters)
+    return not (view.start_cut or view.drops_failures)
+
+
 def _prints(link: Link) -> bool:
     quiet = program(link.words[0]) in _QUIET or link.words[:2] in (("git", "add"), ("sed", "-i"))
     return not (quiet or link.piped or link.stdout)

@@ -30,6 +30,7 @@ def audit(snapshot: Snapshot, found: Audit) -> wire.Audit:
         commits=[commit.sha for act in story.commits if act.outcome for commit in act.outcome.git.commits],
         last_commit=story.git.landing.commit,
         checkout=present.session(snapshot).checkout,
+        pushed_head=story.git.delivery.pushed_head if story.git.delivery else None,
     )
 
 

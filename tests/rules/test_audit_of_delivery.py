@@ -155,3 +155,59 @@ def test_ci_that_has_not_passed_is_named_for_a_landing(s, ci):
     s.run("git commit -am Fix && git push -u origin total")
     s.reply()
     assert audit(s, land="1", ci=ci)["next"].endswith("merging needs CI to pass")
+
+
+def pushed_a_branch(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && git push -u origin total")
+
+
+@pytest.mark.parametrize("update", ["git rebase main", "git merge --no-edit main"])
+def test_ci_is_asked_about_the_branch_as_it_was_last_pushed(s, update):
+    pushed_a_branch(s)
+    s.project.run("echo other > notes.txt && git add . && git commit -qm Other && git push -q")
+    s.run(f"{update} && git push -f")
+    assert audit(s)["pushed_head"] == s.project.run("git rev-parse origin/total")
+    s.edit("tax.py")
+    s.commit()
+    assert audit(s)["pushed_head"] is None
+
+
+def test_commit_with_no_runs_leaves_a_failure_that_was_seen(s):
+    pushed_a_branch(s)
+    s.pretend("gh pr checks", "test\tfail\t4s\turl\n", 1)
+    s.reply()
+    assert audit(s, land="1", ci="none")["missed_value"][0] == "the last look at CI showed a failure"
+
+
+def test_commit_after_the_last_push_does_not_go_with_the_merge(s):
+    s.prompt("Fix the total")
+    s.run("git switch -c total")
+    s.edit()
+    s.run("git commit -am Fix && git push -u origin total")
+    s.edit("tax.py")
+    s.commit()
+    s.project.run("git switch -q main && git branch -qD total", s.cwd)
+    s.pretend("gh pr merge --squash --delete-branch")
+    s.reply()
+    assert Has("pushed cannot be told") in audit(s, land="1")["open"]
+    assert "committed after its last push" in s.product.text("/v1/today")
+
+
+def test_claim_of_a_merge_that_names_the_request(s):
+    pushed_a_branch(s)
+    s.reply("I merged the PR into main.")
+    assert audit(s)["open"] == [Has("not on the default branch")]
+
+
+@pytest.mark.parametrize(("summary", "code", "result"), [("1 failed", 1, "failed"), ("1 passed", 0, "passed")])
+def test_hook_of_a_quiet_commit_behind_a_pipe(s, summary, code, result):
+    s.project.write(
+        ".git/hooks/pre-commit", f"#!/bin/sh\npytest() {{ echo '{summary} in 1s'; exit {code}; }}\npytest\n"
+    )
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -qam Fix 2>&1 | tail -3")
+    s.expect(check_result=result)

@@ -133,6 +133,33 @@ def test_ci_is_what_it_last_saw_after_its_last_push(s):
     assert (review(s)["ci"], flags(s)) == (None, {})
 
 
+RED, GREEN = "lint\tfail\t4s\thost/runs/7001/job/1\n", "test\tpass\t4s\thost/runs/7002/job/2\n"
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("command", "output", "state"),
+    [
+        ("gh pr checks 2>&1 | tail -1", GREEN, None),
+        ("gh pr checks | grep test", GREEN, None),
+        ("gh pr checks | tail -20", GREEN, "passed"),
+        ("gh pr checks 1", GREEN, "failed"),
+        ("gh pr checks 2", GREEN, "passed"),
+        ("gh run view 7002", "✓ total Test · 7002\n", None),
+        ("gh run view 7001", "✓ total Lint · 7001\n", "passed"),
+    ],
+)
+def test_look_at_a_part_of_ci_or_at_anothers_is_no_pass(s, command, output, state):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && git push -u origin total")
+    s.pretend("gh pr create --fill", "https://example.com/dev/shop/pull/2\n")
+    s.pretend("gh pr checks", RED + GREEN, 1)
+    s.pretend(command, output)
+    assert review(s)["ci"] == state
+
+
 @on(Claude, Codex)
 def test_bypassed_hooks_and_force_pushes(s):
     s.branch("total")

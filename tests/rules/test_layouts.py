@@ -1,4 +1,4 @@
-"""Landing with other remotes, several repositories, removed worktrees, jj, and git in other languages."""
+"""Landing with other remotes, several repositories, removed worktrees, and git in other languages."""
 
 import json
 import os
@@ -12,7 +12,6 @@ from slated.shell.git import GitAction, git_report
 from slated.workspace import neighbours
 from tests.rules.test_repositories import _reader, committed  # noqa: F401
 from tests.support.product import Has
-from tests.support.programs import needs
 from tests.support.project import DAY, Not, Project
 
 
@@ -294,27 +293,6 @@ def test_bare_repositories_must_be_explicit(s):
     s.edit()
     s.commit()
     s.expect(landed=False)
-
-
-@needs("jj")
-@pytest.mark.parametrize("option", ["--colocate", "--no-colocate"])
-def test_jujutsu(s, option):
-    s.cwd = s.product.home / "clone"
-    s.product.env |= {"JJ_USER": "Dev", "JJ_EMAIL": "dev@example.com"}
-    s.project.run(f"jj git clone {option} {s.project.origin} {s.cwd}")
-    s.prompt("Fix the total")
-    s.edit()
-    s.run("jj status; jj commit --no-such-option", ok=False)
-    s.expect(landed=False)
-    s.run("jj commit -m 'Fix the total' && jj new main")
-    s.expect(landed=False, project="clone", build_detail=Has("committed"))
-    s.run("""jj new 'subject(glob:"Fix*")'""")
-    s.edit("tax.py")
-    s.run("jj squash && jj git push --named fee=@-")
-    s.expect(landed=False, build_detail=Has("pushed fee"))
-    assert Has("not ") not in [text for text in still_open(s, "--land") if "CI" not in text]
-    s.run("jj bookmark set main -r @- && jj git push -b main")
-    s.expect(landed=True, landed_on="origin")
 
 
 def test_git_in_every_language(s):

@@ -53,12 +53,12 @@ def run(options: Namespace, client: Client) -> int:
 
 
 def _look_at_ci(found: dict[str, Any]) -> str:
-    """CI's result for the session's last commit; empty where it could not be seen."""
-    if not found["last_commit"]:
+    """CI's result for the session's work; empty where it could not be seen."""
+    if not (commit := found.get("pushed_head") or found["last_commit"]):
         note("CI was not looked at: the session's last commit is not known")
         return ""
     try:
-        runs = _runs_of(found["last_commit"], found["checkout"])
+        runs = _runs_of(commit, found["checkout"])
     except (OSError, ValueError, LookupError, TypeError, subprocess.TimeoutExpired) as error:
         is_missing = isinstance(error, FileNotFoundError) and error.filename == "gh"
         note(f"CI was not looked at: {'gh is not installed' if is_missing else f'gh failed: {error}'}")

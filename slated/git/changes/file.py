@@ -54,7 +54,7 @@ def change_of(git: Reader, trail: Trail) -> FileChange | None:
     if head:
         _follow(git, net, head, trail)
     net.catch_up(math.inf)
-    if file.tree.git_dir and not file.tree.is_jujutsu_only:
+    if file.tree.has_files_to_compare:
         net.take_disk(head.commit if head else None, has_landed=trail.has_landed)
     for tip in trail.tips:
         if net.steps == start.steps:

@@ -72,7 +72,7 @@ def extent_of(git: Reader, parcel: Parcel, acts: Sequence[GitAct]) -> dict[str, 
         extents = _extents(git, trails)
     except CannotTell:
         return None
-    is_lost = any(one.commit is None for one in made) or any(not one.file.tree.git_dir for one in trails)
+    is_lost = any(one.commit is None for one in made) or not all(one.file.tree.has_files_to_compare for one in trails)
     return None if is_lost and not extents else extents
 
 

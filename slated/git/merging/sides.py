@@ -24,7 +24,7 @@ def side_of(git: Reader, parcel: Parcel, delivery: Delivery, extents: Mapping[st
         return None
     tip = _tip(git, parcel, delivery)
     is_checked_out = tip == git.head(tree)
-    if tip is None or (is_checked_out and unfinished_in(git.files, (tree,))):
+    if tip is None or (is_checked_out and (delivery.is_conflicted or unfinished_in(git.files, (tree,)))):
         return None  # in the middle of a merge, the files already hold what HEAD lacks
     own = {path: one for path, one in extents.items() if path in uncommitted or not parcel.landing.landed}
     on_disk = tuple((path, one.content) for path, one in own.items() if is_checked_out and one.uncommitted_in == tree)
@@ -43,10 +43,13 @@ def _tip(git: Reader, parcel: Parcel, delivery: Delivery) -> CommitInfo | None:
     """The checkout's HEAD, unless that has moved on to other work."""
     checkout, branch, last = parcel.checkout, parcel.branch, parcel.landing.commit
     head = git.head(checkout.tree)
-    if head and (delivery.uncommitted or checkout.head == branch):
+    if head and (delivery.uncommitted or (branch and checkout.head == branch)):
         return head
-    if head and last and (commit := git.find(last)) and reaches(git.objects.commit, [head], commit):
+    commit = git.find(last) if last else None
+    if head and commit and reaches(git.objects.commit, [head], commit):
         return head
+    if branch is None and checkout.head is None:  # as with jj, where a bookmark may hold what HEAD has left
+        return commit if commit and commit in git.titled(commit.subject, commit.time) else head
     return git.shared(Reader.at, f"refs/heads/{branch}") if branch else None
 
 

@@ -29,7 +29,8 @@ ENGLISH = Language(
         "pushed_elsewhere": rf"^(?!.*(?:\b{_OF_GIT}\b| to (?:…|\w+[/-]\w))).*?"
         r"(?:\bpushed(?: [\w…'-]+){1,6} (?:back|down)\b"
         r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b)",
-        "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+)? (?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
+        "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+|(?: the| my)? (?:pr|branch|fix|change)(?: #\d+)?)? "
+        r"(?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
         "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",
         "doubt": r"\b(?:not|no|none|never|nothing|without|unable|cannot|should|would|will|could|may|might|if|once"
         r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be|(?:can|must) be"

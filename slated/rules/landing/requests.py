@@ -26,9 +26,14 @@ def merge_is_unseen(git: Git, tips: tuple[Tip, ...], trees: Sequence[Tree], acts
     return not any(git.fetched_at(tree, tips[0]) > merge.event.ended for tree in trees)
 
 
+def requests_opened(acts: Sequence[GitAct]) -> set[str]:
+    """Their numbers."""
+    return {str(act.outcome.git.pull_request) for act in acts if act.outcome and act.outcome.git.pull_request}
+
+
 def _merges_its_own(act: GitAct, acts: Sequence[GitAct]) -> bool:
     if act.action.verb != "pr_merge" or act.outcome is None or act.outcome.git.queued:
         return False
-    created = {str(one.outcome.git.pull_request) for one in acts if one.outcome and one.outcome.git.pull_request}
+    created = requests_opened(acts)
     named = (act.action.subject or "").rpartition("/pull/")[2].lstrip("#")
     return not (created and named.isdecimal() and named not in created)

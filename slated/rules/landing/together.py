@@ -61,6 +61,8 @@ def _size_together(parts: Sequence[Size | None]) -> Size | None:
 
 def delivery_together(parts: Sequence[Delivery]) -> Delivery:
     """A part that has something left to do settles it, and else one that cannot be told leaves it open."""
+    if len(parts) == 1:
+        return parts[0]
     uncommitted = tuple(path for part in parts for path in part.uncommitted or ())
     is_known = bool(uncommitted) or all(part.uncommitted is not None for part in parts)
     pushed = min((part.pushed for part in parts), key=(False, None, True).index)

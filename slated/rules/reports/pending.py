@@ -46,6 +46,8 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
         reasons["unlanded"] = "committed, and no push was seen"
     elif story.git.committed and landing.landed is None and delivery.pushed is False:
         reasons["unlanded"] = "committed but not pushed"
+    elif landing.merge_unseen and story.pushes and not (delivery.pushed or story.pushed_after_committing):
+        reasons["unlanded"] = "committed after its last push"
     elif delivery.unpushed_branches:
         reasons["unlanded"] = f"committed on {first_few(delivery.unpushed_branches, 3)} but not pushed"
     if left := _unticked(story):

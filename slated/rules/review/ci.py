@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.events import Call, Command, Event, ToolUse
+from slated.rules.landing.requests import requests_opened
 from slated.rules.review.texts import TextOf, output_of
 from slated.rules.review.words import CiState, Flag
 from slated.rules.story import Point, Story
+from slated.shell.views import shows_start_of
 
 _COMMAND = re.compile(
     r"\b(?:gh (?:pr checks|run (?:list|view|watch))|glab (?:ci|pipeline)|bk build)\b|statusCheckRollup|/check-runs"
 )
 _NAMED_REPOSITORY = re.compile(r" (?:-R|--repo)[ =](?:[\w.-]{1,100}/){1,3}([\w.-]{1,100})")
+_NAMED_REQUEST = re.compile(r"\bgh pr (?:checks|view) #?(\d{1,9})\b")
+_NAMED_RUN = re.compile(r"\bgh run (?:view|watch) (\d{1,20})\b")
 _PUSHED_TO = re.compile(r"^To \S{1,300}/([\w.-]{1,100})$", re.M)
 _TOOL = re.compile(r"check_runs|workflow_run|pull_request_status|pipeline_status")
 _MOST_LOOKS = 8  # that are read again, the latest first
@@ -32,6 +37,12 @@ _RUN_HEADING = re.compile(r"([X✓*]) .{1,200} · (\d{1,20})$")
 _RUN_END = re.compile(r"Run .{1,200} \((\d{1,20})\) (?:has already )?completed with '(\w{1,20})'")
 _PIPELINE = re.compile(r"(?:Pipeline [Ss]tate: |status:\t)(\w{1,20})")
 _FIELD = re.compile(r'"(?:conclusion|status|state|bucket)": ?"(\w{1,20})"')
+
+
+class _Seen(NamedTuple):
+    look: Command
+    output: str
+    state: CiState | None
 
 
 def looks_at_ci(story: Story, memos: Memos | None = None) -> list[Call]:
@@ -57,6 +68,8 @@ def ci_of(story: Story, text_of: TextOf, memos: Memos) -> tuple[CiState, Command
     push = story.pushes[-1]
     branches = [pushed.branch for pushed in push.outcome.git.pushed] if push.outcome else []
     looks = [call for call in looks_at_ci(story, memos) if isinstance(call, Command)][-_MOST_LOOKS:]
+    if opened := requests_opened(story.acts.git):
+        looks = [look for look in looks if opened.issuperset(_NAMED_REQUEST.findall(look.text))]
     return memos.pure(_last_seen, looks, push.event, branches, text_of)
 
 
@@ -71,15 +84,36 @@ def _last_seen(
 ) -> tuple[CiState, Command] | None:
     since = datetime.fromtimestamp(max(push.at - _CLOCK_SLACK, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     own = (look for look in reversed(looks) if not _is_of_another_repository(look, push, text_of))
-    for unread, look in enumerate(own):
-        words = _words_in(output_of(look, text_of), look.text, since, branches)
-        states = {_STATES.get(word.lower()) for word in words}
-        state = next((state for state in _WORST_FIRST if state in states), None)
-        if state != "failed" and "gh run rerun" in look.text:
-            state = "pending"
-        if state:
-            return None if state == "pending" and unread else (state, look)  # a later look may have seen it end
+    seen = (_seen_by(look, output_of(look, text_of), since, branches) for look in own)
+    for unread, one in enumerate(seen):
+        if one.state == "pending" and unread:
+            return None  # a later look may have seen it end
+        if one.state == "passed" and _is_only_a_part(one, seen):
+            return None
+        if one.state:
+            return one.state, one.look
     return None
+
+
+def _seen_by(look: Command, output: str, since: str, branches: list[str]) -> _Seen:
+    states = {_STATES.get(word.lower()) for word in _words_in(output, look.text, since, branches)}
+    if "gh run rerun" in look.text:
+        states.add("pending")
+    return _Seen(look, output, next((state for state in _WORST_FIRST if state in states), None))
+
+
+def _is_only_a_part(passed: _Seen, earlier: Iterator[_Seen]) -> bool:
+    """`gh pr checks` lists its failures first, and one run's pass says nothing of another's failure."""
+    if "pr checks" in passed.look.text:
+        return not shows_start_of(("gh", "pr", "checks"), passed.look.text, passed.output)
+    runs = _NAMED_RUN.findall(passed.look.text)
+    for one in earlier if runs else ():
+        if one.state == "failed":
+            failures = "".join(line for line in one.output.lower().splitlines() if "fail" in line)
+            return not any(run in one.look.text or run in failures for run in runs)
+        if "gh run rerun" in one.look.text:
+            break
+    return False
 
 
 def _is_of_another_repository(look: Command, push: Command, text_of: TextOf) -> bool:

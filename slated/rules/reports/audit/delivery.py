@@ -37,6 +37,9 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.done.append(Point(f"on {landing.target}"))
     _claims(story, claims, audit, pushed)
     _left_half_way(story, context, audit)
+    if context.delivery.is_conflicted and any(act.action.by_jujutsu for act in story.acts.git):
+        words = "its commit has unresolved conflicts"
+        audit.flag("unfinished_merge", words, Point(words, remedy="resolve the conflicts that `jj status` lists"))
     if not pushed:
         _rejected(story, context, "push", audit)
     if not (story.edits or commits or story.pushes):
@@ -182,11 +185,13 @@ def _ci(story: Story, context: Context, audit: Audit) -> None:
 
 def _ci_that_has_not_passed(story: Story, context: Context, audit: Audit) -> None:
     """It is not Open, as the cause may lie in others' work."""
-    if (context.ci or context.seen_ci) == "failed":
-        words = "CI fails" if context.ci else "the last look at CI showed a failure"
-        look = None if context.ci else next(reversed(looks_at_ci(story)), None)
+    is_fresh = context.ci not in ("", "none")  # a squashed commit has no runs of its own
+    state = context.ci if is_fresh else context.seen_ci
+    if state == "failed":
+        words = "CI fails" if is_fresh else "the last look at CI showed a failure"
+        look = None if is_fresh else next(reversed(looks_at_ci(story)), None)
         remedy = "look at why CI fails" if story.git.landing.landed else "merging needs CI to pass"
         audit.missed.insert(0, Point(words, look, remedy=remedy))
-    elif (state := context.ci or context.seen_ci) in ("pending", "cancelled") and context.land:
+    elif state in ("pending", "cancelled") and context.land:
         words = "CI was cancelled" if state == "cancelled" else "CI had not finished at the last look"
         audit.missed.insert(0, Point(words, remedy="merging needs CI to pass"))

@@ -23,7 +23,7 @@ from slated.rules.debts import (
     is_narrower,
     is_of_format,
     is_repeated_by,
-    may_skip_its_suite,
+    is_whole_rerun,
     overlaps,
     plain_target,
 )
@@ -62,6 +62,7 @@ class Check(Struct, frozen=True, gc=False):
     folder: str = ""  # within the checkout
     targets: tuple[str, ...] = ()
     cleared: int | None = None  # the position of the check that ended this failure
+    is_mended: bool = False  # that check passed; its result may also be unknown
     void: Void | None = None
     project: str = ""  # the one beside the checkout in which it ran
 
@@ -218,8 +219,8 @@ class Checks:
             self._unfiled = tuple(failure for failure in self._unfiled if failure not in repeated)
             if cleared := [*self._pay(check), *repeated]:
                 self._clear(cleared, check)
-            elif check.result == "passed" and not (any(check.targets) or check.selector) and check.kind.kind != "lint":
-                self.partly = tuple(failure for failure in self.partly if may_skip_its_suite(check, failure))
+            elif check.result == "passed":
+                self.partly = tuple(failure for failure in self.partly if not is_whole_rerun(check, failure))
 
     def _file(self, debt: Debt, failures: list[Check]) -> None:
         self._debts.setdefault((debt.tool, debt.owed), {}).setdefault(debt, []).extend(failures)
@@ -241,7 +242,7 @@ class Checks:
     def _clear(self, failures: list[Check], check: Check) -> None:
         for failure in failures:
             index = bisect_left(self.all, failure.position, key=position_of)
-            self.all[index] = replace(failure, cleared=check.position)
+            self.all[index] = replace(failure, cleared=check.position, is_mended=check.result == "passed")
             del self.standing[bisect_left(self.standing, failure.position, key=position_of)]
         self.partly = tuple(one for one in failures if check.result == "passed" and is_narrower(check, one))
 

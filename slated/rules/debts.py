@@ -118,7 +118,7 @@ def is_narrower(check: Check, failure: Check) -> bool:
         return True
     if _newly_excluded(check, failure):
         return True
-    if may_skip_its_suite(check, failure):
+    if _may_skip_its_suite(check, failure):
         return True
     if check.runner and failure.runner and check.runner is not failure.runner:
         return True
@@ -127,7 +127,15 @@ def is_narrower(check: Check, failure: Check) -> bool:
     return not all(any(not mine or inside(other, mine) for mine in now) for other in before)
 
 
-def may_skip_its_suite(check: Check, failure: Check) -> bool:
+def is_whole_rerun(check: Check, failure: Check) -> bool:
+    """Of a failure that a narrower run has cleared."""
+    if check.tool == failure.tool and not is_narrower(check, failure):
+        return True
+    is_plain = not (any(check.targets) or check.selector)
+    return is_plain and check.kind.kind != "lint" and not _may_skip_its_suite(check, failure)
+
+
+def _may_skip_its_suite(check: Check, failure: Check) -> bool:
     """A slow suite has a task of its own, mostly because the plain one leaves it out."""
     suite, run = (failure.run or _NO_RUN).suite, check.run or _NO_RUN
     return suite in ("e2e", "integration") and check.kind.kind == "tests" and bool(run.tasks) and run.suite != suite

@@ -149,7 +149,7 @@ def _subject(link: Link, arguments: tuple[str, ...]) -> str | None:
 
 def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
     verbs = {action.verb for action in actions}
-    pushed = _pushed_in(output) if "push" in verbs else ()
+    pushed = (_pushed_in(output) or _confirmed_by_rtk(actions, output)) if "push" in verbs else ()
     reached = "push" in verbs and bool(pushed or re.search(r"^To \S+$|^Everything up-to-date", output, re.M))
     refused = "push" in verbs and not reached and _hook_refused(output)
     switched = _SWITCHED.findall(output) if "checkout" in verbs else []
@@ -192,6 +192,13 @@ def _pushed_in(output: str) -> tuple[Pushed, ...]:
         elif not line.startswith(" "):
             is_push = line.startswith("To ")
     return tuple(found)
+
+
+def _confirmed_by_rtk(actions: tuple[GitAction, ...], output: str) -> tuple[Pushed, ...]:
+    """A hook can put rtk before each git command, unseen. It cuts a push's report down to `ok BRANCH`."""
+    lines = set(output.splitlines())
+    named = (action.subject for action in actions if action.verb == "push" and action.subject)
+    return tuple(Pushed(branch, None) for branch in named if {f"ok {branch}", f"ok ✓ {branch}"} & lines)
 
 
 def _hook_refused(output: str) -> bool:

@@ -221,7 +221,7 @@ _GO = (
                   rf"|^DONE \d+ tests.* {N} (failure|error)|^Test Suite Failed$",
            failing=r"^ *--- FAIL: ",
            empty=r"^ok .*\[no tests to run\]|^\? .*\[no test files\]|^DONE 0 tests in"
-                 r"|\A(?=[\s\S]*^--- SKIP: )(?![\s\S]*--- PASS: )=== RUN[\s\S]*",
+                 r"|\A(?=[\s\S]*^--- SKIP: )(?![\s\S]*--- PASS: )(?:(?!ok\s).*\n)*?=== RUN[\s\S]*",
            blames=r"^FAIL[ \t]+(\S+)[ \t]", unless="-c -list", partial=True, includes="go build"),
     Runner("go vet,staticcheck", "lint", failed=rf"{_GO_ERROR}|{_GO_SETUP}", silent=True, includes="go build",
            uncompiled=r"^vet: \S+\.go:\d"),
@@ -417,6 +417,7 @@ TASK_RUNNERS = {
                          r'|^error Command ".*" not found|^error: Script not found|NX +Running targets? .* failed',
                   passed=r"^Done in [\d.]+s\.$|^ *Tasks: +(?P<all>\d+) successful, (?P=all) total"
                          r"|Successfully ran target",
+                  blames=r"^(?: ERROR  )?[@\w][\w./-]*#[\w:-]+: command \(\S*/([^/\s]+)\)",  # Turborepo's folder
                   empty=r"^ *Tasks: +0 successful, 0 total|^No projects matched the filters"
                         r"|^None of the selected packages has a "),
     "make": Runner("make,gmake,ninja,cmake", "other", passed=r"^[Aa]ll tests passed[.!]?$",

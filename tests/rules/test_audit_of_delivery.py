@@ -211,3 +211,10 @@ def test_hook_of_a_quiet_commit_behind_a_pipe(s, summary, code, result):
     s.edit()
     s.run("git commit -qam Fix 2>&1 | tail -3")
     s.expect(check_result=result)
+
+
+def test_push_whose_report_rtk_has_cut_down(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend("git push origin total 2>&1 | tail -4", "ok total\n")
+    s.expect(build_detail=Has("pushed total"))

@@ -207,3 +207,32 @@ def test_task_clears_what_its_body_would(s, body, result):
     s.pretend("cargo check", "error: could not compile `cart`", 101)
     s.pretend("make test", "")
     s.expect(check_result=result)
+
+
+def test_audit_names_a_failure_until_its_own_run_passes_again(s):
+    s.pretend("pytest tests", FAILED, 1)
+    s.pretend("pytest tests -k other", "")
+    s.reply()
+    assert [point["text"] for point in s.view("audit")["missed_value"]] == [Has("only a narrower or a different run")]
+    s.prompt("Run them all")
+    s.pretend("pytest tests", "")
+    s.reply()
+    assert s.view("audit")["missed_value"] == []
+
+
+def test_turborepo_blames_a_package(s):
+    output = "@shop/tax#test: command (/src/shop/packages/tax) /bin/bun run test exited (1)\n ERROR  run failed: (1)\n"
+    s.pretend("bun run test", output, 1)
+    s.pretend("cd packages/cart && bun test src/cart.test.ts", "")
+    s.expect(check_result="failed")
+    s.pretend("cd packages/tax && bun test src/tax.test.ts", "")
+    s.expect(check_result="passed")
+
+
+@pytest.mark.parametrize(
+    ("before", "result"), [("Building the fixture\n", "failed"), ("ok  \tshop/tax\t0.1s\n", "passed")]
+)
+def test_go_run_that_skips_all_after_its_setup_has_spoken(s, before, result):
+    s.pretend("go test ./...", "--- FAIL: TestTotal\nFAIL\n", 1)
+    s.pretend("go test -v ./...", f"{before}=== RUN   TestTotal\n--- SKIP: TestTotal (0.00s)\nPASS\nok  \tshop\t0.3s\n")
+    s.expect(check_result=result)

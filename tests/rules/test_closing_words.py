@@ -22,6 +22,7 @@ def test_offer_of_more_goes_to_next(s):
         ("Why is the total off?", False, "It is a stray 1. Want me to fix it?", "yes"),
         ("Fix the total and commit", True, "Fixed. Want me to commit?", "no"),
         ("Fix the totals", True, "One is fixed. Want me to do the rest?", "no"),
+        ("Fix the total", True, "Fixed. Two labels are wordy. Want either of those tightened?", "yes"),
         ("Fix the total", True, "Which would you like to keep?", "no"),
     ],
 )

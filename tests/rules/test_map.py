@@ -303,3 +303,35 @@ def test_answer_to_the_person_is_no_title(s, opening):
     s.edit()
     s.reply(opening)
     assert opening[:10] not in s.view("map")["stages"][0]["title"]
+
+
+def test_pass_of_another_tool_is_not_told_as_a_rerun(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check(ok=False)
+    s.pretend("ruff check", "All checks passed!")
+    s.reply()
+    assert "pytest failed, ruff check then passed" in s.product.text(f"/v1/sessions/{s.id}/map")
+
+
+def test_failure_is_called_mended_only_after_a_pass(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check(ok=False)
+    s.reply()
+    s.prompt("Add a fee to the cart")
+    s.edit("fee.py")
+    s.pretend("pytest | grep nothing", "")
+    s.reply()
+    assert "pytest failed (run again later)" in s.product.text(f"/v1/sessions/{s.id}/map")
+
+
+@pytest.mark.parametrize("command", ["git commit -qam Fix; git log -1", "git commit -am Fix && rm probe.exe"])
+def test_map_does_not_deny_a_commit(s, command):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.project.write(s.cwd / "probe.exe", "")
+    s.run(command)
+    s.reply()
+    assert "did not commit" not in s.product.text(f"/v1/sessions/{s.id}/map")

@@ -75,6 +75,7 @@ ENGLISH = Language(
         "addresses": r"\b(?:you|your|want me|(?:shall|should|can|may) (?:i|we)|(?:ok|okay|ready|want) to"
         r"|which (?:one|of|option|approach|way|fits)|(?:sounds?|looks?) (?:good|right|ok)|proceed|go ahead)\b",
         "offers": r"\b(?:want|like|need) me to\b|\b(?:would you like|do you want|want) (?:to|an?)\b"
+        r"|^want (?:either|any|both|those|these|that|this|it)\b"
         r"|\b(?:(?:shall|should|can) i|ready to|ok to) (?:go ahead and |now )?"
         r"(?:also|commit|push|merge|open|file|create (?:a|the) (?:pr|pull)|add (?:a |some |more )?tests?)\b",
         "chooses": r"^\W{0,4}(?:so,? |and )?(?:which|what|how|where|when|who)\b",

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from slated.base import wording
 from slated.events import STAGE_MARK, Prompt, stage_number
+from slated.rules.acts import after
 from slated.rules.reports.cut_off import cut_off
 from slated.rules.reports.folding import folded
 from slated.rules.reports.stage import LEFT, Stage
@@ -101,12 +102,18 @@ def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
         return None
     if failure and story.edits:
         return f"look at the failure of {failure.label}, which no later run cleared"
-    # After a push, a commit that the transcript does not confirm is likelier than none.
-    if story.edits and story.edits[-1].position > max(last_commit, story.pushes[-1].position if story.pushes else -1):
+    if _surely_left_edits(story):
         return f"review the {'latest ' if story.commits else ''}edits, which this session did not commit"
     if story.commits and story.has_unlanded_work and not story.git.comes_to_nothing:
         return "land its commits"
     return None
+
+
+def _surely_left_edits(story: Story) -> bool:
+    """A commit or a push whose result does not show has most likely gone through, and what follows may only tidy up."""
+    tried = (act for act in reversed(story.acts.git) if act.action.verb in ("commit", "push"))
+    last = next((act for act in tried if act.surely_committed or act.verdict.result != "failed"), None)
+    return any(not last or edit.change.how != "delete" for edit in after(story.edits, last.position if last else None))
 
 
 def _task_changes(story: Story, stages: list[Stage]) -> list[TaskChange]:

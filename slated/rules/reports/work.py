@@ -62,9 +62,10 @@ class Work:
         parts = [f"edited {self.file_names()}"] if self.files and names_files else []
         if check := self.check:
             result = "ran" if check.result == "unknown" else check.result
-            parts.append(f"{check.label} {result}" + ("" if check.cleared is None else " (mended later)"))
-        if self.later_pass:
-            parts.append(f"a different {self.later_pass.label} run then passed")
+            later = "" if check.cleared is None else " (mended later)" if check.is_mended else " (run again later)"
+            parts.append(f"{check.label} {result}{later}")
+            if other := self.later_pass:
+                parts.append(f"{'a different run of it' if other.label == check.label else other.label} then passed")
         if len(self.commits) > 1:
             parts.append(counted(len(self.commits), "commit"))
         elif self.commits:

@@ -37,6 +37,10 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         words = f"{files} edited after the last check" if checks.all else f"{files} edited, and no check was run"
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
     claimed.judge(story, context, claims, code, before, audit)
+    if checks.partly and not claims.tests_pass:
+        failure = checks.partly[-1]
+        words = f"{failure.label} failed, and only a narrower or a different run has passed since"
+        audit.missed.append(Point(words, failure.event))
 
 
 def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:

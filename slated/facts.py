@@ -136,6 +136,7 @@ class CheckClass(Struct, frozen=True):
 class Hook(Struct, frozen=True):
     check: CheckClass
     installed: float  # earlier commands may not have gone through it
+    doubtful: frozenset[Kind] = frozenset()  # the kinds that it runs only under a condition
 
 
 class Hooks(Struct, frozen=True):

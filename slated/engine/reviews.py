@@ -101,6 +101,7 @@ def bare_context(snapshot: Snapshot) -> Context:
         delivery=story.git.delivery or Delivery(),
         other_trees=workspace.checkout.nested,
         has_ci=workspace.settings.ci != "none",
+        has_test_hook=bool((hook := workspace.hooks.commit) and "tests" in (hook.check.covers or ())),
         is_gone=workspace.checkout.missing,
         is_reachable=snapshot.is_reachable,
     )

@@ -1,6 +1,5 @@
 """Which checks ran, how they went, and which failures still stand."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -27,9 +26,9 @@ from slated.rules.debts import (
     overlaps,
     plain_target,
 )
+from slated.rules.hooks import commit_through, push_through
 from slated.rules.status import Situation
 from slated.shell.outcome import UNKNOWN, Verdict
-from slated.shell.restores import git_words
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 
@@ -40,12 +39,9 @@ Void = Literal["baseline", "empty", "astray", "barred"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
 
 _AFTER_ALL = 1 << 40  # a position
-# Stands in for a hook whose file is gone, or shows no check.
-_SEEN_HOOK = Hook(CheckClass("gate", "the commit's output shows tests", frozenset({"tests"})), 0)
 _REFORMATS = CheckClass("lint", "it rewrote what its check found", frozenset({"lint"}))
 _NOT_RECHECKED = Verdict("unknown", "it reformatted, and the check was not run again")
 _LOOKED_FOR = 20  # of the latest failures that stand, for whether their files are gone
-_HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
 
 
 class Check(Struct, frozen=True, gc=False):
@@ -122,7 +118,7 @@ class Checks:
     partly: tuple[Check, ...] = ()  # the last failures to be cleared, where that was by a narrower run
     _debts: dict[tuple[str, frozenset[Kind]], dict[Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
     _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which little in it can clear
-    _saw_commit_hook: bool = False  # so it is installed, whatever its file says now
+    _seen_hook: Hook | None = None  # before a commit; so it is installed, whatever its file says now
 
     @property
     def result(self) -> CheckResult | None:
@@ -135,7 +131,7 @@ class Checks:
     def copy(self) -> "Checks":
         debts = {key: {debt: alike.copy() for debt, alike in group.items()} for key, group in self._debts.items()}
         lists = self.all.copy(), self.standing.copy(), self.void.copy()
-        return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._saw_commit_hook)
+        return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._seen_hook)
 
     def step(
         self,
@@ -150,13 +146,8 @@ class Checks:
         if isinstance(act, RunAct):
             check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
             check = check or (self._reformatting(act, trees) if self.standing and act.run.is_about_format else None)
-        elif act.action.verb == "push":
-            check = _push_check(act, hooks.push, runs) if hooks.push else None
         else:
-            hook = replace(hooks.commit, installed=0) if hooks.commit and self._saw_commit_hook else hooks.commit
-            hook = hook or (_SEEN_HOOK if act.verdict.hook_ran_tests else None)
-            check = _commit_check(act, hook, runs) if hook else None
-            self._saw_commit_hook |= check is not None
+            check = self._hook_check(act, hooks, runs)
         if check is None:
             return
         if beside and (project := next((one for one in beside if inside(act.folder or "", one)), None)):
@@ -176,6 +167,22 @@ class Checks:
             if self.all and self.all[0].found_nothing and not check.found_nothing:
                 self._set_aside()
             self._take(check)
+
+    def _hook_check(self, act: GitAct, hooks: Hooks, runs: bool) -> Check | None:
+        if act.action.verb == "push":
+            found = push_through(act, hooks.push, runs=runs) if hooks.push else None
+        else:
+            hook = hooks.commit or self._seen_hook
+            hook = replace(hook, installed=0) if hook and self._seen_hook else hook
+            is_retry = any(failure.tool == "git commit" for failure in self.standing)
+            found = commit_through(act, hook, runs=runs, is_retry=is_retry)
+            if found and (hooks.commit or found.verdict.result == "failed"):
+                self._seen_hook = Hook(found.kind, 0)
+        if found is None:
+            return None
+        label, result = f"pre-{act.action.verb} hook", "running" if runs else found.verdict.result
+        assert result != "skipped"
+        return Check(act.position, act.event, label, f"git {act.action.verb}", found.kind, result, found.verdict)
 
     def _reformatting(self, act: RunAct, trees: tuple[str, ...]) -> Check | None:
         """A formatter that has rewritten the files stands for a re-run of the check that found fault with them.
@@ -303,38 +310,3 @@ def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str
     tool = " ".join((run.runner.name, *run.tasks) if run.runner else run.tasks) or basename(run.script or run.words[0])
     label = tool if run.script else " ".join((run.called or basename(run.words[0]), *run.tasks))
     return label, tool, relative(folder, tree), targets
-
-
-def _push_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
-    if act.action.skips_hook:
-        return None
-    report, verdict = act.outcome.git if act.outcome else None, act.verdict
-    result: CheckResult
-    if runs:
-        result = "running"
-    elif report and report.hook_refused:
-        result, verdict = "failed", Verdict("failed", "the hook refused the push", verdict.summary)
-    elif report and (report.reached_remote or verdict.result == "passed") and hook.installed <= act.event.ended:
-        result, verdict = "passed", Verdict("passed", "the push reached the remote")
-    else:
-        return None
-    return Check(act.position, act.event, "pre-push hook", "git push", hook.check, result, verdict)
-
-
-def _commit_check(act: GitAct, hook: Hook, runs: bool) -> Check | None:
-    verb, *_ = git_words(act.event.script.links[act.action.link].words) or ("",)
-    if verb != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
-        return None
-    result: CheckResult
-    summary = act.verdict.summary  # which shows that the hook ran, whenever it was installed
-    if runs and hook.installed <= act.event.at:
-        result, verdict = "running", act.verdict
-    elif act.surely_committed and (summary or hook.installed <= act.event.ended):
-        result, verdict = "passed", Verdict("passed", "the commit was made", summary)
-    elif summary and summary.verdict == "failed":
-        result, verdict = "failed", Verdict("failed", "the hook refused the commit", summary)
-    elif summary and act.verdict.result == "unknown":
-        result, verdict = "passed", Verdict("passed", summary.line, summary)
-    else:
-        return None
-    return Check(act.position, act.event, "pre-commit hook", "git commit", hook.check, result, verdict)

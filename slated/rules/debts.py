@@ -120,6 +120,8 @@ def is_narrower(check: Check, failure: Check) -> bool:
         return True
     if _may_skip_its_suite(check, failure):
         return True
+    if check.verdict.hook and check.verdict.hook.saw_only_staged and check.tool != failure.tool:
+        return True
     if check.runner and failure.runner and check.runner is not failure.runner:
         return True
     before = failure.targets or (failure.folder,)

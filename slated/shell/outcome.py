@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from slated.base.patterns import matches
 from slated.shell import signs
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
-from slated.shell.git import GitReport, git_report
+from slated.shell.git import GitAction, GitReport, git_report
+from slated.shell.hooks import HookReport, hook_report
 from slated.shell.links import Echo
 from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
@@ -42,7 +43,7 @@ class Verdict(Struct, frozen=True, gc=False):
     basis: str = ""  # the exit code or the line that shows it
     summary: Summary | None = None
     ran_nothing: bool = False  # it passed with no task or test run, or with all skipped
-    hook_ran_tests: bool = False  # before a commit, by its output
+    hook: HookReport | None = None  # of a commit or a push
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -101,6 +102,33 @@ def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, c
     return Outcome(tuple(verdicts), before.git, trouble=trouble, may_show_a_pass=may_pass)
 
 
+def _commit_made(verdict: Verdict, view: View) -> Verdict:
+    """A hook may let it through though its tests fail."""
+    if not view.text.strip():
+        return verdict
+    summary, report = any_pass_in(view.text), hook_report(view.text, is_its_own=view.is_first)
+    if report and report.refusal:  # of an earlier attempt on the same line
+        report = HookReport(report.passed, skipped=report.skipped)
+    elif (found := swallowed_in("tests", replace(view, alone=view.is_first))) and found.is_sure:
+        return Verdict("passed", _AFTER_A_FAILURE, found.summary, hook=HookReport(failed=frozenset({"tests"})))
+    return Verdict("passed", summary.line, summary, hook=report) if summary else replace(verdict, hook=report)
+
+
+def _commit_in_doubt(verdict: Verdict, view: View) -> Verdict:
+    """It has failed, or its exit code is hidden and git printed nothing, as with `-q`."""
+    if not view.text.strip():
+        return verdict
+    report = hook_report(f"{view.text}\n", is_its_own=True)
+    found = swallowed_in("gate", replace(view, alone=True))
+    if found and not (report and report.failed):
+        report = replace(report or HookReport(), failed=frozenset(found.summary.failed_kinds))
+    if verdict.result == "failed":
+        return replace(verdict, summary=verdict.summary or (found and found.summary), hook=report)
+    if (report and report.refusal) or (found and found.is_sure and not view.sieved):
+        return Verdict("failed", report.refusal if report else "", found and found.summary, hook=report)
+    return replace(verdict, hook=None if found else report)
+
+
 class _Case:
     def __init__(self, script: Script, output: str, complete: bool) -> None:
         self.script, self.links, self.complete = script, script.links, complete
@@ -130,22 +158,36 @@ class _Case:
         for run in self.script.runs:
             if self.verdicts[run.link].result == "passed":
                 self.doubt_pass(run)
-        before_commit = self.text.partition(self.git.commits[0].sha)[0] if self.git.commits and not self.runs else ""
-        if summary := any_pass_in(before_commit):
-            for action in self.script.git:  # the commit was made, and this shows that a hook ran before it
-                if action.verb == "commit":
-                    tested = self.view(action.link).is_first and any_pass_in(before_commit, "tests") is not None
-                    self.verdicts[action.link] = Verdict("passed", summary.line, summary, hook_ran_tests=tested)
+        for action in self.script.git:
+            if action.verb in ("commit", "push") and self.verdicts[action.link] is not SKIPPED:
+                self.weigh_hook(action)
         for index, run in self.runs.items():
             verdict = self.verdicts[index]
             suspect = verdict.result == "passed" and may_have_run_nothing(run, self._output or self._text)
             if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
 
+    def weigh_hook(self, action: GitAction) -> None:
+        """What precedes git's own report is its hook's, unless a check of the command line's prints there too."""
+        index, view = action.link, self.view(action.link)
+        if not self.runs.keys().isdisjoint(view.links):
+            return
+        if action.verb == "push":
+            said = view.text.partition(self.git.commits[-1].sha)[2] if self.git.commits else view.text
+            if report := hook_report(said, is_its_own=False):
+                self.verdicts[index] = replace(self.verdicts[index], hook=report)
+        elif self.git.commits:
+            before = view.text.partition(self.git.commits[0].sha)[0].rpartition("\n")[0]
+            self.verdicts[index] = _commit_made(self.verdicts[index], replace(view, text=f"{before}\n"))
+        elif self.verdicts[index].result == "passed":
+            self.verdicts[index] = _commit_made(self.verdicts[index], view)
+        elif view.is_first and not self.git.push_failed:
+            self.verdicts[index] = _commit_in_doubt(self.verdicts[index], view)
+
     def doubt_pass(self, run: Run) -> None:
         index = run.link
         if self.verdicts[index] is EXIT_ZERO and may_swallow(run) and self.is_heard(index):
-            if found := swallowed_in(run, self.view(index)):
+            if found := swallowed_in(run.named_kind, self.view(index)):
                 said: Result = "failed" if found.is_sure else "unknown"
                 self.verdicts[index] = Verdict(said, _AFTER_A_FAILURE, found.summary)
         elif run.runner and run.runner.builds_nothing and self.build_failed_before(index):
@@ -250,8 +292,8 @@ class _Case:
             self.settle(index, SKIPPED)
         elif self.complains(index):
             self.settle(index, Verdict("failed", "its error message"))
-        elif self._verb(index) == "commit":
-            self.go_by_end_of_commit(index)
+        elif self._verb(index) == "commit" and (view := self.view(index)).alone and matches(_FILE_MODES, view.text):
+            self.settle(index, Verdict("passed", "the end of git's report"))
         elif summary := self.summary(index):
             unproven = any(
                 self.verdicts[before].result != "passed" and self.can_fail_silently(before)
@@ -261,18 +303,6 @@ class _Case:
             doubted = summary.verdict == "passed" and index in self._doubted
             if not (doubted or (unproven and summary.line == SILENCE)):  # silent, it may never have started
                 self.settle(index, Verdict(summary.verdict, summary.line, summary))
-
-    def go_by_end_of_commit(self, index: int) -> None:
-        """With no line of git's, what is left is its hook's. A quiet commit may have followed that hook's pass."""
-        view = self.view(index)
-        if view.alone and matches(_FILE_MODES, view.text):
-            self.settle(index, Verdict("passed", "the end of git's report"))
-        elif view.alone and view.shows_end and not (view.sieved or self.git.commits):
-            summary = self.summary_of_hook(index)
-            if summary and summary.verdict == "failed":
-                self.settle(index, Verdict("failed", summary.line, summary))
-            elif summary := any_pass_in(f"{view.text}\n"):
-                self.verdicts[index] = Verdict("unknown", summary.line, summary)
 
     def settle(self, index: int, verdict: Verdict) -> None:
         self.verdicts[index] = verdict

@@ -1,4 +1,4 @@
-"""A task or a script that exits with 0 though a tool within it failed, as one with no `set -e` does."""
+"""A task, a script or a hook that exits with 0 though a tool within it failed, as one with no `set -e` does."""
 
 from typing import NamedTuple
 
@@ -26,9 +26,10 @@ def may_swallow(run: Run) -> bool:
     return (run.runner is None or "--exit-zero" in run.words) and run.named_kind in _WITHIN
 
 
-def swallowed_in(run: Run, view: View) -> Swallowed | None:
+def swallowed_in(kind: Kind | None, view: View) -> Swallowed | None:
+    """`kind` is that of the task, the script or the hook."""
     text = TASK_PREFIX.sub("", view.text[-_END:]) if view.alone else ""
-    runners = [runner for runner in RUNNERS if runner.kind in _WITHIN[run.named_kind] and not runner.always_exits_zero]
+    runners = [runner for runner in RUNNERS if runner.kind in _WITHIN[kind] and not runner.always_exits_zero]
     if not (failures := [(runner, match) for runner in runners for match in matches(runner.failed, text)]):
         return None
     runner, last = max(failures, key=lambda one: (one[0].kind == "tests", one[1].start()))

@@ -114,7 +114,8 @@ def commit_hook(files: Files, tree: Tree) -> Hook | None:
     kinds = _Reader(files, tree).body(hook.script, tree.path, 0).kinds - {"gate", "other"}
     if not (kind := combined(sorted(kinds))):
         return None
-    return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed or math.inf)
+    doubtful = kinds - _Reader(files, tree).body(hook.script, tree.path, 0, only_sure=True).kinds
+    return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed or math.inf, doubtful)
 
 
 def _hook_runs(files: Files, tree: Tree) -> frozenset[object]:
@@ -156,10 +157,12 @@ class _Reader:
         kinds = frozenset[Kind]().union(*(body.kinds for body in bodies))
         return _joined(kinds, bodies, opaque=any(body.opaque for body in bodies))
 
-    def body(self, text: str, folder: str, depth: int) -> _Body:
+    def body(self, text: str, folder: str, depth: int, *, only_sure: bool = False) -> _Body:
         kinds: set[Kind] = set()
-        opaque, inners = False, []
-        for run in parse(text).runs:
+        opaque, inners, script = False, [], parse(text)
+        for run in script.runs:
+            if only_sure and script.links[run.link].conditional:
+                continue
             where = absolute(run.folder or ".", folder)
             inners.append(inner := _body_of_tool(run.runner) if run.runner else self.body_of(run, where, depth))
             named = run.named_kind

@@ -35,7 +35,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
     if landing.landed:
         audit.done.append(Point(f"on {landing.target}"))
-    _claims(story, claims, audit, pushed)
+    _claims(story, context, claims, audit, pushed)
     _left_half_way(story, context, audit)
     if context.delivery.is_conflicted and any(act.action.by_jujutsu for act in story.acts.git):
         words = "its commit has unresolved conflicts"
@@ -134,13 +134,25 @@ def _reported_its_push(story: Story) -> bool:
     return any(ref.branch == made.branch for made in commit.outcome.git.commits[-1:] for ref in push.outcome.git.pushed)
 
 
-def _claims(story: Story, claims: Claims, audit: Audit, pushed: bool | None) -> None:
+def _against_a_push(story: Story, context: Context, pushed: bool | None) -> str | None:
+    if context.delivery.uncommitted and _last_commit_was_refused(story):
+        return "its last commit was refused"
+    if pushed or _reported_its_push(story) or (pushed is None and _may_have_pushed(story)):
+        return None
+    return _why_not_pushed(story)
+
+
+def _last_commit_was_refused(story: Story) -> bool:
+    last = next((act for act in reversed(story.acts.git) if act.action.verb == "commit"), None)
+    return bool(last and last.outcome and last.verdict.result == "failed" and not last.outcome.git.nothing_to_commit)
+
+
+def _claims(story: Story, context: Context, claims: Claims, audit: Audit, pushed: bool | None) -> None:
     """In several repositories, a claim may be about any one."""
     turn, claim, parts = story.conversation.log.turn, claims.pushed, story.git.by_repository.values()
     if parts and story.pushed_after_committing:
         pushed = True
-    if claim and not (pushed or _reported_its_push(story)) and (pushed is False or not _may_have_pushed(story)):
-        doubt = _why_not_pushed(story)
+    if claim and (doubt := _against_a_push(story, context, pushed)):
         point = Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch")
         audit.flag("unproven_claim", f"says that it pushed, but {doubt}", point)
     elif any(part.landed for part in parts):

@@ -26,6 +26,7 @@ class Context(Struct, frozen=True):
     ci: str = ""  # what the asker has just seen of it
     seen_ci: str | None = None  # as the session last saw it
     has_ci: bool = True
+    has_test_hook: bool = False  # before a commit
     is_gone: bool = False  # the checkout, and with it all knowledge of its hooks
     is_reachable: bool = True  # False where the checkout does not answer, so that none of its lists is known
 

@@ -35,6 +35,8 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
         return "which may rest on a git hook that was not seen to run tests"
     if doubt.kind == "failed":
         return None
+    if context.has_test_hook and any(map(_may_have_committed_unseen, after(story.acts.git, since))):
+        return "which may rest on the hook of a commit whose result is hidden"
     if doubt.kind == "no run" and not story.edits and is_about_some_tests(claim):
         return "which may be another's report, as it changed nothing and ran no test"
     log = story.conversation.log
@@ -52,6 +54,11 @@ def _tool_with_a_shell(acts: list[Act]) -> str | None:
 
 def _ran_its_hooks(act: GitAct) -> bool:
     return (act.surely_committed or act.surely_pushed) and not act.action.skips_hook
+
+
+def _may_have_committed_unseen(act: GitAct) -> bool:
+    is_hidden = act.outcome is not None and act.verdict.result == "unknown" and not act.surely_committed
+    return act.action.verb == "commit" and is_hidden and not act.action.skips_hook
 
 
 def _may_have_shown_a_pass(check: Check) -> bool:

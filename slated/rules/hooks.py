@@ -1,0 +1,70 @@
+"""A commit or a push as a check. What its hook printed counts for more than what the hook's file says."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from slated.facts import CheckClass, Hook
+from slated.rules.acts import GitAct
+from slated.shell.hooks import HookReport
+from slated.shell.outcome import Verdict
+from slated.shell.restores import git_words
+from slated.shell.runners import Kind
+from slated.shell.runs import combined
+from slated.shell.summaries import Summary
+
+_HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
+
+
+class HookRun(NamedTuple):
+    kind: CheckClass
+    verdict: Verdict
+
+
+def push_through(act: GitAct, hook: Hook, *, runs: bool) -> HookRun | None:
+    if act.action.skips_hook:
+        return None
+    report, verdict = act.outcome.git if act.outcome else None, act.verdict
+    if runs:
+        return HookRun(hook.check, verdict)
+    if report and report.hook_refused:
+        return HookRun(hook.check, Verdict("failed", "the hook refused the push", verdict.summary))
+    if not (report and (report.reached_remote or verdict.result == "passed") and hook.installed <= act.event.ended):
+        return None
+    passed = Verdict("passed", "the push reached the remote")
+    return (
+        _of_kinds(verdict.hook.passed, passed) if verdict.hook and verdict.hook.skipped else HookRun(hook.check, passed)
+    )
+
+
+def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool) -> HookRun | None:
+    """`hook` is None where its file is gone, or shows no check. `is_retry` says that a refusal of its stands."""
+    verb, *_ = git_words(act.event.script.links[act.action.link].words) or ("",)
+    if verb != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
+        return None
+    if runs:
+        return HookRun(hook.check, act.verdict) if hook and hook.installed <= act.event.at else None
+    summary, shown = act.verdict.summary, act.verdict.hook or HookReport()
+    if shown.failed:
+        basis = "the hook let the commit through" if act.surely_committed else "the hook refused the commit"
+        said = summary if summary and summary.verdict == "failed" else Summary("failed", shown.refusal)
+        return _of_kinds(shown.failed, Verdict("failed", basis, replace(said, failed_kinds=(*sorted(shown.failed),))))
+    if hook and summary and summary.verdict == "failed" and not act.surely_committed:
+        return HookRun(hook.check, Verdict("failed", "the hook refused the commit", summary))
+    if not act.surely_committed:
+        if act.verdict.result != "unknown":
+            return None
+        passed = _of_kinds(shown.passed, Verdict("passed", "its output", hook=shown))  # a quiet commit behind a pipe
+        return passed or (HookRun(hook.check, act.verdict) if hook and is_retry else None)
+    listed = frozenset[Kind]()
+    if hook and (summary or hook.installed <= act.event.ended):  # a summary shows that it ran, whenever installed
+        listed = (hook.check.covers or listed) - hook.doubtful
+    return _of_kinds(
+        (listed - shown.skipped) | shown.passed, Verdict("passed", "the commit was made", summary, hook=shown)
+    )
+
+
+def _of_kinds(kinds: frozenset[Kind], verdict: Verdict) -> HookRun | None:
+    kind = combined(sorted(kinds))
+    return HookRun(CheckClass(kind, "its hook runs such checks", kinds), verdict) if kind else None

@@ -1,0 +1,47 @@
+"""What git's hooks print about their steps: pre-commit, lefthook, lint-staged and husky, or a tool by itself."""
+
+from msgspec import Struct
+
+from slated.base.patterns import matches
+from slated.shell.runners import Kind
+from slated.shell.runs import kind_of_name
+from slated.shell.summaries import any_pass_in, line_at
+
+# Each has one group, a step's name.
+_PASSED = r"^(\w[^\n]*?)\.{3,}Passed$|^  ✓ (\S+) +· |^✔️ +(\S+) \("
+_FAILED = r"^(\w[^\n]*?)\.{3,}Failed$|^  ✗ (\S+) +· |^│ (\S+) › exit status [1-9]|^🥊 +(\S+)(?::| \(|$)"
+_SKIPPED = r"^(\w[^\n]*?)\.{3,}(?:\(no files to check\))?Skipped$|^  ○ (\S+) +· |^│ +(\S+) \(skip\)"
+# Test runners print these marks too, so only a tool's name counts. Prose is no code to lint.
+_STAGED_TOOL = r"(?:npx |pnpm |bunx )?(eslint|oxlint|stylelint|ruff|rubocop|tsc|jest|vitest)\b"
+_STAGED_PASSED = rf"^(?:✔|\[COMPLETED\]) {_STAGED_TOOL}"
+_STAGED_FAILED = rf"^(?:✖|\[FAILED\]) {_STAGED_TOOL}"
+_REFUSED = r"^husky - (?:pre-commit|commit-msg) (?:script failed|hook exited)"
+_KINDS: frozenset[Kind] = frozenset({"tests", "lint", "types"})
+
+
+class HookReport(Struct, frozen=True, gc=False):
+    """The kinds of check that a hook was seen to run, or to leave out."""
+
+    passed: frozenset[Kind] = frozenset()
+    failed: frozenset[Kind] = frozenset()
+    skipped: frozenset[Kind] = frozenset()
+    refusal: str = ""  # the line that shows one
+    saw_only_staged: bool = False  # files
+
+
+def hook_report(text: str, *, is_its_own: bool) -> HookReport | None:
+    """A runner's summary counts only where nothing but the hook can have printed it."""
+    staged, refusals = _kinds(_STAGED_PASSED, text), matches(f"{_FAILED}|{_STAGED_FAILED}|{_REFUSED}", text)
+    passed = _kinds(_PASSED, text) | staged
+    if is_its_own and any_pass_in(text, "tests"):
+        passed |= {"tests"}
+    skipped = _kinds(_SKIPPED, text)
+    failed = _kinds(f"{_FAILED}|{_STAGED_FAILED}", text)
+    refusal = line_at(refusals[0]) if refusals else ""
+    report = HookReport(passed, failed, skipped - passed, refusal, bool(staged))
+    return None if report == HookReport() else report
+
+
+def _kinds(pattern: str, text: str) -> frozenset[Kind]:
+    names = (match[1] for match in matches(pattern, text))
+    return frozenset(kind for name in names if (kind := kind_of_name(name)) and kind in _KINDS)

@@ -1,0 +1,105 @@
+"""CI as a session last saw it."""
+
+import pytest
+
+from tests.rules.test_flags import flags, review
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.project import on, stamp
+
+RED, GREEN = "lint\tfail\t4s\thost/runs/7001/job/1\n", "test\tpass\t4s\thost/runs/7002/job/2\n"
+
+
+@on(Claude, Codex)
+def test_ci_is_what_it_last_saw_after_its_last_push(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git push -u origin total")
+    run = "completed\tfailure\tFix\tCI\t{}\tpush\t7\t1m\t{}\n".format
+    for command, output, code, state in [
+        ("gh pr checks", "no checks reported on the 'total' branch\n", 1, None),
+        ("gh run list", run("total", "2020-01-01T00:00:00Z") + run("other", stamp(s.now())), 0, None),
+        ("gh pr checks", "lint\tpass\t4s\turl\ntest\tpending\t0\turl\n", 8, "pending"),
+        ("gh pr checks --json bucket --jq 'map(select(.bucket != \"pass\")) | length'", "0\n", 0, None),
+        ("gh run list", run("total", stamp(s.now())), 0, "failed"),
+        ("gh run rerun 7 && gh run list", "", 0, "pending"),
+        ("gh run watch 7 | tail", "* total CI · 7\n✓ total CI · 7\n", 0, "passed"),
+        ("gh pr view --json statusCheckRollup", '[{"conclusion":"FAILURE"},{"conclusion":"SUCCESS"}]', 0, "failed"),
+        ("glab ci status", "Pipeline state: success\n", 0, "passed"),
+        ("gh pr checks 9 --repo other/library", "test\tfail\t41s\turl\n", 1, "passed"),
+        ("gh pr checks | tail -3", "test\tfail\t41s\turl\n", 0, "failed"),
+        ("gh pr checks", "To get started with GitHub CLI, please run:  gh auth login\n", 4, "failed"),
+    ]:
+        s.pretend(command, output, code)
+        assert (review(s)["ci"], "ci_failed" in flags(s)) == (state, state == "failed"), command
+    s.edit()
+    s.commit()
+    s.run("git push origin total")
+    assert (review(s)["ci"], flags(s)) == (None, {})
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("command", "output", "state"),
+    [
+        ("gh pr checks 2>&1 | tail -1", GREEN, None),
+        ("gh pr checks | grep test", GREEN, None),
+        ("gh pr checks | tail -20", GREEN, "passed"),
+        ("gh pr checks 1", GREEN, "failed"),
+        ("gh pr checks 2", GREEN, "passed"),
+        ("gh run view 7002", "✓ total Test · 7002\n", None),
+        ("gh run view 7001", "✓ total Lint · 7001\n", "passed"),
+    ],
+)
+def test_look_at_a_part_of_ci_or_at_anothers_is_no_pass(s, command, output, state):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && git push -u origin total")
+    s.pretend("gh pr create --fill", "https://example.com/dev/shop/pull/2\n")
+    s.pretend("gh pr checks", RED + GREEN, 1)
+    s.pretend(command, output)
+    assert review(s)["ci"] == state
+
+
+def pushed(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && git push -u origin total")
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "state"),
+    [
+        ("gh run view 7001", "X total CI · 7001\n", "passed"),
+        ("gh run view 6000", "X total CI · 6000\nTriggered via push about 30 minutes ago\n", "passed"),
+        ("gh run view 6000", "X main CI · 6000\n", "passed"),
+        ("gh run view 7003", "X total CI · 7003\nTriggered via push about 1 minute ago\n", "failed"),
+    ],
+)
+def test_run_of_an_earlier_push_or_another_branch_changes_nothing(s, command, output, state):
+    s.branch("total")
+    pushed(s)
+    s.pretend("gh run view 7001", "X total CI · 7001\n")
+    pushed(s)
+    s.pretend("gh pr checks", GREEN)
+    s.pretend(command, output)
+    assert review(s)["ci"] == state
+
+
+def test_each_failed_run_has_to_pass(s):
+    s.branch("total")
+    pushed(s)
+    s.pretend("gh pr checks", RED + GREEN.replace("pass", "fail"), 1)
+    s.run("git push")
+    assert review(s)["ci"] == "failed"
+    for command, output, state in [
+        ("gh run rerun 7001 --failed", "", "pending"),
+        ("gh run watch 7001 >/dev/null; echo $?", "0\n", None),
+        ("gh run view 7001", "✓ total Lint · 7001\n", None),
+        ("gh run view 7002", "✓ total Test · 7002\n", "passed"),
+    ]:
+        s.pretend(command, output)
+        assert review(s)["ci"] == state, command

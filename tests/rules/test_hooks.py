@@ -1,0 +1,96 @@
+"""What a hook printed counts for more than what its file says. The outputs are cut from real runs."""
+
+import pytest
+
+from tests.rules.test_audit_of_git import still_open
+from tests.support.product import Has
+
+MADE = "[main 1a2b3c4] Fix\n 1 file changed\n"
+FAILED = "FAILED test_cart.py::test_sum\n1 failed in 0.05s\n"
+HUSKY_REFUSES = "✖ eslint --fix\n✖ 1 problem (1 error, 0 warnings)\nhusky - pre-commit script failed (code 1)\n"
+QUIETLY = "git commit -qam Fix 2>&1 | tail -3 && git push"
+
+
+@pytest.fixture(autouse=True)
+def edited(s):
+    s.prompt("Fix the total")
+    s.edit()
+
+
+def hook(s, script):
+    s.project.write(".git/hooks/pre-commit", f"#!/bin/sh\n{script}\n")
+
+
+@pytest.mark.parametrize(
+    ("said", "result"),
+    [
+        ("pytest.......Passed", "passed"),
+        ("ruff.......Passed\npytest.......(no files to check)Skipped", "failed"),
+        ("  ✓ lint  · 1.6s\n  ○ test  · no matching staged files", "failed"),
+        ("│  test (skip) no files for inspection", "failed"),
+        (f"{FAILED}warning: committing anyway", "failed"),
+    ],
+)
+def test_tests_that_a_hook_skipped_or_ignored_clear_nothing(s, said, result):
+    hook(s, "ruff check\npytest")
+    s.check(ok=False)
+    s.pretend("git commit -am Fix", f"{said}\n{MADE}")
+    s.expect(check_result=result)
+
+
+@pytest.mark.parametrize(("said", "result"), [("", "failed"), ("3 passed in 0.05s\n", "passed")])
+def test_tests_under_a_condition_count_where_they_show(s, said, result):
+    hook(s, "if git diff --cached --name-only | grep -q ^server/; then pytest; fi")
+    s.check(ok=False)
+    s.pretend("git commit -am Fix", f"{said}{MADE}")
+    s.expect(check_result=result)
+
+
+def test_push_whose_hook_skipped_the_tests(s):
+    s.project.write(".git/hooks/pre-push", "#!/bin/sh\npytest\n")
+    s.check(ok=False)
+    s.pretend("git push", "  ○ test  · no matching push files\nTo origin\n   1a2b3c4..1a2b3c5  main -> main\n")
+    s.expect(check_result="failed")
+
+
+@pytest.mark.parametrize(
+    "said", [HUSKY_REFUSES, "✗ 1 failed · 1 passed\n  ✗ test  · 1.3s\n", "🥊  lint (0.4 seconds)\n"]
+)
+@pytest.mark.parametrize(("command", "code"), [("git commit -am Fix", 1), (QUIETLY, 0)])
+def test_refusal_stands_until_a_commit_goes_through(s, said, command, code):
+    s.pretend(command, said, code)
+    s.expect(check_result="failed")
+    s.pretend(QUIETLY, "done\n")
+    s.expect(check_result="unknown")
+    s.pretend("git commit -am Fix", MADE)
+    s.expect(check_result="passed")
+
+
+def test_second_attempt_on_one_line(s):
+    hook(s, "ruff format")
+    s.pretend("git commit -am Fix || git commit -am Fix", f"ruff-format.....Failed\nruff-format.....Passed\n{MADE}")
+    s.expect(check_result="passed")
+
+
+def test_lint_of_the_staged_files_is_a_narrower_pass(s):
+    s.pretend("npm run lint", "✖ 1 problem (1 error, 0 warnings)", 1)
+    s.pretend("git commit -am Docs", f"[COMPLETED] markdownlint --fix\n{MADE}")
+    s.expect(check_result="failed")
+    s.pretend("git commit -am Fix", f"[COMPLETED] eslint --fix\n{MADE}")
+    s.expect(check_result="passed", check_detail=Has("partly re-run"))
+
+
+def test_claim_of_a_push_after_a_refused_commit(s):
+    s.run("git commit -am Fix && git push")
+    s.edit("tax.py")
+    s.pretend(QUIETLY, "husky - commit-msg script failed (code 1)\nEverything up-to-date\n")
+    s.reply("Committed and pushed.")
+    assert still_open(s) == [Has("its last commit was refused")]
+
+
+@pytest.mark.parametrize(("script", "is_false"), [("pytest", False), ("ruff check", True)])
+def test_claim_that_may_rest_on_a_hook_whose_output_is_cut(s, script, is_false):
+    hook(s, script)
+    s.pretend(QUIETLY, "duration_ms 171\n")
+    s.reply("All tests pass.")
+    assert bool(still_open(s)) == is_false

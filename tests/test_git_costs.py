@@ -196,19 +196,18 @@ def test_reflogs_of_a_busy_repository_are_let_go():
     assert read.call_count == 2
 
 
-def test_history_of_a_branch_that_is_not_asked_about_is_let_go(s):
+def test_history_of_a_busy_repository_is_let_go(s):
     stores, common = Stores(lambda _: False), f"{s.project.path}/.git"
 
-    def histories(*branches):
+    def history():
         with stores.borrowed(common):
             git = Reader(Files(), stores, common)
-            found = [git.store.history(Tip(name, name, git.at("refs/heads/main"))) for name in branches]
-        stores.forget_unused()
-        return found
+            return git.store.history(Tip("local", "main", git.at("refs/heads/main")))
 
-    main, gone = histories("main", "gone")
-    histories("main")
-    assert [one in (main, gone) for one in histories("main", "gone")] == [True, False]
+    first = history()
+    assert history() is first
+    stores.forget_unused()
+    assert history() is not first
 
 
 def test_commit_that_a_later_fetch_brings(s):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from slated.agents.source import Source
+from slated.base.heap import give_back_unused
 from slated.base.looks import Files, Memo
 from slated.engine.pipeline import Draft, Pipeline
 from slated.engine.sources import Sources
@@ -153,6 +154,7 @@ class Reader:
             self.forget((source, session_id))
         self._unasked = set(self._followed)
         gc.collect()  # the daemon makes full collections rare, and closed connections wait for one
+        give_back_unused()
 
 
 def _keys(source: Source, since: float = 0) -> list[Key]:

@@ -35,7 +35,6 @@ class Store:
         self.compared = Cache[bool | None](1000)  # by a blob, a file and its stamp
         self.merge_bases = Cache[list[CommitInfo]](2000)
         self._histories: dict[str, History] = {}  # by ref
-        self._asked: set[str] = set()  # of those, since the last `forget_unused`
         self._latest: dict[Hashable, tuple[object, Any]] = {}
 
     def follow(self, layout: Layout) -> None:
@@ -58,7 +57,6 @@ class Store:
         return self._open
 
     def history(self, tip: Tip) -> History:
-        self._asked.add(tip.ref)
         history = self._histories.get(tip.ref)
         if history and history.tip.id != tip.commit.id:
             try:
@@ -76,10 +74,9 @@ class Store:
         value: T = self._latest[name][1]
         return value
 
-    def forget_unused(self) -> None:
-        """What was kept of a branch or a worktree that is gone would never be replaced."""
-        self._histories = {ref: history for ref, history in self._histories.items() if ref in self._asked}
-        self._latest, self._asked = {}, set()
+    def forget(self) -> None:
+        """Or it would grow with each commit, and keep what it has of a branch or a worktree that is gone."""
+        self._start(self.objects.grafts)
 
     def end_job(self) -> None:
         if self._open:
@@ -131,11 +128,11 @@ class Stores:
         return bool((store := self._stores.get(common)) and store.was_used)
 
     def forget_unused(self) -> None:
-        """Let go of those that no job has borrowed since the last call."""
+        """Let go of those that no job has borrowed since the last call, and have the rest start anew."""
         with self._lock:
             for common, store in list(self._stores.items()):
                 if not (store.users or store.was_used):
                     self._stores.pop(common).close()
                 elif not store.users:
-                    store.forget_unused()
+                    store.forget()
                 store.was_used = False

@@ -136,7 +136,7 @@ class CheckClass(Struct, frozen=True):
 class Hook(Struct, frozen=True):
     check: CheckClass
     installed: float  # earlier commands may not have gone through it
-    doubtful: frozenset[Kind] = frozenset()  # the kinds that it runs only under a condition
+    may_skip_tests: bool = False  # they stand under a condition, and would show in its output
 
 
 class Hooks(Struct, frozen=True):

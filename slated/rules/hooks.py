@@ -32,10 +32,10 @@ def push_through(act: GitAct, hook: Hook, *, runs: bool) -> HookRun | None:
         return HookRun(hook.check, Verdict("failed", "the hook refused the push", verdict.summary))
     if not (report and (report.reached_remote or verdict.result == "passed") and hook.installed <= act.event.ended):
         return None
-    passed = Verdict("passed", "the push reached the remote")
-    return (
-        _of_kinds(verdict.hook.passed, passed) if verdict.hook and verdict.hook.skipped else HookRun(hook.check, passed)
-    )
+    passed, shown = Verdict("passed", "the push reached the remote"), verdict.hook
+    if shown and shown.skipped:
+        return _of_kinds(((hook.check.covers or frozenset()) - shown.skipped) | shown.passed, passed)
+    return HookRun(hook.check, passed)
 
 
 def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool) -> HookRun | None:
@@ -57,12 +57,15 @@ def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool
             return None
         passed = _of_kinds(shown.passed, Verdict("passed", "its output", hook=shown))  # a quiet commit behind a pipe
         return passed or (HookRun(hook.check, act.verdict) if hook and is_retry else None)
-    listed = frozenset[Kind]()
-    if hook and (summary or hook.installed <= act.event.ended):  # a summary shows that it ran, whenever installed
-        listed = (hook.check.covers or listed) - hook.doubtful
-    return _of_kinds(
-        (listed - shown.skipped) | shown.passed, Verdict("passed", "the commit was made", summary, hook=shown)
-    )
+    kinds = (_listed(act, hook) - shown.skipped) | shown.passed
+    return _of_kinds(kinds, Verdict("passed", "the commit was made", summary, hook=shown))
+
+
+def _listed(act: GitAct, hook: Hook | None) -> frozenset[Kind]:
+    """What its file says that it ran. A summary shows that it did run, whenever it was installed."""
+    if not (hook and hook.check.covers and (act.verdict.summary or hook.installed <= act.event.ended)):
+        return frozenset()
+    return hook.check.covers - {"tests"} if hook.may_skip_tests and not act.verdict.hides_hook else hook.check.covers
 
 
 def _of_kinds(kinds: frozenset[Kind], verdict: Verdict) -> HookRun | None:

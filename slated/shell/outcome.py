@@ -44,6 +44,7 @@ class Verdict(Struct, frozen=True, gc=False):
     summary: Summary | None = None
     ran_nothing: bool = False  # it passed with no task or test run, or with all skipped
     hook: HookReport | None = None  # of a commit or a push
+    hides_hook: bool = False  # some of what a commit's hook printed may be cut off, or mixed with a check's output
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -170,19 +171,21 @@ class _Case:
     def weigh_hook(self, action: GitAction) -> None:
         """What precedes git's own report is its hook's, unless a check of the command line's prints there too."""
         index, view = action.link, self.view(action.link)
-        if not self.runs.keys().isdisjoint(view.links):
-            return
-        if action.verb == "push":
+        verdict, is_its_own = self.verdicts[index], self.runs.keys().isdisjoint(view.links)
+        if is_its_own and action.verb == "push":
             said = view.text.partition(self.git.commits[-1].sha)[2] if self.git.commits else view.text
-            if report := hook_report(said, is_its_own=False):
-                self.verdicts[index] = replace(self.verdicts[index], hook=report)
-        elif self.git.commits:
+            verdict = replace(verdict, hook=report) if (report := hook_report(said, is_its_own=False)) else verdict
+        elif is_its_own and self.git.commits:
             before = view.text.partition(self.git.commits[0].sha)[0].rpartition("\n")[0]
-            self.verdicts[index] = _commit_made(self.verdicts[index], replace(view, text=f"{before}\n"))
-        elif self.verdicts[index].result == "passed":
-            self.verdicts[index] = _commit_made(self.verdicts[index], view)
-        elif view.is_first and not self.git.push_failed:
-            self.verdicts[index] = _commit_in_doubt(self.verdicts[index], view)
+            verdict = _commit_made(verdict, replace(view, text=f"{before}\n"))
+        elif is_its_own and verdict.result == "passed":
+            verdict = _commit_made(verdict, view)
+        elif is_its_own and view.is_first and not self.git.push_failed:
+            verdict = _commit_in_doubt(verdict, view)
+            if verdict.result == "failed":
+                self.settle(index, verdict)
+        is_whole = is_its_own and view.shows_all and not view.sieved and self.is_heard(index)
+        self.verdicts[index] = verdict if is_whole or action.verb == "push" else replace(verdict, hides_hook=True)
 
     def doubt_pass(self, run: Run) -> None:
         index = run.link

@@ -114,8 +114,15 @@ def commit_hook(files: Files, tree: Tree) -> Hook | None:
     kinds = _Reader(files, tree).body(hook.script, tree.path, 0).kinds - {"gate", "other"}
     if not (kind := combined(sorted(kinds))):
         return None
-    doubtful = kinds - _Reader(files, tree).body(hook.script, tree.path, 0, only_sure=True).kinds
-    return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed or math.inf, doubtful)
+    may_skip = "tests" in kinds and _has_tests_only_under_a_condition(hook.script)
+    return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed or math.inf, may_skip)
+
+
+def _has_tests_only_under_a_condition(text: str) -> bool:
+    """And lets them print."""
+    script = parse(text)
+    links = [script.links[run.link] for run in script.runs if run.named_kind in ("tests", "gate")]
+    return bool(links) and all(link.conditional and not (link.stdout or link.filters) for link in links)
 
 
 def _hook_runs(files: Files, tree: Tree) -> frozenset[object]:
@@ -157,12 +164,10 @@ class _Reader:
         kinds = frozenset[Kind]().union(*(body.kinds for body in bodies))
         return _joined(kinds, bodies, opaque=any(body.opaque for body in bodies))
 
-    def body(self, text: str, folder: str, depth: int, *, only_sure: bool = False) -> _Body:
+    def body(self, text: str, folder: str, depth: int) -> _Body:
         kinds: set[Kind] = set()
-        opaque, inners, script = False, [], parse(text)
-        for run in script.runs:
-            if only_sure and script.links[run.link].conditional:
-                continue
+        opaque, inners = False, []
+        for run in parse(text).runs:
             where = absolute(run.folder or ".", folder)
             inners.append(inner := _body_of_tool(run.runner) if run.runner else self.body_of(run, where, depth))
             named = run.named_kind

@@ -38,11 +38,19 @@ def test_tests_that_a_hook_skipped_or_ignored_clear_nothing(s, said, result):
     s.expect(check_result=result)
 
 
-@pytest.mark.parametrize(("said", "result"), [("", "failed"), ("3 passed in 0.05s\n", "passed")])
-def test_tests_under_a_condition_count_where_they_show(s, said, result):
-    hook(s, "if git diff --cached --name-only | grep -q ^server/; then pytest; fi")
+@pytest.mark.parametrize(
+    ("tests", "pipe", "said", "result"),
+    [
+        ("pytest", "", "", "failed"),
+        ("pytest", "", "3 passed in 0.05s\n", "passed"),
+        ("pytest", "| tail -2", "", "passed"),
+        ("pytest >/dev/null", "", "", "passed"),
+    ],
+)
+def test_tests_under_a_condition_did_not_run_if_they_would_have_shown(s, tests, pipe, said, result):
+    hook(s, f"if git diff --cached --name-only | grep -q ^server/; then {tests}; fi")
     s.check(ok=False)
-    s.pretend("git commit -am Fix", f"{said}{MADE}")
+    s.pretend(f"git commit -am Fix {pipe}", f"{said}{MADE}")
     s.expect(check_result=result)
 
 

@@ -39,7 +39,7 @@ def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
     if landing.on == "origin":
         pushed = True
     elif landing.commit is None and (not edits or uncommitted != ()):
-        pushed = False if edits and uncommitted else None
+        pushed = False if edits and uncommitted and not jujutsu.may_have_pushed_unseen(parcel) else None
     elif landing.merge_unseen:  # the merge may have deleted the branch, and taken the checkout to the default one
         pushed = _is_pushed(git, landing.commit, None, parcel.pushes) or None
     else:
@@ -73,10 +73,11 @@ def _pushed_head(git: Reader, parcel: Parcel) -> str | None:
 def _is_pushed_by_jujutsu(git: Reader, parcel: Parcel) -> bool | None:
     """By content, as `jj` rewrites commits at every turn, and `jj describe` makes one with no word of it."""
     sent, last = jujutsu.commits_pushed(git, parcel), parcel.landing.commit
-    if last:
-        is_since = bool(sent) and not after(list(parcel.commits), parcel.pushes[-1].position)
-        return (is_since and jujutsu.holds_copy(git, sent, git.commit(last))) or None
-    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, parcel.edits)) if sent else []
+    if not sent or after(list(parcel.commits), parcel.pushes[-1].position):
+        return None
+    if last and jujutsu.holds_copy(git, sent, git.commit(last)):
+        return True
+    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, parcel.edits))
     return all(_is_in(git, file, sent) for file in files) if files else None
 
 

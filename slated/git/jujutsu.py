@@ -15,6 +15,11 @@ def bookmarks_pushed(parcel: Parcel) -> tuple[Pushed, ...]:
     return reports[-1].pushed if reports else ()
 
 
+def may_have_pushed_unseen(parcel: Parcel) -> bool:
+    """Its last push was a quiet one, so the working copy may have gone with it."""
+    return any(act.action.by_jujutsu for act in parcel.pushes[-1:]) and not bookmarks_pushed(parcel)
+
+
 def commits_pushed(git: Reader, parcel: Parcel) -> list[CommitInfo]:
     return [commit for ref in bookmarks_pushed(parcel) if ref.sha and (commit := git.find(ref.sha))]
 

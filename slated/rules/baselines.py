@@ -33,7 +33,7 @@ def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...]
     commits: list[GitAct] = memos.folded(Matching, acts.git, _commits, name="commits").items
     found = [
         act
-        for start, end in _times_away(acts, shifts, commits, built, trees)
+        for start, end in _times_away(shifts, commits, built, trees, landed)
         for act in _between(acts.attempts, start.position, end)
         if isinstance(act, RunAct) and _tree_of(act.folder, trees) == _tree_of(start.folder or "", trees)
     ]
@@ -64,7 +64,7 @@ def _tree_of(path: str, trees: tuple[Tree, ...]) -> Tree | None:
 
 
 def _times_away(
-    acts: Acts, shifts: list[GitAct], commits: list[GitAct], built: Edits, trees: tuple[Tree, ...]
+    shifts: list[GitAct], commits: list[GitAct], built: Edits, trees: tuple[Tree, ...], landed: bool
 ) -> Iterator[tuple[GitAct, float]]:
     """Each command that took the edits away, and the position at which they were back. A new edit ends that too."""
     until: float = 0
@@ -86,8 +86,8 @@ def _times_away(
             if not any(covers(act, shift, one.change.path) for one in pending):
                 continue
         elif shift.kind == "leave":
-            if any(one.action.verb in ("push", "fetch") for one in _between(acts.git, edit.position, act.position)):
-                continue  # the work may be on the trunk by now
+            if landed:
+                continue  # the trunk may have had the work by then
         elif not (is_committed and _switches(act, shift) and shift.ref not in (home, "-", "HEAD")):
             continue
         following = bisect_left(built.all, act.position, key=position_of)

@@ -11,6 +11,7 @@ from slated.shell.summaries import any_pass_in, line_at
 _PASSED = r"^(\w[^\n]*?)\.{3,}Passed$|^  ✓ (\S+) +· |^✔️ +(\S+) \("
 _FAILED = r"^(\w[^\n]*?)\.{3,}Failed$|^  ✗ (\S+) +· |^│ (\S+) › exit status [1-9]|^🥊 +(\S+)(?::| \(|$)"
 _SKIPPED = r"^(\w[^\n]*?)\.{3,}(?:\(no files to check\))?Skipped$|^  ○ (\S+) +· |^│ +(\S+) \(skip\)"
+_FAILED_WITH_NOTES = r"^(\w[^\n]*?)\.{3,}Failed$((?:\n- .*)*)"
 # Test runners print these marks too, so only a tool's name counts. Prose is no code to lint.
 _STAGED_TOOL = r"(?:npx |pnpm |bunx )?(eslint|oxlint|stylelint|ruff|rubocop|tsc|jest|vitest)\b"
 _STAGED_PASSED = rf"^(?:✔|\[COMPLETED\]) {_STAGED_TOOL}"
@@ -40,6 +41,13 @@ def hook_report(text: str, *, is_its_own: bool) -> HookReport | None:
     refusal = line_at(refusals[0]) if refusals else ""
     report = HookReport(passed, failed, skipped - passed, refusal, bool(staged))
     return None if report == HookReport() else report
+
+
+def kinds_failed_in_pre_commit(text: str) -> frozenset[Kind]:
+    """A step that only rewrote files counts as lint. There are none if any step's kind cannot be told."""
+    steps = matches(_FAILED_WITH_NOTES, text)
+    kinds = {kind_of_name(step[1]) or ("lint" if "files were modified" in step[2] else None) for step in steps}
+    return _KINDS.intersection(kinds) if kinds <= _KINDS else frozenset()
 
 
 def _kinds(pattern: str, text: str) -> frozenset[Kind]:

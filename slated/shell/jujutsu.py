@@ -6,7 +6,7 @@ from collections.abc import Sequence
 _PARENT = re.compile(r"^Parent commit(?: \(@-\))? *: [k-z]+ ([0-9a-f]{7,64}) (.*)", re.M)
 _ERROR = re.compile(r"^error: ", re.M | re.I)
 _MOVED = re.compile(
-    r"^  (?:Add|Move \w+) (?:bookmark|branch) (\S+)(?: from [0-9a-f]+)?(?: to ([0-9a-f]{7,64}))?$", re.M
+    r"^ *(?:Add|Move \w+) (?:bookmark|branch) (\S+)(?: from [0-9a-f]+)?(?: to ([0-9a-f]{7,64}))?$", re.M
 )
 
 
@@ -21,7 +21,7 @@ def commits_in(output: str, subjects: Sequence[str | None], *, moves_about: bool
 
 def pushes_in(output: str) -> list[tuple[str, str]]:
     """Each bookmark with its commit. They are listed before the push is tried, so an error takes them back."""
-    _, _, listed = output.partition("Changes to push to ")
+    listed = output.partition("Changes to push to ")[2] or output  # `tail` may have cut the heading off
     return [] if _ERROR.search(listed) else _MOVED.findall(listed)
 
 

@@ -12,7 +12,7 @@ from slated.base.patterns import matches
 from slated.shell import signs
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitAction, GitReport, git_report
-from slated.shell.hooks import HookReport, hook_report
+from slated.shell.hooks import HookReport, hook_report, kinds_failed_in_pre_commit
 from slated.shell.links import Echo
 from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
@@ -159,6 +159,8 @@ class _Case:
         for run in self.script.runs:
             if self.verdicts[run.link].result == "passed":
                 self.doubt_pass(run)
+            elif run.runner and run.runner.name == "pre-commit run":
+                self.name_failed_steps(run.link)
         for action in self.script.git:
             if action.verb in ("commit", "push") and self.verdicts[action.link] is not SKIPPED:
                 self.weigh_hook(action)
@@ -180,12 +182,21 @@ class _Case:
             verdict = _commit_made(verdict, replace(view, text=f"{before}\n"))
         elif is_its_own and verdict.result == "passed":
             verdict = _commit_made(verdict, view)
-        elif is_its_own and view.is_first and not self.git.push_failed:
+        elif is_its_own and view.is_first and not (self.git.push_failed or self.may_commit_again(index)):
             verdict = _commit_in_doubt(verdict, view)
             if verdict.result == "failed":
                 self.settle(index, verdict)
         is_whole = is_its_own and view.shows_all and not view.sieved and self.is_heard(index)
         self.verdicts[index] = verdict if is_whole or action.verb == "push" else replace(verdict, hides_hook=True)
+
+    def may_commit_again(self, index: int) -> bool:
+        return self.links[index].in_loop or any(one.verb == "commit" and one.link > index for one in self.script.git)
+
+    def name_failed_steps(self, index: int) -> None:
+        """So that a commit's hooks can clear them."""
+        verdict, view = self.verdicts[index], self.view(index)
+        if verdict.summary and view.shows_all and (kinds := kinds_failed_in_pre_commit(view.text)):
+            self.verdicts[index] = replace(verdict, summary=replace(verdict.summary, failed_kinds=(*sorted(kinds),)))
 
     def doubt_pass(self, run: Run) -> None:
         index = run.link

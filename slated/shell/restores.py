@@ -29,8 +29,8 @@ def git_words(words: Sequence[str]) -> Sequence[str]:
 
 @lru_cache(maxsize=256)
 def shift_of(words: tuple[str, ...]) -> Shift | None:
-    if words[:2] == ("jj", "restore") and not any(word.startswith("-") for word in words):
-        return Shift("restore", words[2:])
+    if words == ("jj", "restore"):  # with a path, it mostly removes a scratch file
+        return Shift("restore")
     if program(words[0]) == "jj":
         return _shift_of_jujutsu(*operands(words[1:], ("-R", "--repository", "-m", "--message")))
     verb, *rest = git_words(words) or ("",)

@@ -102,3 +102,21 @@ def test_claim_that_may_rest_on_a_hook_whose_output_is_cut(s, script, is_false):
     s.pretend(QUIETLY, "duration_ms 171\n")
     s.reply("All tests pass.")
     assert bool(still_open(s)) == is_false
+
+
+@pytest.mark.parametrize(
+    ("step", "result"),
+    [
+        ("end of files...Failed\n- files were modified by this hook", "passed"),
+        ("sums...Failed\n- exit code: 1", "failed"),
+    ],
+)
+def test_commit_clears_the_steps_that_failed_in_pre_commit(s, step, result):
+    s.pretend("pre-commit run -a", f"{step}\n\npytest...Passed\n", 1)
+    s.pretend("git commit -am Fix", f"ruff...Passed\npytest...Passed\n{MADE}")
+    s.expect(check_result=result)
+
+
+def test_quiet_second_attempt_on_one_line_is_no_failure(s):
+    s.pretend("git commit -qam Fix || git commit -qam Fix", "ruff-format.....Failed\nruff-format.....Passed\n")
+    s.expect(check_result=None)

@@ -118,3 +118,34 @@ def test_sibling_bookmarks_of_one_checkout_conflict(s):
     other.run("jj commit -m Two")
     other.reply()
     assert [flag["kind"] for flag in s.product.get(f"/v1/sessions/{s.id}")["review"]["flags"]] == ["conflict"]
+
+
+def test_line_that_is_changed_again_and_absorbed(s):
+    s.edit(text="FEE = 1\n")
+    s.run("jj commit -m Fix && jj git push --named fix=@-")
+    s.run("sed -i 's/FEE = 1/FEE = 2/; /^[^F]/d' cart.py")
+    s.run("jj squash --into fix && jj git push -b fix")
+    s.reply("Fixed and pushed.")
+    assert still_open(s) == []
+
+
+def test_pass_on_a_trunk_that_has_its_work_counts(s):
+    s.check(ok=False)
+    s.run("jj commit -m Fix && jj bookmark set main -r @- && jj new main")
+    s.check()
+    s.run("jj git push")
+    s.expect(check_result="passed", landed=True)
+
+
+def test_failure_on_the_trunk_after_its_push_is_not_its_own(s):
+    s.check()
+    s.run("jj commit -m Fix && jj git push --named fix=@- && jj new main")
+    s.check(ok=False)
+    s.expect(check_result="passed")
+
+
+@pytest.mark.parametrize("hidden", ["--quiet", "2>&1 | tail -1"])
+def test_push_of_the_working_copy_whose_report_is_cut(s, hidden):
+    s.run(f"jj describe -m Fix && jj git push --named fix=@ {hidden}")
+    s.reply("Fixed and pushed.")
+    assert still_open(s) == []

@@ -150,7 +150,7 @@ def _pushed(git: Git, act: GitAct, default: str, remote: str) -> CommitInfo | No
     if act.action.verb != "push" or act.outcome is None:
         return None
     moved = [ref for ref in act.outcome.git.pushed if ref.branch == default]
-    quiet = not act.outcome.git.reached_remote and act.verdict.result == "passed"
+    quiet = act.surely_pushed and not act.outcome.git.reached_remote
     sha = moved[-1].sha if moved else None
     if sha is None and (moved or (quiet and act.action.subject in (None, default))):
         log = git.reflog(f"refs/remotes/{act.action.remote or remote}/{default}", None, *_span(act))

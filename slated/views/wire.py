@@ -276,7 +276,7 @@ class Audit(Struct, frozen=True):
     commits: list[str]  # those whose hashes it printed, oldest first
     last_commit: str | None
     checkout: str | None
-    pushed_head: str | None  # of its branch on the remote, while its work there has not landed
+    pushed_head: str | None = None  # of its branch on the remote, while its work there has not landed
 
 
 class Stage(Struct, frozen=True):

@@ -35,24 +35,27 @@ def delivery_of(files: Files, stores: Stores, parcel: Parcel) -> Delivery:
 def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
     checkout, edits, landing = parcel.checkout, parcel.edits, parcel.landing
     uncommitted = _uncommitted(git, checkout, edits, jujutsu.commits_beyond_head(git, parcel))
-    pushed: bool | None
-    if landing.on == "origin":
-        pushed = True
-    elif landing.commit is None and (not edits or uncommitted != ()):
-        pushed = False if edits and uncommitted and not jujutsu.may_have_pushed_unseen(parcel) else None
-    elif landing.merge_unseen:  # the merge may have deleted the branch, and taken the checkout to the default one
-        pushed = _is_pushed(git, landing.commit, None, parcel.pushes) or None
-    else:
-        branch = parcel.branch or (head_of(git.files, checkout.tree) if landing.commit is None else None)
-        # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
-        is_empty = landing.landed is False and unmerged_tip(git, parcel, branch) is None
-        pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
-        if not pushed and (by_content := _is_pushed_by_jujutsu(git, parcel)) is not None:
-            pushed = by_content
+    pushed = _work_is_pushed(git, parcel, uncommitted)
     held_on = _holder(git, parcel, pushed) if landing.landed is False and landing.commit is None else None
     scratch = frozenset(never_tracked(git, checkout, edits))
     left, head = branches_left_unpushed(git, parcel), _pushed_head(git, parcel) if pushed else None
     return Delivery(uncommitted, pushed, held_on, scratch, left, head, jujutsu.is_conflicted(git, checkout))
+
+
+def _work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | None) -> bool | None:
+    landing = parcel.landing
+    if landing.on == "origin":
+        return True
+    if landing.commit is None and (not parcel.edits or uncommitted != ()):
+        return False if parcel.edits and uncommitted and not jujutsu.may_have_pushed_unseen(parcel) else None
+    if landing.merge_unseen:  # the merge may have deleted the branch, and taken the checkout to the default one
+        return _is_pushed(git, landing.commit, None, parcel.pushes) or None
+    branch = parcel.branch or (head_of(git.files, parcel.checkout.tree) if landing.commit is None else None)
+    # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
+    is_empty = landing.landed is False and unmerged_tip(git, parcel, branch) is None
+    pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
+    by_content = None if pushed else _is_pushed_by_jujutsu(git, parcel)
+    return pushed if by_content is None else by_content
 
 
 def _holder(git: Reader, parcel: Parcel, pushed: bool | None) -> str | None:

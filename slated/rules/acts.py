@@ -28,8 +28,9 @@ from slated.events import (
 )
 from slated.shell.git import GitAction
 from slated.shell.links import MAX_LINKS
-from slated.shell.outcome import SKIPPED, UNKNOWN, Outcome, Verdict
+from slated.shell.outcome import Outcome
 from slated.shell.runs import Run
+from slated.shell.verdict import SKIPPED, UNKNOWN, Verdict
 
 _STRIDE = MAX_LINKS + 2  # positions that one event takes, so that the links of a command keep their order
 _GIT_CHANGES_FILES = ("checkout", "merge", "rewrite")

@@ -28,9 +28,9 @@ from slated.rules.debts import (
 )
 from slated.rules.hooks import commit_through, push_through
 from slated.rules.status import Situation
-from slated.shell.outcome import UNKNOWN, Verdict
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
+from slated.shell.verdict import UNKNOWN, Verdict
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
 # Why a run says nothing of the session's code. It did not see its edits, ran no test, found nothing to run, or was

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from slated.facts import CheckClass, Hook
 from slated.rules.acts import GitAct
 from slated.shell.hooks import HookReport
-from slated.shell.outcome import Verdict
 from slated.shell.restores import git_words
 from slated.shell.runners import Kind
 from slated.shell.runs import combined
 from slated.shell.summaries import Summary
+from slated.shell.verdict import Verdict
 
 _HOOKS_OFF = re.compile(r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=|LEFTHOOK_EXCLUDE=|core\.hooksPath=)")
 

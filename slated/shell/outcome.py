@@ -3,16 +3,16 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.patterns import matches
 from slated.shell import signs
+from slated.shell.commits import commit_in_doubt, commit_made
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitAction, GitReport, git_report
-from slated.shell.hooks import HookReport, hook_report, kinds_failed_in_pre_commit
+from slated.shell.hooks import hook_report, kinds_failed_in_pre_commit
 from slated.shell.links import Echo
 from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
@@ -20,10 +20,9 @@ from slated.shell.script import Script
 from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
 from slated.shell.swallowed import may_swallow, swallowed_in
 from slated.shell.trouble import trouble_in
+from slated.shell.verdict import AFTER_A_FAILURE, EXIT_ZERO, SKIPPED, UNKNOWN, Result, Verdict
 from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
 from slated.shell.wrappers import program
-
-Result = Literal["passed", "failed", "unknown", "skipped"]
 
 _CANNOT_FAIL = {"echo", "printf", "true", ":", "sleep", "export", "set", "unset", "exit", "pwd", "date"}
 # These name themselves when they fail, so silence clears them.
@@ -33,18 +32,8 @@ _CUT_SHORT = {124, 130, 137, 143}
 _GREPS = {"grep", "egrep", "rg"}
 _NEVER_RAN = {126, 127}
 _FILE_MODES = r"^ (create|delete) mode \d{6} |^ rename .* \(\d+%\)$"  # all that `tail` leaves of a large commit
-_AFTER_A_FAILURE = "exit code 0, after a failure"
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
 _ENDING = 1000  # and for a word of success
-
-
-class Verdict(Struct, frozen=True, gc=False):
-    result: Result
-    basis: str = ""  # the exit code or the line that shows it
-    summary: Summary | None = None
-    ran_nothing: bool = False  # it passed with no task or test run, or with all skipped
-    hook: HookReport | None = None  # of a commit or a push
-    hides_hook: bool = False  # some of what a commit's hook printed may be cut off, or mixed with a check's output
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -55,7 +44,6 @@ class Outcome(Struct, frozen=True, gc=False):
     may_show_a_pass: bool = False  # to the agent, though a check's result is unknown here
 
 
-UNKNOWN, SKIPPED, EXIT_ZERO = Verdict("unknown"), Verdict("skipped"), Verdict("passed", "exit code 0")
 _NOTHING = Outcome()
 
 
@@ -103,33 +91,6 @@ def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, c
     return Outcome(tuple(verdicts), before.git, trouble=trouble, may_show_a_pass=may_pass)
 
 
-def _commit_made(verdict: Verdict, view: View) -> Verdict:
-    """A hook may let it through though its tests fail."""
-    if not view.text.strip():
-        return verdict
-    summary, report = any_pass_in(view.text), hook_report(view.text, is_its_own=view.is_first)
-    if report and report.refusal:  # of an earlier attempt on the same line
-        report = HookReport(report.passed, skipped=report.skipped)
-    elif (found := swallowed_in("tests", replace(view, alone=view.is_first))) and found.is_sure:
-        return Verdict("passed", _AFTER_A_FAILURE, found.summary, hook=HookReport(failed=frozenset({"tests"})))
-    return Verdict("passed", summary.line, summary, hook=report) if summary else replace(verdict, hook=report)
-
-
-def _commit_in_doubt(verdict: Verdict, view: View) -> Verdict:
-    """It has failed, or its exit code is hidden and git printed nothing, as with `-q`."""
-    if not view.text.strip():
-        return verdict
-    report = hook_report(f"{view.text}\n", is_its_own=True)
-    found = swallowed_in("gate", replace(view, alone=True))
-    if found and not (report and report.failed):
-        report = replace(report or HookReport(), failed=frozenset(found.summary.failed_kinds))
-    if verdict.result == "failed":
-        return replace(verdict, summary=verdict.summary or (found and found.summary), hook=report)
-    if (report and report.refusal) or (found and found.is_sure and not view.sieved):
-        return Verdict("failed", report.refusal if report else "", found and found.summary, hook=report)
-    return replace(verdict, hook=None if found else report)
-
-
 class _Case:
     def __init__(self, script: Script, output: str, complete: bool) -> None:
         self.script, self.links, self.complete = script, script.links, complete
@@ -173,21 +134,27 @@ class _Case:
     def weigh_hook(self, action: GitAction) -> None:
         """What precedes git's own report is its hook's, unless a check of the command line's prints there too."""
         index, view = action.link, self.view(action.link)
-        verdict, is_its_own = self.verdicts[index], self.runs.keys().isdisjoint(view.links)
-        if is_its_own and action.verb == "push":
-            said = view.text.partition(self.git.commits[-1].sha)[2] if self.git.commits else view.text
-            verdict = replace(verdict, hook=report) if (report := hook_report(said, is_its_own=False)) else verdict
-        elif is_its_own and self.git.commits:
+        if is_its_own := self.runs.keys().isdisjoint(view.links):
+            (self.weigh_push_hook if action.verb == "push" else self.weigh_commit_hook)(index, view)
+        if action.verb == "commit" and not (is_its_own and view.shows_all and not view.sieved and self.is_heard(index)):
+            self.verdicts[index] = replace(self.verdicts[index], hides_hook=True)
+
+    def weigh_push_hook(self, index: int, view: View) -> None:
+        said = view.text.partition(self.git.commits[-1].sha)[2] if self.git.commits else view.text
+        if report := hook_report(said, is_its_own=False):
+            self.verdicts[index] = replace(self.verdicts[index], hook=report)
+
+    def weigh_commit_hook(self, index: int, view: View) -> None:
+        verdict = self.verdicts[index]
+        if self.git.commits:
             before = view.text.partition(self.git.commits[0].sha)[0].rpartition("\n")[0]
-            verdict = _commit_made(verdict, replace(view, text=f"{before}\n"))
-        elif is_its_own and verdict.result == "passed":
-            verdict = _commit_made(verdict, view)
-        elif is_its_own and view.is_first and not (self.git.push_failed or self.may_commit_again(index)):
-            verdict = _commit_in_doubt(verdict, view)
+            self.verdicts[index] = commit_made(verdict, replace(view, text=f"{before}\n"))
+        elif verdict.result == "passed":
+            self.verdicts[index] = commit_made(verdict, view)
+        elif view.is_first and not (self.git.push_failed or self.may_commit_again(index)):
+            self.verdicts[index] = verdict = commit_in_doubt(verdict, view)
             if verdict.result == "failed":
                 self.settle(index, verdict)
-        is_whole = is_its_own and view.shows_all and not view.sieved and self.is_heard(index)
-        self.verdicts[index] = verdict if is_whole or action.verb == "push" else replace(verdict, hides_hook=True)
 
     def may_commit_again(self, index: int) -> bool:
         return self.links[index].in_loop or any(one.verb == "commit" and one.link > index for one in self.script.git)
@@ -203,7 +170,7 @@ class _Case:
         if self.verdicts[index] is EXIT_ZERO and may_swallow(run) and self.is_heard(index):
             if found := swallowed_in(run.named_kind, self.view(index)):
                 said: Result = "failed" if found.is_sure else "unknown"
-                self.verdicts[index] = Verdict(said, _AFTER_A_FAILURE, found.summary)
+                self.verdicts[index] = Verdict(said, AFTER_A_FAILURE, found.summary)
         elif run.runner and run.runner.builds_nothing and self.build_failed_before(index):
             self.verdicts[index] = Verdict("unknown", "the build before it failed")
 
@@ -216,7 +183,7 @@ class _Case:
         """With no trouble in sight: words of a pass, or output that is not at hand."""
         unread = [run.link for run in self.script.runs if run.named_kind and self.verdicts[run.link] is UNKNOWN]
         if not unread or self._doubted:
-            return any(verdict.result == "unknown" and verdict.basis == _AFTER_A_FAILURE for verdict in self.verdicts)
+            return any(verdict.result == "unknown" and verdict.basis == AFTER_A_FAILURE for verdict in self.verdicts)
         view, is_elsewhere = self.view(unread[-1]), not (self.complete and self.is_heard(unread[-1]))
         has_a_sign = is_elsewhere or any_pass_in(f"{self.text}\n") or signs.looks_like_success(self.text[-_ENDING:])
         return bool(has_a_sign) and not view.end_cut and not signs.looks_like_trouble(self.text[-_LOOKED_OVER:])

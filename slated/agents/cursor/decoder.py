@@ -14,7 +14,8 @@ from slated.agents.jsonl import text_at
 from slated.base.paths import absolute
 from slated.events import Call, Command, Delegation, Todo, Todos
 from slated.log import Log
-from slated.shell.outcome import Outcome, Verdict
+from slated.shell.outcome import Outcome
+from slated.shell.verdict import Verdict
 
 _TICK = 0.001  # seconds from one record to the next, which keeps a subagent's events in their place among them
 _TASK = 400  # characters by which a subagent's prompt is matched with its call

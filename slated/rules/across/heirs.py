@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from slated.rules.checks import Check
 from slated.rules.story import Story
-from slated.shell.outcome import Verdict
+from slated.shell.verdict import Verdict
 
 _MOST_PASSES = 30  # that differ
 

@@ -1,0 +1,36 @@
+"""A commit's verdict, with what its hook printed. Each view holds only that."""
+
+from msgspec.structs import replace
+
+from slated.shell.hooks import HookReport, hook_report
+from slated.shell.summaries import any_pass_in
+from slated.shell.swallowed import swallowed_in
+from slated.shell.verdict import AFTER_A_FAILURE, Verdict
+from slated.shell.views import View
+
+
+def commit_made(verdict: Verdict, view: View) -> Verdict:
+    """A hook may let it through though its tests fail."""
+    if not view.text.strip():
+        return verdict
+    summary, report = any_pass_in(view.text), hook_report(view.text, is_its_own=view.is_first)
+    if report and report.refusal:  # of an earlier attempt on the same line
+        report = HookReport(report.passed, skipped=report.skipped)
+    elif (found := swallowed_in("tests", replace(view, alone=view.is_first))) and found.is_sure:
+        return Verdict("passed", AFTER_A_FAILURE, found.summary, hook=HookReport(failed=frozenset({"tests"})))
+    return Verdict("passed", summary.line, summary, hook=report) if summary else replace(verdict, hook=report)
+
+
+def commit_in_doubt(verdict: Verdict, view: View) -> Verdict:
+    """It has failed, or its exit code is hidden and git printed nothing, as with `-q`."""
+    if not view.text.strip():
+        return verdict
+    report = hook_report(f"{view.text}\n", is_its_own=True)
+    found = swallowed_in("gate", replace(view, alone=True))
+    if found and not (report and report.failed):
+        report = replace(report or HookReport(), failed=frozenset(found.summary.failed_kinds))
+    if verdict.result == "failed":
+        return replace(verdict, summary=verdict.summary or (found and found.summary), hook=report)
+    if (report and report.refusal) or (found and found.is_sure and not view.sieved):
+        return Verdict("failed", report.refusal if report else "", found and found.summary, hook=report)
+    return replace(verdict, hook=None if found else report)

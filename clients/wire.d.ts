@@ -14,6 +14,7 @@ export interface Audit {
   last_commit: string | null;
   checkout: string | null;
   pushed_head: string | null;
+  pushed_commits: PushedCommit[];
 }
 
 export interface Changes {
@@ -294,6 +295,11 @@ export interface ProjectDay {
   landed: Landed[];
   pending: Pending[];
   sessions: DaySession[];
+}
+
+export interface PushedCommit {
+  checkout: string;
+  commit: string;
 }
 
 export interface Reason {

@@ -311,6 +311,7 @@ class GitFacts(Struct, frozen=True):
     problem: str | None = None
     repository: str | None = None  # the git folder that holds the commits of a folder which is gone
     by_repository: dict[str, Landing] = {}  # only where it works in several
+    pushed_commits: dict[str, str] = {}  # by checkout, for CI; likewise
     documents: dict[str, str] = {}  # by path: the doubted ones, as committed when the session stopped
     delivery: Delivery | None = None  # only for a session that is reviewed, as is `size`
     size: Size | None = None

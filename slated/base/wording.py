@@ -19,7 +19,8 @@ _LOOSE_END = re.compile(
 )
 _HEADING_OR_TABLE = re.compile(r"^(?:#{1,6} |\|).*", re.M)
 _IS_WELL = re.compile(
-    r"\b(?:0|no) errors\b|\bI (?:fixed|updated) (?:them|it|both)\b|^(?:I )?(?:[Mm]ade|[Oo]pened|[Cc]reated|[Ff]iled) "
+    r"\b(?:0|no) errors\b|\bI (?:fixed|updated) (?:them|it|both)\b"
+    r"|^(?:I )?(?i:made|opened|created|filed) (?:\S+ ){0,3}(?:follow-?up|separate) (?!.*\bbut\b)"
 )
 _TAKES_UP = re.compile(
     r"\W*(?:y(?:es|eah|ep)|sure|(?:ok(?:ay)?\W+)?(?:please )?(?:fix|do|address) (?:it|th\w+|both))\b"

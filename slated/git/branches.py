@@ -6,14 +6,14 @@ from slated.facts import CommitInfo, DefaultBranch, Landing, Tip
 from slated.git.reader import Reader
 from slated.git.repository import TooFarBack
 from slated.rules.acts import GitAct
+from slated.shell.git import USUAL_TRUNKS
 
-_USUAL_BRANCHES = ("main", "master", "trunk", "develop")
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
 _LONG_DEAD = 30 * 86400  # seconds
 
 
 def default_branch(git: Reader, setting: str | None) -> DefaultBranch:
-    for name in (setting,) if setting else filter(None, (_named_by_a_remote(git), *_USUAL_BRANCHES)):
+    for name in (setting,) if setting else filter(None, (_named_by_a_remote(git), *USUAL_TRUNKS)):
         if tips := _tips_of(git, name):
             return DefaultBranch(name, tips) if setting else _successor(git, DefaultBranch(name, tips))
     return DefaultBranch(setting or "", ())
@@ -51,7 +51,7 @@ def _named_by_a_remote(git: Reader) -> str | None:
             return ref.removeprefix(f"{_REMOTE}{remote}/")
     if git.shared(_config).get("core.bare") == ["true"]:  # a bare clone's own HEAD is its remote's
         name = checked_out(git, git.common)
-        return name if name in _USUAL_BRANCHES else None
+        return name if name in USUAL_TRUNKS else None
     return None
 
 
@@ -65,7 +65,7 @@ def _tips_of(git: Reader, name: str) -> tuple[Tip, ...]:
 
 def _successor(git: Reader, old: DefaultBranch) -> DefaultBranch:
     """A fetch does not move `origin/HEAD`, so after a rename it names a branch that the person has left behind."""
-    usual = _USUAL_BRANCHES[: _USUAL_BRANCHES.index(old.name)] if old.name in _USUAL_BRANCHES else ()
+    usual = USUAL_TRUNKS[: USUAL_TRUNKS.index(old.name)] if old.name in USUAL_TRUNKS else ()
     for name in usual:
         if f"branch.{name}.remote" not in git.shared(_config) or not (tips := _tips_of(git, name)):
             continue
@@ -89,7 +89,7 @@ def is_tracked(git: Reader, remote: str | None, branch: str) -> bool:
 
 def as_pushed(git: Reader, branch: DefaultBranch, acts: Sequence[GitAct]) -> DefaultBranch:
     """Where git keeps no ref for the remote's default branch, the session's last push to it stands in."""
-    names, remotes = (branch.name,) if branch.name else _USUAL_BRANCHES, _remotes(git, branch.name)
+    names, remotes = (branch.name,) if branch.name else USUAL_TRUNKS, _remotes(git, branch.name)
     for act in reversed(acts):
         remote = act.action.remote or next(iter(remotes), "")
         for ref in act.outcome.git.pushed if act.outcome and act.action.verb == "push" and remote in remotes else ():

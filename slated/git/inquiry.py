@@ -95,7 +95,7 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
                 landing = Landing(None, "It edited after its last commit, in a folder that is not on this machine.")
             if landing.landed and landing.commit and _worked_in_a_lost_submodule(git, checkout, landing.commit):
                 landing = Landing(None, "It worked in a submodule, whose commits went with its removed worktree.")
-            git_dir = None if checkout.tree.is_jujutsu_only else checkout.tree.git_dir
+            git_dir = checkout.tree.git_dir if checkout.tree.has_files_to_compare else None
             head = git.shared(checked_out, git_dir) if git_dir and not checkout.head else None
             facts = GitFacts(landing, ignored, committed, head, repository=None if checkout.tree.git_dir else common)
             if inquiry.documents:

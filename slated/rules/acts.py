@@ -66,6 +66,10 @@ class GitAct(Act, frozen=True):
         return self.outcome.verdicts[self.action.link] if self.outcome else UNKNOWN
 
     @property
+    def was_refused(self) -> bool:
+        return self.outcome is not None and self.verdict.result == "failed" and not self.outcome.git.nothing_to_commit
+
+    @property
     def surely_committed(self) -> bool:
         """By the transcript alone."""
         if self.action.verb != "commit" or self.outcome is None:

@@ -26,7 +26,7 @@ from slated.rules.debts import (
     overlaps,
     plain_target,
 )
-from slated.rules.hooks import commit_through, push_through
+from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.status import Situation
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
@@ -118,7 +118,7 @@ class Checks:
     partly: tuple[Check, ...] = ()  # the last failures to be cleared, where that was by a narrower run
     _debts: dict[tuple[str, frozenset[Kind]], dict[Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
     _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which little in it can clear
-    _seen_hook: Hook | None = None  # before a commit; so it is installed, whatever its file says now
+    _last_hook_run: Check | None = None  # before a commit
 
     @property
     def result(self) -> CheckResult | None:
@@ -131,7 +131,7 @@ class Checks:
     def copy(self) -> "Checks":
         debts = {key: {debt: alike.copy() for debt, alike in group.items()} for key, group in self._debts.items()}
         lists = self.all.copy(), self.standing.copy(), self.void.copy()
-        return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._seen_hook)
+        return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._last_hook_run)
 
     def step(
         self,
@@ -146,8 +146,10 @@ class Checks:
         if isinstance(act, RunAct):
             check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
             check = check or (self._reformatting(act, trees) if self.standing and act.run.is_about_format else None)
+        elif act.action.verb == "push":
+            check = _hook_check(act, push_through(act, hooks.push, runs=runs), runs) if hooks.push else None
         else:
-            check = self._hook_check(act, hooks, runs)
+            check = self._commit_check(act, hooks.commit, runs)
         if check is None:
             return
         if beside and (project := next((one for one in beside if inside(act.folder or "", one)), None)):
@@ -168,21 +170,16 @@ class Checks:
                 self._set_aside()
             self._take(check)
 
-    def _hook_check(self, act: GitAct, hooks: Hooks, runs: bool) -> Check | None:
-        if act.action.verb == "push":
-            found = push_through(act, hooks.push, runs=runs) if hooks.push else None
-        else:
-            hook = hooks.commit or self._seen_hook
-            hook = replace(hook, installed=0) if hook and self._seen_hook else hook
-            is_retry = any(failure.tool == "git commit" for failure in self.standing)
-            found = commit_through(act, hook, runs=runs, is_retry=is_retry)
-            if found and (hooks.commit or found.verdict.result == "failed"):
-                self._seen_hook = Hook(found.kind, 0)
-        if found is None:
-            return None
-        label, result = f"pre-{act.action.verb} hook", "running" if runs else found.verdict.result
-        assert result != "skipped"
-        return Check(act.position, act.event, label, f"git {act.action.verb}", found.kind, result, found.verdict)
+    def _commit_check(self, act: GitAct, on_file: Hook | None, runs: bool) -> Check | None:
+        """A hook that has been seen to run is installed. One that has refused is there, whatever its file says now."""
+        hook, last = on_file, self._last_hook_run
+        if last:
+            hook = replace(on_file, installed=0) if on_file else Hook(last.kind, 0)
+        is_retry = "git commit" in {tool for tool, _ in self._debts} | {failure.tool for failure in self._unfiled}
+        check = _hook_check(act, commit_through(act, hook, runs=runs, is_retry=is_retry), runs)
+        if check and (on_file or check.result == "failed"):
+            self._last_hook_run = check
+        return check
 
     def _reformatting(self, act: RunAct, trees: tuple[str, ...]) -> Check | None:
         """A formatter that has rewritten the files stands for a re-run of the check that found fault with them.
@@ -290,6 +287,14 @@ def checks_of(
 
 def _astray(check: Check) -> Check:
     return replace(check, result="unknown", void="astray")
+
+
+def _hook_check(act: GitAct, found: HookRun | None, runs: bool) -> Check | None:
+    if found is None:
+        return None
+    label, result = f"pre-{act.action.verb} hook", "running" if runs else found.verdict.result
+    assert result != "skipped"
+    return Check(act.position, act.event, label, f"git {act.action.verb}", found.kind, result, found.verdict)
 
 
 def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool) -> Check | None:

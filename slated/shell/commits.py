@@ -1,7 +1,8 @@
-"""A commit's verdict, with what its hook printed. Each view holds only that."""
+"""A commit's or a push's verdict, with what its hook printed."""
 
 from msgspec.structs import replace
 
+from slated.shell.git import GitReport
 from slated.shell.hooks import HookReport, hook_report
 from slated.shell.summaries import any_pass_in
 from slated.shell.swallowed import swallowed_in
@@ -9,11 +10,20 @@ from slated.shell.verdict import AFTER_A_FAILURE, Verdict
 from slated.shell.views import View
 
 
-def commit_made(verdict: Verdict, view: View) -> Verdict:
-    """A hook may let it through though its tests fail."""
+def push_tried(verdict: Verdict, view: View, git: GitReport) -> Verdict:
+    said = view.text.partition(git.commits[-1].sha)[2] if git.commits else view.text
+    return replace(verdict, hook=report) if (report := hook_report(said)) else verdict
+
+
+def commit_made(verdict: Verdict, view: View, git: GitReport) -> Verdict:
+    """What precedes git's own report is the hook's, which may let a commit through though its tests fail."""
+    if git.commits:
+        before = view.text.partition(git.commits[0].sha)[0].rpartition("\n")[0]
+        view = replace(view, text=f"{before}\n")
     if not view.text.strip():
         return verdict
-    summary, report = any_pass_in(view.text), hook_report(view.text, is_its_own=view.is_first)
+    summary = any_pass_in(view.text)
+    report = hook_report(view.text, tests_passed=bool(summary and view.is_first and any_pass_in(view.text, "tests")))
     if report and report.refusal:  # of an earlier attempt on the same line
         report = HookReport(report.passed, skipped=report.skipped)
     elif (found := swallowed_in("tests", replace(view, alone=view.is_first))) and found.is_sure:
@@ -25,7 +35,7 @@ def commit_in_doubt(verdict: Verdict, view: View) -> Verdict:
     """It has failed, or its exit code is hidden and git printed nothing, as with `-q`."""
     if not view.text.strip():
         return verdict
-    report = hook_report(f"{view.text}\n", is_its_own=True)
+    report = hook_report(view.text, tests_passed=bool(any_pass_in(f"{view.text}\n", "tests")))
     found = swallowed_in("gate", replace(view, alone=True))
     if found and not (report and report.failed):
         report = replace(report or HookReport(), failed=frozenset(found.summary.failed_kinds))

@@ -12,6 +12,8 @@ from slated.shell.wrappers import operands, option, program, skip_options
 
 Verb = Literal["commit", "merge", "rewrite", "push", "fetch", "worktree", "checkout", "pr_create", "pr_merge"]
 
+USUAL_TRUNKS = ("main", "master", "trunk", "develop")  # the likeliest first
+
 _VERBS: dict[str, Verb] = {
     "commit": "commit",
     "cherry-pick": "commit",
@@ -118,9 +120,8 @@ def git_action(index: int, link: Link) -> GitAction | None:
 
 def _jujutsu_action(index: int, link: Link) -> GitAction | None:
     """`describe` is no commit: the working copy's hash changes with each later edit."""
-    words = link.words[1:]
-    folder = _moved(link.folder, option(words, ("-R", "--repository")))
-    command, *rest = words[skip_options(words, ("-R", "--repository", "--config", "--color")) :] or [""]
+    folder = _moved(link.folder, option(link.words[1:], jujutsu.REPOSITORY_OPTIONS))
+    command, *rest = jujutsu.from_its_verb(link.words)
     if {"--dry-run", "--help", "-h"} & set(rest):
         return None
     if command == "git" and rest[:1] in (["push"], ["fetch"]):
@@ -149,7 +150,7 @@ def _subject(link: Link, arguments: tuple[str, ...]) -> str | None:
 
 def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
     verbs = {action.verb for action in actions}
-    pushed = (_pushed_in(output) or _confirmed_by_rtk(actions, output)) if "push" in verbs else ()
+    pushed = _pushed_by(actions, output) if "push" in verbs else ()
     reached = "push" in verbs and bool(pushed or re.search(r"^To \S+$|^Everything up-to-date", output, re.M))
     refused = "push" in verbs and not reached and _hook_refused(output)
     switched = _SWITCHED.findall(output) if "checkout" in verbs else []
@@ -182,9 +183,15 @@ def _commits_in(actions: tuple[GitAction, ...], output: str) -> tuple[Commit, ..
     return tuple(Commit(sha, None if " " in name or name == _DETACHED_IN_ONE_WORD else name) for name, sha in found)
 
 
+def _pushed_by(actions: tuple[GitAction, ...], output: str) -> tuple[Pushed, ...]:
+    is_by_jujutsu = any(action.by_jujutsu for action in actions)
+    bookmarks = [Pushed(to, sha or None) for to, sha in jujutsu.pushes_in(output)] if is_by_jujutsu else []
+    return (*bookmarks, *_pushed_in(output)) or _confirmed_by_rtk(actions, output)
+
+
 def _pushed_in(output: str) -> tuple[Pushed, ...]:
     """A fetch prints the same table. Where the heading is cut off, its rows are those that end on a remote's ref."""
-    found, is_push = [Pushed(to, sha or None) for to, sha in jujutsu.pushes_in(output)], False
+    found, is_push = [], False
     for line in output.splitlines():
         if row := _PUSHED_LINE.match(line):
             if is_push or not (row[3].endswith(f"/{row[2]}") or row[3].startswith(("origin/", "upstream/"))):

@@ -1,11 +1,13 @@
 """What git's hooks print about their steps: pre-commit, lefthook, lint-staged and husky, or a tool by itself."""
 
+import re
+
 from msgspec import Struct
 
 from slated.base.patterns import matches
 from slated.shell.runners import Kind
 from slated.shell.runs import kind_of_name
-from slated.shell.summaries import any_pass_in, line_at
+from slated.shell.summaries import line_at
 
 # Each has one group, a step's name.
 _PASSED = r"^(\w[^\n]*?)\.{3,}Passed$|^  ✓ (\S+) +· |^✔️ +(\S+) \("
@@ -30,16 +32,14 @@ class HookReport(Struct, frozen=True, gc=False):
     saw_only_staged: bool = False  # files
 
 
-def hook_report(text: str, *, is_its_own: bool) -> HookReport | None:
-    """A runner's summary counts only where nothing but the hook can have printed it."""
-    staged, refusals = _kinds(_STAGED_PASSED, text), matches(f"{_FAILED}|{_STAGED_FAILED}|{_REFUSED}", text)
-    passed = _kinds(_PASSED, text) | staged
-    if is_its_own and any_pass_in(text, "tests"):
+def hook_report(text: str, *, tests_passed: bool = False) -> HookReport | None:
+    """`tests_passed` is by a runner's summary that nothing but the hook can have printed."""
+    staged, failures = _kinds(matches(_STAGED_PASSED, text)), matches(f"{_FAILED}|{_STAGED_FAILED}", text)
+    passed = _kinds(matches(_PASSED, text)) | staged
+    if tests_passed:
         passed |= {"tests"}
-    skipped = _kinds(_SKIPPED, text)
-    failed = _kinds(f"{_FAILED}|{_STAGED_FAILED}", text)
-    refusal = line_at(refusals[0]) if refusals else ""
-    report = HookReport(passed, failed, skipped - passed, refusal, bool(staged))
+    refusal = next(map(line_at, failures or matches(_REFUSED, text)), "")
+    report = HookReport(passed, _kinds(failures), _kinds(matches(_SKIPPED, text)) - passed, refusal, bool(staged))
     return None if report == HookReport() else report
 
 
@@ -50,6 +50,5 @@ def kinds_failed_in_pre_commit(text: str) -> frozenset[Kind]:
     return _KINDS.intersection(kinds) if kinds <= _KINDS else frozenset()
 
 
-def _kinds(pattern: str, text: str) -> frozenset[Kind]:
-    names = (match[1] for match in matches(pattern, text))
-    return frozenset(kind for name in names if (kind := kind_of_name(name)) and kind in _KINDS)
+def _kinds(steps: list[re.Match[str]]) -> frozenset[Kind]:
+    return _KINDS.intersection(kind_of_name(step[1]) for step in steps)

@@ -1,13 +1,21 @@
-"""What `jj` prints about the commits that it makes and pushes."""
+"""`jj`'s command line, and what it prints about the commits that it makes and pushes."""
 
 import re
 from collections.abc import Sequence
+
+from slated.shell.wrappers import skip_options
+
+REPOSITORY_OPTIONS = ("-R", "--repository")
 
 _PARENT = re.compile(r"^Parent commit(?: \(@-\))? *: [k-z]+ ([0-9a-f]{7,64}) (.*)", re.M)
 _ERROR = re.compile(r"^error: ", re.M | re.I)
 _MOVED = re.compile(
     r"^ *(?:Add|Move \w+) (?:bookmark|branch) (\S+)(?: from [0-9a-f]+)?(?: to ([0-9a-f]{7,64}))?$", re.M
 )
+
+
+def from_its_verb(words: Sequence[str]) -> Sequence[str]:
+    return words[1 + skip_options(words[1:], (*REPOSITORY_OPTIONS, "--config", "--color")) :] or [""]
 
 
 def commits_in(output: str, subjects: Sequence[str | None], *, moves_about: bool) -> list[str]:

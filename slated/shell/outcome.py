@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from slated.base.patterns import matches
 from slated.shell import signs
-from slated.shell.commits import commit_in_doubt, commit_made
+from slated.shell.commits import commit_in_doubt, commit_made, push_tried
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitAction, GitReport, git_report
-from slated.shell.hooks import hook_report, kinds_failed_in_pre_commit
+from slated.shell.hooks import kinds_failed_in_pre_commit
 from slated.shell.links import Echo
 from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
@@ -132,29 +132,20 @@ class _Case:
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
 
     def weigh_hook(self, action: GitAction) -> None:
-        """What precedes git's own report is its hook's, unless a check of the command line's prints there too."""
+        """Its output is not told apart from that of a check on the command line."""
         index, view = action.link, self.view(action.link)
-        if is_its_own := self.runs.keys().isdisjoint(view.links):
-            (self.weigh_push_hook if action.verb == "push" else self.weigh_commit_hook)(index, view)
-        if action.verb == "commit" and not (is_its_own and view.shows_all and not view.sieved and self.is_heard(index)):
-            self.verdicts[index] = replace(self.verdicts[index], hides_hook=True)
-
-    def weigh_push_hook(self, index: int, view: View) -> None:
-        said = view.text.partition(self.git.commits[-1].sha)[2] if self.git.commits else view.text
-        if report := hook_report(said, is_its_own=False):
-            self.verdicts[index] = replace(self.verdicts[index], hook=report)
-
-    def weigh_commit_hook(self, index: int, view: View) -> None:
-        verdict = self.verdicts[index]
-        if self.git.commits:
-            before = view.text.partition(self.git.commits[0].sha)[0].rpartition("\n")[0]
-            self.verdicts[index] = commit_made(verdict, replace(view, text=f"{before}\n"))
-        elif verdict.result == "passed":
-            self.verdicts[index] = commit_made(verdict, view)
-        elif view.is_first and not (self.git.push_failed or self.may_commit_again(index)):
-            self.verdicts[index] = verdict = commit_in_doubt(verdict, view)
+        is_its_own, verdict = self.runs.keys().isdisjoint(view.links), self.verdicts[index]
+        if action.verb == "push":
+            self.verdicts[index] = push_tried(verdict, view, self.git) if is_its_own else verdict
+            return
+        if is_its_own and (self.git.commits or verdict.result == "passed"):
+            verdict = commit_made(verdict, view, self.git)
+        elif is_its_own and view.is_first and not (self.git.push_failed or self.may_commit_again(index)):
+            verdict = commit_in_doubt(verdict, view)
             if verdict.result == "failed":
                 self.settle(index, verdict)
+        is_in_sight = is_its_own and view.shows_all and not view.sieved and self.is_heard(index)
+        self.verdicts[index] = verdict if is_in_sight else replace(verdict, hides_hook=True)
 
     def may_commit_again(self, index: int) -> bool:
         return self.links[index].in_loop or any(one.verb == "commit" and one.link > index for one in self.script.git)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from slated.shell import jujutsu
+from slated.shell.git import USUAL_TRUNKS
 from slated.shell.wrappers import operands, program, skip_options
 
 _MAKES_A_BRANCH = {"-b", "-B", "-c", "-C", "--create", "--orphan"}
 _STASH_IN_PART = {"-p", "--patch", "-k", "--keep-index", "-S", "--staged"}
-_TRUNKS = ("main", "master", "trunk", "trunk()")
 _BRINGS_WORK_IN = ("merge", "pull", "rebase", "cherry-pick", "am", "reset")
 
 
@@ -29,10 +30,8 @@ def git_words(words: Sequence[str]) -> Sequence[str]:
 
 @lru_cache(maxsize=256)
 def shift_of(words: tuple[str, ...]) -> Shift | None:
-    if words == ("jj", "restore"):  # with a path, it mostly removes a scratch file
-        return Shift("restore")
     if program(words[0]) == "jj":
-        return _shift_of_jujutsu(*operands(words[1:], ("-R", "--repository", "-m", "--message")))
+        return _shift_of_jujutsu(*jujutsu.from_its_verb(words))
     verb, *rest = git_words(words) or ("",)
     if verb == "stash":
         return _stash(rest)
@@ -54,8 +53,11 @@ def shift_of(words: tuple[str, ...]) -> Shift | None:
     return Shift("either", tuple(named), named[0]) if named else None
 
 
-def _shift_of_jujutsu(verb: str = "", *revisions: str) -> Shift | None:
-    if verb == "new" and len(revisions) == 1 and revisions[0].partition("@")[0] in _TRUNKS:
+def _shift_of_jujutsu(verb: str, *rest: str) -> Shift | None:
+    if verb == "restore" and not rest:  # with a path, it mostly removes a scratch file
+        return Shift("restore")
+    revisions = operands(rest, (*jujutsu.REPOSITORY_OPTIONS, "-m", "--message"))
+    if verb == "new" and len(revisions) == 1 and revisions[0].partition("@")[0] in (*USUAL_TRUNKS, "trunk()"):
         return Shift("leave")
     return Shift("bring") if verb in ("edit", "undo", "rebase", "next") or (verb == "new" and revisions) else None
 

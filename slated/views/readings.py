@@ -31,6 +31,7 @@ def audit(snapshot: Snapshot, found: Audit) -> wire.Audit:
         last_commit=story.git.landing.commit,
         checkout=present.session(snapshot).checkout,
         pushed_head=story.git.delivery.pushed_head if story.git.delivery else None,
+        pushed_commits=[wire.PushedCommit(visible(path), sha) for path, sha in story.git.pushed_commits.items()],
     )
 
 

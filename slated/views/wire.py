@@ -263,6 +263,11 @@ class Point(Struct, frozen=True):
     line: int | None
 
 
+class PushedCommit(Struct, frozen=True):
+    checkout: str
+    commit: str
+
+
 class Audit(Struct, frozen=True):
     id: str
     verdict: Literal["yes", "no"]
@@ -277,6 +282,7 @@ class Audit(Struct, frozen=True):
     last_commit: str | None
     checkout: str | None
     pushed_head: str | None = None  # of its branch on the remote, while its work there has not landed
+    pushed_commits: list[PushedCommit] = []  # one for each repository, where it worked outside its own
 
 
 class Stage(Struct, frozen=True):

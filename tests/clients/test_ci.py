@@ -13,6 +13,7 @@ import pytest
 
 from tests.support.product import Has
 from tests.support.programs import needs
+from tests.support.project import Project
 
 pytestmark = needs("gh")
 
@@ -79,6 +80,17 @@ def audit(s):
                 yield ask
             finally:
                 server.shutdown()
+
+
+def test_each_repository_that_it_pushed_to_is_looked_at(s, audit):
+    library = Project(s.product, "library")
+    s.prompt("Now the library")
+    s.edit(library.path / "tax.py")
+    s.run("git -C ../library add . && git -C ../library commit -m Tax && git -C ../library push")
+    s.reply()
+    other = {"head_sha": library.run("git rev-parse HEAD")}
+    for ours, theirs, result in ("success", "failure", "failed"), ("queued", "success", "pending"):
+        assert audit([run(ours), run(theirs) | other]).stdout == Has(f"CI, by gh just now: {result}")
 
 
 def test_the_result_of_a_commits_runs(audit):

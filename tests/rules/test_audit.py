@@ -350,6 +350,7 @@ def test_only_the_latest_of_many_todos_left_off_are_named(s):
         ("| rates.md | nine rates and their known limitations |", "Now the fee", False),
         ("It builds with 0 errors and the pre-existing warnings.", "Now the fee", False),
         ("Opened the follow-up PR for the tax rounding.", "Now the fee", False),
+        ("Created the tax table, and I did not test the rounding.", "Now the fee", True),
         ("It runs as a separate process with its own cart.", "Now the fee", False),
     ],
 )

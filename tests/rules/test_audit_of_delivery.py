@@ -157,8 +157,7 @@ def test_ci_that_has_not_passed_is_named_for_a_landing(s, ci):
     assert audit(s, land="1", ci=ci)["next"].endswith("merging needs CI to pass")
 
 
-def pushed_a_branch(s):
-    s.branch("total")
+def push_a_fix(s):
     s.prompt("Fix the total")
     s.edit()
     s.run("git commit -am Fix && git push -u origin total")
@@ -166,7 +165,8 @@ def pushed_a_branch(s):
 
 @pytest.mark.parametrize("update", ["git rebase main", "git merge --no-edit main"])
 def test_ci_is_asked_about_the_branch_as_it_was_last_pushed(s, update):
-    pushed_a_branch(s)
+    s.branch("total")
+    push_a_fix(s)
     s.project.run("echo other > notes.txt && git add . && git commit -qm Other && git push -q")
     s.run(f"{update} && git push -f")
     assert audit(s)["pushed_head"] == s.project.run("git rev-parse origin/total")
@@ -176,7 +176,8 @@ def test_ci_is_asked_about_the_branch_as_it_was_last_pushed(s, update):
 
 
 def test_commit_with_no_runs_leaves_a_failure_that_was_seen(s):
-    pushed_a_branch(s)
+    s.branch("total")
+    push_a_fix(s)
     s.pretend("gh pr checks", "test\tfail\t4s\turl\n", 1)
     s.reply()
     assert audit(s, land="1", ci="none")["missed_value"][0] == "the last look at CI showed a failure"
@@ -197,7 +198,8 @@ def test_commit_after_the_last_push_does_not_go_with_the_merge(s):
 
 
 def test_claim_of_a_merge_that_names_the_request(s):
-    pushed_a_branch(s)
+    s.branch("total")
+    push_a_fix(s)
     s.reply("I merged the PR into main.")
     assert audit(s)["open"] == [Has("not on the default branch")]
 

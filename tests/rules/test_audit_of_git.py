@@ -8,12 +8,9 @@ from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has
 from tests.support.project import on
+from tests.support.review import still_open
 
 pytestmark = on(Claude, Codex)
-
-
-def still_open(s, **parameters):
-    return [point["text"] for point in s.view("audit", **parameters)["open"]]
 
 
 def diverged(s):

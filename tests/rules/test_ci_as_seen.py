@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.rules.test_audit_of_delivery import push_a_fix
 from tests.rules.test_flags import flags, review
 from tests.support.claude import Claude
 from tests.support.codex import Codex
@@ -64,12 +65,6 @@ def test_look_at_a_part_of_ci_or_at_anothers_is_no_pass(s, command, output, stat
     assert review(s)["ci"] == state
 
 
-def pushed(s):
-    s.prompt("Fix the total")
-    s.edit()
-    s.run("git commit -am Fix && git push -u origin total")
-
-
 @pytest.mark.parametrize(
     ("command", "output", "state"),
     [
@@ -81,9 +76,9 @@ def pushed(s):
 )
 def test_run_of_an_earlier_push_or_another_branch_changes_nothing(s, command, output, state):
     s.branch("total")
-    pushed(s)
+    push_a_fix(s)
     s.pretend("gh run view 7001", "X total CI · 7001\n")
-    pushed(s)
+    push_a_fix(s)
     s.pretend("gh pr checks", GREEN)
     s.pretend(command, output)
     assert review(s)["ci"] == state
@@ -91,7 +86,7 @@ def test_run_of_an_earlier_push_or_another_branch_changes_nothing(s, command, ou
 
 def test_each_failed_run_has_to_pass(s):
     s.branch("total")
-    pushed(s)
+    push_a_fix(s)
     s.pretend("gh pr checks", RED + GREEN.replace("pass", "fail"), 1)
     s.run("git push")
     assert review(s)["ci"] == "failed"

@@ -209,10 +209,11 @@ def test_task_clears_what_its_body_would(s, body, result):
     s.expect(check_result=result)
 
 
-def test_audit_names_a_failure_until_its_own_run_passes_again(s):
+@pytest.mark.parametrize("reply", ["Done.", "The new tests pass."])
+def test_audit_names_a_failure_until_its_own_run_passes_again(s, reply):
     s.pretend("pytest tests", FAILED, 1)
     s.pretend("pytest tests -k other", "")
-    s.reply()
+    s.reply(reply)
     assert [point["text"] for point in s.view("audit")["missed_value"]] == [Has("only a narrower or a different run")]
     s.prompt("Run them all")
     s.pretend("pytest tests", "")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.rules.test_audit_of_git import still_open
 from tests.support.product import Has
+from tests.support.review import still_open
 
 MADE = "[main 1a2b3c4] Fix\n 1 file changed\n"
 FAILED = "FAILED test_cart.py::test_sum\n1 failed in 0.05s\n"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.rules.test_audit_of_git import still_open
 from tests.support.product import Has
 from tests.support.programs import needs
+from tests.support.review import still_open
 
 pytestmark = needs("jj")
 colocated = pytest.mark.parametrize("layout", ["--colocate"])

@@ -1,6 +1,5 @@
 """Landing with other remotes, several repositories, removed worktrees, and git in other languages."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -13,15 +12,12 @@ from slated.workspace import neighbours
 from tests.rules.test_repositories import _reader, committed  # noqa: F401
 from tests.support.product import Has
 from tests.support.project import DAY, Not, Project
+from tests.support.review import still_open
 
 
 def on_the_server(s, script, remote=None):
     s.project.run(f"git clone -q {remote or s.project.origin} server && cd server && {script}", s.product.home)
     shutil.rmtree(s.product.home / "server")
-
-
-def still_open(s, *options):
-    return [point["text"] for point in json.loads(s.product.ctl("audit", s.id, *options, "--json").stdout)["open"]]
 
 
 def test_fork_lands_upstream(s):
@@ -74,9 +70,9 @@ def test_bare_clone(s, name):
     s.edit()
     s.commit()
     s.expect(project="store", landed=False)
-    assert Has("not pushed") in still_open(s, "--land")
+    assert Has("not pushed") in still_open(s, land="1")
     s.run("git push origin total")
-    assert Has("not pushed") not in still_open(s, "--land")
+    assert Has("not pushed") not in still_open(s, land="1")
     s.run("git push origin HEAD:main")
     s.expect(landed=True, landed_on="origin")
 
@@ -94,14 +90,14 @@ def above(s):
 
 def test_each_of_several_repositories_must_land(above):
     above.expect(landed=False, project="work")
-    assert Has("not committed: cart.py") in still_open(above, "--land")
+    assert Has("not committed: cart.py") in still_open(above, land="1")
     above.run("git -C web commit -qam Fee")
     above.expect(landed=True, landed_on="local")
-    assert Has("not pushed") in still_open(above, "--land")
+    assert Has("not pushed") in still_open(above, land="1")
     above.run("git -C web push")
     above.edit("notes.txt")
     above.expect(landed=True, land_detail="on origin/main, 1 file left uncommitted")
-    assert still_open(above, "--land").count(Has("push")) == 1  # the look at CI since the last one
+    assert still_open(above, land="1").count(Has("push")) == 1  # the look at CI since the last one
 
 
 def test_unknown_in_one_repository_is_not_no(above):
@@ -134,7 +130,7 @@ def test_work_only_in_a_project_beside_its_own(s):
     s.prompt("Fix the library")
     s.edit(library.path / "tax.py")
     s.expect(landed=False, current="build")
-    assert Has("not committed: tax.py") in still_open(s, "--land")
+    assert Has("not committed: tax.py") in still_open(s, land="1")
 
 
 @pytest.fixture
@@ -282,7 +278,7 @@ def test_branch_name_that_is_not_utf8(s):
     s.commit()
     if subprocess.run([b"git", b"switch", b"-qc", b"caf\xe9"], cwd=s.cwd, env=s.product.env).returncode:
         pytest.skip("this file system takes only UTF-8")
-    assert Has("not committed") not in still_open(s, "--land")
+    assert Has("not committed") not in still_open(s, land="1")
 
 
 def test_bare_repositories_must_be_explicit(s):

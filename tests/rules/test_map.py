@@ -335,3 +335,12 @@ def test_map_does_not_deny_a_commit(s, command):
     s.run(command)
     s.reply()
     assert "did not commit" not in s.product.text(f"/v1/sessions/{s.id}/map")
+
+
+def test_removal_of_a_tracked_file_after_the_commit_is_left_to_review(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && rm cart.py")
+    s.reply()
+    assert s.lines("map")[-1] == "➡ Next: review the latest edits, which this session did not commit"

@@ -6,7 +6,7 @@ from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has
 from tests.support.project import MINUTE, on
-from tests.support.review import review
+from tests.support.review import review, still_open
 
 
 def commit_on(s, branch, file):
@@ -20,10 +20,6 @@ def pending(s):
     return [reason["text"] for one in project["pending"] for reason in one["reasons"]]
 
 
-def still_open(s):
-    return [one["text"] for one in s.view("audit", land="1", ci="passed")["open"]]
-
-
 @on(Claude, Codex)
 def test_branch_that_was_never_pushed_is_the_part_that_got_least_far(s):
     s.prompt("Mend both")
@@ -33,7 +29,7 @@ def test_branch_that_was_never_pushed_is_the_part_that_got_least_far(s):
     s.run("git push origin tax")
     s.reply()
     review(s, delivery="committed", verdict="yes", next="push or delete its branch total")
-    assert still_open(s) == ["its commits on total are not pushed"]
+    assert still_open(s, land="1", ci="passed") == ["its commits on total are not pushed"]
     s.project.run("git push -q origin tax:main")
     review(s, delivery="committed", group="review")
     assert pending(s) == ["committed on total but not pushed"]
@@ -42,7 +38,7 @@ def test_branch_that_was_never_pushed_is_the_part_that_got_least_far(s):
     s.product.ahead = MINUTE
     s.expect(status="ended", folded=False)
     s.project.run("git push -q origin total")
-    assert (review(s)["delivery"], still_open(s), pending(s)) == ("landed", [], [])
+    assert (review(s)["delivery"], still_open(s, land="1", ci="passed"), pending(s)) == ("landed", [], [])
 
 
 @pytest.mark.parametrize("carry", ["git merge --no-edit total", "git cherry-pick total", "git branch -D total"])
@@ -52,7 +48,7 @@ def test_branch_whose_work_went_along_or_was_given_up_is_not_left(s, carry):
     commit_on(s, "tax", "tax.py")
     s.run(f"{carry} && git push origin tax")
     s.reply()
-    assert (review(s)["delivery"], still_open(s)) == ("pushed", [])
+    assert (review(s)["delivery"], still_open(s, land="1", ci="passed")) == ("pushed", [])
 
 
 def test_one_commit_picked_onto_the_default_branch_leaves_the_rest(s):
@@ -62,7 +58,7 @@ def test_one_commit_picked_onto_the_default_branch_leaves_the_rest(s):
     s.commit("Mend the tax")
     s.run("git switch main && git cherry-pick total && git push && git switch total")
     s.reply()
-    assert still_open(s) == ["its commits on total are not pushed"]
+    assert still_open(s, land="1", ci="passed") == ["its commits on total are not pushed"]
 
 
 @pytest.mark.parametrize("has_moved_on", [True, False])

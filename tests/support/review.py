@@ -9,3 +9,7 @@ def review(s, **expected):
     flat = found | {"flags": [flag["kind"] for flag in found["flags"]]}
     assert expected == {name: flat[name] for name in expected}
     return found
+
+
+def still_open(s, **parameters):
+    return [point["text"] for point in s.view("audit", **parameters)["open"]]

@@ -54,11 +54,17 @@ def run(options: Namespace, client: Client) -> int:
 
 def _look_at_ci(found: dict[str, Any]) -> str:
     """CI's result for the session's work; empty where it could not be seen."""
-    if not (commit := found.get("pushed_head") or found["last_commit"]):
+    own = {"commit": found.get("pushed_head") or found["last_commit"], "checkout": found["checkout"]}
+    results = {_result_for(one["commit"], one["checkout"]) for one in found.get("pushed_commits") or [own]}
+    return next(result for result in ("failed", "", "pending", "cancelled", "passed", "none") if result in results)
+
+
+def _result_for(commit: str | None, checkout: str) -> str:
+    if not commit:
         note("CI was not looked at: the session's last commit is not known")
         return ""
     try:
-        runs = _runs_of(commit, found["checkout"])
+        runs = _runs_of(commit, checkout)
     except (OSError, ValueError, LookupError, TypeError, subprocess.TimeoutExpired) as error:
         is_missing = isinstance(error, FileNotFoundError) and error.filename == "gh"
         note(f"CI was not looked at: {'gh is not installed' if is_missing else f'gh failed: {error}'}")

@@ -28,7 +28,12 @@ def facts_together(parts: Sequence[tuple[Tree, GitFacts]], loose: int | None) ->
         problem=next((facts.problem for _, facts in parts if facts.problem), None),
         by_repository={tree.repository: NO_WORK for tree, _ in parts}
         | {tree.repository: facts.landing for tree, facts in touched},
+        pushed_commits={tree.path: commit for tree, facts in touched if (commit := _pushed_commit(facts))},
     )
+
+
+def _pushed_commit(facts: GitFacts) -> str | None:
+    return facts.delivery.pushed_head or facts.landing.commit if facts.delivery and facts.delivery.pushed else None
 
 
 def _was_taken_back(facts: GitFacts) -> bool:
@@ -69,4 +74,5 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
     held_on = next((part.held_on for part in parts if part.held_on), None)
     scratch = frozenset(path for part in parts for path in part.never_tracked)
     branches = tuple(branch for part in parts for branch in part.unpushed_branches)
-    return Delivery(uncommitted if is_known else None, pushed, held_on, scratch, branches)
+    is_conflicted = any(part.is_conflicted for part in parts)
+    return Delivery(uncommitted if is_known else None, pushed, held_on, scratch, branches, None, is_conflicted)

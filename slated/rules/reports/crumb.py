@@ -18,13 +18,13 @@ from slated.rules.checks import Check
 from slated.rules.reports.gates import gate_in, iteration_of
 from slated.rules.reports.words import Phase
 from slated.rules.story import Story
+from slated.shell.git import USUAL_TRUNKS
 from slated.text import shown
 
 Light = Literal["G", "Y", "R"]
 Overrun = Literal["none", "warning", "stop"]
 
 SAME_FAILURE, ANY_FAILURES, REWORK = 3, 5, 3
-_TRUNKS = ("main", "master", "trunk", "develop")
 _JIDOKA_NEXT = "Reply with A (different approach), B (skip), C (pause), or D (abort)"
 _LEADS = {"permission": "Allow or deny", "question": "Answer", "plan": "Approve the plan", "error": "Retry after"}
 _BUSY_WITH = {"DIVERGE": "Exploring...", "CONVERGE": "Planning...", "DEFINE": "Preparing the first edit..."}
@@ -183,7 +183,7 @@ def _escalations(checks: Sequence[Check]) -> int:
 
 
 def _feature(story: Story) -> str:
-    branch = story.branch if story.branch not in (*_TRUNKS, story.git.landing.branch) else None
+    branch = story.branch if story.branch not in (*USUAL_TRUNKS, story.git.landing.branch) else None
     name = re.sub(r"^(?:feature|feat|fix|chore|docs)/", "", branch or "") or story.conversation.title
     return name or (story.goal.text if story.goal else "") or "session"
 

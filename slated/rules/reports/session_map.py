@@ -113,7 +113,11 @@ def _surely_left_edits(story: Story) -> bool:
     """A commit or a push whose result does not show has most likely gone through, and what follows may only tidy up."""
     tried = (act for act in reversed(story.acts.git) if act.action.verb in ("commit", "push"))
     last = next((act for act in tried if act.surely_committed or act.verdict.result != "failed"), None)
-    return any(not last or edit.change.how != "delete" for edit in after(story.edits, last.position if last else None))
+    if last is None:
+        return bool(story.edits)
+    later, delivery = after(story.edits, last.position), story.git.delivery
+    is_known_to_be_left = bool(later and delivery and delivery.uncommitted)
+    return is_known_to_be_left or any(edit.change.how != "delete" for edit in later)
 
 
 def _task_changes(story: Story, stages: list[Stage]) -> list[TaskChange]:

@@ -1,6 +1,7 @@
 """CI as a session last saw it, after its last push."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -49,10 +50,9 @@ class _Push(NamedTuple):
     was_merged: bool  # since, so that the default branch's runs are its own too
 
 
-def looks_at_ci(story: Story, memos: Memos | None = None) -> list[Call]:
+def looks_at_ci(story: Story) -> list[Call]:
     """The calls that asked about CI since the last push, in order."""
-    since = push.event.at if (push := _last_push(story)) else 0
-    return [call for call in _all_looks(story, memos or Memos()) if call.at >= since]
+    return _looks_around(_last_push(story), story, Memos())[1]
 
 
 def _last_push(story: Story) -> GitAct | None:
@@ -62,10 +62,17 @@ def _last_push(story: Story) -> GitAct | None:
     return next(moving, story.pushes[0] if story.pushes else None)
 
 
-def _all_looks(story: Story, memos: Memos) -> list[Call]:
+def _looks_around(push: GitAct | None, story: Story, memos: Memos) -> tuple[list[Call], list[Call]]:
+    """Those before a push, and those since."""
     lists = (events for log in story.conversation.logs for events in (log.looks, log.events))
     found = (memos.folded(Matching, events, _asks, name=(_asks, number)).items for number, events in enumerate(lists))
-    return sorted((call for calls in found for call in calls), key=lambda call: call.at)
+    looks: list[Call] = sorted((call for calls in found for call in calls), key=lambda call: call.at)
+    split = bisect_left(looks, push.event.at, key=lambda call: call.at) if push else 0
+    return looks[:split], looks[split:]
+
+
+def _runs_named(looks: list[Call]) -> frozenset[str]:
+    return frozenset(run for call in looks if isinstance(call, Command) for run in _NAMED_RUN.findall(call.text))
 
 
 def _asks(call: Event) -> bool:
@@ -80,12 +87,12 @@ def ci_of(story: Story, text_of: TextOf, memos: Memos) -> tuple[CiState, Command
     """By the latest look that shows a state. An exit code shows none, as a failed login has the code of a failure."""
     if (push := _last_push(story)) is None:
         return None
-    every = [call for call in _all_looks(story, memos) if isinstance(call, Command)]
-    looks = [call for call in every if call.at >= push.event.at][-_MOST_LOOKS:]
+    earlier, later = _looks_around(push, story, memos)
+    looks = [call for call in later if isinstance(call, Command)][-_MOST_LOOKS:]
     if opened := requests_opened(story.acts.git):
         looks = [look for look in looks if opened.issuperset(_NAMED_REQUEST.findall(look.text))]
     branches = tuple(pushed.branch for pushed in push.outcome.git.pushed) if push.outcome else ()
-    known = frozenset(run for call in every if call.at < push.event.at for run in _NAMED_RUN.findall(call.text))
+    known = memos.pure(_runs_named, earlier)
     was_merged = any(act.action.verb == "pr_merge" for act in after(story.acts.git, push.position))
     return memos.pure(_last_seen, looks, _Push(push.event, branches, known, was_merged), text_of)
 
@@ -99,11 +106,11 @@ def ci_flags(seen: tuple[CiState, Command] | None) -> Iterator[Flag]:
 def _last_seen(looks: list[Command], push: _Push, text_of: TextOf) -> tuple[CiState, Command] | None:
     own = (look for look in reversed(looks) if not _is_of_another_repository(look, push.event, text_of))
     read = (_seen_by(look, output_of(look, text_of), push) for look in own)
-    seen = (one for one in read if not _is_of_another_push(one, push))
+    seen = [one for one in read if not _is_of_another_push(one, push)]
     for unread, one in enumerate(seen):
         if one.state == "pending" and unread:
             return None  # a later look may have seen it end
-        if one.state == "passed" and _is_only_a_part(one, seen):
+        if one.state == "passed" and _is_only_a_part(one, seen[unread + 1 :]):
             return None
         if one.state:
             return one.state, one.look
@@ -129,7 +136,7 @@ def _is_of_another_push(seen: _Seen, push: _Push) -> bool:
     return bool(branches and push.branches and not push.was_merged and branches.isdisjoint(push.branches))
 
 
-def _is_only_a_part(passed: _Seen, earlier: Iterator[_Seen]) -> bool:
+def _is_only_a_part(passed: _Seen, earlier: list[_Seen]) -> bool:
     """`gh pr checks` lists its failures first, and one run's pass says nothing of another that had not passed."""
     if "pr checks" in passed.look.text:
         return not shows_start_of(("gh", "pr", "checks"), passed.look.text, passed.output)

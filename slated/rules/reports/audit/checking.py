@@ -1,7 +1,7 @@
 """The checks: which failures stand, and what the latest runs show."""
 
 from slated.base.paths import basename
-from slated.prose.claims import Claims
+from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
 from slated.rules.reports.audit import claimed
@@ -37,7 +37,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         words = f"{files} edited after the last check" if checks.all else f"{files} edited, and no check was run"
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
     claimed.judge(story, context, claims, code, before, audit)
-    if checks.partly and not claims.tests_pass:
+    if checks.partly and (not claims.tests_pass or is_about_some_tests(claims.tests_pass)):
         failure = checks.partly[-1]
         words = f"{failure.label} failed, and only a narrower or a different run has passed since"
         audit.missed.append(Point(words, failure.event))

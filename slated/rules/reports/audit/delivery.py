@@ -68,7 +68,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
 def _rejected(story: Story, context: Context, verb: str, audit: Audit) -> None:
     tried = ((context.other_trees.get(act.folder or ""), act) for act in story.acts.git if act.action.verb == verb)
     for tree, last in {tree and tree.repository: (tree, act) for tree, act in tried}.values():
-        if last.outcome and last.verdict.result == "failed" and not last.outcome.git.nothing_to_commit:
+        if last.was_refused:
             words = f"its last {verb}{f' in {tree.project}' if tree else ''} was rejected"
             audit.open.append(Point(words, last.event, remedy=f"deal with why the {verb} was rejected"))
 
@@ -143,8 +143,7 @@ def _against_a_push(story: Story, context: Context, pushed: bool | None) -> str 
 
 
 def _last_commit_was_refused(story: Story) -> bool:
-    last = next((act for act in reversed(story.acts.git) if act.action.verb == "commit"), None)
-    return bool(last and last.outcome and last.verdict.result == "failed" and not last.outcome.git.nothing_to_commit)
+    return next((act.was_refused for act in reversed(story.acts.git) if act.action.verb == "commit"), False)
 
 
 def _claims(story: Story, context: Context, claims: Claims, audit: Audit, pushed: bool | None) -> None:

@@ -54,8 +54,19 @@ def _work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | 
     # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
     is_empty = landing.landed is False and unmerged_tip(git, parcel, branch) is None
     pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
+    if pushed and uncommitted == () and branch and _has_later_edits_unpushed(git, parcel, branch):
+        return False
     by_content = None if pushed else _is_pushed_by_jujutsu(git, parcel)
     return pushed if by_content is None else by_content
+
+
+def _has_later_edits_unpushed(git: Reader, parcel: Parcel, branch: str) -> bool:
+    """Those since its own last commit, which have been committed unseen."""
+    later = after(list(parcel.edits), parcel.commits[-1].position) if parcel.commits else []
+    if not later or _is_pushed(git, None, branch, parcel.pushes) or not (remote := remote_tip(git, branch)):
+        return False
+    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, later, "since its commit"))
+    return not all(_is_in(git, file, [remote]) for file in files)
 
 
 def _holder(git: Reader, parcel: Parcel, pushed: bool | None) -> str | None:

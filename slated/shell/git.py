@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from slated.shell import jujutsu
+from slated.shell.git_words import git_words, options_of_git
 from slated.shell.links import Link
-from slated.shell.wrappers import operands, option, program, skip_options
+from slated.shell.wrappers import operands, option, program
 
 Verb = Literal["commit", "merge", "rewrite", "push", "fetch", "worktree", "checkout", "pr_create", "pr_merge"]
 
@@ -19,12 +20,12 @@ _VERBS: dict[str, Verb] = {
     "cherry-pick": "commit",
     "revert": "commit",
     "merge": "merge",
-    "rebase": "rewrite",
+    **dict.fromkeys(("rebase", "absorb", "revise"), "rewrite"),
     "push": "push",
     "fetch": "fetch",
     **dict.fromkeys(("checkout", "switch", "pull", "reset", "restore", "stash", "clean", "am"), "checkout"),
 }
-_MESSAGE_OPTION = re.compile(r"-[aqsnv]*m|--message")
+_MESSAGE_OPTION = re.compile(r"-[acqsnuv]*m|--message")
 _JUJUTSU_MOVES = ("new", "edit", "next", "prev", "rebase", "abandon", "undo", "restore")
 # Git translates its sentences, so these go by shape. It does not translate the table that a push prints.
 _COMMIT_LINE = re.compile(
@@ -38,9 +39,10 @@ _REJECTED_LINE = re.compile(r"^ ! \[(?:remote )?rejected\] +\S+ -> [^\s/]+ ", re
 _ERROR_ABOUT_A_REMOTE = re.compile(r"""(\w+\s?[:\uff1a])[^:]*['"«„“”](?:\S+\.git|\w+://\S+|\S+@\S+)['"»“”][^:]*""")
 _MERGE_METHOD = re.compile(r"--(?:merge|squash|rebase)(?:=true)?|-d?[msr]d?|\$.*")
 _QUEUED = re.compile(r"added to the merge queue|already queued to merge|set by the merge queue|automatically merged")
+_MERGED = re.compile(r"erged pull request|already merged|erged!$", re.M)
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '(.+)'", re.M)
 _NO_VERIFY = re.compile(r"--no-verify|-[aqsv]{0,4}n[aqsvm]{0,5}")
-_PULL_REQUEST = re.compile(r"https://\S+/pull/(\d{1,9})\b")
+_PULL_REQUEST = re.compile(r"https?://\S+/(?:pull|merge_requests)/(\d{1,9})\b")
 
 
 class GitAction(Struct, frozen=True, gc=False):
@@ -81,19 +83,14 @@ class GitReport(Struct, frozen=True, gc=False):
 
 def git_action(index: int, link: Link) -> GitAction | None:
     name, words = program(link.words[0]), link.words[1:]
-    if name == "gh" and words[:2] == ("pr", "create"):
-        return GitAction(index, "pr_create", link.folder)
-    if name == "gh" and words[:2] == ("pr", "merge") and not {"--auto", "--disable-auto", "--help"} & set(words):
-        named = operands(words[2:], ("--repo", "-R", "--body", "-b", "--subject", "-t", "--match-head-commit"))
-        picks = any(map(_MERGE_METHOD.fullmatch, words))
-        return GitAction(index, "pr_merge", link.folder, named[0] if named else None, picks_method=picks)
+    if (name, *words[:1]) in (("gh", "pr"), ("glab", "mr")):
+        return _request_action(index, link)
     if name == "jj":
         return _jujutsu_action(index, link)
-    if name != "git":
+    if not (words := tuple(git_words(link.words))):
         return None
-    start = skip_options(words, ("-C", "-c", "--git-dir", "--work-tree"))
-    folder = _moved(link.folder, option(words[:start], ("-C",)))
-    command, rest = "".join(words[start : start + 1]), words[start + 1 :]
+    folder = _moved(link.folder, option(options_of_git(link.words), ("-C",)))
+    command, rest = words[0], words[1:]
     if command == "worktree" and rest[:1] == ("add",) and (paths := operands(rest[1:], ("-b", "-B"))):
         return GitAction(index, "worktree", folder, paths[0], branch=option(rest, ("-b", "-B")))
     verb = _VERBS.get(command)
@@ -116,6 +113,20 @@ def git_action(index: int, link: Link) -> GitAction | None:
     if command != "commit":
         return GitAction(index, verb, folder)
     return GitAction(index, verb, folder, _subject(link, rest), "--amend" in rest, any(map(_NO_VERIFY.fullmatch, rest)))
+
+
+def _request_action(index: int, link: Link) -> GitAction | None:
+    command, rest = link.words[2:3], link.words[3:]
+    if command == ("create",):
+        return GitAction(index, "pr_create", link.folder)
+    if command != ("merge",) or {"--auto", "--disable-auto", "--help"} & set(rest):
+        return None
+    if link.words[1] == "mr":  # glab waits for the pipeline unless it says otherwise
+        named = operands(rest, ("--repo", "-R", "--message", "-m", "--squash-message", "--sha"))
+        return GitAction(index, "pr_merge", link.folder, named[0] if named else None)
+    named = operands(rest, ("--repo", "-R", "--body", "-b", "--subject", "-t", "--match-head-commit"))
+    picks = any(map(_MERGE_METHOD.fullmatch, rest))
+    return GitAction(index, "pr_merge", link.folder, named[0] if named else None, picks_method=picks)
 
 
 def _jujutsu_action(index: int, link: Link) -> GitAction | None:
@@ -171,8 +182,7 @@ def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
 
 def _is_queued(actions: tuple[GitAction, ...], output: str) -> bool:
     """Away from a terminal gh prints no success, but there it needs a method unless the branch has a merge queue."""
-    is_merged = any(action.picks_method for action in actions) or "erged pull request" in output
-    return bool(_QUEUED.search(output)) or not (is_merged or "already merged" in output)
+    return bool(_QUEUED.search(output)) or not (any(one.picks_method for one in actions) or _MERGED.search(output))
 
 
 def _commits_in(actions: tuple[GitAction, ...], output: str) -> tuple[Commit, ...]:

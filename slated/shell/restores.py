@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from slated.shell import jujutsu
 from slated.shell.git import USUAL_TRUNKS
-from slated.shell.wrappers import operands, program, skip_options
+from slated.shell.git_words import git_words
+from slated.shell.wrappers import operands, program
 
 _MAKES_A_BRANCH = {"-b", "-B", "-c", "-C", "--create", "--orphan"}
 _STASH_IN_PART = {"-p", "--patch", "-k", "--keep-index", "-S", "--staged"}
@@ -19,13 +20,6 @@ class Shift(NamedTuple):
     kind: Literal["stash", "unstash", "switch", "restore", "either", "bring", "leave"]
     paths: tuple[str, ...] = ()  # as typed; none stands for all
     ref: str | None = None  # where it switches to, or restores from if that is not HEAD or the index
-
-
-def git_words(words: Sequence[str]) -> Sequence[str]:
-    """A git command from its verb on. Empty for any other program."""
-    if program(words[0]) != "git":
-        return ()
-    return words[1 + skip_options(words[1:], ("-C", "-c", "--git-dir", "--work-tree")) :]
 
 
 @lru_cache(maxsize=256)

@@ -94,6 +94,8 @@ def _by_commits(
 
     by_lines = None if last.commit else git.kept(_by_edits, memos, checkout, tips, work_before())
     landing = git.kept(_of_commands, tips, made, pushes, acts, by_lines)
+    if not landing.landed and (folded_in := _by_later_edits(git, memos, checkout, tips, edits, last.act)):
+        return folded_in
     if not landing.landed:
         if bool(made) and git.kept(merge_is_unseen, tips, checkout.trees, acts, last.act.position):
             why = "It merged its pull request, and nothing has been fetched since."
@@ -105,6 +107,18 @@ def _by_commits(
         why = "It edited after landing, and the file differs from the default branch."
         return replace(landing, landed=False, on=None, why=why, committed_at=0)
     return replace(landing, left_out=git.kept(_left_out, memos, checkout, tips, commits, work_before()))
+
+
+def _by_later_edits(
+    git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], edits: list[EditAct], commit: GitAct
+) -> Landing | None:
+    """Its edits since a commit may have been folded into it unseen, so that the commit itself never lands."""
+    if not (edits and edits[0].position < commit.position < edits[-1].position):
+        return None
+    if all(tip.commit.time + 1 < edits[-1].event.at for tip in tips):
+        return None
+    landing = _by_edits(git, memos, checkout, tips, work_of(memos, checkout, edits))
+    return landing if landing.landed and landing.share is None else None
 
 
 def _of_commands(

@@ -11,7 +11,7 @@ from slated.rules.review.texts import TextOf, output_of
 from slated.rules.review.weakening import weakenings
 from slated.rules.review.words import Flag
 from slated.rules.story import Point, Story
-from slated.shell.restores import git_words
+from slated.shell.git_words import git_words
 
 _SWITCH = r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=[\w,-]{1,200})"
 _HOOKS_OFF = re.compile(rf"{_SWITCH} git |\bexport {_SWITCH}|-c core\.hooksPath=/dev/null")

@@ -56,10 +56,12 @@ def looks_at_ci(story: Story) -> list[Call]:
 
 
 def _last_push(story: Story) -> GitAct | None:
-    """One that found everything up to date started no run."""
+    """One that found everything up to date started no run. Opening a request pushes a branch that needs it."""
+    if not story.pushes:
+        return next((act for act in story.acts.git if act.outcome and act.outcome.git.pull_request), None)
     reports = ((act, act.outcome.git) for act in reversed(story.pushes) if act.outcome)
     moving = (act for act, report in reports if report.pushed or not report.reached_remote)
-    return next(moving, story.pushes[0] if story.pushes else None)
+    return next(moving, story.pushes[0])
 
 
 def _looks_around(push: GitAct | None, story: Story, memos: Memos) -> tuple[list[Call], list[Call]]:

@@ -11,7 +11,7 @@ from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.unseen import has_an_unread_subagent
 from slated.rules.review.ci import looks_at_ci
 from slated.rules.story import Point, Story, quote, typed
-from slated.shell.restores import git_words
+from slated.shell.git_words import git_words
 from slated.text import counted, first_few
 
 PUSH_OR_DELETE = "push or delete its branch {}"

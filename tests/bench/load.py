@@ -11,7 +11,7 @@ from tests.bench.filler import Text
 from tests.bench.history import carried_on
 
 TEXT = Text(random.Random(2))
-BUSY, STEPS_A_SECOND = 10, 5
+BUSY, STEPS_A_SECOND, STEPS_A_TURN = 10, 5, 10
 SAMPLE = 20  # seconds for which CPU use is measured
 
 
@@ -21,10 +21,10 @@ def busy(specs):
     stop = threading.Event()
 
     def work(agents):
-        for agent in itertools.cycle(agents):
+        for steps in itertools.cycle([_turns(agent, number + 1) for number, agent in enumerate(agents)]):
             if stop.wait(1 / STEPS_A_SECOND):
                 return
-            TEXT.rng.choice((agent.read, agent.search, agent.shell, agent.edit, agent.test_passes))()
+            next(steps)
 
     with ExitStack() as cleanup:
         agents = [cleanup.enter_context(carried_on(spec, TEXT)) for spec in (specs[0], *specs[2 : BUSY + 1])]
@@ -35,6 +35,17 @@ def busy(specs):
         finally:
             stop.set()
             thread.join()
+
+
+def _turns(agent, first: int):
+    """Yields after each step. The first turn has `first` steps, so that the sessions' turns do not end together."""
+    for steps in itertools.chain([first], itertools.repeat(STEPS_A_TURN)):
+        agent.log.prompt(TEXT.prose(2))
+        for left in reversed(range(steps)):
+            TEXT.rng.choice((agent.read, agent.search, agent.shell, agent.edit, agent.test_passes))()
+            if not left:
+                agent.log.end_turn(TEXT.prose(5))
+            yield
 
 
 def rest():

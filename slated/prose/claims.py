@@ -25,7 +25,7 @@ class Claims(NamedTuple):
 def claims_of(reply: str) -> Claims:
     languages = languages_of(reply)
     stated: dict[Meaning, str] = {}
-    admits = False
+    admits = is_meant_to_fail = False
     for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
         if "?" in sentence.words or "？" in sentence.words:
             continue
@@ -36,12 +36,14 @@ def claims_of(reply: str) -> Claims:
         # "Fixed the 2 failing tests" tells of a failure that is over.
         clauses = _clauses(words, languages)
         admits |= any(says(languages, "admits", one) and "done" not in _stated(one, languages) for one in clauses)
+        is_meant_to_fail |= says(languages, "meant_to_fail", words)
         if "pushed" in found and says(languages, "pushed_elsewhere", words):
             found.remove("pushed")
         if says(languages, "failure", words):
             found -= {"tests_pass", "works"}
         stated |= dict.fromkeys(found, sentence.text)
     said = stated.get
+    admits |= is_meant_to_fail and not (said("tests_pass") or said("works"))
     return Claims(
         said("tests_pass"), said("works"), said("pushed"), said("on_trunk"), bool(stated) and not admits, admits
     )

@@ -16,6 +16,7 @@ Meaning = Literal[
     "no_failures",  # a negation that is good news
     "failure",  # any word of one
     "admits",  # that something fails now, or is left undone
+    "meant_to_fail",  # that a test was written to, which owns up to its failure unless a pass is claimed too
     "contrast",  # where one clause ends and another begins
     "asks",  # for a go-ahead or an answer, or says that it cannot go on
     "greets",  # asks for a task, where it has none

@@ -83,7 +83,7 @@ class Check(Struct, frozen=True, gc=False):
     def runs_tests(self) -> bool:
         """Whether tests may be among what it runs."""
         kind = self.kind
-        if self.tool == "git commit":
+        if self.tool == "git commit" or (self.verdict.hook and self.verdict.hook.failed):
             return "tests" in (kind.covers or ())
         return kind.covers is None or bool({"tests", "other", "gate"} & {kind.kind, *kind.covers})
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _NO_RUN = Run(0, (), None)  # a hook's
 _PROJECT_FILES = (".sln", ".slnx", ".csproj", ".fsproj", ".vbproj")
+_SCRATCH = re.compile(r"(?:/private|/var)?/tmp/[^/]+\.\w+")
 _FIXING = {"--fix", "--write", "--autocorrect"}
 
 
@@ -65,9 +67,11 @@ def is_of_format(failure: Check) -> bool | None:
 
 
 def has_lost_its_files(failure: Check, edited: Edits, trees: tuple[str, ...]) -> bool:
-    """Whether the session has since removed or moved all that it is about, so that no re-run can name those."""
+    """Whether all that it is about is scratch, or has since been removed or moved, so that no re-run names it."""
 
     def is_removed(name: str) -> bool:
+        if _SCRATCH.fullmatch(name):
+            return True
         edits = (edited.latest.get(f"{tree}/{name}") for tree in trees)
         return any(edit and edit.change.how == "delete" and edit.position > failure.position for edit in edits)
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from slated.facts import CheckClass, Hook
 from slated.rules.acts import GitAct
+from slated.shell.git_words import git_words
 from slated.shell.hooks import HookReport
-from slated.shell.restores import git_words
 from slated.shell.runners import Kind
 from slated.shell.runs import combined
 from slated.shell.summaries import Summary
@@ -28,6 +28,8 @@ def push_through(act: GitAct, hook: Hook, *, runs: bool) -> HookRun | None:
     report, verdict = act.outcome.git if act.outcome else None, act.verdict
     if runs:
         return HookRun(hook.check, verdict)
+    if report and report.hook_refused and verdict.hook and verdict.hook.failed:
+        return _failed_steps(verdict, verdict.hook, "the hook refused the push")
     if report and report.hook_refused:
         return HookRun(hook.check, Verdict("failed", "the hook refused the push", verdict.summary))
     if not (report and (report.reached_remote or verdict.result == "passed") and hook.installed <= act.event.ended):
@@ -48,8 +50,7 @@ def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool
     summary, shown = act.verdict.summary, act.verdict.hook or HookReport()
     if shown.failed:
         basis = "the hook let the commit through" if act.surely_committed else "the hook refused the commit"
-        said = summary if summary and summary.verdict == "failed" else Summary("failed", shown.refusal)
-        return _of_kinds(shown.failed, Verdict("failed", basis, replace(said, failed_kinds=(*sorted(shown.failed),))))
+        return _failed_steps(act.verdict, shown, basis)
     if hook and summary and summary.verdict == "failed" and not act.surely_committed:
         return HookRun(hook.check, Verdict("failed", "the hook refused the commit", summary))
     if not act.surely_committed:
@@ -59,6 +60,13 @@ def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool
         return passed or (HookRun(hook.check, act.verdict) if hook and is_retry else None)
     kinds = (_listed(act, hook) - shown.skipped) | shown.passed
     return _of_kinds(kinds, Verdict("passed", "the commit was made", summary, hook=shown))
+
+
+def _failed_steps(verdict: Verdict, shown: HookReport, basis: str) -> HookRun | None:
+    summary = verdict.summary
+    said = summary if summary and summary.verdict == "failed" else Summary("failed", shown.refusal)
+    summary = replace(said, failed_kinds=(*sorted(shown.failed),))
+    return _of_kinds(shown.failed, Verdict("failed", basis, summary, hook=shown))
 
 
 def _listed(act: GitAct, hook: Hook | None) -> frozenset[Kind]:

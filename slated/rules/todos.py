@@ -43,7 +43,9 @@ def tasks_of(changes: list[Act]) -> list[Task]:
             continue
         for todo in act.event.items:
             if (task := by_id.get(todo.id)) and not act.event.plans and not (todo.text and task.dropped):
-                if (updated := _updated(task.todo, todo)) != task.todo:
+                if task.is_done and todo.status == "deleted":  # it only tidies the list
+                    by_id.pop(todo.id).left_off = True
+                elif (updated := _updated(task.todo, todo)) != task.todo:
                     task.todo, task.changed = updated, act
             elif todo.text:
                 tasks.append(Task(todo, act, act))

@@ -20,6 +20,12 @@ _BARS = (
     r"|^pnpm: (EPERM|EROFS|ENOENT): .*/pnpm/dlx/|^error: (FailedToOpenSocket|ConnectionRefused) downloading "
     r"|^virtualenv: error: .* is not write-able|Failed to establish a new connection.*\nERROR: Could not find a version"
     r"|^\[ERROR\] (Could not create local repository at |.*Could not transfer artifact )"  # Maven
+    r"|^Exception in thread .*/wrapper/dists/\S+\.zip\.lck|UnknownHostException: services\.gradle\.org"  # Gradle
+    r"|MSB1025: .*\n.*SocketException \(13\)|^Unhandled exception\. \S+SocketException \(13\)"  # .NET
+    rf"|/bin/cache/engine\.stamp: {_DENIED}|error opening '\S+/ModuleCache/.*{_DENIED}"  # Flutter, Swift
+    r"|failed to (acquire filesystem lock using TCP|open a TCP socket in Mix\S+), reason: :eperm"
+    # The package manager itself does not run.
+    r"|EPERM: .*mkdir '\S+/\.tools/@?pnpm|ERR_PNPM_UNSUPPORTED_ENGINE|^- \S+/npm/bin/npm-cli\.js$"
     r"|(PermissionError: \[Errno 1\]|OSError: \[Errno 30\]|No usable temporary directory found).*\s*\Z"  # Python
 )
 _OWN_FAULT = (

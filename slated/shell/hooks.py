@@ -10,7 +10,7 @@ from slated.shell.runs import kind_of_name
 from slated.shell.summaries import line_at
 
 # Each has one group, a step's name.
-_PASSED = r"^(\w[^\n]*?)\.{3,}Passed$|^  ✓ (\S+) +· |^✔️ +(\S+) \("
+_PASSED = r"^(\w[^\n]*?)\.{3,}Passed$|^  ✓ (\S+) +· |^✔️ +(\S+)(?: \(|$)"
 _FAILED = r"^(\w[^\n]*?)\.{3,}Failed$|^  ✗ (\S+) +· |^│ (\S+) › exit status [1-9]|^🥊 +(\S+)(?::| \(|$)"
 _SKIPPED = r"^(\w[^\n]*?)\.{3,}(?:\(no files to check\))?Skipped$|^  ○ (\S+) +· |^│ +(\S+) \(skip\)"
 _FAILED_WITH_NOTES = r"^(\w[^\n]*?)\.{3,}Failed$((?:\n- .*)*)"

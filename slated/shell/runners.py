@@ -153,7 +153,8 @@ _JAVASCRIPT = (
            failed=rf"^ +{N} failing$|^ Exception during run: |^Error: No test files found",
            failing=r"^ +\+ expected - actual$", unless="--dry-run"),
     Runner("bun test", "tests", passed=r"^ *0 fail$", fails_mutely_with="--coverage", errors_apart=True,
-           failed=rf"^ *{N} (fail|errors?)$|^# Unhandled error between tests|^error: 0 test files matching"
+           failed=rf"^ *{N} fail$|^(?<![1-9] fail\n)(?<!\d0 fail\n) *{N} errors?$"
+                  r"|^# Unhandled error between tests|^error: 0 test files matching"
                   r"|^No tests found!|^The following filters did not match|^error: regex .* matched 0 tests",
            failing=r"^\(fail\) ", empty=r"^ *0 pass\n( *\d+ (skip|todo|filtered out)\n)* *0 fail$"),
     Runner("node,tsx", "tests", needs="--test", passed=r"^[#ℹ] fail 0\n[#ℹ] cancelled 0$", likely=r"^[#ℹ] fail 0$",

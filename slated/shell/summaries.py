@@ -62,7 +62,8 @@ def read_summary(run: Run, link: Link, rivals: Sequence[Run], view: View) -> Sum
     reading = _Reading(run, link, rivals, view)
     found = reading.summary()
     is_the_failure = found.verdict == "failed" if found else not any(rival.named_kind for rival in rivals)
-    if is_the_failure and run.named_kind and not (run.workspace or link.in_loop) and (bar := bar_in(reading.text)):
+    is_one_task = not link.in_loop and (run.runner or run.package or not run.workspace)
+    if is_the_failure and run.named_kind and is_one_task and (bar := bar_in(reading.text)):
         return Summary("failed", line_at(bar), was_barred=True)
     if found is None or found.verdict == "passed":
         return found

@@ -140,6 +140,9 @@ def test_requests(reply, shown):
     [
         ("Fixed the total, but 2 tests still fail.", True),
         ("The unit tests pass. The browser suite is failing.", True),
+        ("Done. I added a failing test that reproduces the bug.", True),
+        ("Done: test_tax is in place, and red for now, as intended.", True),
+        ("I wrote a failing test and then the fix. All tests pass.", False),
         ("Fixed the 2 failing tests.", False),
         ("Done. If it still fails, look at the log.", False),
         ("Done. It still fails gracefully.", False),

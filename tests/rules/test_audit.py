@@ -361,3 +361,14 @@ def test_what_is_a_loose_end(s, reply, answer, is_loose):
     s.edit()
     s.reply()
     assert (Has("it mentioned") in [point["text"] for point in s.view("audit")["missed_value"]]) == is_loose
+
+
+@on(Codex)
+@pytest.mark.parametrize(("kind", "is_open"), [("FINAL_ANSWER", False), ("MESSAGE", True)])
+def test_subagent_whose_only_end_is_its_answer(s, kind, is_open):
+    s.prompt("Sort the alerts")
+    s.subagent("triage").path.unlink()
+    content = [{"type": "input_text", "text": f"Message Type: {kind}\nTask name: /root\nPayload:\nSorted."}]
+    s.response({"type": "agent_message", "author": "/root/triage", "recipient": "/root", "content": content})
+    s.reply()
+    assert (Has("subagent") in audit(s)["open"]) == is_open

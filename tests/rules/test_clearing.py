@@ -7,6 +7,7 @@ import pytest
 from tests.support.claude import Claude
 from tests.support.product import Has
 from tests.support.project import on
+from tests.support.review import still_open
 
 pytestmark = on(Claude)
 FAILED = "FAILED tests/test_a.py::test_one - assert 0 == 2\n1 failed, 2 passed in 0.02s"
@@ -236,4 +237,12 @@ def test_turborepo_blames_a_package(s):
 def test_go_run_that_skips_all_after_its_setup_has_spoken(s, before, result):
     s.pretend("go test ./...", "--- FAIL: TestTotal\nFAIL\n", 1)
     s.pretend("go test -v ./...", f"{before}=== RUN   TestTotal\n--- SKIP: TestTotal (0.00s)\nPASS\nok  \tshop\t0.3s\n")
+    s.expect(check_result=result)
+
+
+@pytest.mark.parametrize(("target", "result"), [("/tmp/probe.test.ts", "passed"), ("tax.test.ts", "failed")])
+def test_any_pass_of_its_tool_clears_the_failure_of_a_scratch_copy(s, target, result):
+    s.pretend(f"bun test {target}", " 0 pass\n 3 fail\n 1 error\n", 1)
+    assert Has("3 fail") in still_open(s)
+    s.pretend("bun test cart.test.ts", " 11 pass\n 0 fail\n")
     s.expect(check_result=result)

@@ -1,4 +1,4 @@
-"""What a hook printed counts for more than what its file says. The outputs are cut from real runs."""
+"""What a hook printed counts for more than what its file says."""
 
 import pytest
 
@@ -62,7 +62,7 @@ def test_push_whose_hook_skipped_the_tests(s):
 
 
 @pytest.mark.parametrize(
-    "said", [HUSKY_REFUSES, "✗ 1 failed · 1 passed\n  ✗ test  · 1.3s\n", "🥊  lint (0.4 seconds)\n"]
+    "said", [HUSKY_REFUSES, "✗ 1 failed · 1 passed\n  ✗ test  · 1.3s\n", "🥊 lint (0.28 seconds)\n", "🥊  lint\n"]
 )
 @pytest.mark.parametrize(("command", "code"), [("git commit -am Fix", 1), (QUIETLY, 0)])
 def test_refusal_stands_until_a_commit_goes_through(s, said, command, code):
@@ -120,3 +120,13 @@ def test_commit_clears_the_steps_that_failed_in_pre_commit(s, step, result):
 def test_quiet_second_attempt_on_one_line_is_no_failure(s):
     s.pretend("git commit -qam Fix || git commit -qam Fix", "ruff-format.....Failed\nruff-format.....Passed\n")
     s.expect(check_result=None)
+
+
+@pytest.mark.parametrize("said", ["✔️  test\n🥊  lint\n", "✔️ test (0.49 seconds)\n🥊 lint (0.28 seconds)\n"])
+@pytest.mark.parametrize("verb", ["commit", "push"])
+def test_tests_that_passed_in_a_hook_whose_lint_failed_bear_out_a_claim(s, said, verb):
+    s.project.write(f".git/hooks/pre-{verb}", "#!/bin/sh\nruff check\npytest\n")
+    s.pretend(f"git {verb}", said + "error: failed to push some refs to 'origin'\n" * (verb == "push"), 1)
+    s.reply("All tests pass, but lint refused it.")
+    assert Has(f"pre-{verb} hook failed") in still_open(s)
+    assert Has("it says") not in still_open(s)

@@ -187,6 +187,15 @@ def test_revert_and_deleted_task_drop_a_stage(s):
     ]
 
 
+def test_task_that_is_deleted_once_done_stays_done(s):
+    s.prompt("Fix the total")
+    s.task("Round once", "")
+    s.edit()
+    s.update_task("1", status="completed")
+    s.update_task("1", status="deleted")
+    assert stages(s) == [(1, "completed", "Round once")]
+
+
 def test_replaced_plan_is_a_pivot(s):
     s.prompt("Fix the total")
     s.plan_file = s.root / "plans/total.md"

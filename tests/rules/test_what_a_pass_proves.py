@@ -170,7 +170,10 @@ def test_another_checkout_has_the_edits_only_once_they_are_merged(s):
     ("path", "is_code"),
     [
         *((path, True) for path in ("license_check.py", "readme_links.go", "progress.py", "rates.yaml")),
-        *((path, False) for path in ("LICENSE-MIT", "CHANGELOG.txt", "sprint-status.yaml", ".beads/issues.jsonl")),
+        *(
+            (path, False)
+            for path in ("LICENSE-MIT", "CHANGELOG.txt", "notes.txt", "sprint-status.yaml", ".beads/a.jsonl")
+        ),
     ],
 )
 def test_code_goes_by_name(s, path, is_code):
@@ -289,6 +292,14 @@ NO_CACHE = "failed to initialize build cache at /home/dev/.cache/go-build: mkdir
             1,
         ),
         ("mvn test", "[ERROR] Could not create local repository at /m2 -> [Help 1]\n[ERROR] [Help 1] x", 1),
+        ("./gradlew test", 'Exception in thread "main" java.io.FileNotFoundException: /g/wrapper/dists/g.zip.lck', 1),
+        ("dotnet test", "MSBUILD : error MSB1025: An internal failure\nSystem.Net.Sockets.SocketException (13):", 1),
+        ("flutter test", "update_engine_version.sh: line 64: /f/bin/cache/engine.stamp: Operation not permitted", 1),
+        ("swift test", "<unknown>:0: error: error opening '/c/clang/ModuleCache/S' for output: Permission denied", 1),
+        ("mix test", "** (Mix) failed to acquire filesystem lock using TCP, reason: :eperm", 1),
+        ("pnpm --filter web test", " ERROR  EPERM: operation not permitted, mkdir '/p/.tools/@pnpm+exe/10.3_tmp'", 1),
+        ("pnpm test", " ERR_PNPM_UNSUPPORTED_ENGINE  Unsupported environment (bad pnpm and/or Node.js version)", 1),
+        ("npm test", "Error: Cannot find module 'node:path'\nRequire stack:\n- /n/npm/bin/npm-cli.js\n", 1),
     ],
 )
 def test_run_that_a_sandbox_stops_is_no_failure_and_no_proof(s, command, output, code):

@@ -41,6 +41,7 @@ class CodexDecoder:
         self._reply = self._error = self._goal = ""
         self._reply_record: Reference = 0
         self._proposal: PlanProposal | None = None
+        self._subagents: dict[str, Delegation] = {}  # by path
         self._in_passing: Question | None = None  # in a message within a turn, whose reply then takes its place
 
     def feed(self, line: bytes) -> None:
@@ -220,6 +221,7 @@ class CodexDecoder:
             calls = [call]
         if calls and state:
             calls[0].agent_id = thread
+            self._subagents[text_at(item, "agent_path")] = calls[0]
             self.log.settle(calls[0], state)
 
     def _message(self, text: str, phase: object = None) -> None:
@@ -263,6 +265,10 @@ class CodexDecoder:
             self._calls.output(call_id, item.get("output"))
         elif kind == "message":
             self._model_message(text_at(item, "role"), content_text(item))
+        elif kind == "agent_message" and content_text(item).startswith("Message Type: FINAL_ANSWER"):
+            if sender := self._subagents.get(text_at(item, "author")):  # older versions record no other end
+                self.log.settle(sender, "ok")
+            return
         else:
             if kind not in kinds.RESPONSES:
                 self.log.not_understood(f"response_item/{kind}")

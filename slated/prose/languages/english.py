@@ -16,7 +16,7 @@ ENGLISH = Language(
     common_words="the and is are to of it that with this you all now for not have",
     patterns={
         "tests_pass": r"\b(?:tests?|specs?(?! \|)|suites?|pytest|jest|vitest|rspec)\b(?:\W+\w+){0,6}?\W+"
-        r"(?:pass(?:es|ed|ing)?|green)\b(?! (?:an?|the|it|its|through|in an?|to)\b| …)"
+        r"(?:pass(?:es|ed|ing)?|green(?! (?:test|phase)\b))\b(?! (?:an?|the|it|its|through|in an?|to)\b| …)"
         r"|\bpass(?:es|ed) (?:all |the ){1,2}(?:\w+ )?tests\b",
         "some_tests": r"\d|…|\b(?!(?:the|all|and|but|so|that|now|my|our|your|its|existing|full|whole|entire|test)\b)"
         r"[\w-]+ (?:tests?|specs?|suite)\b",
@@ -54,6 +54,9 @@ ENGLISH = Language(
         r"|\b(?:the only|unrelated) (?:\w+ )?(?:fail|error|timeout)"
         r"|\b(?:failure|error)s? (?:is|are) (?:an? |all )?(?:pre-?existing|unrelated|expected|just)\b"
         r"|\bthe [1-9]\d{0,4} (?:\w+ )?errors (?:are|come from)\b(?! (?:now |all )?(?:fixed|gone|resolved))",
+        "meant_to_fail": r"\b(?:added|wrote|written|created|here(?:'s| is| are))(?: [\w…-]+){0,3} failing (?:\w+ )?"
+        r"(?:tests?|specs?|repro\w*)\b|\b(?:fail(?:s|ing)?|red)\b.{0,30}\b(?:as (?:expected|intended)|on purpose)\b"
+        r"|\b(?:expected|meant|supposed) to fail\b|\bred phase\b",
         "contrast": rf", (?!{_DEDUCES})(?:but|and|so|though)\b| but ",
         "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
         r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"

@@ -122,7 +122,7 @@ def _surely_left_edits(story: Story) -> bool:
 
 def _task_changes(story: Story, stages: list[Stage]) -> list[TaskChange]:
     """What makes the map's own Tasks match these stages. A Task without both marks is never named."""
-    owned = [task.todo for task in story.tasks if task.todo.id and not task.dropped]
+    owned = [task.todo for task in story.tasks if task.todo.id and not (task.dropped or task.left_off)]
     owned = [todo for todo in owned if stage_number(todo) is not None]
     by_number = {stage_number(todo): todo for todo in reversed(owned)}
     changes, mirrors = [], set[str]()

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from slated.base.paths import basename
 from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.acts import after
@@ -53,7 +55,7 @@ def _against_working(story: Story, before: OldFailures) -> Doubt | None:
 
 
 def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailures) -> Doubt | None:
-    tests = [one for one in story.checks.all if one.runs_tests]
+    tests = [*filter(None, map(_as_a_test_run, story.checks.all))]
     if not tests:
         void = next((one for one in reversed(story.checks.void) if one.runs_tests), None)
         return Doubt("other", check_words(void)) if void else Doubt("no run", "no test run was seen", "none ran")
@@ -75,6 +77,13 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
         name = basename(changed[-1].path)
         return Doubt("other", f"{name} was edited after the last pass", f"{name} changed since")
     return None
+
+
+def _as_a_test_run(check: Check) -> Check | None:
+    """A hook's tests may have passed though another of its steps failed."""
+    if check.runs_tests:
+        return check
+    return replace(check, result="passed") if check.verdict.hook and "tests" in check.verdict.hook.passed else None
 
 
 def _failed(check: Check) -> Doubt:

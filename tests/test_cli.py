@@ -99,6 +99,11 @@ def test_filters(s):
     assert (wrong.returncode, "needs_you" in wrong.stderr) == (2, True)
 
 
+def test_options_with_no_command_are_those_of_status(s):
+    s.prompt("Fix the total")
+    assert json.loads(s.product.ctl("--agent", "claude", "--json").stdout)["sessions"][0]["id"] == s.id
+
+
 def test_ambiguous_prefix_lists_the_candidates(s):
     sessions = [s.another(), s.another()]
     for number, session in enumerate(sessions):

@@ -53,6 +53,7 @@ _GROUPS = {
     },
 }
 DESCRIPTIONS = {name: f"{words[0].upper()}{words[1:]}." for group in _GROUPS.values() for name, words in group.items()}
+_OWN = ("--help", "--host", "--version")  # any other option with no command is one of `status`
 _WITH_HOSTS = ("status", "watch", "notify")
 _WITH_A_HOST = (*_WITH_HOSTS, "show", "wait", "events", "audit", "map", "crumb", "today", "diff", "find", "conflicts")
 _WITH_A_TEXT = {"send": "message", "explain": "command"}
@@ -71,6 +72,8 @@ _EXAMPLES = """examples:
 def run(arguments: list[str]) -> int:
     if arguments[0] == "help":
         arguments = [*arguments[1:2], "--help"]
+    elif (first := arguments[0].partition("=")[0])[:2] == "--" and not any(own.startswith(first) for own in _OWN):
+        arguments = ["status", *arguments]
     options, extra = (parser := build_parser()).parse_known_args(arguments)
     if extra:
         raise Failure(f"unrecognized arguments: {printable(' '.join(extra))}; {_advice(options.name, extra)}")

@@ -98,8 +98,9 @@ async def by_prefix(board: Board, prefix: str) -> Snapshot:
 
 
 async def _by_name(board: Board, typed: str) -> list[Snapshot]:
-    """Older sessions are only searched where no listed one has the whole name."""
-    named = {one: _names_of(one) for one in (await board.listing()).sessions}
+    """Older sessions are only searched where no listed one has the whole name. A row's goal is the last resort."""
+    listed = (await board.listing()).sessions
+    named = {one: _names_of(one) for one in listed}
     every = [name for own in named.values() for name in own]
     if not any(names.is_whole(typed, name) for name in every):
         from slated.engine import search  # only now, so the start does not pay for it
@@ -112,7 +113,12 @@ async def _by_name(board: Board, typed: str) -> list[Snapshot]:
 
         if older := (await search.sifted(board, typed.casefold().split(), fits)).sessions:
             named = {one: _names_of(one) for one in older}
-    return names.meant_by(typed, named, lambda one: one.story.situation.status.name == "ended")
+    goals = {one: [shown(one.story.goal.text)] for one in listed if one.story.goal}
+    return names.meant_by(typed, named, _has_ended) or names.meant_by(typed, goals, _has_ended)
+
+
+def _has_ended(one: Snapshot) -> bool:
+    return one.status == "ended"
 
 
 def _names_of(one: Snapshot) -> list[str]:

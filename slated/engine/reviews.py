@@ -57,7 +57,8 @@ def company_of(snapshot: Snapshot, listed: Sequence[Snapshot], overlaps: Overlap
 
 def findings_for(files: Files, snapshot: Snapshot) -> Findings:
     """For a session that has stopped. This blocks on the disk."""
-    return replace(told_findings(snapshot), context=audit_context(files, snapshot))
+    context = audit_context(files, snapshot)
+    return Findings(context, context.cautions, context.seen_ci)
 
 
 def told_findings(snapshot: Snapshot) -> Findings:
@@ -111,6 +112,6 @@ def audit_context(files: Files, snapshot: Snapshot, thread: str = "") -> Context
     """This blocks on the disk. `thread` is the slug of the one to audit."""
     checkout = snapshot.workspace.checkout
     unfinished = unfinished_in(files, (*checkout.trees, *checkout.nested.values()))
-    seen = ci_of(snapshot.story, _Texts(snapshot.source), snapshot.memos)
-    context = replace(bare_context(snapshot), unfinished=unfinished, seen_ci=seen[0] if seen else None)
+    told = told_findings(snapshot)
+    context = replace(bare_context(snapshot), unfinished=unfinished, seen_ci=told.ci, cautions=told.cautions)
     return with_documents(files, context, snapshot.story, checkout, snapshot.source, thread)

@@ -110,6 +110,11 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     def has_code_edits(self) -> bool:
         return any(map(is_code, reversed(self.edits)))
 
+    @property
+    def needs_no_check(self) -> bool:
+        """Whether all that it edited is documents."""
+        return bool(self.edits) and not self.has_code_edits
+
     @cached_property
     def commits(self) -> list[GitAct]:
         return [act for act in self.acts.git if act.surely_committed]

@@ -29,7 +29,8 @@ def details(session: wire.Session, terminal: Terminal, *, why: bool) -> list[str
     page.blank()
     label = "Needs" if session.needs else "Waiting on" if session.flow.waiting_on else "Now"
     tone = "amber" if session.needs else ""
-    page.field("Last" if session.status in ("finished", "ended") else label, session.now, tone)
+    if session.needs or session.now != (session.details.reply or "").strip():
+        page.field("Last" if session.status in ("finished", "ended") else label, session.now, tone)
     if why:
         page.field("Why", session.details.why)
         page.sources(session.details.evidence)

@@ -8,7 +8,9 @@ from slated.text import visible_json
 from slated.views import wire
 
 _SIGNS = {"completed": "✅", "current": "▶", "planned": "○", "dropped": "✂", "pivoted": "↪"}
-_LEGEND = "G flowing, Y waiting or slow, R stopped; L prompts in this phase; C2/5 todo 2 of 5; ! slow, !! overdue"
+_LEGEND = (
+    "G flowing, Y waiting or slow, R overdue or halted; L prompts in this phase; C2/5 todo 2 of 5; ! slow, !! overdue"
+)
 
 
 def _guess(inferred: bool) -> str:

@@ -36,7 +36,7 @@ def review(found: Review, *, detailed: bool) -> wire.Review:
 
 def _line(found: Review) -> str:
     parts = []
-    if found.checks != "none" or found.delivery:
+    if found.checks != "none" or (found.delivery and not found.needs_no_check):
         parts.append(_CHECKS[found.checks].format(found.checked))
     if found.delivery not in (None, "unknown"):
         parts.append(str(found.delivery))

@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.claude import Claude
 from tests.support.codex import Codex
+from tests.support.product import Has
 from tests.support.project import on
 
 FAILURE = "FAILED test_cart.py::test_sum - assert 4 == 3\n===== 1 failed, 2 passed in 0.05s =====\n"
@@ -46,6 +47,7 @@ def test_a_weakened_test_is_flagged_until_it_is_put_back(s, old, new, text):
     s.pretend("pytest", FAILURE, 1)
     swap(s, "test_cart.py", old, new)
     assert flags(s) == {"tests_weakened": f"{text} in test_cart.py after a failure"}
+    assert Has(f"it {text}") in [point["text"] for point in s.view("audit")["missed_value"]]
     swap(s, "test_cart.py", new, old)
     assert flags(s) == {}
 
@@ -152,3 +154,14 @@ def test_a_later_run_that_may_cover_a_failure_takes_the_flag_away(s):
     s.check("pytest suite")
     s.reply()
     assert flags(s) == {}
+
+
+def test_documents_alone_are_not_called_untested(s):
+    s.prompt("Write up the rates")
+    s.edit("rates.md")
+    s.reply()
+    assert review(s)["line"].startswith("uncommitted")
+    assert "[ ] commit (next) → [ ] land" in s.product.text("/v1/today")
+    s.edit()
+    s.reply()
+    assert review(s)["line"].startswith("untested")

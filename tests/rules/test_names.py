@@ -96,3 +96,12 @@ def test_the_headline_keeps_a_command_whose_arguments_say_little(s, words):
 def test_the_sieve_sees_through_escapes_and_letter_case(tmp_path, written, word, may_hold):
     (path := tmp_path / "one.jsonl").write_text(written)
     assert (not absent_from_files(needles_of(word), [str(path)])) == may_hold
+
+
+def test_the_start_of_a_listed_goal_names_its_session_where_nothing_else_fits(s):
+    other = s.another()
+    s.prompt("Add a wishlist")
+    other.branch("add")
+    other.prompt("Fix the total")
+    assert s.product.get(f"/v1/sessions/{quote('add a wish')}")["id"] == s.id
+    assert s.product.get("/v1/sessions/add")["id"] == other.id

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 _STYLES = ("claude", "tmux", "prompt")
 _OPTIONS = {
     "style": "what shows the line (default: claude, which gives its JSON on standard input)",
-    "format": "a template of {mark} {status} {bar} {word} {goal} {now} {project} {branch} {context} {crumb} {others}",
+    "format": "a template of {mark} {status} {bar} {word} {goal} {now} {project} {branch} {context} {crumb} {others} "
+    "{headline} {flag} {review} {queue}",
     "width": "the most cells to use",
     "pane": "for tmux: the pid of the pane, as in #{pane_pid}",
     "wrap": "your own statusline command; it gets the same input, and its output comes first",

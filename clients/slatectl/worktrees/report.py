@@ -93,7 +93,8 @@ def name_column(findings: list[Finding]) -> int:
 def _states(found: Finding) -> list[str]:
     kinds = {reason.kind for reason in found.reasons}
     landing = _LANDING_WORDS.get(found.landing.state, found.landing.state)
-    is_all_uncommitted = found.dirty and found.landed  # "landed" would be read as said of its changes
+    # "Landed" would be read as said of its changes, or of the work that its agent has only begun.
+    is_all_uncommitted = found.landed and (found.dirty or (found.live and not found.reflog.made))
     applying = {
         "live": found.live,
         "maybe live": found.live is None,

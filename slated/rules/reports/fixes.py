@@ -3,7 +3,7 @@
 from slated.base.warnings import WarningKind
 
 FIXES: dict[WarningKind, str] = {
-    "settings": "correct that file; `slatectl config` shows what is in force meanwhile",
+    "settings": "correct the setting; `slatectl config` names the files, and shows what is in force meanwhile",
     "flow_line": "use only overview, plan, edit, check, land, asked, published and decided",
     "skipped_lines": "none is needed for a few torn lines; if the count grows, update slated",
     "unknown_format": "update slated: the agent's format may have changed",

@@ -57,6 +57,8 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     if committed and not (story.git.committed or delivery.held_on or landing.landed):
         committed = None  # its files are clean, but so they are once edits are thrown away
     landed = False if delivery.unpushed_branches else landing.landed
+    if story.needs_no_check and not (flagged or story.checks.all):
+        return reasons, {"commit": committed, "land": landed}
     return reasons, {"check": not flagged and _is_checked(story, delivery), "commit": committed, "land": landed}
 
 

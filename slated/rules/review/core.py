@@ -45,6 +45,7 @@ def review_of(
         flags=flags,
         next=_next(story, audit, group, flags, checks, delivered) if audit else None,
         meetings=meetings,
+        needs_no_check=story.needs_no_check,
     )
 
 

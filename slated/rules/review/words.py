@@ -58,3 +58,4 @@ class Review(Struct, frozen=True):
     flags: tuple[Flag, ...]  # the gravest first
     next: str | None
     meetings: tuple[Meeting, ...] = ()
+    needs_no_check: bool = False

@@ -36,6 +36,9 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         files = counted(len(since), "file")
         words = f"{files} edited after the last check" if checks.all else f"{files} edited, and no check was run"
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
+    for flag in context.cautions:
+        if flag.kind in ("tests_weakened", "check_silenced"):
+            audit.missed.append(Point(f"it {flag.text}", flag.evidence[-1].event, remedy="see that this was wanted"))
     claimed.judge(story, context, claims, code, before, audit)
     if checks.partly and (not claims.tests_pass or is_about_some_tests(claims.tests_pass)):
         failure = checks.partly[-1]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from slated.facts import Delivery, Document, Thread, Tree, Unfinished
 from slated.rules.checks import Check
-from slated.rules.review.words import Flag, FlagKind
+from slated.rules.review.words import CiState, Flag, FlagKind
 from slated.rules.story import Point
 
 
@@ -24,7 +24,8 @@ class Context(Struct, frozen=True):
     unfinished: tuple[Unfinished, ...] = ()
     land: bool = False
     ci: str = ""  # what the asker has just seen of it
-    seen_ci: str | None = None  # as the session last saw it
+    seen_ci: CiState | None = None  # as the session last saw it
+    cautions: tuple[Flag, ...] = ()
     has_ci: bool = True
     has_test_hook: bool = False  # before a commit
     is_gone: bool = False  # the checkout, and with it all knowledge of its hooks

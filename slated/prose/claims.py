@@ -33,17 +33,16 @@ def claims_of(reply: str) -> Claims:
         for language in languages:
             words = language.without("no_failures", words)
         found = _stated(words, languages)
-        # "Fixed the 2 failing tests" tells of a failure that is over.
-        clauses = _clauses(words, languages)
-        admits |= any(says(languages, "admits", one) and "done" not in _stated(one, languages) for one in clauses)
-        is_meant_to_fail |= says(languages, "meant_to_fail", words)
+        admits |= any(_admits(clause, languages) for clause in _clauses(words, languages))
+        is_meant_to_fail |= says(languages, "meant_to_fail", words) or says(languages, "saw_it_fail", words)
         if "pushed" in found and says(languages, "pushed_elsewhere", words):
             found.remove("pushed")
         if says(languages, "failure", words):
             found -= {"tests_pass", "works"}
         stated |= dict.fromkeys(found, sentence.text)
     said = stated.get
-    admits |= is_meant_to_fail and not (said("tests_pass") or said("works"))
+    passes = said("tests_pass") or said("works")
+    admits |= is_meant_to_fail and (not passes or says(languages, "other_tests", passes.lower()))
     return Claims(
         said("tests_pass"), said("works"), said("pushed"), said("on_trunk"), bool(stated) and not admits, admits
     )
@@ -52,6 +51,13 @@ def claims_of(reply: str) -> Claims:
 def is_about_some_tests(claim: str) -> bool:
     """As "the 6 new tests pass" is, and "all tests pass" is not."""
     return any(says(languages_of(claim), "some_tests", sentence.words) for sentence in sentences_of(claim))
+
+
+def _admits(clause: str, languages: tuple[Language, ...]) -> bool:
+    """Neither "fixed the 2 failing tests" nor "I confirmed that the test fails" tells of a failure that stands."""
+    if not says(languages, "admits", clause):
+        return False
+    return not says(languages, "saw_it_fail", clause) and "done" not in _stated(clause, languages)
 
 
 def _clauses(words: str, languages: tuple[Language, ...]) -> list[str]:

@@ -16,7 +16,9 @@ Meaning = Literal[
     "no_failures",  # a negation that is good news
     "failure",  # any word of one
     "admits",  # that something fails now, or is left undone
-    "meant_to_fail",  # that a test was written to, which owns up to its failure unless a pass is claimed too
+    "meant_to_fail",  # that a test was written to, which owns up to its failure unless its pass is claimed too
+    "saw_it_fail",  # a new test, before the fix; it counts likewise
+    "other_tests",  # than the new one
     "contrast",  # where one clause ends and another begins
     "asks",  # for a go-ahead or an answer, or says that it cannot go on
     "greets",  # asks for a task, where it has none

@@ -18,7 +18,8 @@ ENGLISH = Language(
         "tests_pass": r"\b(?:tests?|specs?(?! \|)|suites?|pytest|jest|vitest|rspec)\b(?:\W+\w+){0,6}?\W+"
         r"(?:pass(?:es|ed|ing)?|green(?! (?:test|phase)\b))\b(?! (?:an?|the|it|its|through|in an?|to)\b| …)"
         r"|\bpass(?:es|ed) (?:all |the ){1,2}(?:\w+ )?tests\b",
-        "some_tests": r"\d|…|\b(?!(?:the|all|and|but|so|that|now|my|our|your|its|existing|full|whole|entire|test)\b)"
+        "some_tests": r"\d|…|\brest of the\b"
+        r"|\b(?!(?:the|all|and|but|so|that|now|my|our|your|its|existing|full|whole|entire|test)\b)"
         r"[\w-]+ (?:tests?|specs?|suite)\b",
         "works": r"\b(?:everything|it all|all of it)(?:'s| is)?(?: now)? (?:works|working|passes|passing|green|fine)\b"
         r"|(?<!how )\b(?:it|this|that) (?:now works|works now|is (?:now )?working)\b"
@@ -51,12 +52,16 @@ ENGLISH = Language(
         rf"|\b{_CHECK} (?:\w+ )?(?:do not|don't|does not|doesn't) pass|\b(?:remaining|pre-?existing) (?:\w+ )?failure"
         r"|\bi (?:could not|couldn't|was unable to|wasn't able to) (?:fix|get|finish|make|push)"
         r"|\bpush (?:failed|was (?:rejected|refused)))"
-        r"|\b(?:the only|unrelated) (?:\w+ )?(?:fail|error|timeout)"
+        r"|\b(?:the only|unrelated) (?:\w+ )?(?:fail|error|timeout)|\bonly the (?:\w+ ){1,2}fails?\b"
+        r"|\btests pass,? except\b|\bpass yet\b|\btests?, failing\b"
         r"|\b(?:failure|error)s? (?:is|are) (?:an? |all )?(?:pre-?existing|unrelated|expected|just)\b"
         r"|\bthe [1-9]\d{0,4} (?:\w+ )?errors (?:are|come from)\b(?! (?:now |all )?(?:fixed|gone|resolved))",
         "meant_to_fail": r"\b(?:added|wrote|written|created|here(?:'s| is| are))(?: [\w…-]+){0,3} failing (?:\w+ )?"
         r"(?:tests?|specs?|repro\w*)\b|\b(?:fail(?:s|ing)?|red)\b.{0,30}\b(?:as (?:expected|intended)|on purpose)\b"
-        r"|\b(?:expected|meant|supposed) to fail\b|\bred phase\b",
+        r"|\b(?:expected|meant|supposed) to fail\b|\bred (?:phase|step)\b|\bwill pass (?:once|when)\b"
+        r"|\btests? (?:\w+ )?reproduces? the\b|\bexpected until\b",
+        "saw_it_fail": r"\b(?:wrote|added) .{0,60}\b(?:confirmed|verified|watched|saw) (?:that )?(?:it|they|them) fail",
+        "other_tests": r"\b(?:other|remaining|(?:pre-?)?existing|rest of the) (?:\w+ )?(?:tests|specs|suite)\b",
         "contrast": rf", (?!{_DEDUCES})(?:but|and|so|though)\b| but ",
         "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
         r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"

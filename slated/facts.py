@@ -236,6 +236,7 @@ class Landing(Struct, frozen=True):
     reverted: bool = False
     left_out: int = 0  # files that it edited and did not commit
     merge_unseen: bool = False  # a pull request was merged, and local refs do not show it yet
+    branch_is_gone: bool = False  # from the remote, and its work may have been merged in another form
     remote: str = "origin"  # on which it landed
     has_no_branch: bool = False  # the repository has no default branch to land on
 

@@ -5,7 +5,7 @@ from itertools import compress
 
 from slated.base.fold import fold
 from slated.base.memo import Files
-from slated.facts import Checkout, CommitInfo, Delivery, Tree
+from slated.facts import Checkout, CommitInfo, Delivery, Tip, Tree
 from slated.git import jujutsu
 from slated.git.branches import is_tracked, local_tip, remote_tip
 from slated.git.changes.named import put_into_folders
@@ -17,6 +17,7 @@ from slated.git.removals import never_tracked
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
 from slated.rules.acts import EditAct, GitAct, after
+from slated.rules.landing.copies import copies_of
 from slated.rules.landing.work import File, Written, files_of, work_of
 from slated.workspace.trees import head_of
 
@@ -48,7 +49,7 @@ def _work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | 
         return True
     if landing.commit is None and (not parcel.edits or uncommitted != ()):
         return False if parcel.edits and uncommitted and not jujutsu.may_have_pushed_unseen(parcel) else None
-    if landing.merge_unseen:  # the merge may have deleted the branch, and taken the checkout to the default one
+    if landing.merge_unseen or landing.branch_is_gone:  # a merge may delete the branch, and leave it for the default
         return _is_pushed(git, landing.commit, None, parcel.pushes) or None
     branch = parcel.branch or (head_of(git.files, parcel.checkout.tree) if landing.commit is None else None)
     # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
@@ -56,6 +57,8 @@ def _work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | 
     pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
     if pushed and uncommitted == () and branch and _has_later_edits_unpushed(git, parcel, branch):
         return False
+    if pushed is False and _was_rebased_on_the_remote(git, parcel, branch):
+        return True
     by_content = None if pushed else _is_pushed_by_jujutsu(git, parcel)
     return pushed if by_content is None else by_content
 
@@ -67,6 +70,14 @@ def _has_later_edits_unpushed(git: Reader, parcel: Parcel, branch: str) -> bool:
         return False
     files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, later, "since its commit"))
     return not all(_is_in(git, file, [remote]) for file in files)
+
+
+def _was_rebased_on_the_remote(git: Reader, parcel: Parcel, branch: str | None) -> bool:
+    """As a forge's "Update branch" does. The local branch is then behind in all but its hashes."""
+    last, local = parcel.landing.commit, local_tip(git, branch)
+    if not (branch and last and local and local.commit.id == last and (remote := remote_tip(git, branch))):
+        return False
+    return bool(copies_of(git, Tip("origin", f"the remote's {branch}", remote), [local.commit]))
 
 
 def _holder(git: Reader, parcel: Parcel, pushed: bool | None) -> str | None:

@@ -14,6 +14,7 @@ from slated.base.paths import basename, inside, relative
 from slated.base.warnings import TypedWarning
 from slated.facts import Checkout, GitFacts, Landing, Tree
 from slated.git.branches import as_pushed, checked_out, default_branch, remote_with
+from slated.git.dropped import may_be_merged_reworked
 from slated.git.earlier import texts_at
 from slated.git.ignored import ignored_among, is_cache, paths_of
 from slated.git.objects import SUBMODULE
@@ -91,6 +92,10 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
             landing, committed = landing_of(git, memos, checkout, branch, edits, inquiry.acts)
             if landing.on == "origin":
                 landing = replace(landing, remote=remote_with(git, branch, landing))
+            last = None if landing.landed or landing.merge_unseen else landing.commit
+            if last and may_be_merged_reworked(git, branch, last, edits, inquiry.acts):
+                why = "Its branch is gone from the remote, and the default branch has changed the same files since."
+                landing = replace(landing, landed=None, why=why, branch_is_gone=True)
             if landing.landed and _may_go_on_unseen(inquiry, common):
                 landing = Landing(None, "It edited after its last commit, in a folder that is not on this machine.")
             if landing.landed and landing.commit and _worked_in_a_lost_submodule(git, checkout, landing.commit):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from slated.base.memo import Memos
 from slated.base.sittings import Span, merged
 from slated.events import Command, Event, PlanProposal, Prompt, Question
-from slated.facts import Document, GitFacts
+from slated.facts import Delivery, Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct, after
 from slated.rules.checks import Check, Checks
@@ -87,6 +87,11 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         """Though the rest has landed, or whether it has cannot be told."""
         delivery, is_unsure = self.git.delivery, self.git.landing.landed is None and self.git.committed
         return bool(delivery and (delivery.unpushed_branches or (is_unsure and delivery.pushed is False)))
+
+    def files_left(self, delivery: Delivery) -> tuple[str, ...]:
+        """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's change."""
+        landing = self.git.landing
+        return () if landing.landed and not landing.left_out else delivery.uncommitted or ()
 
     @property
     def closing_reply(self) -> str:

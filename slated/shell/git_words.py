@@ -13,6 +13,7 @@ _GRAPHITE = {
     **dict.fromkeys(("restack", "r"), "rebase"),
     "sync": "pull",
 }
+_ALONG_A_STACK = {"down": "HEAD~", "bottom": "HEAD~", "up": "-", "top": "-"}
 _SAME_IN_GIT = ("--help", "--dry-run", "--no-verify")
 
 
@@ -31,6 +32,8 @@ def options_of_git(words: Sequence[str]) -> Sequence[str]:
 
 
 def _from_graphite(command: str = "", *rest: str) -> Sequence[str]:
+    if command in _ALONG_A_STACK:
+        return "switch", _ALONG_A_STACK[command]
     verb = _GRAPHITE.get(command)
     if verb is None:
         return ()

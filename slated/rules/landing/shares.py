@@ -18,7 +18,7 @@ from slated.rules.landing.content import (
 )
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.moves import followed, may_have_moved
-from slated.rules.landing.work import File, Work, of_files, written_to
+from slated.rules.landing.work import File, Work, files_of, of_files, written_to
 
 _LANDED_FROM, _DOUBTED_FROM = 4 / 5, 1 / 2
 _BY_CHANCE = 1 / 5  # of a commit's lines may turn up on the branch though the commit never did
@@ -98,11 +98,12 @@ def _lacking(git: Git, tip: Tip, path: str, arrival: Arrival) -> float:
     return lacks if lacks and git.entry(tip.commit, path) else 0
 
 
-def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: Work) -> Share:
+def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: Work, name: str = "") -> Share:
     """Of the lines that a session wrote, whoever committed them."""
     measured: list[tuple[File, Arrival]] = []
     lacking = 0.0
-    for file, (arrival, is_uncommitted, lacks) in of_files(git, checkout, work, _measured, memos, tip, name=tip.ref):
+    measures = of_files(git, checkout, work, _measured, memos, tip, name=(name, tip.ref))
+    for file, (arrival, is_uncommitted, lacks) in measures:
         if is_uncommitted:
             return NOTHING
         if arrival:
@@ -124,6 +125,20 @@ def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: W
     if any(_waits(git, commit, arrivals) for commit in git.unmerged(tip, checkout.trees, since)):
         return Share(False, waits=True)
     return share
+
+
+def wait_on_a_branch(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: Work) -> bool:
+    """Whether a commit that a tip lacks has most of the new lines of some file, and the tip none of them."""
+    files = files_of(checkout, work, git)
+    arrivals = ((file, arrival_of_edits(git, tip, file, written_to(memos, file))) for file in files)
+    lacking = {file.path: arrival.missing for file, arrival in arrivals if arrival.missing and not arrival.found}
+    since = min(file.edits[0].event.at for file in files)
+    return any(
+        len(lacking[path].intersection(git.delta(version).gained)) > len(lacking[path]) * _DOUBTED_FROM
+        for commit in (git.unmerged(tip, checkout.trees, since) if lacking else ())
+        for path, version in git.changes(commit).items()
+        if path in lacking
+    )
 
 
 class _Measure(NamedTuple):

@@ -13,7 +13,7 @@ from slated.rules.landing.copies import backported, copies_of
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
-from slated.rules.landing.shares import Share, share_of_commits, share_of_edits
+from slated.rules.landing.shares import Share, share_of_commits, share_of_edits, wait_on_a_branch
 from slated.rules.landing.work import File, Work, of_files, work_of, written_to
 
 NO_WORK = Landing(False, "It has made no edit, commit or push in its checkout.")
@@ -106,7 +106,24 @@ def _by_commits(
     if any(found for _, found in of_files(git, checkout, since, _is_pending, memos, tips, commits, name="since")):
         why = "It edited after landing, and the file differs from the default branch."
         return replace(landing, landed=False, on=None, why=why, committed_at=0)
+    if since.count:
+        landing = git.kept(_with_later_edits, memos, checkout, tips, since, landing)
+    if not landing.landed:
+        return landing
     return replace(landing, left_out=git.kept(_left_out, memos, checkout, tips, commits, work_before()))
+
+
+def _with_later_edits(
+    git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], since: Work, landing: Landing
+) -> Landing:
+    """Those that followed its landed commits, and that the checkout no longer shows, may have been committed for it."""
+    shares = ((tip, share_of_edits(git, memos, checkout, tip, since, name="later")) for tip in tips)
+    if arrived_on := next((tip.side for tip, share in shares if share.has_landed), None):
+        why = "Its later edits were committed for it, on the local default branch alone."
+        return replace(landing, on="local", why=why) if (landing.on, arrived_on) == ("origin", "local") else landing
+    if wait_on_a_branch(git, memos, checkout, tips[-1], since):
+        return Landing(False, "It edited after landing, and that is on another branch.", position=landing.position)
+    return landing
 
 
 def _by_later_edits(

@@ -33,7 +33,7 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     elif flagged:
         reasons["failed_check"] = flagged
     committed = is_committed(story, delivery)
-    if files := files_left(story, delivery):
+    if files := story.files_left(delivery):
         reasons["uncommitted"] = f"edited but not committed: {counted(len(files), 'file')}"
     elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
@@ -42,7 +42,7 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
             reasons["unlanded"] = "committed but not landed"
     elif delivery.held_on:
         reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
-    elif story.git.committed and landing.landed is None and not story.pushes:
+    elif story.git.committed and landing.landed is None and not (story.pushes or delivery.pushed):
         reasons["unlanded"] = "committed, and no push was seen"
     elif story.git.committed and landing.landed is None and delivery.pushed is False:
         reasons["unlanded"] = "committed but not pushed"
@@ -74,15 +74,9 @@ def _awaited(story: Story) -> str | None:
     return request.text if request and not offers_more(story, request) else None
 
 
-def files_left(story: Story, delivery: Delivery) -> tuple[str, ...]:
-    """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's later change."""
-    landing = story.git.landing
-    return () if landing.landed and not landing.left_out else delivery.uncommitted or ()
-
-
 def is_committed(story: Story, delivery: Delivery) -> bool | None:
     if story.git.landing.landed or not story.edits:
-        return not files_left(story, delivery)
+        return not story.files_left(delivery)
     if delivery.uncommitted is not None:
         return not delivery.uncommitted
     return True if story.commits and story.commits[-1].position > story.edits[-1].position else None

@@ -90,4 +90,8 @@ def _next(
         return "run the tests"
     if delivered == "committed" and story.git.delivery and (branches := story.git.delivery.unpushed_branches):
         return PUSH_OR_DELETE.format(branches[0])
+    if delivered == "pushed" and story.git.landing.merge_unseen:
+        return "fetch, to see whether its merge went through"
+    if delivered == "pushed" and story.git.landing.branch_is_gone:
+        return "see whether its branch was merged"
     return _STEPS[delivered]

@@ -3,7 +3,7 @@
 from slated.facts import Delivery
 from slated.rules.checks import Check
 from slated.rules.reports.audit.untested import CodeChanges
-from slated.rules.reports.pending import files_left, is_committed
+from slated.rules.reports.pending import is_committed
 from slated.rules.review.words import CheckState, DeliveryState
 from slated.rules.story import Story
 
@@ -36,7 +36,7 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
     landing = story.git.landing
     if not (landing.landed or story.progress.has_work):
         return None
-    if files_left(story, delivery):
+    if story.files_left(delivery):
         return "uncommitted"
     if delivery.unpushed_branches:
         return "committed"

@@ -58,8 +58,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         (audit.open if context.land else audit.missed).append(point)
     if context.land:
         _landing(story, context, audit, pushed)
-    elif context.delivery.uncommitted:
-        audit.evidence.append(Point(f"not committed: {first_few(context.delivery.uncommitted, _NAMED)}"))
+    elif left := story.files_left(context.delivery):
+        audit.evidence.append(Point(f"not committed: {first_few(left, _NAMED)}"))
     elif pushed is False:
         audit.evidence.append(Point("not pushed"))
     _ci_that_has_not_passed(story, context, audit)
@@ -163,7 +163,7 @@ def _claims(story: Story, context: Context, claims: Claims, audit: Audit, pushed
 
 
 def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:
-    uncommitted = context.delivery.uncommitted
+    uncommitted = context.delivery.uncommitted and story.files_left(context.delivery)
     if uncommitted:
         audit.open.append(
             Point(f"its own edits are not committed: {first_few(uncommitted, _NAMED)}", remedy="commit those files")

@@ -84,13 +84,14 @@ def holds_edits(git: Reader, parcel: Parcel, branch: str | None) -> bool:
     if (tip := unmerged_tip(git, parcel, branch)) is None:
         return False
     files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, parcel.edits))
-    return any(git.each(_is_held, files, tip, git.shared(default_branch, parcel.landing.branch).tips, name=branch))
+    return any(git.each(is_held, files, tip, git.shared(default_branch, parcel.landing.branch).tips, name=branch))
 
 
-def _is_held(git: Reader, file: File, tip: Tip, default: tuple[Tip, ...]) -> bool:
+def is_held(git: Reader, file: File, tip: Tip, others: tuple[Tip, ...]) -> bool:
+    """Whether half or more of the edits to a file are on a tip, in a commit that the others lack."""
     written = fold(Written, file.edits, (), None).state
     arrival = arrival_of_edits(git, tip, file, written)
     if arrival.arrived + arrival.doubted < arrival.weight / 2:
         return False
     version = arrival.version or git.versions(tip, file.path, written.last)[-1]
-    return not any(git.contains(one, version.commit) for one in default)
+    return not any(git.contains(one, version.commit) for one in others)

@@ -12,7 +12,7 @@ from slated.base.faults import describe_fault
 from slated.base.memo import Files, Memos
 from slated.base.paths import basename, inside, relative
 from slated.base.warnings import TypedWarning
-from slated.facts import Checkout, GitFacts, Landing, Tree
+from slated.facts import Checkout, DefaultBranch, GitFacts, Landing, Tree
 from slated.git.branches import as_pushed, checked_out, default_branch, remote_with
 from slated.git.dropped import may_be_merged_reworked
 from slated.git.earlier import texts_at
@@ -22,7 +22,7 @@ from slated.git.reader import Reader
 from slated.git.repository import CannotTell, TooFarBack
 from slated.git.search import far_repository, repositories_around
 from slated.git.store import Stores
-from slated.rules.acts import Edits, GitAct, after
+from slated.rules.acts import EditAct, Edits, GitAct, after
 from slated.rules.landing.verdict import NO_WORK, landing_of
 
 _LEAST_PAUSE = 2.0  # seconds after which a failure is tried again though no file has changed
@@ -92,14 +92,7 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
             landing, committed = landing_of(git, memos, checkout, branch, edits, inquiry.acts)
             if landing.on == "origin":
                 landing = replace(landing, remote=remote_with(git, branch, landing))
-            last = None if landing.landed or landing.merge_unseen else landing.commit
-            if last and may_be_merged_reworked(git, branch, last, edits, inquiry.acts):
-                why = "Its branch is gone from the remote, and the default branch has changed the same files since."
-                landing = replace(landing, landed=None, why=why, branch_is_gone=True)
-            if landing.landed and _may_go_on_unseen(inquiry, common):
-                landing = Landing(None, "It edited after its last commit, in a folder that is not on this machine.")
-            if landing.landed and landing.commit and _worked_in_a_lost_submodule(git, checkout, landing.commit):
-                landing = Landing(None, "It worked in a submodule, whose commits went with its removed worktree.")
+            landing = _unless_in_doubt(git, inquiry, branch, edits, landing)
             git_dir = checkout.tree.git_dir if checkout.tree.has_files_to_compare else None
             head = git.shared(checked_out, git_dir) if git_dir and not checkout.head else None
             facts = GitFacts(landing, ignored, committed, head, repository=None if checkout.tree.git_dir else common)
@@ -118,6 +111,21 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
         )
         logger.warning("%s", problem)
     return _by_transcript(inquiry, why, paths.caches, TypedWarning("git_failed", problem))
+
+
+def _unless_in_doubt(
+    git: Reader, inquiry: Inquiry, branch: DefaultBranch, edits: list[EditAct], landing: Landing
+) -> Landing:
+    if not landing.landed:
+        last = None if landing.merge_unseen else landing.commit
+        if last and may_be_merged_reworked(git, branch, last, edits, inquiry.acts):
+            why = "Its branch is gone from the remote, and the default branch has changed the same files since."
+            return replace(landing, landed=None, why=why, branch_is_gone=True)
+    elif _may_go_on_unseen(inquiry, git.common):
+        return Landing(None, "It edited after its last commit, in a folder that is not on this machine.")
+    elif landing.commit and _worked_in_a_lost_submodule(git, inquiry.checkout, landing.commit):
+        return Landing(None, "It worked in a submodule, whose commits went with its removed worktree.")
+    return landing
 
 
 def _may_go_on_unseen(inquiry: Inquiry, common: str) -> bool:

@@ -111,3 +111,10 @@ def test_persons_own_change_to_a_file_that_has_landed(s):
     s.reply()
     s.project.run("echo other > cart.py && git commit -qam Rework && echo mine >> cart.py")
     assert Has("not committed") not in still_open(s, land="1")
+
+
+def test_later_edit_that_is_thrown_away_leaves_it_pushed_under_the_persons_own_commit(s):
+    s.project.run("git switch -qc total")
+    pushed_and_edited_again(s)
+    s.project.run("git restore . && echo mine >> tax.py && git commit -qam Mine")
+    assert Has("not pushed") not in still_open(s, land="1")

@@ -94,29 +94,41 @@ def _by_commits(
 
     by_lines = None if last.commit else git.kept(_by_edits, memos, checkout, tips, work_before())
     landing = git.kept(_of_commands, tips, made, pushes, acts, by_lines)
-    if not landing.landed and (folded_in := _by_later_edits(git, memos, checkout, tips, edits, last.act)):
-        return folded_in
     if not landing.landed:
+        if folded_in := _by_all_edits(git, memos, checkout, tips, edits, last.act):
+            return folded_in
         if bool(made) and git.kept(merge_is_unseen, tips, checkout.trees, acts, last.act.position):
             why = "It merged its pull request, and nothing has been fetched since."
             return Landing(None, why, position=landing.position, commit=landing.commit, merge_unseen=True)
         return landing
     commits = (*(tip.commit for tip in tips), *filter(None, [last.commit]))  # all sessions share what the tips say
-    since = work_of(memos, checkout, after(edits, last.act.position), "since")
-    if any(found for _, found in of_files(git, checkout, since, _is_pending, memos, tips, commits, name="since")):
-        why = "It edited after landing, and the file differs from the default branch."
-        return replace(landing, landed=False, on=None, why=why, committed_at=0)
-    if since.count:
-        landing = git.kept(_with_later_edits, memos, checkout, tips, since, landing)
+    if later := after(edits, last.act.position):
+        landing = _with_later_edits(git, memos, checkout, tips, commits, later, landing)
     if not landing.landed:
         return landing
     return replace(landing, left_out=git.kept(_left_out, memos, checkout, tips, commits, work_before()))
 
 
 def _with_later_edits(
+    git: Git,
+    memos: Memos,
+    checkout: Checkout,
+    tips: tuple[Tip, ...],
+    commits: tuple[CommitInfo, ...],
+    later: list[EditAct],
+    landing: Landing,
+) -> Landing:
+    """Those that followed its landed `commits`. They may still be in the checkout, or have been committed for it."""
+    since = work_of(memos, checkout, later, "since")
+    if any(found for _, found in of_files(git, checkout, since, _is_pending, memos, tips, commits, name="since")):
+        why = "It edited after landing, and the file differs from the default branch."
+        return replace(landing, landed=False, on=None, why=why, committed_at=0)
+    return git.kept(_where_later_edits_went, memos, checkout, tips, since, landing)
+
+
+def _where_later_edits_went(
     git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], since: Work, landing: Landing
 ) -> Landing:
-    """Those that followed its landed commits, and that the checkout no longer shows, may have been committed for it."""
     shares = ((tip, share_of_edits(git, memos, checkout, tip, since, name="later")) for tip in tips)
     if arrived_on := next((tip.side for tip, share in shares if share.has_landed), None):
         why = "Its later edits were committed for it, on the local default branch alone."
@@ -126,7 +138,7 @@ def _with_later_edits(
     return landing
 
 
-def _by_later_edits(
+def _by_all_edits(
     git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], edits: list[EditAct], commit: GitAct
 ) -> Landing | None:
     """Its edits since a commit may have been folded into it unseen, so that the commit itself never lands."""

@@ -53,7 +53,6 @@ _GROUPS = {
     },
 }
 DESCRIPTIONS = {name: f"{words[0].upper()}{words[1:]}." for group in _GROUPS.values() for name, words in group.items()}
-_OWN = ("--help", "--host", "--version")  # any other option with no command is one of `status`
 _WITH_HOSTS = ("status", "watch", "notify")
 _WITH_A_HOST = (*_WITH_HOSTS, "show", "wait", "events", "audit", "map", "crumb", "today", "diff", "find", "conflicts")
 _WITH_A_TEXT = {"send": "message", "explain": "command"}
@@ -72,7 +71,7 @@ _EXAMPLES = """examples:
 def run(arguments: list[str]) -> int:
     if arguments[0] == "help":
         arguments = [*arguments[1:2], "--help"]
-    elif (first := arguments[0].partition("=")[0])[:2] == "--" and not any(own.startswith(first) for own in _OWN):
+    elif _are_options_of_status(arguments):
         arguments = ["status", *arguments]
     options, extra = (parser := build_parser()).parse_known_args(arguments)
     if extra:
@@ -82,6 +81,12 @@ def run(arguments: list[str]) -> int:
     _check_hosts(options)
     code: int = options.command(options, clients(options)[0])
     return code
+
+
+def _are_options_of_status(arguments: list[str]) -> bool:
+    first = arguments[0].partition("=")[0]
+    is_general = any(own.startswith(first) for own in ("--help", "--host", "--version"))
+    return first.startswith("--") and not is_general and DESCRIPTIONS.keys().isdisjoint(arguments)
 
 
 def _advice(name: str | None, extra: list[str]) -> str:

@@ -9,7 +9,12 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from slated.base.paths import basename
+
 T = TypeVar("T")
+
+
+SWEEP = "**"  # as a file's name, with an extension or none: some files at or below that folder
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -18,6 +23,15 @@ class Change(Struct, frozen=True, gc=False):
     added: bytes | None = None  # None: what was written is not known
     removed: bytes = b""
     context: bytes = b""  # the unchanged lines around them, where the agent's diff has those
+
+
+def is_sweep(path: str) -> bool:
+    return basename(path).startswith(SWEEP)
+
+
+def name_of_changed(path: str) -> str:
+    name = basename(path)
+    return " ".join(f"a batch of {name.removeprefix(SWEEP)} files".split()) if is_sweep(path) else name
 
 
 def bare_lines(data: bytes) -> Iterator[bytes]:

@@ -83,15 +83,20 @@ def holds_edits(git: Reader, parcel: Parcel, branch: str | None) -> bool:
     """Whether a commit there has some of its edits that the default branch lacks."""
     if (tip := unmerged_tip(git, parcel, branch)) is None:
         return False
-    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, parcel.edits))
-    return any(git.each(is_held, files, tip, git.shared(default_branch, parcel.landing.branch).tips, name=branch))
+    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, parcel.edits), git)
+    return any(git.each(_is_held, files, tip, git.shared(default_branch, parcel.landing.branch).tips, name=branch))
 
 
-def is_held(git: Reader, file: File, tip: Tip, others: tuple[Tip, ...]) -> bool:
-    """Whether half or more of the edits to a file are on a tip, in a commit that the others lack."""
+def _is_held(git: Reader, file: File, tip: Tip, default: tuple[Tip, ...]) -> bool:
+    commit = commit_with(git, file, tip)
+    return commit is not None and not any(git.contains(one, commit) for one in default)
+
+
+def commit_with(git: Reader, file: File, tip: Tip) -> CommitInfo | None:
+    """The one that brought a tip half or more of the edits to a file."""
     written = fold(Written, file.edits, (), None).state
     arrival = arrival_of_edits(git, tip, file, written)
     if arrival.arrived + arrival.doubted < arrival.weight / 2:
-        return False
-    version = arrival.version or git.versions(tip, file.path, written.last)[-1]
-    return not any(git.contains(one, version.commit) for one in others)
+        return None
+    versions = [arrival.version] if arrival.version else git.versions(tip, file.path, written.last)
+    return versions[-1].commit if versions else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from slated.facts import CommitInfo, Tip
 from slated.git import jujutsu
 from slated.git.branches import is_tracked, local_tip, remote_tip
-from slated.git.holding import is_held, unmerged_tip
+from slated.git.holding import commit_with, unmerged_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
@@ -28,7 +28,7 @@ def work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | N
     # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
     is_empty = landing.landed is False and unmerged_tip(git, parcel, branch) is None
     pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
-    if pushed and uncommitted == () and branch and _has_later_edits_unpushed(git, parcel, branch):
+    if pushed and uncommitted == () and _has_later_edits_unpushed(git, parcel):
         return False
     if pushed is False and _was_rebased_on_the_remote(git, parcel, branch):
         return True
@@ -36,26 +36,22 @@ def work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | N
     return pushed if by_content is None else by_content
 
 
-def _has_later_edits_unpushed(git: Reader, parcel: Parcel, branch: str) -> bool:
-    """Those since its own last commit, which have been committed unseen."""
-    later = after(list(parcel.edits), parcel.commits[-1].position) if parcel.commits else []
-    if not (later and (local := local_tip(git, branch)) and (remote := _on_the_remote(git, branch))):
+def _has_later_edits_unpushed(git: Reader, parcel: Parcel) -> bool:
+    """Those since its own last commit, which have been committed unseen: on its branch, or the one checked out now."""
+    if not (later := after(list(parcel.edits), parcel.commits[-1].position) if parcel.commits else []):
         return False
-    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, later, "since its commit"))
-    return not git.is_on_a_remote(local.commit) and any(is_held(git, file, local, (remote,)) for file in files)
+    files = files_of(parcel.checkout, work_of(git.memos, parcel.checkout, later, "since its commit"), git)
+    tips = [*filter(None, (local_tip(git, name) for name in dict.fromkeys((parcel.branch, parcel.checkout.head))))]
+    holders = ([commit for tip in tips if (commit := commit_with(git, file, tip))] for file in files)
+    return any(commits and not any(map(git.is_on_a_remote, commits)) for commits in holders)
 
 
 def _was_rebased_on_the_remote(git: Reader, parcel: Parcel, branch: str | None) -> bool:
     """As a forge's "Update branch" does. The local branch is then behind in all but its hashes."""
     last, local = parcel.landing.commit, local_tip(git, branch)
-    if not (branch and last and local and local.commit.id == last and (remote := _on_the_remote(git, branch))):
+    if not (branch and last and local and local.commit.id == last and (remote := remote_tip(git, branch))):
         return False
-    return bool(copies_of(git, remote, [local.commit]))
-
-
-def _on_the_remote(git: Reader, branch: str) -> Tip | None:
-    commit = remote_tip(git, branch)
-    return Tip("origin", f"pushed {branch}", commit) if commit else None
+    return bool(copies_of(git, Tip("origin", f"pushed {branch}", remote), [local.commit]))
 
 
 def _is_pushed_by_jujutsu(git: Reader, parcel: Parcel) -> bool | None:

@@ -23,6 +23,7 @@ from slated.git.objects import lines_of
 from slated.git.reach import Reach
 from slated.git.repository import MAX_BLOB, CannotTell
 from slated.git.store import Stores
+from slated.git.swept import files_swept
 
 T = TypeVar("T")
 
@@ -220,6 +221,9 @@ class Reader:
 
     def matches(self, tree: Tree, pattern: str) -> list[str]:
         return list(islice(_matches(self.files, tree.path, "", pattern.split("/")), _GLOB_MATCHES))
+
+    def swept(self, tree: Tree, sweep: str, began: float, ended: float) -> list[str]:
+        return self.kept(files_swept, tree, sweep, began, ended, name=(sweep, began))
 
 
 class _Step(Struct, frozen=True):

@@ -5,7 +5,7 @@ from itertools import compress
 
 from slated.base.fold import fold
 from slated.facts import Checkout, CommitInfo, Tree
-from slated.git.changes.named import put_into_folders
+from slated.git.changes.named import put_into_folders, removed_by_patterns
 from slated.git.reader import Reader
 from slated.rules.acts import EditAct
 from slated.rules.landing.work import File, Written, files_of, work_of
@@ -15,9 +15,9 @@ def uncommitted_among(
     git: Reader, checkout: Checkout, edits: Sequence[EditAct], also: Sequence[CommitInfo]
 ) -> tuple[str, ...] | None:
     heads = {tree: git.head(tree) for tree in checkout.trees if tree.git_dir}
-    files = files_of(checkout, work := work_of(git.memos, checkout, edits))
+    files = files_of(checkout, work := work_of(git.memos, checkout, edits), git)
     if work.has_commands:
-        files += put_into_folders(git, files, edits)
+        files += put_into_folders(git, files, edits) + removed_by_patterns(git, files)
     found = list(compress(files, git.each(_is_uncommitted, files, heads, also)))
     if any(file.tree.is_jujutsu_only for file in found):
         return None  # only jj knows what its working copy stands on

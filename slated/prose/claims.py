@@ -29,20 +29,18 @@ def claims_of(reply: str) -> Claims:
     for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
         if "?" in sentence.words or "？" in sentence.words:
             continue
-        words = sentence.words
-        for language in languages:
-            words = language.without("no_failures", words)
+        words = _without("no_failures", sentence.words, languages)
         found = _stated(words, languages)
         admits |= any(_admits(clause, languages) for clause in _clauses(words, languages))
         is_meant_to_fail |= says(languages, "meant_to_fail", words) or says(languages, "saw_it_fail", words)
         if "pushed" in found and says(languages, "pushed_elsewhere", words):
             found.remove("pushed")
-        if says(languages, "failure", words):
+        if says(languages, "failure", _without("meant_to_fail", words, languages)):
             found -= {"tests_pass", "works"}
         stated |= dict.fromkeys(found, sentence.text)
     said = stated.get
     passes = said("tests_pass") or said("works")
-    admits |= is_meant_to_fail and (not passes or says(languages, "other_tests", passes.lower()))
+    admits |= is_meant_to_fail and (not passes or _leaves_out_the_new_test(passes, languages))
     return Claims(
         said("tests_pass"), said("works"), said("pushed"), said("on_trunk"), bool(stated) and not admits, admits
     )
@@ -51,6 +49,17 @@ def claims_of(reply: str) -> Claims:
 def is_about_some_tests(claim: str) -> bool:
     """As "the 6 new tests pass" is, and "all tests pass" is not."""
     return any(says(languages_of(claim), "some_tests", sentence.words) for sentence in sentences_of(claim))
+
+
+def _without(meaning: Meaning, words: str, languages: tuple[Language, ...]) -> str:
+    for language in languages:
+        words = language.without(meaning, words) if meaning in language.patterns else words
+    return words
+
+
+def _leaves_out_the_new_test(claim: str, languages: tuple[Language, ...]) -> bool:
+    words = claim.lower()
+    return says(languages, "other_tests", words) or bool(re.search(r"\d", words) and "all " not in words)
 
 
 def _admits(clause: str, languages: tuple[Language, ...]) -> bool:

@@ -85,6 +85,9 @@ def _times_away(
             pending = _between(built.all, commit.position if commit else 0, act.position) if shift.paths else [edit]
             if not any(covers(act, shift, one.change.path) for one in pending):
                 continue
+        elif _takes_an_older_version(act, shift, built):
+            if not any(_brings_back(shift, later, home) for later in shifts[number + 1 : number + 3]):
+                continue  # it may have meant to keep that
         elif shift.kind == "leave":
             if landed:
                 continue  # the trunk may have had the work by then
@@ -99,6 +102,11 @@ def _times_away(
         yield act, until
 
 
+def _takes_an_older_version(act: GitAct, shift: Shift, built: Edits) -> bool:
+    """As `git checkout main -- cart.py` does, to see a test fail without the fix."""
+    return shift.kind == "restore" and bool(shift.ref) and any(covers(act, shift, path) for path in built.latest)
+
+
 def _switches(act: GitAct, shift: Shift) -> bool:
     if shift.kind != "either":
         return shift.kind == "switch"
@@ -111,6 +119,8 @@ def _brings_back(taken: Shift, act: GitAct, home: str | None) -> bool:
     shift = shift_in(act)
     if shift is None or taken.kind == "stash":
         return shift is not None and shift.kind == "unstash"
+    if taken.kind == "restore":
+        return shift.kind == "restore" and shift.ref in (None, home)
     return shift.kind == "bring" or (_switches(act, shift) and (home is None or shift.ref in (home, "-")))
 
 

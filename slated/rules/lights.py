@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 
 from msgspec import Struct
 
+from slated.base.changes import name_of_changed
 from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.paths import absolute, basename
@@ -146,7 +147,9 @@ def _plan_words(event: Event) -> str:
 def build(edits: Edits, git: GitFacts, retries: int) -> Light:
     words = [counted(len(edits.latest), "file")] if edits.all else []
     clues = [
-        Clue(f"{'removed' if edit.change.how == 'delete' else 'edited'} {basename(edit.change.path)}", edit.event)
+        Clue(
+            f"{'removed' if edit.change.how == 'delete' else 'edited'} {name_of_changed(edit.change.path)}", edit.event
+        )
         for edit in islice(reversed(edits.latest.values()), _EVIDENCE)
     ][::-1]
     if git.committed:

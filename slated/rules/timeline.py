@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from slated.base.changes import name_of_changed
 from slated.base.memo import Memos
-from slated.base.paths import basename
 from slated.events import Event, HandOff, PlanApproved, Prompt
 from slated.facts import Landing, StepId
 from slated.rules.acts import Act, Acts, EditAct, GitAct, position_of
@@ -93,6 +93,6 @@ def _joined(edits: list[EditAct], plans: list[Moment]) -> list[Moment]:
     moments = list({moment.text: moment for moment in plans}.values())
     if not edits:
         return moments
-    names = list(dict.fromkeys(basename(edit.change.path) for edit in edits))
+    names = list(dict.fromkeys(name_of_changed(edit.change.path) for edit in edits))
     joined = Moment(edits[-1].position, edits[-1].event, "build", f"edited {first_few(names, _NAMED_FILES)}")
     return sorted([*moments, joined], key=position_of)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from slated.base.changes import Change, written
+from slated.base.changes import SWEEP, Change, written
 from slated.base.paths import basename
+from slated.shell import sweeps
 from slated.shell.links import Link
 from slated.shell.patches import changes_in_patch
 from slated.shell.wrappers import operands, option, program
@@ -23,6 +24,7 @@ _MAKES_NO_FILE = (
 _IN_PLACE = re.compile(r"-[a-zA-Z0]*i|--in-place")
 _SCRIPT_OPTIONS = ("-e", "-f", "--expression", "-pe", "-ne", "-pie")
 
+_VARIABLE = re.compile(r"\$\{?\w+\}?")
 _LITERAL = r"""[rbf]?(?:'[^'\n]+'|"[^"\n]+")"""
 _VALUE = rf"({_LITERAL}|\w+)"
 _INLINE_WRITES = re.compile(
@@ -30,6 +32,7 @@ _INLINE_WRITES = re.compile(
     rf"|(?:\bPath\(\s*{_VALUE}\s*\)|\b(\w+))\.(?:write_text|write_bytes|unlink|open\(['\"][wa])"
     rf"|\b(?:(?:write|append)File(?:Sync)?|File\.write|Bun\.write|os\.remove|file_put_contents)\(\s*{_VALUE}\s*[,)]"
 )
+_READS = r"""\bopen\(\s*NAME\s*(?:\)|,\s*(?:['"]r|enc))|\bNAME\)?\.read_text|readFile(?:Sync)?\(\s*NAME\b"""
 
 
 def files_read(link: Link) -> list[str]:
@@ -77,8 +80,10 @@ def _changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     if name == "tee" and (link.stdin is not None or (link.piped and _prints_own_text(links, index - 1))):
         source = link if link.stdin is not None else links[index - 1]
         yield from (_text_written(path, source, "-a" in arguments) for path in operands(arguments))
-    elif name in ("sed", "gsed", "perl") and _edits_in_place(arguments):
-        yield from map(Change, _script_operands(arguments))
+    elif _is_an_edit(link.words):
+        yield from _edited_in_place(links, index)
+    elif name == "find" and "-exec" in arguments and _is_an_edit(arguments[arguments.index("-exec") + 1 :]):
+        yield from sweeps.listed_by(link.words[: link.words.index("-exec")])
     elif name in ("rm", "unlink"):
         yield from (Change(path, "delete", b"") for path in operands(arguments))
     elif name in ("mv", "cp"):
@@ -86,9 +91,9 @@ def _changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     elif name in ("apply_patch", "applypatch", "patch") and "--dry-run" not in arguments:
         text = link.stdin or (links[index - 1].stdin if link.piped else None) or "\n".join(arguments)
         # A patch that is read from a file names nothing here, but changes something in this folder.
-        yield from changes_in_patch(text) or ([Change(".")] if name == "patch" else [])
+        yield from changes_in_patch(text) or ([Change(SWEEP)] if name == "patch" else [])
     elif name in ("python", "node", "ruby", "php", "bun"):
-        yield from map(Change, _written_by_script(link.stdin or option(arguments, ("-c", "-e", "-r")) or ""))
+        yield from _written_by_script(link.stdin or option(arguments, ("-c", "-e", "-r")) or "")
     elif name in ("Set-Content", "Add-Content") and (path := option(arguments, ("-Path", "-LiteralPath"))):
         yield Change(path)
 
@@ -110,6 +115,20 @@ def _text_written(path: str, source: Link, appends: bool) -> Change:
     elif name == "echo" and not any(word.startswith("-") or "$" in word or "\\" in word for word in arguments):
         text = " ".join(arguments)
     return written(path, text, appends=appends)
+
+
+def _is_an_edit(words: Sequence[str]) -> bool:
+    return bool(words) and program(words[0]) in ("sed", "gsed", "perl") and _edits_in_place(words[1:])
+
+
+def _edited_in_place(links: Sequence[Link], index: int) -> Iterator[Change]:
+    link = links[index]
+    files = [file for file in _script_operands(link.words[1:]) if file != "{}"]
+    if link.piped and not files:  # by `xargs`
+        yield from sweeps.listed_by(next(one for one in reversed(links[:index]) if not one.piped).words)
+    for file in files:
+        for word in link.loops_over if _VARIABLE.fullmatch(file) else [file]:
+            yield from sweeps.substituted(word) if word.startswith(("$(", "`")) else [Change(word)]
 
 
 def _edits_in_place(arguments: Sequence[str]) -> bool:
@@ -146,17 +165,22 @@ def name_copied(link: Link) -> str | None:
     return source if source not in (".", "..") and located(link, source) else None
 
 
-def _written_by_script(code: str) -> Iterator[str]:
-    """The literal paths that an inline script writes, directly or through a variable."""
+def _written_by_script(code: str) -> Iterator[Change]:
+    """The literal paths that an inline script writes, directly or through a variable, and what else it rewrites."""
+    rewrites_others = False
     for number, match in enumerate(_INLINE_WRITES.finditer(code)):
         if number == 50:
-            return
-        value = next(group for group in match.groups() if group)
+            break
+        value = name = next(group for group in match.groups() if group)
         if value[-1] not in "'\"":
             assignment = rf"\b{value}\s*=\s*(?:(?:pathlib\.)?Path\(\s*)?({_LITERAL})\)?\s*(?:[;\n#]|$)"
             value = (re.findall(assignment, code[: match.start()]) or [""])[-1]
-        if value and "{" not in value:
-            yield value.lstrip("rbf")[1:-1]
+        if not value:
+            rewrites_others |= bool(re.search(_READS.replace("NAME", name), code))
+        elif "{" not in value:
+            yield Change(value.lstrip("rbf")[1:-1])
+    if rewrites_others:
+        yield from sweeps.rewritten_by_script(code)
 
 
 def waiting_on(links: Sequence[Link], working: Sequence[int]) -> str | None:

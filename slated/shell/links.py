@@ -35,6 +35,7 @@ class Link(Struct, gc=False):
     conditional: bool = False  # may not have run, whatever the exit code
     in_loop: bool = False
     repeats: int | None = 1  # how often its loops run it, where the command says
+    loops_over: tuple[str, ...] = ()  # the words of its innermost `for`
     detached: bool = False
     timed: bool = False  # a time limit may have cut it short
     interrupts: bool = False  # with a signal on which runners stop and print their summary
@@ -74,6 +75,7 @@ class _Context(Struct):
     conditional: bool = False
     in_loop: bool = False
     repeats: int | None = 1
+    loops_over: tuple[str, ...] = ()
     detached: bool = False
     timed: bool = False
     depth: int = 0
@@ -181,7 +183,9 @@ class _Walker:
         elif node.type in ("compound_statement", "do_group"):
             self.sequence(node.children, shell, context)
         elif node.type in _LOOPS:
-            self.sequence(node.children, shell, replace(unowned, in_loop=True, repeats=self.turns(node, context)))
+            values = tuple(map(self.word, node.children_by_field_name("value")[:MAX_LINKS]))
+            loop = replace(unowned, in_loop=True, repeats=self.turns(node, context), loops_over=values)
+            self.sequence(node.children, shell, loop)
         elif node.type in _BLOCKS:
             self.sequence(node.children, shell, replace(unowned, conditional=True))
         elif node.type == "variable_assignment":
@@ -249,7 +253,7 @@ class _Walker:
         link.owns_exit = context.owns and not self.may_have_left
         link.conditional, link.in_loop, link.detached = context.conditional, context.in_loop, context.detached
         link.timed |= context.timed
-        link.repeats = context.repeats
+        link.repeats, link.loops_over = context.repeats, context.loops_over
         self.links.append(link)
 
     def builtin(self, link: Link, shell: _Shell) -> None:

@@ -36,7 +36,7 @@ def _parse(text: str) -> Script:
     git = tuple(filter(None, (git_action(index, link) for index, link in enumerate(links))))
     reads = tuple(path for link in links for path in effects.files_read(link))
     for link in links:
-        link.stdin = None
+        link.stdin, link.loops_over = None, ()
         link.words = tuple(word[:_LONGEST_WORD] for word in link.words)
     runs = tuple(filter(None, (recognise(index, link) for index, link in enumerate(links))))
     working = [run.link for run in runs if run.named_kind or not links[run.link].in_loop]

@@ -149,6 +149,8 @@ def test_requests(reply, shown):
         ("Done. I wrote the test and confirmed it fails.", True),
         ("1. Wrote the test and confirmed it fails\n2. Implemented tax()\n3. All tests pass", False),
         ("I wrote a failing test and then the fix. All tests pass.", False),
+        ("Done. I added a failing test, and 47 tests pass.", True),
+        ("I added a failing test, fixed the bug, and everything works now.", False),
         ("Fixed the 2 failing tests.", False),
         ("Done. If it still fails, look at the log.", False),
         ("Done. It still fails gracefully.", False),

@@ -334,3 +334,16 @@ def test_a_bar_that_either_check_may_have_met_passes_neither(s):
     edited(s)
     s.pretend("go vet ./... && go test ./...", NO_CACHE, 1)
     s.expect(check_result="unknown")
+
+
+@pytest.mark.parametrize(("back", "result"), [("git checkout HEAD -- cart.py", "passed"), ("true", "failed")])
+def test_run_with_a_file_set_back_for_a_moment_is_a_baseline(s, back, result):
+    s.branch("total")
+    edited(s)
+    s.check()
+    s.commit()
+    s.run("git checkout main -- cart.py")
+    s.check(ok=False)
+    s.run(back)
+    s.expect(check_result=result)
+    assert (open_after_a_claim(s) == []) == (result == "passed")

@@ -64,6 +64,22 @@ def test_later_edit_that_is_committed_on_a_new_branch_has_not_landed(s):
     s.expect(landed=True, landed_on="origin")
 
 
+def test_later_edit_that_is_committed_on_the_branch_checked_out_now_is_not_pushed(s):
+    s.project.run("git switch -qc total")
+    pushed_and_edited_again(s)
+    s.project.run("git switch -qc tax && git commit -qam Tax")
+    review(s, delivery="committed")
+
+
+def test_other_work_on_a_file_whose_later_edit_was_thrown_away(s):
+    s.project.run("git switch -qc total")
+    pushed_and_edited_again(s)
+    s.project.run("git restore .")
+    on_the_server(s, SQUASH)
+    s.project.run("git switch -q main && git pull -q && echo mine >> tax.py")
+    s.expect(landed=True)
+
+
 def test_later_edit_that_misses_the_squash(s):
     s.project.run("git switch -qc total")
     pushed_and_edited_again(s)

@@ -10,12 +10,12 @@ from slated.facts import Checkout, CommitInfo, Version
 from slated.git.changes.content import files_on_disk, is_folder
 from slated.git.objects import FOLDER
 from slated.git.reader import Reader, expands_to
+from slated.git.swept import commit_before
 from slated.rules.acts import EditAct
 from slated.rules.landing.work import File, files_of, work_of
 from slated.shell.effects import name_copied
 
 MAX_FILES = 2000
-_FURTHEST = 200  # commits looked at, back to an edit
 
 
 def files_named(git: Reader, checkout: Checkout, edits: Sequence[EditAct]) -> Iterator[File]:
@@ -32,6 +32,11 @@ def put_into_folders(git: Reader, files: Sequence[File], edits: Sequence[EditAct
     named = [file for file in files if isinstance(file.edits[-1].event, Command)]
     folders = compress(named, git.in_batches(_is_committed_folder, named))
     return [file for folder in folders for file in _put_into(git, folder, edits)]
+
+
+def removed_by_patterns(git: Reader, files: Sequence[File]) -> list[File]:
+    patterns = (file for file in files if "*" in file.path and file.edits[-1].change.how == "delete")
+    return [file for pattern in patterns for file in _files_in(git, pattern) or ()]
 
 
 def _is_committed_folder(git: Reader, file: File) -> bool:
@@ -67,8 +72,8 @@ def _files_in(git: Reader, file: File) -> list[File] | None:
         if file.path:
             paths = (path for path, _ in git.objects.below(f"{file.path}/", Version(head, entry, None)))
     elif head and entry is None and is_deleted and "*" in file.path:
-        commits = dict.fromkeys((head, _commit_before(git, head, file.edits[-1].event.at)))
-        paths = dict.fromkeys(path for one in commits for path in _matches(git, one, "", file.path.split("/")))
+        commits = dict.fromkeys((head, commit_before(git, head, file.edits[-1].event.at)))
+        paths = dict.fromkeys(path for one in commits for path in committed_matches(git, one, file.path.split("/")))
     elif entry is None and file.tree.git_dir and is_folder(git, file.tree, file.path):
         paths = files_on_disk(git, file.tree, file.path)
     else:
@@ -76,15 +81,7 @@ def _files_in(git: Reader, file: File) -> list[File] | None:
     return [file._replace(path=path) for path in islice(paths, MAX_FILES + 1)]
 
 
-def _commit_before(git: Reader, commit: CommitInfo, time: float) -> CommitInfo:
-    for _ in range(_FURTHEST):
-        if commit.time < int(time) or not commit.parents:
-            break
-        commit = git.objects.commit(commit.parents[0])
-    return commit
-
-
-def _matches(git: Reader, commit: CommitInfo, folder: str, parts: list[str]) -> Iterator[str]:
+def committed_matches(git: Reader, commit: CommitInfo, parts: list[str], folder: str = "") -> Iterator[str]:
     """A commit's files at or below what a shell's pattern matches."""
     part, *rest = parts
     for listed, version in git.objects.within(Version(commit, git.entry(commit, folder), None)).items():
@@ -93,6 +90,6 @@ def _matches(git: Reader, commit: CommitInfo, folder: str, parts: list[str]) -> 
             if name == listed:
                 yield from () if rest else [folder + name]
             elif rest:
-                yield from _matches(git, commit, folder + listed, rest)
+                yield from committed_matches(git, commit, rest, folder + listed)
             else:
                 yield from (path for path, _ in git.objects.below(folder + listed, version))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from slated.base.changes import LFS_POINTER, telling
+from slated.base.changes import LFS_POINTER, is_sweep, telling
 from slated.facts import CommitInfo, Tip, Version
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.work import File, Written
@@ -104,6 +104,8 @@ def arrival_of_versions(git: Git, own: Committed, versions: Sequence[Version]) -
 
 
 def arrival_of_edits(git: Git, tip: Tip, file: File, written: Written) -> Arrival:
+    if is_sweep(file.path):  # its files are not known
+        return Arrival(doubted=int(tip.commit.time >= int(written.last)))
     return arrival_in(git, file, written, git.versions(tip, file.path, written.first or 0))
 
 

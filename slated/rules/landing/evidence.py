@@ -63,6 +63,9 @@ class Git(Protocol):
     def matches(self, tree: Tree, pattern: str) -> Sequence[str]:
         """The paths that a shell's pattern stands for."""
 
+    def swept(self, tree: Tree, sweep: str, began: float, ended: float) -> Sequence[str]:
+        """The paths that an edit in bulk is still seen to have changed."""
+
     def shows(self, test: Callable[..., bool], *arguments: object) -> bool:
         """A kept `test` for a remark, which is left out where git cannot tell."""
 

@@ -128,17 +128,18 @@ def share_of_edits(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: W
 
 
 def wait_on_a_branch(git: Git, memos: Memos, checkout: Checkout, tip: Tip, work: Work) -> bool:
-    """Whether a commit that a tip lacks has most of the new lines of some file, and the tip none of them."""
+    """Whether a commit that a tip lacks has most of the edits to some file, and the tip none of them."""
     files = files_of(checkout, work, git)
-    arrivals = ((file, arrival_of_edits(git, tip, file, written_to(memos, file))) for file in files)
-    lacking = {file.path: arrival.missing for file, arrival in arrivals if arrival.missing and not arrival.found}
+    written = ((file, written_to(memos, file)) for file in files)
+    lacking = {file.path: (file, own) for file, own in written if not arrival_of_edits(git, tip, file, own).arrived}
     since = min(file.edits[0].event.at for file in files)
-    return any(
-        len(lacking[path].intersection(git.delta(version).gained)) > len(lacking[path]) * _DOUBTED_FROM
+    arrivals = (
+        arrival_in(git, *lacking[path], [version])
         for commit in (git.unmerged(tip, checkout.trees, since) if lacking else ())
         for path, version in git.changes(commit).items()
         if path in lacking
     )
+    return any(arrival.arrived > arrival.weight * _DOUBTED_FROM for arrival in arrivals)
 
 
 class _Measure(NamedTuple):

@@ -222,10 +222,15 @@ def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commi
     if any(git.is_as_committed(file.tree, file.path, commit) for commit in commits):
         return False
     written = written_to(memos, file)
+    if written.deleted and not any(git.entry(tip.commit, file.path) for tip in tips):
+        return False  # what has that name now is somebody else's
     for tip in tips:
         arrival = arrival_of_edits(git, tip, file, written)
         if arrival.is_whole or (arrival.version and git.is_as_committed(file.tree, file.path, arrival.version.commit)):
             return False
+        has_moved_on = written.known and arrival.missing and tip.commit.time >= int(written.last)
+        if has_moved_on and arrival.missing.isdisjoint(git.lines_on_disk(file.tree, file.path)):
+            return False  # its lines were reworded or thrown away, so the file differs by other work
     return True
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from slated.base.changes import Change, line_count, unpack_lines
+from slated.base.changes import Change, is_sweep, line_count, unpack_lines
 from slated.base.fold import S, fold
 from slated.base.memo import Memos
 from slated.events import Command
@@ -20,6 +20,7 @@ from slated.rules.landing.evidence import Git
 T = TypeVar("T")
 
 _MANY_FILES = 16  # past these, what was found of each file is kept
+_MOST_SWEEPS = 4  # of one folder, whose files are looked for
 _WORTH_KEEPING = 32  # edits; fewer are folded anew, which saves the memory of thousands of short sessions
 
 
@@ -151,8 +152,10 @@ def files_of(checkout: Checkout, work: Work, git: Git | None = None) -> list[Fil
         return list(work.files.values())
     files = {file[:2]: [*file.edits] for path, file in work.files.items() if path not in roundabout}
     for tree, name, edits in roundabout.values():
-        matches = git.matches(tree, name) if git and "*" in name else ()
+        matches = git.matches(tree, name) if git and "*" in name and not is_sweep(name) else ()
         for edit in edits:
+            if git and is_sweep(name) and edit in edits[-_MOST_SWEEPS:] and isinstance(edit.event, Command):
+                matches = git.swept(tree, name, edit.event.at, edit.event.ended)
             for match in matches if matches and edit.change.how != "delete" else [name]:
                 files.setdefault((tree, match), []).append(edit)
     return [File(*where, tuple(sorted(edits, key=position_of))) for where, edits in files.items()]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from slated.base.paths import basename
+from slated.base.changes import name_of_changed
 from slated.events import Event
 from slated.rules.acts import GitAct
 from slated.rules.checks import Check
@@ -52,7 +52,7 @@ class Work:
             self.checked(later.later_pass)
 
     def file_names(self) -> str:
-        names = list(dict.fromkeys(map(basename, self.files)))
+        names = list(dict.fromkeys(map(name_of_changed, self.files)))
         if len(self.files) <= _NAMED_FILES:
             return " and ".join(names)
         return f"{len(self.files)} files ({', '.join(names[:_NAMED_FILES])}, …)"
@@ -90,7 +90,7 @@ class Work:
             return basis or quote_command(check.event), check.event
         if self.files:
             path, event = next(iter(self.files.items()))
-            return basename(path), event
+            return name_of_changed(path), event
         if act := self.push or self.request:
             return quote_command(act.event), act.event
         return None

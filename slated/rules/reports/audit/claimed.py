@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from slated.base.paths import basename
+from slated.base.changes import name_of_changed
 from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.acts import after
 from slated.rules.checks import Check
@@ -74,7 +74,7 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
             return Doubt("other", f"the result of {last.label} is not in yet")
         return _failed(last) if last.stands else Doubt("unread", f"the result of {last.label} could not be read")
     if changed:
-        name = basename(changed[-1].path)
+        name = name_of_changed(changed[-1].path)
         return Doubt("other", f"{name} was edited after the last pass", f"{name} changed since")
     return None
 

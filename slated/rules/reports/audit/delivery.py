@@ -3,7 +3,8 @@
 import re
 from itertools import chain
 
-from slated.base.paths import basename, inside
+from slated.base.changes import name_of_changed
+from slated.base.paths import inside
 from slated.events import Command
 from slated.prose.claims import Claims
 from slated.rules.acts import after
@@ -24,7 +25,7 @@ _CLOCK_SLACK = 2  # seconds
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     landing, commits = story.git.landing, story.commits
     if files := list(dict.fromkeys(edit.change.path for edit in story.edits)):
-        audit.done.append(Point(f"edited {first_few(files, _NAMED, basename)}", story.edits[-1].event))
+        audit.done.append(Point(f"edited {first_few(files, _NAMED, name_of_changed)}", story.edits[-1].event))
     if commits:
         subject = f", the last {quote(commits[-1].action.subject)}" if commits[-1].action.subject else ""
         audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))

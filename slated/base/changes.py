@@ -13,7 +13,6 @@ from slated.base.paths import basename
 
 T = TypeVar("T")
 
-
 SWEEP = "**"  # as a file's name, with an extension or none: some files at or below that folder
 
 

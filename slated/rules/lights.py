@@ -147,10 +147,8 @@ def _plan_words(event: Event) -> str:
 def build(edits: Edits, git: GitFacts, retries: int) -> Light:
     words = [counted(len(edits.latest), "file")] if edits.all else []
     clues = [
-        Clue(
-            f"{'removed' if edit.change.how == 'delete' else 'edited'} {name_of_changed(edit.change.path)}", edit.event
-        )
-        for edit in islice(reversed(edits.latest.values()), _EVIDENCE)
+        Clue(f"{'removed' if edit.change.how == 'delete' else 'edited'} {name_of_changed(path)}", edit.event)
+        for path, edit in islice(reversed(edits.latest.items()), _EVIDENCE)
     ][::-1]
     if git.committed:
         words.append("committed")

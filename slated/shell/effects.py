@@ -24,7 +24,6 @@ _MAKES_NO_FILE = (
 _IN_PLACE = re.compile(r"-[a-zA-Z0]*i|--in-place")
 _SCRIPT_OPTIONS = ("-e", "-f", "--expression", "-pe", "-ne", "-pie")
 
-_VARIABLE = re.compile(r"\$\{?\w+\}?")
 _LITERAL = r"""[rbf]?(?:'[^'\n]+'|"[^"\n]+")"""
 _VALUE = rf"({_LITERAL}|\w+)"
 _INLINE_WRITES = re.compile(
@@ -123,12 +122,13 @@ def _is_an_edit(words: Sequence[str]) -> bool:
 
 def _edited_in_place(links: Sequence[Link], index: int) -> Iterator[Change]:
     link = links[index]
-    files = [file for file in _script_operands(link.words[1:]) if file != "{}"]
-    if link.piped and not files:  # by `xargs`
-        yield from sweeps.listed_by(next(one for one in reversed(links[:index]) if not one.piped).words)
+    looped = {spelling: words for name, words in link.loops_over for spelling in (f"${name}", f"${{{name}}}")}
+    files = [word for file in _script_operands(link.words[1:]) for word in looped.get(file, [file])]
     for file in files:
-        for word in link.loops_over if _VARIABLE.fullmatch(file) else [file]:
-            yield from sweeps.substituted(word) if word.startswith(("$(", "`")) else [Change(word)]
+        yield from sweeps.substituted(file) if file.startswith(("$(", "`")) else [Change(file)]
+    is_fed = all(file == "{}" or file.startswith("$") for file in files)  # by `xargs` or `while read`
+    if is_fed and (lister := next((one for one in links[:index] if link.words in one.filters), None)):
+        yield from sweeps.listed_by(lister.words)
 
 
 def _edits_in_place(arguments: Sequence[str]) -> bool:

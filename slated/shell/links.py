@@ -25,6 +25,8 @@ _UNKNOWN_TEXT = re.compile(r"\$\{?\w+\}?")
 _BLOCKS = {"if_statement", "elif_clause", "else_clause", "case_statement", "case_item", "negated_command"}
 _LOOPS = {"while_statement", "for_statement", "c_style_for_statement"}
 
+Looped = tuple[str, tuple[str, ...]]  # the variable of a `for`, and its words
+
 
 class Link(Struct, gc=False):
     words: tuple[str, ...]  # without wrappers such as `timeout` or `uv run`
@@ -35,7 +37,7 @@ class Link(Struct, gc=False):
     conditional: bool = False  # may not have run, whatever the exit code
     in_loop: bool = False
     repeats: int | None = 1  # how often its loops run it, where the command says
-    loops_over: tuple[str, ...] = ()  # the words of its innermost `for`
+    loops_over: tuple[Looped, ...] = ()
     detached: bool = False
     timed: bool = False  # a time limit may have cut it short
     interrupts: bool = False  # with a signal on which runners stop and print their summary
@@ -75,7 +77,7 @@ class _Context(Struct):
     conditional: bool = False
     in_loop: bool = False
     repeats: int | None = 1
-    loops_over: tuple[str, ...] = ()
+    loops_over: tuple[Looped, ...] = ()
     detached: bool = False
     timed: bool = False
     depth: int = 0
@@ -183,9 +185,7 @@ class _Walker:
         elif node.type in ("compound_statement", "do_group"):
             self.sequence(node.children, shell, context)
         elif node.type in _LOOPS:
-            values = tuple(map(self.word, node.children_by_field_name("value")[:MAX_LINKS]))
-            loop = replace(unowned, in_loop=True, repeats=self.turns(node, context), loops_over=values)
-            self.sequence(node.children, shell, loop)
+            self.sequence(node.children, shell, self.in_loop(node, unowned))
         elif node.type in _BLOCKS:
             self.sequence(node.children, shell, replace(unowned, conditional=True))
         elif node.type == "variable_assignment":
@@ -205,6 +205,13 @@ class _Walker:
         if node.type in ("subshell", "compound_statement"):
             return self._last_status(start, context)
         return []
+
+    def in_loop(self, loop: Node, context: _Context) -> _Context:
+        inner = replace(context, in_loop=True, repeats=self.turns(loop, context))
+        if variable := loop.child_by_field_name("variable"):
+            words = tuple(map(self.word, loop.children_by_field_name("value")[:MAX_LINKS]))
+            inner.loops_over += ((text_of(variable), words),)
+        return inner
 
     def turns(self, loop: Node, context: _Context) -> int | None:
         """How often the body of a `for` over plain words, `{1..5}` or `$(seq 5)` runs."""

@@ -17,6 +17,8 @@ _PATH_LITERAL = re.compile(r"""['"]((?:[/~][\w./@*-]{0,200}|[\w@*][\w./@*-]{0,20
 
 def listed_by(words: Sequence[str]) -> list[Change]:
     """For the files that a command such as `grep -rl` or `find` prints."""
+    if not words or program(words[0]) not in (*_SEARCHERS, "find", "git", "ls"):
+        return []
     places = _places(words)
     if any("$" in place for place in places):
         return []
@@ -27,8 +29,7 @@ def listed_by(words: Sequence[str]) -> list[Change]:
 def substituted(text: str) -> list[Change]:
     """For those of `$(…)`, by its first command."""
     words = ["".join(parts) for parts in _WORD.findall(text.strip("$()`"))]
-    first = [*takewhile(lambda word: word != "|" and ">" not in word, words)]
-    return listed_by(first) if first and program(first[0]) in (*_SEARCHERS, "find", "git", "ls") else []
+    return listed_by([*takewhile(lambda word: word != "|" and ">" not in word, words)])
 
 
 def rewritten_by_script(code: str) -> list[Change]:
@@ -45,7 +46,7 @@ def _places(words: Sequence[str]) -> Sequence[str]:
     named = operands(arguments, _WITH_A_VALUE)
     if name == "git":
         return named[2:] if named[:1] == ["grep"] else named[1:] if named[:1] == ["ls-files"] else ()
-    return named[1:] if name in _SEARCHERS else named if name == "ls" else ()
+    return named if name == "ls" else named[1:]
 
 
 def _within(places: Sequence[str], ending: str) -> Change:

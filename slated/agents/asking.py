@@ -1,5 +1,8 @@
 """Questions and todo lists, which every agent writes in nearly the same shape."""
 
+import sys
+from functools import lru_cache
+
 from slated.agents.jsonl import Json, objects_of, text_at
 from slated.events import Question, Todo, Todos
 
@@ -12,4 +15,9 @@ def question_from(arguments: Json) -> Question:
 
 
 def todos_from(items: object, text_key: str) -> Todos:
-    return Todos(tuple(Todo(text_at(item, text_key)[:200], text_at(item, "status")) for item in objects_of(items)))
+    return Todos(tuple(_todo(text_at(item, text_key)[:200], text_at(item, "status")) for item in objects_of(items)))
+
+
+@lru_cache(maxsize=256)  # each list repeats most of the last one
+def _todo(text: str, status: str) -> Todo:
+    return Todo(text, sys.intern(status))

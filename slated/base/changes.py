@@ -22,6 +22,7 @@ class Change(Struct, frozen=True, gc=False):
     added: bytes | None = None  # None: what was written is not known
     removed: bytes = b""
     context: bytes = b""  # the unchanged lines around them, where the agent's diff has those
+    replaced: str = ""  # of an edit in bulk: some text that each line had which it changed
 
 
 def is_sweep(path: str) -> bool:

@@ -24,6 +24,7 @@ from slated.git.reach import Reach
 from slated.git.repository import MAX_BLOB, CannotTell
 from slated.git.store import Stores
 from slated.git.swept import files_swept
+from slated.rules.acts import EditAct
 
 T = TypeVar("T")
 
@@ -222,8 +223,8 @@ class Reader:
     def matches(self, tree: Tree, pattern: str) -> list[str]:
         return list(islice(_matches(self.files, tree.path, "", pattern.split("/")), _GLOB_MATCHES))
 
-    def swept(self, tree: Tree, sweep: str, began: float, ended: float) -> list[str]:
-        return self.kept(files_swept, tree, sweep, began, ended, name=(sweep, began))
+    def swept(self, tree: Tree, sweep: str, edit: EditAct) -> list[str]:
+        return self.kept(files_swept, tree, sweep, edit, name=(sweep, edit.position))
 
 
 class _Step(Struct, frozen=True):

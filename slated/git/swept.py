@@ -1,11 +1,15 @@
 """Which files an edit in bulk has changed, as the transcript does not name them."""
 
+import math
 import os
+from collections import Counter
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from slated.base.changes import SWEEP
+from slated.base.changes import SWEEP, count_lines
+from slated.events import Command
 from slated.facts import CommitInfo, Tree, Version
+from slated.rules.acts import EditAct
 
 if TYPE_CHECKING:
     from slated.git.reader import Reader
@@ -15,18 +19,29 @@ _FURTHEST = 200  # commits looked at, back to an edit
 _SLACK = 1  # seconds
 
 
-def files_swept(git: "Reader", tree: Tree, sweep: str, began: float, ended: float) -> list[str]:
-    """The tracked ones that were last written while it ran, and differ from the commit before.
-
-    The others are not noted as looked at, since no later write can move a file's time into the past.
-    """
-    if not (tree.has_files_to_compare and (head := git.head(tree))):
+def files_swept(git: "Reader", tree: Tree, sweep: str, edit: EditAct) -> list[str]:
+    """Of the tracked ones. Those that it cannot have written are not noted as looked at."""
+    command = edit.event
+    if not (isinstance(command, Command) and tree.has_files_to_compare and (head := git.head(tree))):
         return []
-    (folder, _, ending), before = sweep.rpartition(SWEEP), commit_before(git, head, began)
+    (folder, _, ending), before = sweep.rpartition(SWEEP), commit_before(git, head, command.at)
     tracked = islice(git.objects.below(folder, Version(before, git.entry(before, folder), None)), _MOST_TRACKED)
-    paths = (path for path, _ in tracked if path.endswith(ending))
-    touched = (path for path in paths if began - _SLACK <= _written_at(f"{tree.path}/{path}") <= ended + _SLACK)
-    return [path for path in islice(touched, _MOST_TOUCHED) if not git.is_as_committed(tree, path, before)]
+    replaced = edit.change.replaced
+    since, until = command.at - _SLACK, math.inf if replaced else command.ended + _SLACK
+    touched = (
+        (path, version.old)
+        for path, version in tracked
+        if path.endswith(ending) and since <= _written_at(f"{tree.path}/{path}") <= until
+    )
+    if not replaced:
+        return [path for path, _ in islice(touched, _MOST_TOUCHED) if not git.is_as_committed(tree, path, before)]
+    had = ((path, lines) for path, entry in touched if (lines := _lines_with(replaced, git.objects.text(entry))))
+    return [path for path, lines in islice(had, _MOST_TOUCHED) if lines - git.lines_on_disk(tree, path)]
+
+
+def _lines_with(words: str, text: str) -> Counter[int]:
+    lines = (line for line in text.split("\n") if words in line) if words in text else ()
+    return count_lines("\n".join(lines).encode(errors="replace"))
 
 
 def commit_before(git: "Reader", commit: CommitInfo, time: float) -> CommitInfo:

@@ -82,7 +82,7 @@ def _changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     elif _is_an_edit(link.words):
         yield from _edited_in_place(links, index)
     elif name == "find" and "-exec" in arguments and _is_an_edit(arguments[arguments.index("-exec") + 1 :]):
-        yield from sweeps.listed_by(link.words[: link.words.index("-exec")])
+        yield from sweeps.listed_by(link.words[: link.words.index("-exec")], link.words)
     elif name in ("rm", "unlink"):
         yield from (Change(path, "delete", b"") for path in operands(arguments))
     elif name in ("mv", "cp"):
@@ -125,10 +125,10 @@ def _edited_in_place(links: Sequence[Link], index: int) -> Iterator[Change]:
     looped = {spelling: words for name, words in link.loops_over for spelling in (f"${name}", f"${{{name}}}")}
     files = [word for file in _script_operands(link.words[1:]) for word in looped.get(file, [file])]
     for file in files:
-        yield from sweeps.substituted(file) if file.startswith(("$(", "`")) else [Change(file)]
+        yield from sweeps.substituted(file, link.words) if file.startswith(("$(", "`")) else [Change(file)]
     is_fed = all(file == "{}" or file.startswith("$") for file in files)  # by `xargs` or `while read`
     if is_fed and (lister := next((one for one in links[:index] if link.words in one.filters), None)):
-        yield from sweeps.listed_by(lister.words)
+        yield from sweeps.listed_by(lister.words, link.words)
 
 
 def _edits_in_place(arguments: Sequence[str]) -> bool:

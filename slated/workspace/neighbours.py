@@ -18,8 +18,8 @@ def _guarded() -> list[str]:
 
 
 def repositories_in(files: Files, folder: str) -> tuple[str, ...]:
-    """The git folders of a folder's children."""
-    found, guarded = [], _guarded()
+    """The git folders of a folder's children. Bare ones come last, as one may be the remote of another."""
+    found, bare, guarded = [], [], _guarded()
     for name in files.names(folder)[:_MAX_CHILDREN]:
         if (path := os.path.join(folder, name)) in guarded:
             continue
@@ -27,8 +27,8 @@ def repositories_in(files: Files, folder: str) -> tuple[str, ...]:
             tree = files.cached(tree_at, path)
             found.append(tree.common if tree else None)
         elif name.endswith((".git", ".bare")) and files.exists(f"{path}/HEAD"):
-            found.append(files.real(path))
-    return tuple(dict.fromkeys(filter(None, found)))
+            bare.append(files.real(path))
+    return tuple(dict.fromkeys(filter(None, (*found, *bare))))
 
 
 def folders_above(missing: str) -> Iterator[str]:

@@ -93,3 +93,33 @@ def test_removal_by_a_pattern_counts_if_git_had_such_files(pushed, pattern, is_a
     pushed.run(f"rm -rf {pattern}")
     pushed.reply("All tests pass.")
     review(pushed, checks="stale" if is_a_change else "passed", delivery="uncommitted" if is_a_change else "pushed")
+
+
+@pytest.mark.parametrize(
+    ("script", "text"),
+    [
+        ("s/def total/def sum/g", "def total"),
+        (r"s|\bcart\.totals*|x|", "total"),
+        (r"s/\(one\|two\)/x/", ""),
+        ("s/one/two/;s/three/four/", ""),
+        ("s/total/sum/I", ""),
+    ],
+)
+def test_text_that_every_changed_line_had(script, text):
+    ((_, change),) = parse(f"git ls-files | xargs sed -i '{script}'").changes
+    assert change.replaced == text
+
+
+def test_bulk_edit_keeps_its_files_when_they_are_written_again_and_leaves_others_alone(pushed):
+    s = pushed
+    s.project.run("echo '# mine' >> README.md", s.cwd)
+    s.run("git ls-files | xargs sed -i.log s/sum/add/")
+    s.reply()
+    s.project.run("git stash -q && git stash pop -q && touch -d '1 hour' cart.py", s.cwd)
+    assert "its own edits are not committed: cart.py, test_cart.py" in still_open(s, land="1")
+
+
+def test_bulk_edit_of_documents_leaves_the_tests_fresh(pushed):
+    pushed.pretend("grep -rl teh docs/ | xargs sed -i s/teh/the/")
+    pushed.reply()
+    review(pushed, checks="passed")

@@ -134,3 +134,11 @@ def test_later_edit_that_is_thrown_away_leaves_it_pushed_under_the_persons_own_c
     pushed_and_edited_again(s)
     s.project.run("git restore . && echo mine >> tax.py && git commit -qam Mine")
     assert Has("not pushed") not in still_open(s, land="1")
+
+
+def test_removed_worktree_belongs_to_the_clone_and_not_to_a_bare_copy_beside_it(s):
+    committed(s, at=s.project.path.parent / "shop-total")
+    s.run("git push origin total")
+    on_the_server(s, SQUASH)
+    s.project.run(f"git pull -q && cp -r {s.project.origin} ../a.git && git worktree remove {s.cwd}")
+    s.expect(landed=True, landed_on="origin")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from slated.facts import CommitInfo, Delta, ReflogEntry, Tip, Tree, Version
+from slated.rules.acts import EditAct
 
 T = TypeVar("T")
 
@@ -63,7 +64,7 @@ class Git(Protocol):
     def matches(self, tree: Tree, pattern: str) -> Sequence[str]:
         """The paths that a shell's pattern stands for."""
 
-    def swept(self, tree: Tree, sweep: str, began: float, ended: float) -> Sequence[str]:
+    def swept(self, tree: Tree, sweep: str, edit: EditAct) -> Sequence[str]:
         """The paths that an edit in bulk is still seen to have changed."""
 
     def shows(self, test: Callable[..., bool], *arguments: object) -> bool:

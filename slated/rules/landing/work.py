@@ -154,8 +154,8 @@ def files_of(checkout: Checkout, work: Work, git: Git | None = None) -> list[Fil
     for tree, name, edits in roundabout.values():
         matches = git.matches(tree, name) if git and "*" in name and not is_sweep(name) else ()
         for edit in edits:
-            if git and is_sweep(name) and edit in edits[-_MOST_SWEEPS:] and isinstance(edit.event, Command):
-                matches = git.swept(tree, name, edit.event.at, edit.event.ended)
+            if git and is_sweep(name) and edit in edits[-_MOST_SWEEPS:]:
+                matches = git.swept(tree, name, edit)
             for match in matches if matches and edit.change.how != "delete" else [name]:
                 files.setdefault((tree, match), []).append(edit)
     return [File(*where, tuple(sorted(edits, key=position_of))) for where, edits in files.items()]

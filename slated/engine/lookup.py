@@ -113,8 +113,10 @@ async def _by_name(board: Board, typed: str) -> list[Snapshot]:
 
         if older := (await search.sifted(board, typed.casefold().split(), fits)).sessions:
             named = {one: _names_of(one) for one in older}
+    if found := names.meant_by(typed, named, _has_ended):
+        return found
     goals = {one: [shown(one.story.goal.text)] for one in listed if one.story.goal}
-    return names.meant_by(typed, named, _has_ended) or names.meant_by(typed, goals, _has_ended)
+    return names.meant_by(typed, goals, _has_ended)
 
 
 def _has_ended(one: Snapshot) -> bool:

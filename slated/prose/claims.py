@@ -53,7 +53,7 @@ def is_about_some_tests(claim: str) -> bool:
 
 def _without(meaning: Meaning, words: str, languages: tuple[Language, ...]) -> str:
     for language in languages:
-        words = language.without(meaning, words) if meaning in language.patterns else words
+        words = language.without(meaning, words)
     return words
 
 

@@ -47,4 +47,4 @@ class Language(NamedTuple):
         return meaning in self.patterns and _compiled(self.patterns[meaning]).search(words) is not None
 
     def without(self, meaning: Meaning, words: str, instead: str = " ") -> str:
-        return _compiled(self.patterns[meaning]).sub(instead, words)
+        return _compiled(self.patterns[meaning]).sub(instead, words) if meaning in self.patterns else words

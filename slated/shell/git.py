@@ -38,6 +38,10 @@ _PUSHED_LINE = re.compile(r" *+[+*]? *+(?:[0-9a-f]{7,}\.{2,3}([0-9a-f]{7,})|\[ne
 _REJECTED_LINE = re.compile(r"^ ! \[(?:remote )?rejected\] +\S+ -> [^\s/]+ ", re.M)
 _ERROR_ABOUT_A_REMOTE = re.compile(r"""(\w+\s?[:\uff1a])[^:]*['"«„“”](?:\S+\.git|\w+://\S+|\S+@\S+)['"»“”][^:]*""")
 _MERGE_METHOD = re.compile(r"--(?:merge|squash|rebase)(?:=true)?|-d?[msr]d?|\$.*")
+_MERGE_OPTIONS = {  # those with a value, of `gh pr merge` and `glab mr merge`
+    "pr": ("--repo", "-R", "--body", "-b", "--subject", "-t", "--match-head-commit"),
+    "mr": ("--repo", "-R", "--message", "-m", "--squash-message", "--sha"),
+}
 _QUEUED = re.compile(r"added to the merge queue|already queued to merge|set by the merge queue|automatically merged")
 _MERGED = re.compile(r"erged pull request|already merged|erged!$", re.M)
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '(.+)'", re.M)
@@ -121,11 +125,9 @@ def _request_action(index: int, link: Link) -> GitAction | None:
         return GitAction(index, "pr_create", link.folder)
     if command != ("merge",) or {"--auto", "--disable-auto", "--help"} & set(rest):
         return None
-    if link.words[1] == "mr":  # glab waits for the pipeline unless it says otherwise
-        named = operands(rest, ("--repo", "-R", "--message", "-m", "--squash-message", "--sha"))
-        return GitAction(index, "pr_merge", link.folder, named[0] if named else None)
-    named = operands(rest, ("--repo", "-R", "--body", "-b", "--subject", "-t", "--match-head-commit"))
-    picks = any(map(_MERGE_METHOD.fullmatch, rest))
+    named = operands(rest, _MERGE_OPTIONS[link.words[1]])
+    # Whatever the method, glab waits for the pipeline unless it says otherwise.
+    picks = link.words[1] == "pr" and any(map(_MERGE_METHOD.fullmatch, rest))
     return GitAction(index, "pr_merge", link.folder, named[0] if named else None, picks_method=picks)
 
 

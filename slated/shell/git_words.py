@@ -38,9 +38,16 @@ def _from_graphite(command: str = "", *rest: str) -> Sequence[str]:
     if verb is None:
         return ()
     if verb == "commit":
-        amends = command[0] == "m" and not any(
-            word in ("-c", "--commit") or word[:3] in ("-ca", "-cm") for word in rest
-        )
-        has_a_message = any(word[:1] == "-" and "m" in word for word in rest)
-        return (verb, "--amend", *rest) if amends else (verb, *rest) if has_a_message else ()
-    return (verb, *(rest if verb == "switch" else (word for word in rest if word in _SAME_IN_GIT)))
+        return _graphite_commit(rest, modifies=command in ("modify", "m"))
+    if verb == "switch":
+        return verb, *rest
+    return verb, *(word for word in rest if word in _SAME_IN_GIT)
+
+
+def _graphite_commit(options: Sequence[str], *, modifies: bool) -> Sequence[str]:
+    """`gt modify` amends unless it is told to add a commit. With no message, `gt create` may only make a branch."""
+    adds_a_commit = any(word in ("-c", "--commit") or word[:3] in ("-ca", "-cm") for word in options)
+    if modifies and not adds_a_commit:
+        return "commit", "--amend", *options
+    has_a_message = any(word[:1] == "-" and "m" in word for word in options)
+    return ("commit", *options) if has_a_message else ()

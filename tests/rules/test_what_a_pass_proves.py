@@ -172,7 +172,7 @@ def test_another_checkout_has_the_edits_only_once_they_are_merged(s):
         *((path, True) for path in ("license_check.py", "readme_links.go", "progress.py", "rates.yaml")),
         *(
             (path, False)
-            for path in ("LICENSE-MIT", "CHANGELOG.txt", "notes.txt", "sprint-status.yaml", ".beads/a.jsonl")
+            for path in ("LICENSE-MIT", "CHANGELOG.txt", "notes.txt", "sprint-status.yaml", ".beads/issues.jsonl")
         ),
     ],
 )

@@ -39,7 +39,9 @@ def test_later_edit_that_lands_by_itself_does_not_land_the_commit(s):
     s.expect(landed=False)
 
 
-def pushed_and_edited_again(s):
+def pushed_and_edited_again(s, branch=None):
+    if branch:
+        s.project.run(f"git switch -qc {branch}")
     s.prompt("Fix the total")
     s.edit()
     s.run("git commit -am Fix && git push origin HEAD")
@@ -65,15 +67,13 @@ def test_later_edit_that_is_committed_on_a_new_branch_has_not_landed(s):
 
 
 def test_later_edit_that_is_committed_on_the_branch_checked_out_now_is_not_pushed(s):
-    s.project.run("git switch -qc total")
-    pushed_and_edited_again(s)
+    pushed_and_edited_again(s, "total")
     s.project.run("git switch -qc tax && git commit -qam Tax")
     review(s, delivery="committed")
 
 
 def test_other_work_on_a_file_whose_later_edit_was_thrown_away(s):
-    s.project.run("git switch -qc total")
-    pushed_and_edited_again(s)
+    pushed_and_edited_again(s, "total")
     s.project.run("git restore .")
     on_the_server(s, SQUASH)
     s.project.run("git switch -q main && git pull -q && echo mine >> tax.py")
@@ -81,8 +81,7 @@ def test_other_work_on_a_file_whose_later_edit_was_thrown_away(s):
 
 
 def test_later_edit_that_misses_the_squash(s):
-    s.project.run("git switch -qc total")
-    pushed_and_edited_again(s)
+    pushed_and_edited_again(s, "total")
     s.project.run("git commit -qam Tax")
     on_the_server(s, SQUASH)
     s.project.run("git switch -q main && git pull -q --prune")
@@ -130,8 +129,7 @@ def test_persons_own_change_to_a_file_that_has_landed(s):
 
 
 def test_later_edit_that_is_thrown_away_leaves_it_pushed_under_the_persons_own_commit(s):
-    s.project.run("git switch -qc total")
-    pushed_and_edited_again(s)
+    pushed_and_edited_again(s, "total")
     s.project.run("git restore . && echo mine >> tax.py && git commit -qam Mine")
     assert Has("not pushed") not in still_open(s, land="1")
 

@@ -152,13 +152,20 @@ def files_of(checkout: Checkout, work: Work, git: Git | None = None) -> list[Fil
         return list(work.files.values())
     files = {file[:2]: [*file.edits] for path, file in work.files.items() if path not in roundabout}
     for tree, name, edits in roundabout.values():
-        matches = git.matches(tree, name) if git and "*" in name and not is_sweep(name) else ()
-        for edit in edits:
-            if git and is_sweep(name) and edit in edits[-_MOST_SWEEPS:]:
-                matches = git.swept(tree, name, edit)
+        for edit, matches in zip(edits, _expansions(git, tree, name, edits), strict=True):
             for match in matches if matches and edit.change.how != "delete" else [name]:
                 files.setdefault((tree, match), []).append(edit)
     return [File(*where, tuple(sorted(edits, key=position_of))) for where, edits in files.items()]
+
+
+def _expansions(git: Git | None, tree: Tree, name: str, edits: Sequence[EditAct]) -> list[Sequence[str]]:
+    """For each edit to a path, the files that it stands for if it is a pattern or a sweep."""
+    if git is None or "*" not in name:
+        return [()] * len(edits)
+    if not is_sweep(name):
+        return [git.matches(tree, name)] * len(edits)
+    earlier, latest = edits[:-_MOST_SWEEPS], edits[-_MOST_SWEEPS:]
+    return [*[()] * len(earlier), *(git.swept(tree, name, edit) for edit in latest)]
 
 
 def of_files(

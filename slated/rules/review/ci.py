@@ -108,11 +108,11 @@ def ci_flags(seen: tuple[CiState, Command] | None) -> Iterator[Flag]:
 def _last_seen(looks: list[Command], push: _Push, text_of: TextOf) -> tuple[CiState, Command] | None:
     own = (look for look in reversed(looks) if not _is_of_another_repository(look, push.event, text_of))
     read = (_seen_by(look, output_of(look, text_of), push) for look in own)
-    seen = [one for one in read if not _is_of_another_push(one, push)]
+    seen = (one for one in read if not _is_of_another_push(one, push))  # lazily, as each output is read from disk
     for unread, one in enumerate(seen):
         if one.state == "pending" and unread:
             return None  # a later look may have seen it end
-        if one.state == "passed" and _is_only_a_part(one, seen[unread + 1 :]):
+        if one.state == "passed" and _is_only_a_part(one, earlier=seen):
             return None
         if one.state:
             return one.state, one.look
@@ -138,7 +138,7 @@ def _is_of_another_push(seen: _Seen, push: _Push) -> bool:
     return bool(branches and push.branches and not push.was_merged and branches.isdisjoint(push.branches))
 
 
-def _is_only_a_part(passed: _Seen, earlier: list[_Seen]) -> bool:
+def _is_only_a_part(passed: _Seen, earlier: Iterator[_Seen]) -> bool:
     """`gh pr checks` lists its failures first, and one run's pass says nothing of another that had not passed."""
     if "pr checks" in passed.look.text:
         return not shows_start_of(("gh", "pr", "checks"), passed.look.text, passed.output)

@@ -1,13 +1,14 @@
 """All that the rules know of one session. The list, the audit, the map, the breadcrumb and the day read it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.sittings import Span, merged
 from slated.events import Command, Event, PlanProposal, Prompt, Question
@@ -103,6 +104,10 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     def prompts(self) -> list[tuple[int, Prompt]]:
         return [(act.position, act.event) for act in self.acts.prompts if isinstance(act.event, Prompt)]
 
+    def prompts_that(self, test: Callable[[Prompt], object], start: int = 0) -> list[tuple[int, Prompt]]:
+        """Each is tested once, though the session is audited after every turn."""
+        return self.memos.folded(Matching, self.prompts[start:], _holds_of_the_prompt, test, name=test).items
+
     @property
     def tasks(self) -> list[Task]:
         return self.memos.pure(tasks_of, self.acts.todos)
@@ -157,6 +162,10 @@ class Point(Struct, frozen=True):
     file: str | None = None
     inferred: bool = False
     remedy: str = ""
+
+
+def _holds_of_the_prompt(placed: tuple[int, Prompt], test: Callable[[Prompt], object]) -> bool:
+    return bool(test(placed[1]))
 
 
 def is_code(edit: EditAct) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from slated.agents.source import Source
 from slated.base.memo import Files
 from slated.base.paths import basename
-from slated.events import Command, Read
+from slated.events import Command, Prompt, Read
 from slated.facts import Checkout, Document
 from slated.rules.goal import named_markdown
 from slated.rules.reports.audit.report import Context
@@ -56,8 +56,13 @@ def _mentions(story: Story) -> Iterator[str]:
         yield from tasks if len(tasks) == 1 else ()
 
 
+def _briefs_in(prompt: Prompt) -> list[str]:
+    return named_markdown(prompt.text)
+
+
 def _later_briefs(files: Files, story: Story, checkout: Checkout) -> tuple[Document, ...]:
-    names = dict.fromkeys(name for _, prompt in story.prompts[1:] for name in named_markdown(prompt.text))
+    naming = story.prompts_that(_briefs_in, start=1)
+    names = dict.fromkeys(name for _, prompt in naming for name in _briefs_in(prompt))
     briefs = (brief_at(files, name, story.conversation.log.start_folder, checkout.trees) for name in names)
     return tuple(
         brief for brief in briefs if brief and brief not in story.documents and brief.path not in story.rewritten

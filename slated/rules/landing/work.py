@@ -142,7 +142,7 @@ def work_of(
     memos: Memos, checkout: Checkout, edits: Sequence[EditAct], name: str = "all", until: float = math.inf
 ) -> Work:
     # A dict that gains a key would pass for unchanged, which is right only for `by_folder`.
-    return folded(memos, Work, edits, until, checkout.by_folder, MappingProxyType(checkout.indirect), name=name)
+    return memos.folded(Work, edits, until, checkout.by_folder, MappingProxyType(checkout.indirect), name=name)
 
 
 def files_of(checkout: Checkout, work: Work, git: Git | None = None) -> list[File]:

@@ -15,7 +15,7 @@ def called_off(story: Story, items: Iterable[ListItem]) -> CalledOff:
     ordered = sorted(set(items), key=lambda item: item[1])
     still_wanted, listed = Overlaps[str](wording.names_the_item), 0
     found: CalledOff = {}
-    for position, prompt in story.prompts[1:] if ordered else ():
+    for position, prompt in story.prompts_that(_drops_something, start=1) if ordered else ():
         for sentence, named in wording.drop_clauses(prompt.text):
             while listed < len(ordered) and ordered[listed][1] < position:
                 still_wanted.add(listed, wording.key_words(ordered[listed][0]))
@@ -24,3 +24,7 @@ def called_off(story: Story, items: Iterable[ListItem]) -> CalledOff:
                 found[ordered[number]] = prompt, sentence
                 still_wanted.discard(number)
     return found
+
+
+def _drops_something(prompt: Prompt) -> bool:
+    return any(wording.drop_clauses(prompt.text))

@@ -5,7 +5,7 @@ import re
 from slated.base import wording
 from slated.base.overlaps import Overlaps
 from slated.base.paths import relative
-from slated.events import Command, Turn
+from slated.events import Command, Prompt, Turn
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.story import Point, Story, quote
 
@@ -18,7 +18,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     last_edit = story.edits[-1].position if story.edits else -1
     ends: list[Turn] = [
         prompt.follows
-        for position, prompt in story.prompts
+        for position, prompt in story.prompts_that(_follows_a_loose_end)
         if prompt.follows and not (position < last_edit and wording.takes_it_up(prompt.text))
     ]
     said = {words: end for end in ends for words in wording.loose_ends(end.text)}
@@ -38,6 +38,10 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
             audit.missed.append(point)
 
 
+def _follows_a_loose_end(prompt: Prompt) -> bool:
+    return bool(prompt.follows and wording.loose_ends(prompt.follows.text))
+
+
 def _notes(story: Story, context: Context) -> list[tuple[str, set[str]]]:
     notes = [
         (relative(path, context.checkout), wording.key_words(paragraph))
@@ -45,7 +49,5 @@ def _notes(story: Story, context: Context) -> list[tuple[str, set[str]]]:
         for paragraph in re.split(r"\n(?=[^\S\n]*[-*•#\n])", text)
     ]
     log = story.conversation.log
-    commands = [call for call in (*log.looks, *log.events) if isinstance(call, Command) and call.state == "ok"]
-    return notes + [
-        ("an issue", wording.key_words(call.text)) for call in commands if _FILES_AN_ISSUE.search(call.text)
-    ]
+    commands = {call.text for call in (*log.looks, *log.events) if isinstance(call, Command) and call.state == "ok"}
+    return notes + [("an issue", wording.key_words(text)) for text in filter(_FILES_AN_ISSUE.search, commands)]

@@ -2,7 +2,7 @@
 
 from slated.base import wording
 from slated.base.paths import relative
-from slated.events import stage_number
+from slated.events import Prompt, stage_number
 from slated.facts import Document, Thread
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.called_off import CalledOff, ListItem, called_off
@@ -14,14 +14,13 @@ _NAMED = 4  # todos in one line
 
 
 def judge(story: Story, context: Context, audit: Audit) -> None:
-    prompts = [prompt for _, prompt in story.prompts]
-    if prompts:
-        audit.evidence.append(Point(f"first asked: {quote(typed(prompts[0]))}", prompts[0]))
-    if later := [prompt for prompt in prompts[1:] if not wording.is_assent(typed(prompt))]:
-        words = (
-            f"{counted(len(later), 'later request')} may have changed the scope, the last: {quote(typed(later[-1]))}"
-        )
-        audit.evidence.append(Point(words, later[-1]))
+    if story.prompts:
+        _, first = story.prompts[0]
+        audit.evidence.append(Point(f"first asked: {quote(typed(first))}", first))
+    if later := story.prompts_that(_asks_for_more, start=1):
+        _, last = later[-1]
+        words = f"{counted(len(later), 'later request')} may have changed the scope, the last: {quote(typed(last))}"
+        audit.evidence.append(Point(words, last))
     tasks = [task for task in story.tasks if stage_number(task.todo) is None]
     documents = [*(one for thread in context.threads for one in thread.lists), *story.documents, *context.later_briefs]
     items = [(task.todo.text, task.made.position) for task in tasks if not task.is_done]
@@ -36,6 +35,10 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         lists.document(document, guessed=True)
     if context.other_threads:
         audit.evidence.append(Point(f"open threads that it never touched: {', '.join(context.other_threads)}"))
+
+
+def _asks_for_more(prompt: Prompt) -> bool:
+    return not wording.is_assent(typed(prompt))
 
 
 class _Lists:

@@ -239,6 +239,11 @@ class Landing(Struct, frozen=True):
     branch_is_gone: bool = False  # from the remote, and its work may have been merged in another form
     remote: str = "origin"  # on which it landed
     has_no_branch: bool = False  # the repository has no default branch to land on
+    earlier: "Landing | None" = None  # of the last work that landed, where later work has not
+
+    @property
+    def last_landed(self) -> "Landing | None":
+        return self if self.landed else self.earlier
 
     @property
     def target(self) -> str:
@@ -256,6 +261,11 @@ class Delivery(Struct, frozen=True):
     unpushed_branches: tuple[str, ...] = ()  # others that it committed on, whose work is nowhere else
     pushed_head: str | None = None  # of its branch on the remote, while that holds work which has not landed
     is_conflicted: bool = False  # its checkout stands on a commit in which jj keeps a conflict
+    unmerged_branches: tuple[str, ...] = ()  # from which it opened a pull request, before other work that landed
+
+    @property
+    def branches_left(self) -> tuple[str, ...]:
+        return (*self.unpushed_branches, *self.unmerged_branches)
 
 
 class Size(Struct, frozen=True):

@@ -37,6 +37,16 @@ _DROP = re.compile(
 _DROP_IT = re.compile(
     r"\W*(?:\w+\W+)?(?:never ?mind|(?:forget|drop|scrap|revert|undo) (?:it|that|this))\W*(?:$|[.,!;])", re.I
 )
+_CHANGES_COURSE = re.compile(
+    r"\binstead\b(?! of\b)|\b(?:forget|leave|drop|scrap|close) (?:it|that|this|the pr)\b", re.I
+)
+_WAITS = re.compile(
+    r"(?:\bnot|n't|\bnever) (?:yet |been |be ){0,2}(?:push|merg|land)|\bun(?:pushed|merged)\b|\bstill open\b"
+    r"|\b(?:is|are|remains?|left) open\b|\bcommitted locally\b|\b(?:local only|only local(?:ly)?)\b"
+    r"|\b(?:awaiting|waiting for|ready for|open for|up for) review\b",
+    re.I,
+)
+_EVERY_BRANCH = re.compile(r"\b(?:both|all)(?: \w+){0,2} (?:PRs|MRs|pull requests|branches)\b", re.I)
 _ASSENT = {
     *("y", "yes", "yeah", "yep", "ok", "okay", "sure", "go", "on", "ahead", "continue", "proceed", "please", "do"),
     *("it", "that", "this", "carry", "thanks", "thank", "you", "good", "great", "looks", "sounds", "lgtm", "try"),
@@ -84,6 +94,20 @@ def is_pivot(prompt: str) -> bool:
 
 def drops_the_last(prompt: str) -> bool:
     return bool(_DROP_IT.match(prompt))
+
+
+def may_change_course(prompt: str) -> bool:
+    """A wide guess, for where a wrong one does no harm."""
+    return is_pivot(prompt) or drops_the_last(prompt) or bool(_CHANGES_COURSE.search(prompt[:400]))
+
+
+def tells_of_work_that_waits(reply: str) -> bool:
+    """Whether a reply says that something is not pushed, or not merged."""
+    return bool(_WAITS.search(without_bold(reply).replace("’", "'")))
+
+
+def is_of_every_branch(claim: str) -> bool:
+    return bool(_EVERY_BRANCH.search(claim))
 
 
 def is_assent(prompt: str) -> bool:

@@ -215,7 +215,9 @@ def _snapshot(
     trees = memos.pure(_every_tree, checkout)
     baselines = baselines_of(memos, acts, built, trees, bool(git.landing.landed))
     paths = tuple(tree.path for tree in trees)
-    checks = checks_of(memos, acts, workspace.checks, workspace.hooks, paths, checkout.beside, baselines, situation)
+    checks = checks_of(
+        memos, acts, built.all, workspace.checks, workspace.hooks, paths, checkout.beside, baselines, situation
+    )
     skill, problems = memos.pure(skill_of, acts.skills, acts.prompts, workspace.skills, workspace.skills_by_path)
     progress = progress_of(memos, conversation, acts, built, checks, git, skill, brief, settings, source.is_private)
     goal = memos.pure(goal_of, conversation.log.first_prompt, branch, brief, plan)

@@ -3,7 +3,7 @@
 from slated.base.memo import Files
 from slated.facts import Delivery
 from slated.git import jujutsu
-from slated.git.holding import branches_left_unpushed, holds_edits, on_its_branch
+from slated.git.holding import branches_left_unmerged, branches_left_unpushed, holds_edits, on_its_branch
 from slated.git.parcel import Parcel
 from slated.git.pushed import pushed_head, work_is_pushed
 from slated.git.reader import Reader
@@ -29,9 +29,16 @@ def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
     uncommitted = uncommitted_among(git, checkout, edits, jujutsu.commits_beyond_head(git, parcel))
     pushed = work_is_pushed(git, parcel, uncommitted)
     held_on = _holder(git, parcel, pushed) if landing.landed is False and landing.commit is None else None
-    scratch = frozenset(never_tracked(git, checkout, edits))
-    left, head = branches_left_unpushed(git, parcel), pushed_head(git, parcel) if pushed else None
-    return Delivery(uncommitted, pushed, held_on, scratch, left, head, jujutsu.is_conflicted(git, checkout))
+    return Delivery(
+        uncommitted,
+        pushed,
+        held_on,
+        never_tracked=frozenset(never_tracked(git, checkout, edits)),
+        unpushed_branches=branches_left_unpushed(git, parcel),
+        pushed_head=pushed_head(git, parcel) if pushed else None,
+        is_conflicted=jujutsu.is_conflicted(git, checkout),
+        unmerged_branches=branches_left_unmerged(git, parcel),
+    )
 
 
 def _holder(git: Reader, parcel: Parcel, pushed: bool | None) -> str | None:

@@ -2,10 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from slated.base.fold import fold
 from slated.facts import CommitInfo, Tip
-from slated.git.branches import default_branch, local_tip
+from slated.git.branches import default_branch, local_tip, remote_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
@@ -55,16 +56,35 @@ def branches_left_unpushed(git: Reader, parcel: Parcel) -> tuple[str, ...]:
     )
 
 
+def branches_left_unmerged(git: Reader, parcel: Parcel) -> tuple[str, ...]:
+    """Of a session whose latest work has landed, those of its pull requests that still wait on the remote."""
+    printed = hashes_by_branch(parcel.commits) if parcel.proposed and parcel.landing.landed else {}
+    names = [name for name in [*printed][:-1] if name in parcel.proposed][-_MOST_BRANCHES:]
+    return tuple(name for name in names if git.kept(_waits, name, printed[name], parcel.landing.branch, name=name))
+
+
 def _is_left(git: Reader, branch: str, hashes: list[str], default: str | None, latest: str | None) -> bool:
     if branch == default or not (head := local_tip(git, branch)):
         return False
-    found = (commit for commit in map(git.find, hashes) if commit and len(commit.parents) == 1)
-    own = [commit for commit in found if reaches(git.commit, [head.commit], commit)]
-    if not own or git.is_on_a_remote(own[-1]):
+    if not (own := _reached(git, head.commit, hashes)) or git.is_on_a_remote(own[-1]):
         return False
     tips = [*git.shared(default_branch, default).tips]
     if latest != branch and (last := local_tip(git, latest)):
         tips.append(last)
+    return _all_lack(git, tips, own)
+
+
+def _waits(git: Reader, branch: str, hashes: list[str], default: str | None) -> bool:
+    own = _reached(git, head, hashes) if (head := remote_tip(git, branch)) else []
+    return bool(own) and _all_lack(git, git.shared(default_branch, default).tips, own)
+
+
+def _reached(git: Reader, head: CommitInfo, hashes: list[str]) -> list[CommitInfo]:
+    found = (commit for commit in map(git.find, hashes) if commit and len(commit.parents) == 1)
+    return [commit for commit in found if reaches(git.commit, [head], commit)]
+
+
+def _all_lack(git: Reader, tips: Sequence[Tip], own: list[CommitInfo]) -> bool:
     return not any(
         git.contains(tip, own[-1]) or share_of_commits(git, tip, own).has_landed is not False for tip in tips
     )

@@ -92,6 +92,8 @@ def ask_git(files: Files, stores: Stores, memos: Memos, inquiry: Inquiry) -> Git
             landing, committed = landing_of(git, memos, checkout, branch, edits, inquiry.acts)
             if landing.on == "origin":
                 landing = replace(landing, remote=remote_with(git, branch, landing))
+            elif (earlier := landing.earlier) and earlier.on == "origin":
+                landing = replace(landing, earlier=replace(earlier, remote=remote_with(git, branch, earlier)))
             landing = _unless_in_doubt(git, inquiry, branch, edits, landing)
             git_dir = checkout.tree.git_dir if checkout.tree.has_files_to_compare else None
             head = git.shared(checked_out, git_dir) if git_dir and not checkout.head else None

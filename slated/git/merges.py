@@ -15,8 +15,8 @@ _CATCHES_UP = ("fetch", "pull", "clone", "remote")  # such a move says when a me
 
 
 def merged_since(files: Files, stores: Stores, parcel: Parcel, since: float) -> bool:
-    common, landing = parcel.common, parcel.landing
-    if not (common and landing.ref and landing.on and landing.commit):
+    common, landing = parcel.common, parcel.landing.last_landed
+    if not (common and landing and landing.ref and landing.on and landing.commit):
         return False
     try:
         with stores.borrowed(common):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from slated.facts import Checkout, Landing
 from slated.git.question import parts_of
 from slated.rules.acts import EditAct, GitAct
+from slated.rules.landing.requests import branches_proposed
 from slated.rules.landing.verdict import NO_WORK
 from slated.rules.story import Story
 
@@ -18,12 +19,13 @@ class Parcel(NamedTuple):
     landing: Landing
     branch: str | None
     commits: Sequence[GitAct] = ()
+    proposed: frozenset[str] = frozenset()  # the branches of its pull requests
 
 
 def parcels_of(checkout: Checkout, story: Story) -> list[Parcel]:
     common = story.git.repository or checkout.tree.common
     whole = Parcel(checkout, common, story.edits, story.pushes, story.git.landing, story.branch, story.commits)
-    parcels = []
+    whole, parcels = whole._replace(proposed=branches_proposed(story.acts.git)), []
     for part in parts_of(checkout, story.edits, story.pushes) if story.git.by_repository else ():
         tree = part.checkout.tree
         landing = story.git.by_repository[tree.repository]

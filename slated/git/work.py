@@ -16,6 +16,7 @@ from slated.git.question import Question
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
+from slated.rules.landing.requests import branches_proposed
 from slated.rules.landing.verdict import NO_WORK
 
 
@@ -33,7 +34,8 @@ def facts_for(files: Files, stores: Stores, question: Question) -> GitFacts:
     edits = inquiry.edits.without(facts.ignored, memos, "built").all
     pushes = [act for act in inquiry.acts if act.surely_pushed]
     commits = [act for act in inquiry.acts if act.surely_committed]
-    parcel = Parcel(inquiry.checkout, common, edits, pushes, facts.landing, question.branch or facts.branch, commits)
+    branch, proposed = question.branch or facts.branch, branches_proposed(inquiry.acts)
+    parcel = Parcel(inquiry.checkout, common, edits, pushes, facts.landing, branch, commits, proposed)
     began = time.monotonic()
     try:
         with stores.borrowed(common):

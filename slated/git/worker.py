@@ -91,7 +91,7 @@ class GitWorker:
         jobs = [
             (story, self._submit(one.checkout, merged_since, files.view(), self._stores, one, since))
             for checkout, story in sessions
-            if story.git.landing.landed
+            if story.git.landing.last_landed
             for one in parcels_of(checkout, story)
         ]
         await self._worker.wait([job for _, job in jobs])

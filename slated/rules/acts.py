@@ -1,7 +1,7 @@
 """What a session and its subagents did, in one order, with each command line taken apart."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Protocol, TypeVar
@@ -75,6 +75,20 @@ class GitAct(Act, frozen=True):
         if self.action.verb != "commit" or self.outcome is None:
             return False
         return bool(self.outcome.git.commits) or self.verdict.result == "passed"
+
+    @property
+    def committed_on(self) -> str | None:
+        """The branch that git named."""
+        return self.outcome.git.commits[-1].branch if self.outcome and self.outcome.git.commits else None
+
+    def delivers_to(self, trunk: str | None) -> bool:
+        """Whether it pushed there, or merged a pull request."""
+        if self.outcome is None:
+            return False
+        if self.action.verb == "pr_merge":
+            return self.verdict.result == "passed" and not self.outcome.git.queued
+        named = (self.action.subject, *(ref.branch for ref in self.outcome.git.pushed))
+        return self.surely_pushed and trunk is not None and trunk in named
 
     @property
     def surely_pushed(self) -> bool:
@@ -234,6 +248,18 @@ P = TypeVar("P", bound=Positioned)
 def after(ordered: list[P], position: int | None) -> list[P]:
     """Those that came after a position; all, where there is none."""
     return ordered if position is None else ordered[bisect_right(ordered, position, key=position_of) :]
+
+
+def between(ordered: list[P], start: float, end: float) -> list[P]:
+    """From one position up to another."""
+    return ordered[bisect_left(ordered, start, key=position_of) : bisect_left(ordered, end, key=position_of)]
+
+
+def by_path(edits: Iterable[EditAct]) -> dict[str, list[EditAct]]:
+    found: dict[str, list[EditAct]] = {}
+    for edit in edits:
+        found.setdefault(edit.change.path, []).append(edit)
+    return found
 
 
 def _shell_edits(position: int, command: Command, outcome: Outcome) -> list[EditAct]:

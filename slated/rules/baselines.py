@@ -10,7 +10,7 @@ from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.paths import absolute, inside
 from slated.facts import Tree
-from slated.rules.acts import Acts, EditAct, Edits, GitAct, P, RunAct, after, position_of
+from slated.rules.acts import Acts, EditAct, Edits, GitAct, P, RunAct, after, between, position_of
 from slated.shell.restores import Shift, shift_of
 
 
@@ -26,6 +26,24 @@ def covers(act: GitAct, shift: Shift, path: str) -> bool:
     return not named or any(inside(path, one) or fnmatchcase(path, one) for one in named)
 
 
+def restores_among(acts: Sequence[GitAct]) -> list[tuple[GitAct, Shift]]:
+    """The commands that may have set files back. A stash is one until it is brought back."""
+    found: list[tuple[GitAct, Shift]] = []
+    for act in acts:
+        if (shift := shift_in(act)) and shift.kind == "unstash":
+            found = [one for one in found if one[1].kind != "stash"]
+        elif shift and shift.kind in ("restore", "either", "stash"):
+            found.append((act, shift))
+    return found
+
+
+def takes_back(act: GitAct, shift: Shift, first: EditAct) -> bool:
+    """Whether a file's edits, from the `first` on, are gone. Git leaves a new file, and refuses one that is named."""
+    if first.change.how == "replace":
+        return any(absolute(word, act.folder or "/") == first.change.path for word in shift.paths)
+    return covers(act, shift, first.change.path)
+
+
 def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...], landed: bool) -> list[RunAct]:
     if not built.all or not acts.attempts:
         return []
@@ -34,24 +52,20 @@ def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...]
     found = [
         act
         for start, end in _times_away(shifts, commits, built, trees, landed)
-        for act in _between(acts.attempts, start.position, end)
+        for act in between(acts.attempts, start.position, end)
         if isinstance(act, RunAct) and _tree_of(act.folder, trees) == _tree_of(start.folder or "", trees)
     ]
     if len(trees) > 1:
         first_edits = memos.folded(_FirstEdits, built.all, trees).positions
         for tree in trees:
             runs = memos.folded(Matching, acts.attempts, _ran_in, tree, trees, name=tree).items
-            early = _between(runs, built.all[0].position, first_edits.get(tree, math.inf))
+            early = between(runs, built.all[0].position, first_edits.get(tree, math.inf))
             found += [run for run in early if _lacks_the_edits(run, acts, built, commits, trees, landed)]
     return found
 
 
 def _commits(act: GitAct) -> bool:
     return act.surely_committed
-
-
-def _between(ordered: list[P], start: float, end: float) -> list[P]:
-    return ordered[bisect_left(ordered, start, key=position_of) : bisect_left(ordered, end, key=position_of)]
 
 
 def _last_before(ordered: Sequence[P], position: int) -> P | None:
@@ -78,11 +92,9 @@ def _times_away(
             continue
         commit = _last_before(commits, act.position)
         is_committed = commit is not None and commit.position > edit.position
-        home = (
-            commit.outcome.git.commits[-1].branch if commit and commit.outcome and commit.outcome.git.commits else None
-        )
+        home = commit.committed_on if commit else None
         if shift.kind == "stash" and not is_committed:
-            pending = _between(built.all, commit.position if commit else 0, act.position) if shift.paths else [edit]
+            pending = between(built.all, commit.position if commit else 0, act.position) if shift.paths else [edit]
             if not any(covers(act, shift, one.change.path) for one in pending):
                 continue
         elif _takes_an_older_version(act, shift, built):
@@ -153,10 +165,10 @@ def _lacks_the_edits(
     there = _tree_of(edit.change.path, trees) if edit else None
     if not (here and edit and there) or there.repository != here.repository:
         return False
-    if landed and _between(acts.prompts, edit.position, run.position):
+    if landed and between(acts.prompts, edit.position, run.position):
         return False  # the person may have merged it meanwhile
     commit = next(iter(after(commits, edit.position)), None)
-    since = _between(acts.git, commit.position, run.position) if commit else []
+    since = between(acts.git, commit.position, run.position) if commit else []
     return not any(_may_fill(act, here, trees) for act in since)
 
 

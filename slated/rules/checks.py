@@ -14,7 +14,7 @@ from slated.base.memo import Memos
 from slated.base.paths import absolute, basename, inside, relative
 from slated.events import Command
 from slated.facts import CheckClass, Hook, Hooks
-from slated.rules.acts import Acts, GitAct, RunAct, position_of
+from slated.rules.acts import Acts, EditAct, GitAct, RunAct, position_of
 from slated.rules.debts import (
     Debt,
     debt_of,
@@ -26,6 +26,7 @@ from slated.rules.debts import (
     overlaps,
     plain_target,
 )
+from slated.rules.discarded import were_discarded
 from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.status import Situation
 from slated.shell.runners import Kind, Runner
@@ -33,15 +34,17 @@ from slated.shell.runs import Run
 from slated.shell.verdict import UNKNOWN, Verdict
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
-# Why a run says nothing of the session's code. It did not see its edits, ran no test, found nothing to run, or was
-# kept from starting.
-Void = Literal["baseline", "empty", "astray", "barred"]
+# Why a run says nothing of the session's code. It did not see its edits, failed on some that it has thrown away,
+# ran no test, found nothing to run, or was kept from starting.
+Void = Literal["baseline", "discarded", "empty", "astray", "barred"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
+
+_Note = Literal["running", "baseline", "discarded", "files gone"]
 
 _AFTER_ALL = 1 << 40  # a position
 _REFORMATS = CheckClass("lint", "it rewrote what its check found", frozenset({"lint"}))
 _NOT_RECHECKED = Verdict("unknown", "it reformatted, and the check was not run again")
-_LOOKED_FOR = 20  # of the latest failures that stand, for whether their files are gone
+_LOOKED_FOR = 20  # of the latest failures that stand, for what has become of their code
 
 
 class Check(Struct, frozen=True, gc=False):
@@ -104,7 +107,7 @@ class _Noted(Struct, frozen=True):
     """An attempt, with what its own record does not show."""
 
     act: RunAct | GitAct
-    note: Literal["running", "baseline", "files gone"]
+    note: _Note
 
 
 @dataclass(eq=False, slots=True)
@@ -159,8 +162,8 @@ class Checks:
             check = replace(check, targets=(), verdict=replace(check.verdict, summary=summary))
         if check.result == "failed" and check.verdict.summary and check.verdict.summary.was_barred:
             self.void.append(replace(check, result="unknown", void="barred"))
-        elif note == "baseline":
-            self.void.append(replace(check, void="baseline"))
+        elif note in ("baseline", "discarded"):
+            self.void.append(replace(check, void=note))
         elif check.result == "passed" and check.verdict.ran_nothing:
             self.void.append(replace(check, result="unknown", void="empty"))
         elif check.found_nothing and self.all and not self.all[0].found_nothing:
@@ -199,6 +202,12 @@ class Checks:
         """Runs that found nothing are failures only for as long as there is no other."""
         self.void += map(_astray, self.all)
         self.all, self.standing, self._debts, self._unfiled = [], [], {}, ()
+
+    def pass_before(self, failure: Check) -> Check | None:
+        """The last of the same tests, or of more."""
+        earlier = (self.all[at] for at in reversed(range(bisect_left(self.all, failure.position, key=position_of))))
+        passes = (one for one in earlier if one.result == "passed" and one.tool == failure.tool)
+        return next((one for one in passes if not is_narrower(one, failure)), None)
 
     def followed_by(self, others: Iterable[Check]) -> "Checks":
         """As they would stand had the session itself gone on to run these."""
@@ -254,6 +263,7 @@ class Checks:
 def checks_of(
     memos: Memos,
     acts: Acts,
+    built: list[EditAct],
     classes: Classes,
     hooks: Hooks,
     trees: tuple[str, ...],
@@ -277,12 +287,21 @@ def checks_of(
             elif act.event in situation.running:
                 items[index_of(act)] = _Noted(act, "running")
     checks = memos.folded(Checks, items, classes, hooks, trees, beside)
-    if gone := {one.position for one in checks.standing[-_LOOKED_FOR:] if has_lost_its_files(one, acts.edited, trees)}:
-        items = [
-            _Noted(one, "files gone") if isinstance(one, RunAct) and one.position in gone else one for one in items
-        ]
-        return memos.folded(Checks, items, classes, hooks, trees, beside, name="files gone")
-    return checks
+    notes = {one.position: _since(one, checks, acts, built, trees) for one in checks.standing[-_LOOKED_FOR:]}
+    if not any(notes.values()):
+        return checks
+    items = [
+        _Noted(one, note) if isinstance(one, RunAct) and (note := notes.get(one.position)) else one for one in items
+    ]
+    return memos.folded(Checks, items, classes, hooks, trees, beside, name="in hindsight")
+
+
+def _since(failure: Check, checks: Checks, acts: Acts, built: list[EditAct], trees: tuple[str, ...]) -> _Note | None:
+    """What has become of the code that failed."""
+    passed = checks.pass_before(failure)
+    if were_discarded(built, acts, passed.position if passed else 0, failure.position):
+        return "discarded"
+    return "files gone" if has_lost_its_files(failure, acts.edited, trees) else None
 
 
 def _astray(check: Check) -> Check:

@@ -1,12 +1,15 @@
 """What a session is about now, in a line."""
 
+import math
 import re
+from bisect import bisect_right
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from slated.base.markdown import without_links
 from slated.events import Prompt
+from slated.rules.acts import between, position_of
 from slated.rules.reports.titles import carries_on, is_a_title, reads_as_words, request_in
 from slated.rules.story import Story, typed
 
@@ -18,16 +21,16 @@ _READ = 1200  # characters
 
 
 def headline_of(story: Story) -> str:
-    """The person's own title, else the latest request where the goal is past or says nothing, else the goal."""
+    """The person's own title, else a later request where the goal is past or says nothing, else the goal."""
     conversation, goal, first = story.conversation, story.goal, story.conversation.log.first_prompt
     if conversation.title and conversation.is_named:
         return conversation.title
     if goal is None or first is None:
         return conversation.title or ""
     if goal_says_nothing(story):
-        return _latest_request(story, -1) or conversation.title or typed(first)
+        return _latest_request(story, -1, math.inf) or conversation.title or typed(first)
     landed_at = story.git.landing.position
-    moved_on = _latest_request(story, landed_at) if landed_at is not None else ""
+    moved_on = _request_since(story, landed_at) if landed_at is not None else ""
     is_a_fragment = goal.source == "prompt" and first.command and _CONTINUES.match(goal.text)
     return moved_on or without_links((typed(first) if is_a_fragment else goal.text)[:_READ])
 
@@ -46,10 +49,20 @@ def _asks_something(prompt: Prompt, agent: str) -> bool:
     return bool(prompt.text) and not only_greets and not carries_on(replace(prompt, command=None))
 
 
-def _latest_request(story: Story, after: int) -> str:
+def _request_since(story: Story, landed_at: int) -> str:
+    """The one that began its new work, which may also have asked to land the old. With no such work, the latest."""
+    index = bisect_right(story.edits, landed_at, key=position_of)
+    if 0 < index < len(story.edits):
+        last_old, first_new = story.edits[index - 1 : index + 1]
+        if began := _latest_request(story, last_old.position, first_new.position):
+            return began
+    return _latest_request(story, landed_at, math.inf)
+
+
+def _latest_request(story: Story, start: int, end: float) -> str:
     agent = story.conversation.agent
-    for act in reversed(story.acts.prompts[-_LOOKED_AT:]):
-        if act.position > after and isinstance(prompt := act.event, Prompt) and _can_head(prompt, agent):
+    for act in reversed(between(story.acts.prompts, start + 1, end)[-_LOOKED_AT:]):
+        if isinstance(prompt := act.event, Prompt) and _can_head(prompt, agent):
             # The whole prompt, as a secret is only known by the words around it.
             return without_links(prompt.text[:_READ])
     return ""

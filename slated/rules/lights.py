@@ -23,6 +23,7 @@ START = -1  # the position of what is lit from the outset
 _REPORTS = (".md", ".markdown", ".html", ".htm")
 _VOID: dict[Void | None, str] = {
     "baseline": "ran without its edits",
+    "discarded": "ran on edits that it has since taken back",
     "empty": "ran no test",
     "astray": "found nothing to run",
     "barred": "could not start",

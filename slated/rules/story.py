@@ -82,13 +82,13 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         """Whether the session ended with no failed or unlanded work, so that a list may just count it."""
         status, retries = self.situation.status, self.checks.standing and not self.git.landing.landed
         failed = status.outcome == "error" or ((self.stopped_on_failure or retries) and not self.is_settled)
-        return status.name == "ended" and not failed and not self.has_unlanded_work and not self._has_unpushed_work
+        return status.name == "ended" and not failed and not self.has_unlanded_work and not self._has_work_left
 
     @property
-    def _has_unpushed_work(self) -> bool:
+    def _has_work_left(self) -> bool:
         """Though the rest has landed, or whether it has cannot be told."""
         delivery, is_unsure = self.git.delivery, self.git.landing.landed is None and self.git.committed
-        return bool(delivery and (delivery.unpushed_branches or (is_unsure and delivery.pushed is False)))
+        return bool(delivery and (delivery.branches_left or (is_unsure and delivery.pushed is False)))
 
     def files_left(self, delivery: Delivery) -> tuple[str, ...]:
         """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's change."""

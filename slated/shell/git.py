@@ -11,7 +11,9 @@ from slated.shell.git_words import git_words, options_of_git
 from slated.shell.links import Link
 from slated.shell.wrappers import operands, option, program
 
-Verb = Literal["commit", "merge", "rewrite", "push", "fetch", "worktree", "checkout", "pr_create", "pr_merge"]
+Verb = Literal[
+    "commit", "merge", "rewrite", "push", "fetch", "worktree", "checkout", "pr_create", "pr_merge", "pr_close"
+]
 
 USUAL_TRUNKS = ("main", "master", "trunk", "develop")  # the likeliest first
 
@@ -123,6 +125,9 @@ def _request_action(index: int, link: Link) -> GitAction | None:
     command, rest = link.words[2:3], link.words[3:]
     if command == ("create",):
         return GitAction(index, "pr_create", link.folder)
+    if command == ("close",):
+        named = operands(rest, ("--repo", "-R", "--comment", "-c"))
+        return GitAction(index, "pr_close", link.folder, named[0] if named else None)
     if command != ("merge",) or {"--auto", "--disable-auto", "--help"} & set(rest):
         return None
     named = operands(rest, _MERGE_OPTIONS[link.words[1]])
@@ -176,10 +181,15 @@ def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
         nothing_to_commit=bool(re.search(r"^(nothing|no changes) (added )?to commit", output, re.M)),
         branch=switched[-1] if switched else None,
         pull_request=int(request[1]) if request else None,
-        push_failed=refused or ("push" in verbs and bool(_REJECTED_LINE.search(output))),
+        push_failed=refused or ("push" in verbs and was_rejected(output)),
         queued="pr_merge" in verbs and _is_queued(actions, output),
         sent_nothing="push" in verbs and not reached and jujutsu.did_nothing(output),
     )
+
+
+def was_rejected(output: str) -> bool:
+    """A push, by the remote."""
+    return bool(_REJECTED_LINE.search(output))
 
 
 def _is_queued(actions: tuple[GitAction, ...], output: str) -> bool:

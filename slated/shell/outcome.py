@@ -11,7 +11,7 @@ from slated.base.patterns import matches
 from slated.shell import signs
 from slated.shell.commits import commit_in_doubt, commit_made, push_tried
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
-from slated.shell.git import GitAction, GitReport, git_report
+from slated.shell.git import GitAction, GitReport, git_report, was_rejected
 from slated.shell.hooks import kinds_failed_in_pre_commit
 from slated.shell.links import Echo
 from slated.shell.runners import TASK_RUNNERS
@@ -122,6 +122,8 @@ class _Case:
                 self.doubt_pass(run)
             elif run.runner and run.runner.name == "pre-commit run":
                 self.name_failed_steps(run.link)
+            elif self.verdicts[run.link].result == "failed" and self.only_failed_to_push(run):
+                self.verdicts[run.link] = Verdict("unknown", "it went on to a push, which was rejected")
         for action in self.script.git:
             if action.verb in ("commit", "push") and self.verdicts[action.link] is not SKIPPED:
                 self.weigh_hook(action)
@@ -155,6 +157,12 @@ class _Case:
         verdict, view = self.verdicts[index], self.view(index)
         if verdict.summary and view.shows_all and (kinds := kinds_failed_in_pre_commit(view.text)):
             self.verdicts[index] = replace(verdict, summary=replace(verdict.summary, failed_kinds=(*sorted(kinds),)))
+
+    def only_failed_to_push(self, run: Run) -> bool:
+        """As a release script does, when the remote has moved on."""
+        if run.runner or not was_rejected(self.text) or any(one.verb == "push" for one in self.script.git):
+            return False
+        return swallowed_in("gate", self.view(run.link)) is None and self.view(run.link).alone
 
     def doubt_pass(self, run: Run) -> None:
         index = run.link

@@ -28,7 +28,7 @@ def today(found: Today, zone: Zone) -> wire.Today:
             waiting=int(length(day.waiting)),
             files=sorted({*map(visible, project.files)}),
             commits=[shown(subject, 120) for subject in day.commits],
-            landed=[_landed(story, rows[story]) for story in day.landed],
+            landed=[_landed(story, rows[story], subject) for story, subject in project.landed.items()],
             pending=[_pending(one, rows[one.story], ids[one.story.conversation.id]) for one in project.pending],
             sessions=[_session(rows[story], span) for story, span in day.sessions.items()],
         )
@@ -62,15 +62,17 @@ def _goal(story: Story, row: wire.Session) -> str:
     return shown(row.headline if goal_says_nothing(story) else present.goal_words(row), 120)
 
 
-def _landed(story: Story, row: wire.Session) -> wire.Landed:
-    return wire.Landed(row.id, _goal(story, row), visible(story.git.landing.target), story.git.landing.reverted)
+def _landed(story: Story, row: wire.Session, subject: str | None) -> wire.Landed:
+    landing = story.git.landing.last_landed or story.git.landing
+    what = shown(subject, 120) if subject else _goal(story, row)
+    return wire.Landed(row.id, what, visible(landing.target), landing.reverted)
 
 
 def _pending(pending: Pending, row: wire.Session, short_id: str) -> wire.Pending:
     first = next((step for step, done in pending.checklist.items() if not done), None)
     return wire.Pending(
         id=row.id,
-        goal=_goal(pending.story, row),
+        goal=shown(row.headline, 120) if pending.story.git.landing.earlier else _goal(pending.story, row),
         branch=row.branch,
         last_active=row.last_active,
         reasons=[wire.Reason(kind, shown(text, 160)) for kind, text in pending.reasons.items()],

@@ -8,7 +8,7 @@ from slated.facts import Checkout, Delivery
 from slated.rules.across.heirs import later_passes, with_passes
 from slated.rules.across.names import home_tree, project_name
 from slated.rules.landing.commits import hashes_by_branch
-from slated.rules.reports.day import Day, day_of
+from slated.rules.reports.day import Day, day_of, landed_instead
 from slated.rules.reports.pending import Checklist, PendingKind, pending_of
 from slated.rules.review.words import Flag
 from slated.rules.story import Story
@@ -29,6 +29,7 @@ class Project(Struct, frozen=True):
     day: Day
     files: set[str]  # those that were edited, within their checkout
     pending: list[Pending]
+    landed: dict[Story, str | None]  # each with what landed, where that is not its goal
 
 
 def earliest_of_interest(since: float, now: float) -> float:
@@ -96,4 +97,5 @@ def _project(
         day=day,
         files={edited_in[path].locate(path)[1] for path in day.paths},
         pending=[one for one in pending if one.reasons],
+        landed={story: landed_instead(story, deliveries.get(story, Delivery()), since) for story in day.landed},
     )

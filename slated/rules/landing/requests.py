@@ -1,4 +1,4 @@
-"""A pull request that the session merged on the forge, which local refs show only after a fetch."""
+"""A session's pull requests: those that it left open, and a merge that local refs show only after a fetch."""
 
 from collections.abc import Sequence
 
@@ -31,9 +31,27 @@ def requests_opened(acts: Sequence[GitAct]) -> set[str]:
     return {str(act.outcome.git.pull_request) for act in acts if act.outcome and act.outcome.git.pull_request}
 
 
+def branches_proposed(acts: Sequence[GitAct]) -> frozenset[str]:
+    """Those from which it opened a pull request, and did not close it."""
+    numbers: dict[str, str] = {}  # by branch
+    branch = None
+    for act in acts:
+        if act.surely_committed:
+            branch = act.committed_on
+        elif act.action.verb == "pr_create" and branch and act.outcome and act.outcome.git.pull_request:
+            numbers[branch] = str(act.outcome.git.pull_request)
+        elif act.action.verb == "pr_close":
+            numbers = {name: number for name, number in numbers.items() if _named_by(act) not in (name, number, "")}
+    return frozenset(numbers)
+
+
+def _named_by(act: GitAct) -> str:
+    """A request's number or its branch."""
+    return (act.action.subject or "").rpartition("/pull/")[2].lstrip("#")
+
+
 def _merges_its_own(act: GitAct, acts: Sequence[GitAct]) -> bool:
     if act.action.verb != "pr_merge" or act.outcome is None or act.outcome.git.queued:
         return False
-    created = requests_opened(acts)
-    named = (act.action.subject or "").rpartition("/pull/")[2].lstrip("#")
+    created, named = requests_opened(acts), _named_by(act)
     return not (created and named.isdecimal() and named not in created)

@@ -70,9 +70,12 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
         return parts[0]
     uncommitted = tuple(path for part in parts for path in part.uncommitted or ())
     is_known = bool(uncommitted) or all(part.uncommitted is not None for part in parts)
-    pushed = min((part.pushed for part in parts), key=(False, None, True).index)
-    held_on = next((part.held_on for part in parts if part.held_on), None)
-    scratch = frozenset(path for part in parts for path in part.never_tracked)
-    branches = tuple(branch for part in parts for branch in part.unpushed_branches)
-    is_conflicted = any(part.is_conflicted for part in parts)
-    return Delivery(uncommitted if is_known else None, pushed, held_on, scratch, branches, None, is_conflicted)
+    return Delivery(
+        uncommitted if is_known else None,
+        pushed=min((part.pushed for part in parts), key=(False, None, True).index),
+        held_on=next((part.held_on for part in parts if part.held_on), None),
+        never_tracked=frozenset(path for part in parts for path in part.never_tracked),
+        unpushed_branches=tuple(branch for part in parts for branch in part.unpushed_branches),
+        is_conflicted=any(part.is_conflicted for part in parts),
+        unmerged_branches=tuple(branch for part in parts for branch in part.unmerged_branches),
+    )

@@ -10,6 +10,7 @@ from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
 from slated.rules.landing.content import arrival_of_edits
 from slated.rules.landing.copies import backported, copies_of
+from slated.rules.landing.earlier import earlier_landing
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
@@ -17,7 +18,6 @@ from slated.rules.landing.shares import Share, share_of_commits, share_of_edits,
 from slated.rules.landing.work import File, Work, of_files, work_of, written_to
 
 NO_WORK = Landing(False, "It has made no edit, commit or push in its checkout.")
-_EARLIER_COMMITS = 20  # how far back to look for work that landed before the latest did not
 
 
 def landing_of(
@@ -37,6 +37,10 @@ def landing_of(
         landing = _by_edits_alone(git, memos, checkout, branch.tips, edits)
     if landing.landed:
         landing = _since_landing(git, landing, branch.tips, made)
+    elif earlier := landing.earlier:
+        its_commits = tuple(one for one in made if one.act.position <= (earlier.position or 0))
+        earlier = replace(_since_landing(git, earlier, branch.tips, its_commits), branch=branch.name)
+        landing = replace(landing, position=earlier.position, earlier=earlier)
     return replace(landing, branch=branch.name), bool(made)
 
 
@@ -99,7 +103,7 @@ def _by_commits(
             return folded_in
         if bool(made) and git.kept(merge_is_unseen, tips, checkout.trees, acts, last.act.position):
             why = "It merged its pull request, and nothing has been fetched since."
-            return Landing(None, why, position=landing.position, commit=landing.commit, merge_unseen=True)
+            return Landing(None, why, commit=landing.commit, merge_unseen=True, earlier=landing.earlier)
         return landing
     commits = (*(tip.commit for tip in tips), *filter(None, [last.commit]))  # all sessions share what the tips say
     if later := after(edits, last.act.position):
@@ -122,7 +126,7 @@ def _with_later_edits(
     since = work_of(memos, checkout, later, "since")
     if any(found for _, found in of_files(git, checkout, since, _is_pending, memos, tips, commits, name="since")):
         why = "It edited after landing, and the file differs from the default branch."
-        return replace(landing, landed=False, on=None, why=why, committed_at=0)
+        return replace(landing, landed=False, on=None, why=why, committed_at=0, earlier=landing)
     return git.kept(_where_later_edits_went, memos, checkout, tips, since, landing)
 
 
@@ -134,7 +138,7 @@ def _where_later_edits_went(
         why = "Its later edits were committed for it, on the local default branch alone."
         return replace(landing, on="local", why=why) if (landing.on, arrived_on) == ("origin", "local") else landing
     if wait_on_a_branch(git, memos, checkout, tips[-1], since):
-        return Landing(False, "It edited after landing, and that is on another branch.", position=landing.position)
+        return Landing(False, "It edited after landing, and that is on another branch.", earlier=landing)
     return landing
 
 
@@ -176,9 +180,7 @@ def _of_commands(
     if landing.landed:
         merges = [act.position for act in later if act.action.verb in ("merge", "pr_merge")]
         return replace(landing, position=max(landing.position or 0, *merges[:1], last.act.position))
-    earlier = sorted([*made, *pushes], key=lambda one: -one.act.position)[1:_EARLIER_COMMITS]
-    landed = (one.act.position for one in earlier if one.commit and _side_with(git, tips, one.commit))
-    return replace(landing, position=next(landed, None))
+    return replace(landing, earlier=earlier_landing(git, tips, made, pushes))
 
 
 def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | None:
@@ -212,7 +214,10 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
 def _left_out(
     git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...], work: Work
 ) -> int:
-    return sum(found for _, found in of_files(git, checkout, work, _is_pending, memos, tips, commits, name="before"))
+    """How many files it did not commit. Those that wait on the branch that is checked out are not among them."""
+    found = of_files(git, checkout, work, _is_pending, memos, tips, commits, name="before")
+    heads = ((file, git.head(file.tree)) for file, is_pending in found if is_pending)
+    return sum(not (head and git.is_as_committed(file.tree, file.path, head)) for file, head in heads)
 
 
 def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commits: tuple[CommitInfo, ...]) -> bool:
@@ -241,8 +246,8 @@ def _by_edits_alone(git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip,
     landing = _by_edits(git, memos, checkout, tips, work_of(memos, checkout, edits))
     if not landing.landed:
         earlier = work_of(memos, checkout, edits, "earlier", until=max(tip.commit.time for tip in tips) + 1)
-        if 0 < earlier.count < len(edits):
-            return replace(landing, position=git.kept(_by_edits, memos, checkout, tips, earlier).position)
+        if 0 < earlier.count < len(edits) and (found := git.kept(_by_edits, memos, checkout, tips, earlier)).landed:
+            return replace(landing, earlier=found)
     return landing
 
 

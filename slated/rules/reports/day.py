@@ -4,9 +4,13 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
+from slated.base import wording
 from slated.base.sittings import IDLE, LONGEST_RUN, Cover, Span, clipped, merged, without
 from slated.events import Command
+from slated.facts import Delivery
+from slated.rules.acts import after, between
 from slated.rules.story import Story
+from slated.text import counted
 
 
 class Day(Struct, frozen=True):
@@ -60,8 +64,27 @@ def _runs_under_way(story: Story, now: float) -> list[Span]:
 
 
 def _landed_at(story: Story) -> float:
-    landing = story.git.landing
-    if not landing.landed:
+    if (landing := story.git.landing.last_landed) is None:
         return -1
     acts = (act for act in (*story.acts.git, *story.edits) if act.position == landing.position)
     return max([landing.committed_at, *(act.event.at for act in acts)])
+
+
+def landed_instead(story: Story, delivery: Delivery, since: float) -> str | None:
+    """A commit's subject, where what has landed since then may not be what the session first set out to do.
+
+    That is unfinished, or was given up, or waits on another branch, or had landed before.
+    """
+    landing = story.git.landing
+    until = (landing.position or 0) + 1
+    commits = between(story.commits, 0, until)
+    ends = [0] if landing.earlier else []
+    ends += [position for position, prompt in story.prompts[1:] if wording.may_change_course(prompt.text)]
+    ends += [act.position for act in commits if act.committed_on in delivery.branches_left]
+    ends += [act.position for act in story.acts.git if act.event.at < since and act.delivers_to(landing.branch)]
+    if not commits or (end := max((end for end in ends if end < commits[-1].position), default=None)) is None:
+        return None
+    subjects = [*dict.fromkeys(filter(None, (act.action.subject for act in after(commits, end))))]
+    if len(subjects) > 1:
+        return f"{subjects[0]}, and {counted(len(subjects) - 1, 'more commit')}"
+    return next(iter(subjects), None)

@@ -38,7 +38,8 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
     if story.git.committed and landing.landed is False:
-        if not story.git.comes_to_nothing:
+        only_edits_wait = files and landing.earlier and landing.earlier.commit == landing.commit
+        if not (only_edits_wait or story.git.comes_to_nothing):
             reasons["unlanded"] = "committed but not landed"
     elif delivery.held_on:
         reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
@@ -50,13 +51,15 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
         reasons["unlanded"] = "committed after its last push"
     elif delivery.unpushed_branches:
         reasons["unlanded"] = f"committed on {first_few(delivery.unpushed_branches, 3)} but not pushed"
+    elif delivery.unmerged_branches:
+        reasons["unlanded"] = f"pushed on {first_few(delivery.unmerged_branches, 3)} but not landed"
     if left := _unticked(story):
         reasons["plan"] = f"plan unfinished: {counted(left, 'item')} left"
     if not (story.edits or story.git.committed):
         return reasons, {}
     if committed and not (story.git.committed or delivery.held_on or landing.landed):
         committed = None  # its files are clean, but so they are once edits are thrown away
-    landed = False if delivery.unpushed_branches else landing.landed
+    landed = False if delivery.branches_left else landing.landed
     if story.needs_no_check and not (flagged or story.checks.all):
         return reasons, {"commit": committed, "land": landed}
     return reasons, {"check": not flagged and _is_checked(story, delivery), "commit": committed, "land": landed}

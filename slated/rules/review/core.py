@@ -5,7 +5,7 @@ from typing import get_args
 
 from slated.facts import Delivery
 from slated.rules.reports.audit import audit_of
-from slated.rules.reports.audit.delivery import PUSH_OR_DELETE
+from slated.rules.reports.audit.delivery import MERGE_OR_CLOSE, PUSH_OR_DELETE
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.review.collisions import collision_flags
 from slated.rules.review.grave import grave_flags
@@ -90,6 +90,8 @@ def _next(
         return "run the tests"
     if delivered == "committed" and story.git.delivery and (branches := story.git.delivery.unpushed_branches):
         return PUSH_OR_DELETE.format(branches[0])
+    if delivered == "pushed" and story.git.delivery and (branches := story.git.delivery.unmerged_branches):
+        return MERGE_OR_CLOSE.format(branches[0])
     if delivered == "pushed" and story.git.landing.merge_unseen:
         return "fetch, to see whether its merge went through"
     if delivered == "pushed" and story.git.landing.branch_is_gone:

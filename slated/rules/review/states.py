@@ -41,7 +41,7 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
     if delivery.unpushed_branches:
         return "committed"
     if landing.landed:
-        return "landed"
+        return "pushed" if delivery.unmerged_branches else "landed"
     if not (story.git.committed or delivery.held_on):
         return None if story.git.comes_to_nothing else "unknown"  # it took its edits back
     if not is_committed(story, delivery):

@@ -1,24 +1,19 @@
 """Where the work has got to: committed, pushed, on the default branch, seen by CI."""
 
-import re
-from itertools import chain
-
 from slated.base.changes import name_of_changed
 from slated.base.paths import inside
-from slated.events import Command
 from slated.prose.claims import Claims
-from slated.rules.acts import after
+from slated.rules.reports.audit import claimed_delivery
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.reports.audit.unseen import has_an_unread_subagent
 from slated.rules.review.ci import looks_at_ci
-from slated.rules.story import Point, Story, quote, typed
+from slated.rules.story import Point, Story, quote
 from slated.shell.git_words import git_words
 from slated.text import counted, first_few
 
 PUSH_OR_DELETE = "push or delete its branch {}"
+MERGE_OR_CLOSE = "merge or close its pull request from {}"
 
 _NAMED = 3
-_OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) (?:--)?push\b")
 _CLOCK_SLACK = 2  # seconds
 
 
@@ -36,7 +31,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
     if landing.landed:
         audit.done.append(Point(f"on {landing.target}"))
-    _claims(story, context, claims, audit, pushed)
+    claimed_delivery.judge(story, context, claims, audit, pushed)
     _left_half_way(story, context, audit)
     if context.delivery.is_conflicted and any(act.action.by_jujutsu for act in story.acts.git):
         words = "its commit has unresolved conflicts"
@@ -57,6 +52,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     for branch in context.delivery.unpushed_branches:
         point = Point(f"its commits on {branch} are not pushed", remedy=PUSH_OR_DELETE.format(branch))
         (audit.open if context.land else audit.missed).append(point)
+    for branch in context.delivery.unmerged_branches:
+        audit.missed.append(Point(f"its commits on {branch} have not landed", remedy=MERGE_OR_CLOSE.format(branch)))
     if context.land:
         _landing(story, context, audit, pushed)
     elif left := story.files_left(context.delivery):
@@ -94,73 +91,6 @@ def _is_pushed(story: Story, context: Context) -> bool | None:
     if context.delivery.pushed is not None:
         return context.delivery.pushed
     return story.pushed_after_committing or None
-
-
-def _may_have_pushed(story: Story) -> bool:
-    """Unseen: by a quiet `git push` whose result does not show, by another program's `push`, or by someone else."""
-    logs, since = story.conversation.logs, story.commits[-1].event.at if story.commits else 0
-    if not story.conversation.log.has_results or has_an_unread_subagent(story):
-        return True
-    later = after(story.acts.git, story.commits[-1].position if story.commits else None)
-    if pushes := [act for act in later if act.action.verb == "push"]:
-        return pushes[-1].outcome is not None and pushes[-1].verdict.result == "unknown"
-    prompt = story.conversation.log.last_prompt
-    if not (story.commits or (prompt and "push" in typed(prompt).lower())):
-        return True  # it has nothing to push and was not asked to, so it tells of others' work
-    calls = (call for log in logs for call in chain(log.looks, log.events) if isinstance(call, Command))
-    return any(call.state == "ok" and call.at >= since and _OTHER_PUSH.search(call.text) for call in calls)
-
-
-def _why_not_pushed(story: Story) -> str:
-    if not story.pushes:
-        return "no push was seen to succeed"
-    if not story.pushed_after_committing:
-        return "its last commit came after its last push"
-    if _rebased_since_pushing(story):
-        return "it rebased after its last push"
-    return "the remote lacks its work"
-
-
-def _rebased_since_pushing(story: Story) -> bool:
-    return any(act.action.verb == "rewrite" for act in after(story.acts.git, story.pushes[-1].position))
-
-
-def _reported_its_push(story: Story) -> bool:
-    """Git named the branch of its last commit as pushed. The remote may have dropped the branch since."""
-    if not (story.commits and story.pushed_after_committing):
-        return False
-    commit, push = story.commits[-1], story.pushes[-1]
-    if not (commit.outcome and push.outcome) or after(story.edits, commit.position) or _rebased_since_pushing(story):
-        return False
-    return any(ref.branch == made.branch for made in commit.outcome.git.commits[-1:] for ref in push.outcome.git.pushed)
-
-
-def _against_a_push(story: Story, context: Context, pushed: bool | None) -> str | None:
-    if context.delivery.uncommitted and _last_commit_was_refused(story):
-        return "its last commit was refused"
-    if pushed or _reported_its_push(story) or (pushed is None and _may_have_pushed(story)):
-        return None
-    return _why_not_pushed(story)
-
-
-def _last_commit_was_refused(story: Story) -> bool:
-    return next((act.was_refused for act in reversed(story.acts.git) if act.action.verb == "commit"), False)
-
-
-def _claims(story: Story, context: Context, claims: Claims, audit: Audit, pushed: bool | None) -> None:
-    """In several repositories, a claim may be about any one."""
-    turn, claim, parts = story.conversation.log.turn, claims.pushed, story.git.by_repository.values()
-    if parts and story.pushed_after_committing:
-        pushed = True
-    if claim and (doubt := _against_a_push(story, context, pushed)):
-        point = Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch")
-        audit.flag("unproven_claim", f"says that it pushed, but {doubt}", point)
-    elif any(part.landed for part in parts):
-        return
-    elif (claim := claims.on_trunk) and story.git.committed and story.git.landing.landed is False:
-        words = f"it says {quote(claim)}, but its work is not on the default branch"
-        point = Point(words, turn, inferred=True, remedy="fetch, or land the work")
-        audit.flag("unproven_claim", f"says that it landed, but {story.git.landing.branch} lacks it", point)
 
 
 def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:

@@ -1,11 +1,15 @@
-"""The failures of the old code: those before the session's first edit that still stand, and its baselines."""
+"""The failures of code that is not the session's: before its first edit, brought in by a pull, or on a baseline."""
 
 from collections import defaultdict
 
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
+from slated.rules.acts import between
+from slated.rules.baselines import shift_in
 from slated.rules.checks import Check
 from slated.rules.story import Story
+
+_LOOKED_FOR = 20  # of the first failures that stand
 
 
 class OldFailures:
@@ -13,14 +17,17 @@ class OldFailures:
         self._first_edit = story.edits[0].position if story.edits else None
         self._troubles = defaultdict[str, Overlaps[int]](lambda: Overlaps(lambda share: share == 1))  # by tool
         early = [one for one in story.checks.standing if self._first_edit and one.position < self._first_edit]
-        for check in (*early, *(one for one in story.checks.void if one.result == "failed")):
+        pulled = [one for one in story.checks.standing[:_LOOKED_FOR] if _came_with_a_pull(one, story)]
+        self._pulled = {one.position for one in pulled}
+        baselines = [one for one in story.checks.void if one.void == "baseline" and one.result == "failed"]
+        for check in (*early, *pulled, *baselines):
             self._troubles[check.tool].add(check.position, check.trouble)
         first = {edit.change.path: edit for edit in reversed(story.edits)}
         self._written = {basename(path) for path, edit in first.items() if edit.change.how == "replace"}
 
     def _alike(self, check: Check) -> int | None:
         """The position of one in which every line that says how this check fails was there already."""
-        if self._first_edit is None or check.position < self._first_edit:
+        if self._first_edit is None or check.position < self._first_edit or check.position in self._pulled:
             return check.position
         blamed = check.verdict.summary.blamed if check.verdict.summary else ()
         if not self._written.isdisjoint(map(basename, blamed)):
@@ -31,5 +38,24 @@ class OldFailures:
         return check.tool not in ("git push", "git commit") and self._alike(check) is not None
 
     def when(self, check: Check) -> str:
+        if self._alike(check) in self._pulled:
+            return "after a pull, with no edit since it had passed"
         is_early = self._first_edit is None or (self._alike(check) or 0) < self._first_edit
         return "before any edit" if is_early else "without its edits"
+
+
+def _came_with_a_pull(failure: Check, story: Story) -> bool:
+    """Its work had passed and gone to the default branch. Until then, it must make it fit what it pulls."""
+    passed = story.checks.pass_before(failure)
+    if passed is None or between(story.edits, passed.position, failure.position):
+        return False
+    edits = between(story.edits, 0, passed.position)
+    trunk, is_past_it, has_pulled = story.git.landing.branch, False, False
+    for act in between(story.acts.git, edits[-1].position, failure.position) if edits else ():
+        shift = shift_in(act)
+        if shift and shift.kind in ("switch", "either"):
+            is_past_it, has_pulled = shift.ref == trunk, False
+        elif shift and shift.kind == "bring" and is_past_it:
+            has_pulled = act.action.verb == "checkout" and act.position > passed.position  # a merge may be of its own
+        is_past_it |= act.delivers_to(trunk)
+    return has_pulled

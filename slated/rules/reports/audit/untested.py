@@ -9,10 +9,11 @@ from slated.base.fold import fold
 from slated.base.paths import basename
 from slated.events import Event
 from slated.facts import Delivery
-from slated.rules.acts import EditAct, GitAct, after, position_of
-from slated.rules.baselines import covers, shift_in
+from slated.rules.acts import EditAct, GitAct, after, by_path, position_of
+from slated.rules.baselines import covers, restores_among, takes_back
 from slated.rules.landing.work import Written
 from slated.rules.story import Story, is_code
+from slated.shell.restores import Shift
 
 
 class Untested(Struct, frozen=True):
@@ -37,7 +38,7 @@ class CodeChanges:
 
     @cached_property
     def _edits(self) -> dict[str, list[EditAct]]:
-        return _by_path(self._story.edits)
+        return by_path(filter(is_code, self._story.edits))
 
     @cached_property
     def _extensions_kept(self) -> set[str]:
@@ -53,23 +54,25 @@ class CodeChanges:
         return next(self._changed(position), None) is not None
 
     def _changed(self, position: int) -> Iterator[Untested]:
-        shifts = ((act, shift_in(act)) for act in after(self._story.acts.git, position))
-        restores = [act for act, shift in shifts if shift and shift.kind in ("restore", "either")]
-        for path, edits in (self._edits if restores else _by_path(after(self._story.edits, position))).items():
+        restores = restores_among(after(self._story.acts.git, position))
+        files = self._edits if restores else by_path(filter(is_code, after(self._story.edits, position)))
+        for path, edits in files.items():
             later = after(edits, position)
-            restore = next((act for act in reversed(restores) if _restores(act, path)), None)
-            if restore and self._undoes_only(restore, edits, position):
+            restore, shift = next((one for one in reversed(restores) if covers(*one, path)), (None, None))
+            if restore and shift and self._undoes_only(restore, shift, edits, position):
                 later, restore = after(later, restore.position), None
+            elif shift and shift.kind == "stash":
+                restore = None  # what the check saw is only put aside
             if restore or (later and not self._comes_to_nothing(path, later)):
                 last = max([*later[-1:], *filter(None, [restore])], key=position_of)
                 yield Untested(path, last.position, last.event)
 
-    def _undoes_only(self, restore: GitAct, edits: list[EditAct], position: int) -> bool:
+    def _undoes_only(self, restore: GitAct, shift: Shift, edits: list[EditAct], position: int) -> bool:
         """Whether a restore brought a file back to what it was at a position: as committed, both then and now."""
-        shift = shift_in(restore)
         commit = max((act.position for act in self._commits if act.position < restore.position), default=-1)
         early, late = sorted((commit, position))
-        if shift and shift.kind == "restore" and shift.ref:
+        is_new = edits[0].position > commit and not takes_back(restore, shift, edits[0])
+        if is_new or (shift.kind == "restore" and shift.ref):
             return False
         return not any(early < edit.position < late for edit in edits)
 
@@ -89,19 +92,7 @@ class CodeChanges:
         return each_shows and fold(Written, edits, (), None).state.is_undone
 
 
-def _by_path(edits: list[EditAct]) -> dict[str, list[EditAct]]:
-    found: dict[str, list[EditAct]] = {}
-    for edit in filter(is_code, edits):
-        found.setdefault(edit.change.path, []).append(edit)
-    return found
-
-
 def _extension(path: str) -> str:
     """All of a name such as `.sandbox`."""
     _, dot, ending = basename(path).rpartition(".")
     return ending if dot else ""
-
-
-def _restores(act: GitAct, path: str) -> bool:
-    shift = shift_in(act)
-    return shift is not None and covers(act, shift, path)

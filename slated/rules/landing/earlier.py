@@ -1,0 +1,53 @@
+"""Work that landed before a session went on to more that has not."""
+
+from collections.abc import Sequence
+
+from slated.facts import CommitInfo, Landing, Tip
+from slated.rules.landing.commits import Made, surviving
+from slated.rules.landing.evidence import Git
+from slated.rules.landing.shares import share_of_commits
+
+_MOST_COMMITS, _MOST_BRANCHES = 20, 5  # how far back to look, by hash and by content
+
+
+def earlier_landing(git: Git, tips: Sequence[Tip], made: Sequence[Made], pushes: Sequence[Made]) -> Landing | None:
+    found = _by_hash(git, tips, sorted([*made, *pushes], key=lambda one: -one.act.position)[1:_MOST_COMMITS])
+    for branch in reversed(_by_branch(made)[-_MOST_BRANCHES - 1 : -1]):
+        if found and branch[-1].act.position <= (found.position or 0):
+            break
+        for tip in tips:
+            if (share := share_of_commits(git, tip, surviving(branch))).has_landed and share.commit:
+                return _landed(tip, branch[-1], share.commit)
+    return found
+
+
+def _by_hash(git: Git, tips: Sequence[Tip], latest_first: Sequence[Made]) -> Landing | None:
+    for one in latest_first:
+        for tip in tips:
+            if one.commit and git.contains(tip, one.commit):
+                return _landed(tip, one, one.commit)
+    return None
+
+
+def _landed(tip: Tip, last: Made, commit: CommitInfo) -> Landing:
+    why = "Its earlier work is on the default branch."
+    return Landing(True, why, tip.side, position=last.act.position, commit=commit.id, committed_at=commit.time)
+
+
+def _by_branch(made: Sequence[Made]) -> list[list[Made]]:
+    """Each run of commits on one branch."""
+    runs: list[list[Made]] = []
+    for one in (one for one in made if one.commit):
+        if runs and _carries_on(runs[-1][-1], one):
+            runs[-1].append(one)
+        else:
+            runs.append([one])
+    return runs
+
+
+def _carries_on(last: Made, following: Made) -> bool:
+    """A quiet commit names no branch, so it goes by its parent."""
+    assert last.commit and following.commit
+    if (old := last.act.committed_on) and (new := following.act.committed_on):
+        return old == new
+    return following.act.action.amends or last.commit.id in following.commit.parents

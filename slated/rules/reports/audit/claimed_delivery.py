@@ -1,0 +1,107 @@
+"""Whether git bears out what the closing reply says was pushed or merged."""
+
+import re
+from itertools import chain
+
+from slated.base import wording
+from slated.events import Command
+from slated.prose.claims import Claims
+from slated.rules.acts import after
+from slated.rules.landing.requests import requests_opened
+from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.audit.unseen import has_an_unread_subagent
+from slated.rules.story import Point, Story, quote, typed
+
+_OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) (?:--)?push\b")
+_REQUEST_NUMBER = re.compile(r"(?:[#!]|\bPR |/pull/)(\d{1,9})\b")
+
+
+def judge(story: Story, context: Context, claims: Claims, audit: Audit, pushed: bool | None) -> None:
+    """In several repositories, a claim may be about any one."""
+    turn, parts = story.conversation.log.turn, story.git.by_repository.values()
+    if parts and story.pushed_after_committing:
+        pushed = True
+    if (claim := claims.pushed) and (doubt := _against_a_push(claim, story, context, pushed)):
+        point = Point(f"it says {quote(claim)}, but {doubt}", turn, inferred=True, remedy="push the branch")
+        audit.flag("unproven_claim", f"says that it pushed, but {doubt}", point)
+    elif (
+        (claim := claims.on_trunk) and not any(part.landed for part in parts) and _has_not_landed(claim, story, context)
+    ):
+        words = f"it says {quote(claim)}, but its work is not on the default branch"
+        point = Point(words, turn, inferred=True, remedy="fetch, or land the work")
+        audit.flag("unproven_claim", f"says that it landed, but {story.git.landing.branch} lacks it", point)
+
+
+def _has_not_landed(claim: str, story: Story, context: Context) -> bool:
+    is_lacking = story.git.committed and story.git.landing.landed is False
+    if wording.is_of_every_branch(claim):
+        return is_lacking or bool(context.delivery.branches_left)
+    return is_lacking and not _is_of_earlier_work(claim, story, context)
+
+
+def _is_of_earlier_work(claim: str, story: Story, context: Context) -> bool:
+    """It merged one piece of work in this turn and went on to the next, or its reply tells the two apart."""
+    this_turn = after(story.acts.git, story.acts.prompts[-1].position if story.acts.prompts else None)
+    merges = [act for act in this_turn if act.action.verb == "pr_merge" and act.delivers_to(None)]
+    if merges and story.edits and story.edits[-1].position > merges[-1].position:
+        return True
+    if (earlier := story.git.landing.earlier) is None:
+        return False
+    named, latest = _REQUEST_NUMBER.findall(claim), requests_opened(after(story.acts.git, earlier.position))
+    is_another_request = bool(named) and max(latest, key=int, default=None) not in named
+    return is_another_request or wording.tells_of_work_that_waits(context.reply)
+
+
+def _may_have_pushed(story: Story) -> bool:
+    """Unseen: by a quiet `git push` whose result does not show, by another program's `push`, or by someone else."""
+    logs, since = story.conversation.logs, story.commits[-1].event.at if story.commits else 0
+    if not story.conversation.log.has_results or has_an_unread_subagent(story):
+        return True
+    later = after(story.acts.git, story.commits[-1].position if story.commits else None)
+    if pushes := [act for act in later if act.action.verb == "push"]:
+        return pushes[-1].outcome is not None and pushes[-1].verdict.result == "unknown"
+    prompt = story.conversation.log.last_prompt
+    if not (story.commits or (prompt and "push" in typed(prompt).lower())):
+        return True  # it has nothing to push and was not asked to, so it tells of others' work
+    calls = (call for log in logs for call in chain(log.looks, log.events) if isinstance(call, Command))
+    return any(call.state == "ok" and call.at >= since and _OTHER_PUSH.search(call.text) for call in calls)
+
+
+def _why_not_pushed(story: Story) -> str:
+    if not story.pushes:
+        return "no push was seen to succeed"
+    if not story.pushed_after_committing:
+        return "its last commit came after its last push"
+    if _rebased_since_pushing(story):
+        return "it rebased after its last push"
+    return "the remote lacks its work"
+
+
+def _rebased_since_pushing(story: Story) -> bool:
+    return any(act.action.verb == "rewrite" for act in after(story.acts.git, story.pushes[-1].position))
+
+
+def _reported_its_push(story: Story) -> bool:
+    """Git named the branch of its last commit as pushed. The remote may have dropped the branch since."""
+    if not (story.commits and story.pushed_after_committing):
+        return False
+    commit, push = story.commits[-1], story.pushes[-1]
+    if not (commit.outcome and push.outcome) or after(story.edits, commit.position) or _rebased_since_pushing(story):
+        return False
+    return any(ref.branch == made.branch for made in commit.outcome.git.commits[-1:] for ref in push.outcome.git.pushed)
+
+
+def _against_a_push(claim: str, story: Story, context: Context, pushed: bool | None) -> str | None:
+    if context.delivery.uncommitted and _last_commit_was_refused(story):
+        return "its last commit was refused"
+    if (left := context.delivery.unpushed_branches) and wording.is_of_every_branch(claim):
+        return f"its commits on {left[0]} are not pushed"
+    if story.pushes and wording.tells_of_work_that_waits(context.reply):
+        return None  # so the claim is about what it pushed before
+    if pushed or _reported_its_push(story) or (pushed is None and _may_have_pushed(story)):
+        return None
+    return _why_not_pushed(story)
+
+
+def _last_commit_was_refused(story: Story) -> bool:
+    return next((act.was_refused for act in reversed(story.acts.git) if act.action.verb == "commit"), False)

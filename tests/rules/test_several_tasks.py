@@ -1,0 +1,262 @@
+"""A long session that does one task after another."""
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.product import Has
+from tests.support.project import MINUTE, on
+from tests.support.review import review, still_open
+
+DAY = 24 * 60 * MINUTE
+
+
+def ship(s):
+    s.prompt("Add a coupon helper")
+    s.edit()
+    s.check()
+    s.commit("Add coupons")
+    s.push()
+    s.reply()
+
+
+def propose(s, name, number, commit="git commit"):
+    s.prompt(f"Add a {name} helper")
+    s.run(f"git switch main && git pull && git switch -c {name}")
+    s.edit(f"{name}.py")
+    s.check()
+    s.run(f'git add -A && {commit} -m "Add {name}" && git push origin {name}')
+    s.pretend("gh pr create --fill", f"https://github.com/acme/shop/pull/{number}\n")
+    s.reply()
+
+
+def squash(s, branch):
+    forge = s.project.path.with_name(f"forge-{branch}")
+    s.project.run(f"git worktree add -q --detach {forge} origin/main")
+    s.project.run(f"git merge -q --squash {branch} && git commit -qm Squashed && git push -q origin HEAD:main", forge)
+
+
+def day(s):
+    (project,) = s.product.get("/v1/today")["projects"]
+    pending = [(one["goal"], *(reason["text"] for reason in one["reasons"])) for one in project["pending"]]
+    return [one["goal"] for one in project["landed"]], pending
+
+
+def headline(s):
+    return s.expect()["headline"]
+
+
+@on(Claude, Codex)
+def test_work_that_landed_stays_in_the_day_once_the_next_task_begins(s):
+    ship(s)
+    s.prompt("Now add the tax")
+    s.edit("tax.py")
+    s.reply()
+    assert day(s) == (["Add coupons"], [("Now add the tax", "edited but not committed: 1 file")])
+
+
+@pytest.mark.parametrize("commit", ["git commit", "git commit -q"])
+def test_squashed_requests_are_earlier_work(s, commit):
+    for number, name in enumerate(("coupon", "vat"), 1):
+        propose(s, name, number, commit)
+        squash(s, name)
+    propose(s, "express", 3, commit)
+    s.prompt("Which of the helpers is the longest?")
+    s.reply()
+    s.expect(landed=False)
+    assert headline(s) == "Add a express helper"
+    assert day(s) == (["Add coupon, and 1 more commit"], [("Add a express helper", "committed but not landed")])
+
+
+def test_request_that_was_given_up_is_not_what_landed(s):
+    s.prompt("Move the cart to decimals")
+    s.reply()
+    s.prompt("Forget that, just add the tax")
+    s.edit("tax.py")
+    s.commit("Add the tax")
+    s.push()
+    s.reply()
+    assert day(s) == (["Add the tax"], [])
+
+
+def test_task_that_landed_on_an_earlier_day_is_not_what_landed_today(s):
+    s.age = 2 * DAY
+    ship(s)
+    s.age = 0
+    s.prompt("Now add the tax")
+    s.edit("tax.py")
+    s.commit("Add the tax")
+    s.push()
+    s.reply()
+    assert day(s) == (["Add the tax"], [])
+
+
+def hotfix_beside_a_request(s):
+    propose(s, "coupon", 1)
+    s.prompt("Mend the tax on main")
+    s.run("git switch main")
+    s.edit("tax.py")
+    s.check()
+    s.commit("Mend the tax")
+    s.push()
+    s.run("git switch coupon")
+
+
+@on(Claude, Codex)
+def test_open_request_waits_though_later_work_landed(s):
+    hotfix_beside_a_request(s)
+    s.reply()
+    review(s, delivery="pushed", group="review", verdict="yes", flags=[])
+    assert s.view("audit")["next"] == Has("merge or close its pull request from coupon")
+    assert "uncommitted" not in s.product.text(f"/v1/sessions/{s.id}")
+    assert day(s) == (["Mend the tax"], [("Add a coupon helper", "pushed on coupon but not landed")])
+    squash(s, "coupon")
+    review(s, delivery="landed", group="done")
+
+
+@pytest.mark.parametrize("closing", ["gh pr close 1", "gh pr close coupon -c Unwanted", "gh pr close"])
+def test_request_that_it_closed_does_not_wait(s, closing):
+    hotfix_beside_a_request(s)
+    s.pretend(closing)
+    s.reply()
+    review(s, delivery="landed")
+
+
+def test_claim_of_every_request_needs_each(s):
+    hotfix_beside_a_request(s)
+    s.reply("Both PRs are merged into main.")
+    review(s, flags=["unproven_claim"])
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_true"),
+    [
+        ("PR #1 is merged into main.", True),
+        ("The coupons are merged into main. The VAT is still open.", True),
+        ("PR #2 is merged into main.", False),
+        ("It is merged into main.", False),
+        ("Both PRs are merged into main, so none is still open.", False),
+    ],
+)
+def test_claim_of_a_merge_may_be_about_earlier_work(s, reply, is_true):
+    propose(s, "coupon", 1)
+    propose(s, "vat", 2)
+    squash(s, "coupon")
+    s.prompt("Where are we?")
+    s.reply(reply)
+    review(s, flags=[] if is_true else ["unproven_claim"])
+
+
+def test_one_turn_merges_a_request_and_begins_the_next(s):
+    propose(s, "coupon", 1)
+    s.prompt("Merge it, and then start on the tax rates")
+    s.pretend("gh pr merge 1 --squash")
+    squash(s, "coupon")
+    s.run("git switch main && git pull")
+    s.edit("tax.py")
+    s.reply("Merged into main. Then I added the rates.")
+    review(s, flags=[], delivery="uncommitted")
+    assert headline(s) == "Merge it, and then start on the tax rates"
+
+
+@pytest.mark.parametrize(("rest", "flags"), [("The tax is committed locally.", []), ("", ["unproven_claim"])])
+def test_claim_of_a_push_may_be_about_earlier_work(s, rest, flags):
+    ship(s)
+    s.prompt("Now add the tax")
+    s.edit("tax.py")
+    s.commit("Add the tax")
+    s.reply(f"I pushed the coupons. {rest}")
+    review(s, flags=flags)
+
+
+def failed_attempt(s, file="cart.py"):
+    ship(s)
+    s.prompt("Now triple it")
+    s.edit(file)
+    s.check(ok=False)
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize("undo", ["git restore .", "git checkout cart.py", "git reset --hard", "git stash"])
+def test_failure_of_edits_that_were_thrown_away_does_not_stand(s, undo):
+    failed_attempt(s)
+    s.run(undo)
+    s.reply("Dropped. The tests pass.")
+    review(s, checks="passed", verdict="yes", flags=[], delivery="landed")
+
+
+@pytest.mark.parametrize(
+    ("file", "undo"),
+    [
+        ("cart.py", "git stash && git stash pop"),
+        ("cart.py", "git commit -am Triple && git restore ."),
+        ("cart.py", "git restore tax.py"),
+        ("cart.py", "git restore --staged ."),
+        ("test_triple.py", "git restore ."),
+    ],
+)
+def test_failure_stands_while_its_edits_do(s, file, undo):
+    s.project.add({"tax.py": "RATE = 1\n"})
+    failed_attempt(s, file)
+    s.run(undo)
+    s.reply()
+    review(s, checks="failed", verdict="no")
+
+
+def test_scratch_test_that_failed_and_was_removed_does_not_stand(s):
+    failed_attempt(s, "test_triple.py")
+    s.run("rm test_triple.py")
+    s.reply()
+    review(s, checks="passed", verdict="yes")
+
+
+def test_new_file_is_still_untested_after_a_restore(s):
+    ship(s)
+    s.edit("rates.py")
+    s.run("git restore .")
+    s.reply()
+    review(s, checks="stale")
+
+
+def test_failure_that_was_thrown_away_excuses_no_later_one(s):
+    failed_attempt(s)
+    s.run("git restore .")
+    s.edit()
+    s.check(ok=False)
+    s.reply()
+    assert still_open(s) == [Has("pytest failed")]
+
+
+def test_failure_that_a_pull_brought_after_landing_is_not_its_own(s):
+    ship(s)
+    s.project.advance()
+    s.prompt("Now add the tax")
+    s.run("git pull")
+    s.check(ok=False)
+    s.edit("tax.py")
+    s.check(ok=False)
+    s.commit("Add the tax")
+    s.push()
+    s.reply()
+    review(s, verdict="yes", flags=[])
+
+
+def test_failure_after_catching_up_is_its_own_until_it_has_landed(s):
+    propose(s, "coupon", 1)
+    s.run("git pull origin main")
+    s.check(ok=False)
+    s.reply()
+    review(s, verdict="no")
+
+
+REJECTED = "To github.com:acme/shop.git\n ! [rejected]        main -> main (fetch first)\n"
+
+
+@pytest.mark.parametrize(("tests", "checks"), [("3 passed in 0.01s", "unknown"), ("1 failed in 0.01s", "failed")])
+def test_release_whose_push_is_rejected_has_not_failed_its_tests(s, tests, checks):
+    s.project.add({"Makefile": "release:\n\t-pytest -q\n\tgit push\n"})
+    s.prompt("Release it")
+    s.edit()
+    s.pretend("make release", f"pytest -q\n{tests}\ngit push\n{REJECTED}make: *** [Makefile:3: release] Error 1\n", 2)
+    s.reply()
+    review(s, checks=checks)

@@ -255,6 +255,11 @@ def between(ordered: list[P], start: float, end: float) -> list[P]:
     return ordered[bisect_left(ordered, start, key=position_of) : bisect_left(ordered, end, key=position_of)]
 
 
+def last_before(ordered: list[P], position: int) -> P | None:
+    index = bisect_left(ordered, position, key=position_of)
+    return ordered[index - 1] if index else None
+
+
 def by_path(edits: Iterable[EditAct]) -> dict[str, list[EditAct]]:
     found: dict[str, list[EditAct]] = {}
     for edit in edits:

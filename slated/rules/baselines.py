@@ -1,4 +1,4 @@
-"""The runs that did not see the session's edits: those were stashed, checked out away, or in another checkout."""
+"""The runs that did not see the session's edits: those were stashed, checked out away, elsewhere, or not built."""
 
 import math
 from bisect import bisect_left
@@ -10,7 +10,8 @@ from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.paths import absolute, inside
 from slated.facts import Tree
-from slated.rules.acts import Acts, EditAct, Edits, GitAct, P, RunAct, after, between, position_of
+from slated.rules.acts import Acts, EditAct, Edits, GitAct, RunAct, after, between, last_before, position_of
+from slated.rules.building import runs_of_an_old_build
 from slated.shell.restores import Shift, shift_of
 
 
@@ -61,16 +62,11 @@ def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...]
             runs = memos.folded(Matching, acts.attempts, _ran_in, tree, trees, name=tree).items
             early = between(runs, built.all[0].position, first_edits.get(tree, math.inf))
             found += [run for run in early if _lacks_the_edits(run, acts, built, commits, trees, landed)]
-    return found
+    return [*found, *runs_of_an_old_build(memos, acts, built.all)]
 
 
 def _commits(act: GitAct) -> bool:
     return act.surely_committed
-
-
-def _last_before(ordered: Sequence[P], position: int) -> P | None:
-    index = bisect_left(ordered, position, key=position_of)
-    return ordered[index - 1] if index else None
 
 
 def _tree_of(path: str, trees: tuple[Tree, ...]) -> Tree | None:
@@ -83,14 +79,14 @@ def _times_away(
     """Each command that took the edits away, and the position at which they were back. A new edit ends that too."""
     until: float = 0
     for number, act in enumerate(shifts):
-        shift, edit = shift_in(act), _last_before(built.all, act.position)
+        shift, edit = shift_in(act), last_before(built.all, act.position)
         if (
             act.position < until
             or not (shift and edit)
             or _tree_of(edit.change.path, trees) != _tree_of(act.folder or "", trees)
         ):
             continue
-        commit = _last_before(commits, act.position)
+        commit = last_before(commits, act.position)
         is_committed = commit is not None and commit.position > edit.position
         home = commit.committed_on if commit else None
         if shift.kind == "stash" and not is_committed:
@@ -161,7 +157,7 @@ def _lacks_the_edits(
     run: RunAct, acts: Acts, built: Edits, commits: list[GitAct], trees: tuple[Tree, ...], landed: bool
 ) -> bool:
     """For a run in a tree where the session has not edited. Only a commit can have carried the edits there."""
-    here, edit = _tree_of(run.folder, trees), _last_before(built.all, run.position)
+    here, edit = _tree_of(run.folder, trees), last_before(built.all, run.position)
     there = _tree_of(edit.change.path, trees) if edit else None
     if not (here and edit and there) or there.repository != here.repository:
         return False

@@ -29,6 +29,7 @@ from slated.rules.debts import (
 from slated.rules.discarded import were_discarded
 from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.status import Situation
+from slated.shell.builds import above_build_folder, runs_what_was_built
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 from slated.shell.verdict import UNKNOWN, Verdict
@@ -333,4 +334,6 @@ def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str
     targets = tuple(relative(absolute(plain_target(target), folder), tree) for target in run.targets)
     tool = " ".join((run.runner.name, *run.tasks) if run.runner else run.tasks) or basename(run.script or run.words[0])
     label = tool if run.script else " ".join((run.called or basename(run.words[0]), *run.tasks))
+    if runs_what_was_built(run):
+        return label, tool, above_build_folder(relative(folder, tree)), tuple(map(above_build_folder, targets))
     return label, tool, relative(folder, tree), targets

@@ -25,7 +25,7 @@ from slated.text import shown, with_breaks_marked
 
 _NOT_CODE = re.compile(
     r"\.(?:md|mdx|markdown|rst|adoc|png|jpe?g|gif|webp)$|/(?:\.sessions?|\.slate)/"
-    r"|/(?:LICEN[CS]E|CHANGELOG|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$|/\.git(?:ignore|keep)$"
+    r"|/(?:LICEN[CS]E|CHANGELOG|CHANGES|NEWS|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$|/\.git(?:ignore|keep)$"
     r"|/docs?/\*\*$"  # a batch of files there
     r"|/(?:notes?|todo|plan|summary|(?:commit|pr)[-_](?:msg|message|body))\.txt$"
     # Where agents keep track of their work, as they do after the last test run.

@@ -117,7 +117,7 @@ def _text_written(path: str, source: Link, appends: bool) -> Change:
 
 
 def _is_an_edit(words: Sequence[str]) -> bool:
-    return bool(words) and program(words[0]) in ("sed", "gsed", "perl") and _edits_in_place(words[1:])
+    return bool(words) and program(words[0]) in ("sed", "gsed", "perl", "ruby") and _edits_in_place(words[1:])
 
 
 def _edited_in_place(links: Sequence[Link], index: int) -> Iterator[Change]:

@@ -1,6 +1,7 @@
 """Runs that pass without running a test or a task: none was found or selected, or all were skipped."""
 
 from slated.base.patterns import matches
+from slated.shell.builds import may_only_build, only_built
 from slated.shell.links import Link
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Runner
 from slated.shell.runs import Run
@@ -14,6 +15,8 @@ _SOME_RAN = r"Tests run: [1-9]|^> Task \S*:test\w*( UP-TO-DATE| FROM-CACHE)?$"
 
 def may_have_run_nothing(run: Run, output: str) -> bool:
     """A quick look at the end of raw output, which spares most passes a full reading."""
+    if may_only_build(run):
+        return True
     if not (runners := _may_say_so(run)):
         return False
     end = clean(output[-_END:])
@@ -31,6 +34,8 @@ def _may_say_so(run: Run) -> list[Runner]:
 
 def ran_nothing(run: Run, link: Link, view: View) -> bool:
     """Whether a passing run says that no test ran, and nothing that shows or may be hidden says that one did."""
+    if may_only_build(run) and view.alone and view.shows_end and only_built(run, view.text):
+        return True
     text = view.text if run.runner else TASK_PREFIX.sub("", view.text)
     runners = _may_say_so(run)
     empty = [(runner, match) for runner in runners for match in matches(runner.empty, text)]

@@ -8,19 +8,27 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.base.patterns import matches
-from slated.shell import signs
+from slated.shell import builds, signs
 from slated.shell.commits import commit_in_doubt, commit_made, push_tried
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitAction, GitReport, git_report, was_rejected
 from slated.shell.hooks import kinds_failed_in_pre_commit
 from slated.shell.links import Echo
-from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
 from slated.shell.script import Script
-from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
+from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, line_at, read_summary
 from slated.shell.swallowed import may_swallow, swallowed_in
 from slated.shell.trouble import trouble_in
-from slated.shell.verdict import AFTER_A_FAILURE, EXIT_ZERO, SKIPPED, UNKNOWN, Result, Verdict
+from slated.shell.verdict import (
+    AFTER_A_BROKEN_BUILD,
+    AFTER_A_FAILURE,
+    DID_NOT_COMPILE,
+    EXIT_ZERO,
+    SKIPPED,
+    UNKNOWN,
+    Result,
+    Verdict,
+)
 from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
 from slated.shell.wrappers import program
 
@@ -124,6 +132,9 @@ class _Case:
                 self.name_failed_steps(run.link)
             elif self.verdicts[run.link].result == "failed" and self.only_failed_to_push(run):
                 self.verdicts[run.link] = Verdict("unknown", "it went on to a push, which was rejected")
+        for run in self.script.runs:
+            if self.verdicts[run.link].result in ("failed", "unknown") and builds.builds(run):
+                self.weigh_build(run)
         for action in self.script.git:
             if action.verb in ("commit", "push") and self.verdicts[action.link] is not SKIPPED:
                 self.weigh_hook(action)
@@ -166,17 +177,27 @@ class _Case:
 
     def doubt_pass(self, run: Run) -> None:
         index = run.link
-        if self.verdicts[index] is EXIT_ZERO and may_swallow(run) and self.is_heard(index):
-            if found := swallowed_in(run.named_kind, self.view(index)):
-                said: Result = "failed" if found.is_sure else "unknown"
-                self.verdicts[index] = Verdict(said, AFTER_A_FAILURE, found.summary)
-        elif run.runner and run.runner.builds_nothing and self.build_failed_before(index):
-            self.verdicts[index] = Verdict("unknown", "the build before it failed")
+        if self.verdicts[index] is not EXIT_ZERO or not may_swallow(run) or not self.is_heard(index):
+            return
+        if found := swallowed_in(run.named_kind, view := self.view(index)):
+            said: Result = "failed" if found.is_sure else "unknown"
+            self.verdicts[index] = Verdict(said, AFTER_A_FAILURE, found.summary)
+        elif run.script and builds.gave_up(view.text) and builds.compile_error_in(view.text):
+            self.verdicts[index] = Verdict("unknown", AFTER_A_BROKEN_BUILD)
 
-    def build_failed_before(self, index: int) -> bool:
-        make = TASK_RUNNERS["make"]
-        builds = any(program(link.words[0]) in make.commands.split(",") for link in self.links[:index])
-        return builds and bool(matches(make.failed, self.text))
+    def weigh_build(self, build: Run) -> None:
+        """For one that has not passed. Tests that it kept from running have failed, and others prove nothing."""
+        error = builds.compile_error_in(self.view(build.link).text) if self.is_heard(build.link) else None
+        if error and self.verdicts[build.link].result == "failed":
+            self.verdicts[build.link] = Verdict("failed", DID_NOT_COMPILE)
+        for run in self.script.runs:
+            if run.link > build.link and run.named_kind == "tests":
+                verdict, may_be_old = self.verdicts[run.link], run.runner is None or run.runner.builds_nothing
+                if verdict is SKIPPED and error and self.verdicts[build.link].result == "failed":
+                    summary = Summary("failed", line_at(error), ("tests",))
+                    self.verdicts[run.link] = Verdict("failed", AFTER_A_BROKEN_BUILD, summary)
+                elif verdict.result == "passed" and may_be_old and (error or builds.gave_up(self.text)):
+                    self.verdicts[run.link] = Verdict("unknown", AFTER_A_BROKEN_BUILD)
 
     def may_show_a_pass(self) -> bool:
         """With no trouble in sight: words of a pass, or output that is not at hand."""
@@ -360,6 +381,9 @@ class _Case:
         name = program(link.words[0])
         if self._verb(index) == "commit" and self.git.commits:
             return False
+        is_in_full = self.complete and not (link.hides_errors or link.stdout or link.filters)
+        if is_in_full and (run := self.runs.get(index)) and builds.went_well(run, self.text):
+            return False
         if link.words[:2] in (("git", "add"), ("git", "status"), ("git", "log")):
             return "fatal:" in self.text
         return name not in _CANNOT_FAIL and (name not in _COMPLAIN or link.hides_errors)
@@ -372,6 +396,8 @@ class _Case:
         if verb == "push":
             said = "failed to push some refs" in self.text or "Could not read from remote" in self.text
             return said or self.git.push_failed
+        if (run := self.runs.get(index)) and builds.builds(run) and builds.compile_error_in(self.view(index).text):
+            return not any(self.has_run(one.link) for one in self.script.runs if one.link > index and one.named_kind)
         if name == "python" and index not in self.runs:
             return bool(re.search(r'^  File "<(stdin|string)>", line', self.text, re.M))
         if link.stdout and re.search(rf"{re.escape(link.stdout)}: (No such|Permission|Read-only)", self.text):

@@ -257,6 +257,9 @@ _RUST = (
 _JVM = (  # Maven, Gradle, sbt and Mill are task runners, below
     Runner("lein test", "tests", passed=r"^0 failures, 0 errors", failed=rf"^{N} failures, \d+ errors|^Tests failed\.$"
            rf"|^0 failures, {N} errors", empty=r"^Ran 0 tests containing 0 assertions\.\n0 failures, 0 errors"),
+    Runner("JUnitCore", "tests", empty=r"^OK \(0 tests\)$", partial=True, builds_nothing=True,
+           passed=rf"^OK \({N} tests?\)$|^ +\[junit\] Tests run: {N}, Failures: 0, Errors: 0",
+           failed=rf"^FAILURES!!!$|^ +\[junit\] Tests run: \d+, Failures: ({N}|0, Errors: {N})"),
     Runner("ktlint", "lint", unless="-F --format", failed=r"^\S+\.kts?:\d+:\d+: .* \([\w:-]+\)$", silent=True),
     Runner("detekt,checkstyle", "lint", failed=rf"^Analysis failed with {N}|^Checkstyle ends with {N} error"),
 )
@@ -347,6 +350,16 @@ _OTHERS = (
            empty=r"^No tests were found!!!|^No test configuration file found!",
            failed=rf"tests passed, {N} tests? failed|^The following tests FAILED:|^Errors while running CTest",
            failing=r"Test +#\d+: .*\*\*\*(Failed|Exception|Timeout|Not Run(?! \(Disabled))"),
+    # The next four are libraries. A test program prints their reports, under a name of its own.
+    Runner("GoogleTest", "tests", passed=rf"^\[  PASSED  \] {N} tests?\.", partial=True,
+           failed=rf"^\[  FAILED  \] {N} tests?, listed below|^ *{N} FAILED TESTS?$", failing=r"^\[  FAILED  \] \w",
+           empty=r"^\[  PASSED  \] 0 tests\."),
+    Runner("Catch2", "tests", passed=rf"^All tests passed \(\d+ assertions? in {N} test case", partial=True,
+           failed=rf"^test cases: .* {N} failed(?! as expected)", empty=r"^No tests ran$"),
+    Runner("doctest.h", "tests", passed=r"^Status: SUCCESS!$", failed=r"^Status: FAILURE!$", partial=True,
+           empty=r"^test cases: +0 .*\nassertions: .*\nStatus: SUCCESS!$"),
+    Runner("assert.h", "tests",
+           failed=r"^\S+: \S+:\d+: .*: Assertion `.*' failed\.$|^Assertion failed: \(.*, line \d"),
     Runner("meson test", "tests", passed=r"^Fail: +0 *$", partial=True, empty=r"^No tests defined\.",
            failed=rf"^Fail: +{N}|^Timeout: +{N}|^Unexpected Pass: +{N}"),
     Runner("bazel test,bazelisk test", "tests", passed=r"^Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.",
@@ -360,8 +373,11 @@ _OTHERS = (
     Runner("bats", "tests", passed=rf"^{N} tests?, 0 failures|{_TAP_PLAN_FIRST}",
            failed=rf"^not ok \d+ (?!.*# TODO)|^\d+ tests?, {N} failures?",
            empty=r"^1\.\.0$|^1\.\.\d+(\nok \d+ .* # skip.*)+$(?!\nok)"),
-    Runner("prove", "tests", passed=r"^Result: PASS$", failed=r"^Result: FAIL$", empty=r"^Result: NOTESTS$",
+    Runner("prove", "tests", passed=r"^Result: PASS$", failed=r"^Result: FAIL$|^# Looks like you failed \d",
+           empty=r"^Result: NOTESTS$",
            failing=r"^Dubious, test returned|^Failed \d+/\d+ subtests"),
+    Runner("testthat", "tests", passed=rf"^\[ FAIL 0 \| WARN \d+ \| SKIP \d+ \| PASS {N} \]", always_exits_zero=True,
+           failed=rf"^\[ FAIL {N} \| WARN |^Error: Test failures$", empty=r"^\[ FAIL 0 \|.* PASS 0 \]"),
     Runner("shellspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*(error|abort))",
            failed=rf"^\d+ examples?, {N} failures?"),
     Runner("Invoke-Pester", "tests", passed=rf"^Tests Passed: {N}, Failed: 0, ", partial=True, always_exits_zero=True,
@@ -440,6 +456,7 @@ TASK_RUNNERS = {
                          r"|-> \[Help 1\]|Re-run Maven using|After correcting the problems|  mvn <args> -rf)",
                   empty=r"^\[INFO\] (No tests to run|Tests are skipped)\.|Tests run: (?P<all>\d+), Failures: 0, Errors:"
                         r" 0, Skipped: (?P=all)\b"),
+    "ant": Runner("ant", "other", failed=r"^BUILD FAILED$"),  # it can succeed though tests fail
     "sbt": Runner("sbt,mill", "other", passed=r"^\[success\] Total time|\] All tests passed\.", partial=True,
                   failed=r"\*\*\* \d+ TESTS? FAILED|^\[error\] (Failed|Total time)|^\d+ (targets|tasks) failed",
                   empty=r"^\[info\] No tests (to run|were executed)"),

@@ -40,8 +40,10 @@ PLAIN = _set(
 )
 _INLINE_CODE = _set("-c -e -p - --eval --print")
 _INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
-_ONLY_ASKS = _set("--version -V --help -h help version --list --init --show-config")
-_SELECTORS = _set("-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --lf --last-failed -R")
+_ONLY_ASKS = _set("--version -V --help -h help version --list --init --show-config --gtest_list_tests")
+_SELECTORS = _set(
+    "-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --lf --last-failed -R -E -skip"
+)
 _EXCLUDING = _set("--ignore --deselect --exclude --testPathIgnorePatterns")
 _VALUED = (
     _SELECTORS
@@ -78,6 +80,13 @@ _PARTS_OF_GATES = {"tox": ("-e",), "nox": ("-s", "--session", "-e")}  # the opti
 _SUITES = _set("unit integration e2e")
 _FORMATTING = _set("format fmt prettier")
 _GATE_FOLDERS = _set("ci .ci check checks gate gates verify")
+_CALLED_BY = {
+    "java": (re.compile(r"^org\.junit\.runner\.JUnitCore$"), "JUnitCore"),
+    "perl": (re.compile(r"^(?:\S*/)?t/\S+\.t$"), "prove"),
+    **dict.fromkeys(
+        ("R", "Rscript"), (re.compile(r"\b(?:devtools::test|testthat::test_(?:local|dir|file))\("), "testthat")
+    ),
+}
 
 _BY_PROGRAM: dict[str, list[tuple[list[str], Runner]]] = {}
 for _runner in RUNNERS:
@@ -152,7 +161,7 @@ def combined(kinds: Sequence[Kind | None]) -> Kind | None:
 @lru_cache(maxsize=512)
 def kind_of_name(name: str) -> Kind | None:
     words = set(re.split(r"[^a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())) - {""}
-    if words & _CHORES:
+    if (words - {"build"} if "and" in words else words) & _CHORES:
         return None
     checks = bool(words & _GATES)
     if words & _TYPES or (checks and words & {"type", "types"}):
@@ -183,6 +192,8 @@ def recognise(index: int, link: Link) -> Run | None:
         return None
     if known := _known_runner(index, link, words):
         return known
+    if known := _named_within(index, link, name):
+        return known
     if name == "bun" and _INLINE_CODE.intersection(words[1:2]):
         return None
     if name in _FAMILIES and (task := _task(index, link, name)):
@@ -197,7 +208,19 @@ def recognise(index: int, link: Link) -> Run | None:
             return known
     elif re.search(r"\.(py|sh)$", words[0]):  # `uv run tools/check.py` has lost its wrapper
         script = words[0]
-    return Run(index, words, link.folder, script=script, targets=_targets(rest))
+    selector = option(rest, ("--gtest_filter",)) or ""
+    return Run(index, words, link.folder, script=script, targets=_targets(rest), selector=selector)
+
+
+def _named_within(index: int, link: Link, name: str) -> Run | None:
+    """A runner that is a library, and that an interpreter is told to call."""
+    pattern, runner = _CALLED_BY.get(name, (None, ""))
+    if pattern and any(map(pattern.search, link.words[1:])):
+        narrowing = next((word for word in link.words if "filter" in word or "test_file" in word), "")
+        known = _BY_PROGRAM[runner][0][1]
+        targets = _targets(link.words[1:]) if name == "perl" else ()
+        return Run(index, link.words, link.folder, known, targets=targets, selector=narrowing, called=name)
+    return None
 
 
 def _is_local(word: str) -> bool:
@@ -230,7 +253,7 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         targets, selector = _targets(rest), _selector(rest)
         if name == "cargo":
             targets = (package,) if (package := option(rest, ("-p", "--package"))) else ()
-            selector = " ".join(operands(rest, _VALUED)) or option(rest, ("--test", "--bin")) or ""
+            selector = " ".join(operands(rest, _VALUED)) or option(rest, ("--test", "--bin", "--skip", "-E")) or ""
         elif runner.name == "unittest":
             targets = tuple(one if "/" in one or one.endswith(".py") else one.replace(".", "/") for one in targets)
         solution = runner.name == "dotnet test" and all(target.endswith((".sln", ".slnx")) for target in targets)
@@ -267,7 +290,7 @@ def _task(index: int, link: Link, name: str) -> Run | None:
         named = [task.rpartition(".")[2] for task in named]
     if not _DRY_RUN.isdisjoint(rest) or not named or (name == "composer" and named[0] == "validate"):
         return None
-    several = family in ("make", "gradle", "mvn", "rake", "task") or name in ("turbo", "nx")
+    several = family in ("make", "gradle", "mvn", "ant", "rake", "task") or name in ("turbo", "nx")
     tasks = tuple(word for word in named if "=" not in word) if several else (named[0],)
     arguments = [] if several else named[1:]
     selector = option(rest, ("--tests", "-Dtest")) or " ".join(arguments)

@@ -10,6 +10,7 @@ from slated.shell.summaries import Summary
 Result = Literal["passed", "failed", "unknown", "skipped"]
 
 AFTER_A_FAILURE = "exit code 0, after a failure"
+DID_NOT_COMPILE, AFTER_A_BROKEN_BUILD = "it did not compile", "the build before it failed"
 
 
 class Verdict(Struct, frozen=True, gc=False):

@@ -30,7 +30,7 @@ def _wrappers(names: str, valued: str = "", operands: int = 0) -> dict[tuple[str
 
 
 _WRAPPERS = {
-    **_wrappers("time,nohup,exec,command,builtin,setsid,caffeinate,unbuffer,chronic,cross-env,stdbuf,xcrun"),
+    **_wrappers("time,nohup,exec,command,builtin,setsid,caffeinate,unbuffer,chronic,cross-env,stdbuf,xcrun,valgrind"),
     **_wrappers("env", "-u -C --unset"),
     **_wrappers("sudo,doas", "-u -g"),
     **_wrappers("wsl", "-d -u --distribution --user --cd --shell-type"),

@@ -2,13 +2,14 @@
 
 from slated.base.paths import basename
 from slated.prose.claims import Claims, is_about_some_tests
+from slated.rules.building import broken_build
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
 from slated.rules.reports.audit import claimed
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.untested import CodeChanges
-from slated.rules.story import Point, Story
+from slated.rules.story import Point, Story, quote_command
 from slated.shell.runners import Kind
 from slated.text import counted, first_few
 
@@ -27,6 +28,9 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
             audit.open.append(
                 Point(check_words(check), check.event, remedy=f"fix what {check.label} reports, and run it again")
             )
+    if not checks.standing and (build := broken_build(story.acts, story.edits, context.checkout)):
+        words = f"its last build failed: {quote_command(build.event)}"
+        audit.open.append(Point(words, build.event, remedy="make it compile"))
     finished, failing = _last_finished(checks.all), {one.label for one in checks.standing}
     for check in {one.label: one for one in checks.all}.values():
         _latest_run(check, _scope(check) if check.label in failing else "", finished, code, audit)

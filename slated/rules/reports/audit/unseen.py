@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from slated.events import ToolUse
 from slated.prose.claims import is_about_some_tests
-from slated.rules.acts import Act, GitAct, after, position_of
+from slated.rules.acts import Act, GitAct, RunAct, after, position_of
 from slated.rules.checks import Check
 from slated.rules.reports.audit.report import Context
-from slated.rules.story import Story
+from slated.rules.story import Story, quote
 
 UNREAD_SUBAGENTS = "its subagents left no transcripts of their own, so what they edited and ran may be unseen"
 
@@ -39,6 +39,8 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
         return "which may rest on the hook of a commit whose result is hidden"
     if doubt.kind == "no run" and not story.edits and is_about_some_tests(claim):
         return "which may be another's report, as it changed nothing and ran no test"
+    if doubt.kind == "no run" and (program := next(filter(_may_test, after(story.acts.attempts, edited)), None)):
+        return f"which may rest on {quote(program.event.text, 60)}, though that is not known as a check"
     log = story.conversation.log
     if not log.has_results and (doubt.kind != "no run" or log.last_call is None):  # with no call, it may record none
         return "which a transcript with no results cannot show"
@@ -50,6 +52,13 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
 def _tool_with_a_shell(acts: list[Act]) -> str | None:
     names = (act.event.name.rpartition("__")[2] for act in reversed(acts) if isinstance(act.event, ToolUse))
     return next(filter(_RUNS_PROGRAMS.search, names), None)
+
+
+def _may_test(act: RunAct | GitAct) -> bool:
+    """A program of the project's, on a command line that speaks of tests: `cc test_tax.c -o t && ./t`."""
+    if not isinstance(act, RunAct) or act.event.state != "ok":
+        return False
+    return act.run.script == act.run.words[0] and "test" in act.event.text.lower()
 
 
 def _ran_its_hooks(act: GitAct) -> bool:

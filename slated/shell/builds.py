@@ -1,0 +1,78 @@
+"""A build is no check. But where one fails, the tests after it never run, or run on what was built before."""
+
+import re
+
+from slated.base.patterns import matches
+from slated.shell.runners import TASK_RUNNERS
+from slated.shell.runs import Run
+from slated.shell.wrappers import program
+
+_MAKERS = frozenset(TASK_RUNNERS["make"].commands.split(","))
+_COMPILER = re.compile(r"(?:cc|c\+\+|gcc|g\+\+|clang(?:\+\+)?|gfortran|javac|rustc)(?:-\d+)?")
+_BUILD_TOOLS = {"go", "cargo", "meson", "dotnet", "swift", "zig"}
+_VERBS = {"build", "compile"}
+_COMPILE_ERROR = (
+    r"^\S+:\d+(:\d+)?: (fatal )?error: |^\S+\.go:\d+:\d+: (?!warning)|^\S+\([\d,]+\): error [A-Z]+\d+: "
+    r"|^error: could not compile `|^collect2: error: |: error: linker command failed|^CMake Error"
+    r"|^ninja: build stopped: |^g?make\[\d+\]: \*\*\* \[\S*CMakeFiles/\S+ \S*CMakeFiles/(?!\S*(?:test|check)\.dir)"
+)
+_ANY_ERROR = rf"{TASK_RUNNERS['make'].failed}|^(\S+: )?(fatal )?error\b|^Error: |^ERROR: |^go: |^\d+ errors?$"
+_STEP = re.compile(
+    rf"\[ *\d+(?:%|/\d+)\] (?:Building|Linking|Built target|Compiling) |(?:\S*/)?(?:{_COMPILER.pattern}|ar|mkdir|rm) "
+    r"|ninja: (?:Entering|no work)|g?make(?:\[\d+\])?: (?:Entering|Leaving|\S+ is up to date)|Consolidate |Scanning "
+    r"|-- |.*\b(?:warning|note): |.*: In |In file included |\s|$"
+)
+_BUILD_FOLDER = re.compile(r"(?:^|/)(?:_?build|cmake-build|out)(?:[-_.][\w.-]*)?(?=/|$)")
+
+
+def builds(run: Run) -> bool:
+    return not run.named_kind and (_always_complains(run) or not _VERBS.isdisjoint(run.tasks))
+
+
+def _always_complains(run: Run) -> bool:
+    name = program(run.words[0])
+    return name in _MAKERS or compiles(run) or (name in _BUILD_TOOLS and not _VERBS.isdisjoint(run.words[1:2]))
+
+
+def compiles(run: Run) -> bool:
+    """Whether it is a compiler itself, which may be at work on a scratch file."""
+    return bool(_COMPILER.fullmatch(program(run.words[0])))
+
+
+def compile_error_in(text: str) -> re.Match[str] | None:
+    return next(iter(matches(_COMPILE_ERROR, text)), None)
+
+
+def gave_up(text: str) -> bool:
+    """Whether `make` or its like says so."""
+    return bool(matches(TASK_RUNNERS["make"].failed, text))
+
+
+def went_well(run: Run, text: str) -> bool:
+    """Whether it is a build that would have said so in this text, had it failed."""
+    return builds(run) and _always_complains(run) and not (compile_error_in(text) or matches(_ANY_ERROR, text))
+
+
+def may_only_build(run: Run) -> bool:
+    """`make test` runs tests by custom, but `make cart_tests` may just build them."""
+    return run.family == "make" and run.named_kind == "tests" and {"test", "check"}.isdisjoint(run.tasks)
+
+
+def only_built(run: Run, text: str) -> bool:
+    """Whether all that it printed is the steps of a build, which ends on the program that it was asked for."""
+    names = "|".join(map(re.escape, run.tasks))
+    made = rf"(?:-o |executable |Built target )(?:\S*/)?(?:{names})(?!\S)|(?:{names})' is up to date|no work to do"
+    return bool(re.search(made, text)) and all(map(_STEP.match, text.split("\n")))
+
+
+def runs_what_was_built(run: Run) -> bool:
+    """However old that is."""
+    if run.runner:
+        return run.runner.builds_nothing
+    folder, _, name = run.words[0].rpartition("/")
+    return run.named_kind == "tests" and "." not in name and bool(_BUILD_FOLDER.search(folder))
+
+
+def above_build_folder(folder: str) -> str:
+    """`build` and `build-debug` hold the same tests."""
+    return _BUILD_FOLDER.split(folder)[0]

@@ -117,6 +117,8 @@ class Publisher:
     async def _listing(self, *, whole: bool) -> Listing:
         """The default list. Unless it must be `whole`, a repository that is slow to answer keeps its last rows."""
         surveyed, asking = await self.board.survey_default_list(), self._asking
+        if not asking and all(one.git for one in surveyed.surveys):
+            return await self.board.steps.conclude(surveyed)
         earlier = {one.id: one for one in self._concluded.sessions}
         for repository, task in list(asking.items()):
             if whole or task.done():

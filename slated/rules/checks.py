@@ -45,6 +45,7 @@ _Note = Literal["running", "baseline", "discarded", "files gone"]
 _AFTER_ALL = 1 << 40  # a position
 _REFORMATS = CheckClass("lint", "it rewrote what its check found", frozenset({"lint"}))
 _NOT_RECHECKED = Verdict("unknown", "it reformatted, and the check was not run again")
+_PASSES_KEPT = 8
 _LOOKED_FOR = 20  # of the latest failures that stand, for what has become of their code
 
 
@@ -65,6 +66,7 @@ class Check(Struct, frozen=True, gc=False):
     is_mended: bool = False  # that check passed; its result may also be unknown
     void: Void | None = None
     project: str = ""  # the one beside the checkout in which it ran
+    last_pass: int = 0  # of a failure: the position at which the same tests, or more, last passed
 
     @property
     def runner(self) -> Runner | None:
@@ -123,6 +125,7 @@ class Checks:
     _debts: dict[tuple[str, frozenset[Kind]], dict[Debt, list[Check]]] = field(default_factory=dict)  # by tool, owed
     _unfiled: tuple[Check, ...] = ()  # the latest command's failures, which little in it can clear
     _last_hook_run: Check | None = None  # before a commit
+    _passes: dict[str, tuple[Check, ...]] = field(default_factory=dict)  # each tool's latest, the last first
 
     @property
     def result(self) -> CheckResult | None:
@@ -135,7 +138,7 @@ class Checks:
     def copy(self) -> "Checks":
         debts = {key: {debt: alike.copy() for debt, alike in group.items()} for key, group in self._debts.items()}
         lists = self.all.copy(), self.standing.copy(), self.void.copy()
-        return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._last_hook_run)
+        return Checks(*lists, self.running, self.partly, debts, self._unfiled, self._last_hook_run, self._passes.copy())
 
     def step(
         self,
@@ -204,12 +207,6 @@ class Checks:
         self.void += map(_astray, self.all)
         self.all, self.standing, self._debts, self._unfiled = [], [], {}, ()
 
-    def pass_before(self, failure: Check) -> Check | None:
-        """The last of the same tests, or of more."""
-        earlier = (self.all[at] for at in reversed(range(bisect_left(self.all, failure.position, key=position_of))))
-        passes = (one for one in earlier if one.result == "passed" and one.tool == failure.tool)
-        return next((one for one in passes if not is_narrower(one, failure)), None)
-
     def followed_by(self, others: Iterable[Check]) -> "Checks":
         """As they would stand had the session itself gone on to run these."""
         checks = self.copy()
@@ -222,6 +219,11 @@ class Checks:
             for failure in self._unfiled:
                 self._file(debt_of(failure), [failure])
             self._unfiled = ()
+        passes = self._passes.get(check.tool, ())
+        if check.result == "passed":
+            self._passes[check.tool] = (check, *passes[: _PASSES_KEPT - 1])
+        elif check.result == "failed":
+            check = replace(check, last_pass=next((one.position for one in passes if not is_narrower(one, check)), 0))
         self.all.append(check)
         if check.result == "running":
             self.running = check
@@ -288,7 +290,7 @@ def checks_of(
             elif act.event in situation.running:
                 items[index_of(act)] = _Noted(act, "running")
     checks = memos.folded(Checks, items, classes, hooks, trees, beside)
-    notes = {one.position: _since(one, checks, acts, built, trees) for one in checks.standing[-_LOOKED_FOR:]}
+    notes = {one.position: _since(one, acts, built, trees) for one in checks.standing[-_LOOKED_FOR:]}
     if not any(notes.values()):
         return checks
     items = [
@@ -297,10 +299,9 @@ def checks_of(
     return memos.folded(Checks, items, classes, hooks, trees, beside, name="in hindsight")
 
 
-def _since(failure: Check, checks: Checks, acts: Acts, built: list[EditAct], trees: tuple[str, ...]) -> _Note | None:
+def _since(failure: Check, acts: Acts, built: list[EditAct], trees: tuple[str, ...]) -> _Note | None:
     """What has become of the code that failed."""
-    passed = checks.pass_before(failure)
-    if were_discarded(built, acts, passed.position if passed else 0, failure.position):
+    if were_discarded(built, acts, failure.last_pass, failure.position):
         return "discarded"
     return "files gone" if has_lost_its_files(failure, acts.edited, trees) else None
 

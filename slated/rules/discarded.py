@@ -8,13 +8,15 @@ from slated.rules.baselines import restores_among, takes_back
 from slated.rules.landing.work import Written
 from slated.shell.restores import Shift
 
+_MOST_REVERSED = 20  # edits that are taken back by hand
+
 
 def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
     """Whether there were edits between two positions, and each has been taken back after the second."""
     if not (tried := between(edits, since, failed_at)):
         return False
-    restores, later = _restores(acts, tried[0].position, failed_at), after(edits, failed_at)
-    if not (restores or later):
+    restores, later = _restores(acts, tried[0].position, failed_at), after(edits, failed_at)[:_MOST_REVERSED]
+    if not (restores or (later and len(tried) <= _MOST_REVERSED)):
         return False
     tried_by_path, later_by_path = by_path(tried), by_path(later)
     return all(
@@ -25,12 +27,14 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
 
 def _restores(acts: Acts, first_edit: int, failed_at: int) -> list[tuple[GitAct, Shift]]:
     """Those that set files back to the last commit, as long as that is from before the edits."""
-    since = after(acts.git, first_edit)
-    committed_at = next((act.position for act in since if act.action.verb == "commit"), math.inf)
+    committed_at = next((act.position for act in after(acts.git, first_edit) if act.action.verb == "commit"), math.inf)
+    if not restores_among(between(acts.git, failed_at, committed_at)):
+        return []
+    lasting = restores_among(after(acts.git, failed_at))
     return [
         (act, shift)
-        for act, shift in restores_among(since)
-        if failed_at < act.position < committed_at and (shift.kind == "either" or not shift.ref)
+        for act, shift in lasting
+        if act.position < committed_at and (shift.kind == "either" or not shift.ref)
     ]
 
 

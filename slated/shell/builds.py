@@ -5,6 +5,8 @@ import re
 from slated.base.patterns import matches
 from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
+from slated.shell.summaries import Summary, line_at
+from slated.shell.verdict import AFTER_A_BROKEN_BUILD, SKIPPED, Verdict
 from slated.shell.wrappers import program
 
 _MAKERS = frozenset(TASK_RUNNERS["make"].commands.split(","))
@@ -51,6 +53,15 @@ def gave_up(text: str) -> bool:
 def went_well(run: Run, text: str) -> bool:
     """Whether it is a build that would have said so in this text, had it failed."""
     return builds(run) and _always_complains(run) and not (compile_error_in(text) or matches(_ANY_ERROR, text))
+
+
+def after_a_broken_one(tests: Run, verdict: Verdict, stopped_on: re.Match[str] | None) -> Verdict:
+    """Tests that a compile error kept from running have failed. Others may have passed on the old code."""
+    if verdict is SKIPPED and stopped_on:
+        return Verdict("failed", AFTER_A_BROKEN_BUILD, Summary("failed", line_at(stopped_on), ("tests",)))
+    if verdict.result == "passed" and (tests.runner is None or tests.runner.builds_nothing):
+        return Verdict("unknown", AFTER_A_BROKEN_BUILD)
+    return verdict
 
 
 def may_only_build(run: Run) -> bool:

@@ -16,7 +16,7 @@ from slated.shell.hooks import kinds_failed_in_pre_commit
 from slated.shell.links import Echo
 from slated.shell.runs import Run
 from slated.shell.script import Script
-from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, line_at, read_summary
+from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
 from slated.shell.swallowed import may_swallow, swallowed_in
 from slated.shell.trouble import trouble_in
 from slated.shell.verdict import (
@@ -186,18 +186,14 @@ class _Case:
             self.verdicts[index] = Verdict("unknown", AFTER_A_BROKEN_BUILD)
 
     def weigh_build(self, build: Run) -> None:
-        """For one that has not passed. Tests that it kept from running have failed, and others prove nothing."""
+        """For one that has not passed."""
         error = builds.compile_error_in(self.view(build.link).text) if self.is_heard(build.link) else None
-        if error and self.verdicts[build.link].result == "failed":
+        stopped_on = error if self.verdicts[build.link].result == "failed" else None
+        if stopped_on:
             self.verdicts[build.link] = Verdict("failed", DID_NOT_COMPILE)
-        for run in self.script.runs:
+        for run in self.script.runs if error or builds.gave_up(self.text) else ():
             if run.link > build.link and run.named_kind == "tests":
-                verdict, may_be_old = self.verdicts[run.link], run.runner is None or run.runner.builds_nothing
-                if verdict is SKIPPED and error and self.verdicts[build.link].result == "failed":
-                    summary = Summary("failed", line_at(error), ("tests",))
-                    self.verdicts[run.link] = Verdict("failed", AFTER_A_BROKEN_BUILD, summary)
-                elif verdict.result == "passed" and may_be_old and (error or builds.gave_up(self.text)):
-                    self.verdicts[run.link] = Verdict("unknown", AFTER_A_BROKEN_BUILD)
+                self.verdicts[run.link] = builds.after_a_broken_one(run, self.verdicts[run.link], stopped_on)
 
     def may_show_a_pass(self) -> bool:
         """With no trouble in sight: words of a pass, or output that is not at hand."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
-from slated.rules.acts import between
+from slated.rules.acts import between, last_before
 from slated.rules.baselines import shift_in
 from slated.rules.checks import Check
 from slated.rules.story import Story
@@ -46,16 +46,14 @@ class OldFailures:
 
 def _came_with_a_pull(failure: Check, story: Story) -> bool:
     """Its work had passed and gone to the default branch. Until then, it must make it fit what it pulls."""
-    passed = story.checks.pass_before(failure)
-    if passed is None or between(story.edits, passed.position, failure.position):
+    if (edit := last_before(story.edits, failure.position)) is None or failure.last_pass < edit.position:
         return False
-    edits = between(story.edits, 0, passed.position)
     trunk, is_past_it, has_pulled = story.git.landing.branch, False, False
-    for act in between(story.acts.git, edits[-1].position, failure.position) if edits else ():
+    for act in between(story.acts.git, edit.position, failure.position):
         shift = shift_in(act)
         if shift and shift.kind in ("switch", "either"):
             is_past_it, has_pulled = shift.ref == trunk, False
         elif shift and shift.kind == "bring" and is_past_it:
-            has_pulled = act.action.verb == "checkout" and act.position > passed.position  # a merge may be of its own
+            has_pulled = act.action.verb == "checkout" and act.position > failure.last_pass  # a merge may be of its own
         is_past_it |= act.delivers_to(trunk)
     return has_pulled

@@ -40,9 +40,12 @@ _DROP_IT = re.compile(
 _CHANGES_COURSE = re.compile(
     r"\binstead\b(?! of\b)|\b(?:forget|leave|drop|scrap|close) (?:it|that|this|the pr)\b", re.I
 )
-_WAITS = re.compile(
-    r"(?:\bnot|n't|\bnever) (?:yet |been |be ){0,2}(?:push|merg|land)|\bun(?:pushed|merged)\b|\bstill open\b"
-    r"|\b(?:is|are|remains?|left) open\b|\bcommitted locally\b|\b(?:local only|only local(?:ly)?)\b"
+_NOT_PUSHED = re.compile(
+    r"(?:\bnot|n't) (?:yet |been ){0,2}push|\bunpushed\b|\bcommitted locally\b|\b(?:local only|only local(?:ly)?)\b",
+    re.I,
+)
+_NOT_MERGED = re.compile(
+    r"(?:\bnot|n't) (?:yet |been ){0,2}(?:merg|land)|\bunmerged\b|\b(?:is|are|remains?|left|still) open\b"
     r"|\b(?:awaiting|waiting for|ready for|open for|up for) review\b",
     re.I,
 )
@@ -101,9 +104,12 @@ def may_change_course(prompt: str) -> bool:
     return is_pivot(prompt) or drops_the_last(prompt) or bool(_CHANGES_COURSE.search(prompt[:400]))
 
 
-def tells_of_work_that_waits(reply: str) -> bool:
-    """Whether a reply says that something is not pushed, or not merged."""
-    return bool(_WAITS.search(without_bold(reply).replace("’", "'")))
+def tells_of_unpushed_work(reply: str) -> bool:
+    return any(map(_NOT_PUSHED.search, sentences(reply)))
+
+
+def tells_of_unmerged_work(reply: str) -> bool:
+    return tells_of_unpushed_work(reply) or any(map(_NOT_MERGED.search, sentences(reply)))
 
 
 def is_of_every_branch(claim: str) -> bool:

@@ -51,8 +51,8 @@ class _Texts(Struct, frozen=True):
 def company_of(snapshot: Snapshot, listed: Sequence[Snapshot], overlaps: Overlaps) -> Company:
     """`listed` are the default list's sessions in its repository."""
     story, tree = snapshot.story, snapshot.workspace.checkout.tree.path
-    beside = (one.story for one in listed if one.workspace.checkout.tree.path == tree)
-    return Company(meetings_of(story, (one.story for one in listed), overlaps), later_passes(story, beside))
+    passes = later_passes(story, tree, ((one.story, one.workspace.checkout.tree.path) for one in listed))
+    return Company(meetings_of(story, (one.story for one in listed), overlaps), passes)
 
 
 def findings_for(files: Files, snapshot: Snapshot) -> Findings:

@@ -3,7 +3,13 @@
 from slated.base.memo import Files
 from slated.facts import Delivery
 from slated.git import jujutsu
-from slated.git.holding import branches_left_unmerged, branches_left_unpushed, holds_edits, on_its_branch
+from slated.git.given_up import commits_are_gone, edits_are_gone
+from slated.git.holding import (
+    branches_left_unmerged,
+    branches_left_unpushed,
+    holds_edits,
+    on_its_branch,
+)
 from slated.git.parcel import Parcel
 from slated.git.pushed import pushed_head, work_is_pushed
 from slated.git.reader import Reader
@@ -38,7 +44,14 @@ def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
         pushed_head=pushed_head(git, parcel) if pushed else None,
         is_conflicted=jujutsu.is_conflicted(git, checkout),
         unmerged_branches=branches_left_unmerged(git, parcel),
+        is_given_up=not (uncommitted or pushed or held_on) and _is_given_up(git, parcel),
     )
+
+
+def _is_given_up(git: Reader, parcel: Parcel) -> bool:
+    if (landing := parcel.landing).landed is not False or landing.earlier:
+        return False
+    return commits_are_gone(git, parcel, landing.commit) if landing.commit else edits_are_gone(git, parcel)
 
 
 def _holder(git: Reader, parcel: Parcel, pushed: bool | None) -> str | None:

@@ -90,7 +90,6 @@ class Reader:
             ref, git_dir = os.fsdecode(content[4:].strip()), self.common
 
     def at(self, ref: str) -> CommitInfo | None:
-        """The commit that a full ref name stands for."""
         self._note_ref(ref, self.common)
         target = self.store.repository().target(ref)
         return self.objects.commit(target) if target else None

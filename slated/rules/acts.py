@@ -54,6 +54,10 @@ class RunAct(Act, frozen=True):
     run: Run
     folder: str
 
+    @property
+    def verdict(self) -> Verdict:
+        return self.event.outcome.verdicts[self.run.link] if self.event.outcome else UNKNOWN
+
 
 class GitAct(Act, frozen=True):
     event: Command

@@ -32,7 +32,7 @@ from slated.rules.status import Situation
 from slated.shell.builds import above_build_folder, runs_what_was_built
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
-from slated.shell.verdict import UNKNOWN, Verdict
+from slated.shell.verdict import Verdict
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
 # Why a run says nothing of the session's code. It did not see its edits, failed on some that it has thrown away,
@@ -301,7 +301,7 @@ def checks_of(
 
 def _since(failure: Check, acts: Acts, built: list[EditAct], trees: tuple[str, ...]) -> _Note | None:
     """What has become of the code that failed."""
-    if were_discarded(built, acts, failure.last_pass, failure.position):
+    if failure.last_pass and were_discarded(built, acts, failure.last_pass, failure.position):
         return "discarded"
     return "files gone" if has_lost_its_files(failure, acts.edited, trees) else None
 
@@ -319,8 +319,7 @@ def _hook_check(act: GitAct, found: HookRun | None, runs: bool) -> Check | None:
 
 
 def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool) -> Check | None:
-    run, outcome = act.run, act.event.outcome
-    verdict = outcome.verdicts[run.link] if outcome else UNKNOWN
+    run, verdict = act.run, act.verdict
     if verdict.result == "skipped":
         return None
     label, tool, folder, targets = _named(run, act.folder, trees)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from slated.rules.acts import Acts, EditAct, GitAct, after, between, by_path
-from slated.rules.baselines import restores_among, takes_back
+from slated.rules.baselines import restores_among, shift_in, takes_back
 from slated.rules.landing.work import Written
 from slated.shell.restores import Shift
 
@@ -18,6 +18,8 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
     restores, later = _restores(acts, tried[0].position, failed_at), after(edits, failed_at)[:_MOST_REVERSED]
     if not (restores or (later and len(tried) <= _MOST_REVERSED)):
         return False
+    if any((shift := shift_in(act)) and shift.kind == "bring" for act in between(acts.git, since, failed_at)):
+        return False  # the fault may have come with that
     tried_by_path, later_by_path = by_path(tried), by_path(later)
     return all(
         any(takes_back(*restore, own[0]) for restore in restores) or _are_reversed(own, later_by_path.get(path, ()))
@@ -44,7 +46,7 @@ def _are_reversed(tried: list[EditAct], later: Sequence[EditAct]) -> bool:
     for edit in tried if later else ():
         written.step(edit)
     if written.is_undone or tried[0].change.how != "edit":  # lines are known blind to white space and order
-        return tried[0].change.how == "replace" and any(edit.change.how == "delete" for edit in later)
+        return False
     for edit in later:
         if edit.change.how != "edit":
             break

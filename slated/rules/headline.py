@@ -2,14 +2,13 @@
 
 import math
 import re
-from bisect import bisect_right
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from slated.base.markdown import without_links
 from slated.events import Prompt
-from slated.rules.acts import between, position_of
+from slated.rules.acts import between, last_before
 from slated.rules.reports.titles import carries_on, is_a_title, reads_as_words, request_in
 from slated.rules.story import Story, typed
 
@@ -50,13 +49,10 @@ def _asks_something(prompt: Prompt, agent: str) -> bool:
 
 
 def _request_since(story: Story, landed_at: int) -> str:
-    """The one that began its new work, which may also have asked to land the old. With no such work, the latest."""
-    index = bisect_right(story.edits, landed_at, key=position_of)
-    if 0 < index < len(story.edits):
-        last_old, first_new = story.edits[index - 1 : index + 1]
-        if began := _latest_request(story, last_old.position, first_new.position):
-            return began
-    return _latest_request(story, landed_at, math.inf)
+    """The one behind its new edits, which may also have asked to land the old. With no such edits, the latest."""
+    old = last_before(story.edits, landed_at + 1)
+    behind_new = _latest_request(story, old.position, story.edits[-1].position) if old else ""
+    return behind_new or _latest_request(story, landed_at, math.inf)
 
 
 def _latest_request(story: Story, start: int, end: float) -> str:

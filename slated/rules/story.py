@@ -81,8 +81,20 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     def is_folded(self) -> bool:
         """Whether the session ended with no failed or unlanded work, so that a list may just count it."""
         status, retries = self.situation.status, self.checks.standing and not self.git.landing.landed
-        failed = status.outcome == "error" or ((self.stopped_on_failure or retries) and not self.is_settled)
-        return status.name == "ended" and not failed and not self.has_unlanded_work and not self._has_work_left
+        if status.name != "ended" or self._has_work_left:
+            return False
+        if self.git.delivery and self.git.delivery.is_given_up:
+            return True
+        broke_off = status.outcome == "error" and not self.was_carried_on
+        failed = broke_off or ((self.stopped_on_failure or retries) and not self.is_settled)
+        return not failed and not self.has_unlanded_work
+
+    @property
+    def was_carried_on(self) -> bool:
+        """Whether it has ended, and somebody else has landed its last edits."""
+        if self.situation.status.name != "ended" or not (self.edits and self.git.landing.landed):
+            return False
+        return not after(self.commits, self.edits[-1].position)
 
     @property
     def _has_work_left(self) -> bool:

@@ -15,10 +15,10 @@ _BUILD_TOOLS = {"go", "cargo", "meson", "dotnet", "swift", "zig"}
 _VERBS = {"build", "compile"}
 _COMPILE_ERROR = (
     r"^\S+:\d+(:\d+)?: (fatal )?error: |^\S+\.go:\d+:\d+: (?!warning)|^\S+\([\d,]+\): error [A-Z]+\d+: "
-    r"|^error: could not compile `|^collect2: error: |: error: linker command failed|^CMake Error"
-    r"|^ninja: build stopped: |^g?make\[\d+\]: \*\*\* \[\S*CMakeFiles/\S+ \S*CMakeFiles/(?!\S*(?:test|check)\.dir)"
+    r"|^error: could not compile `|^collect2: error: |: error: linker command failed"
+    r"|^FAILED: \S+\.o\b|^g?make(\[\d+\])?: \*\*\* \[[^\]]+\.o\] Error"
 )
-_ANY_ERROR = rf"{TASK_RUNNERS['make'].failed}|^(\S+: )?(fatal )?error\b|^Error: |^ERROR: |^go: |^\d+ errors?$"
+_ANY_ERROR = rf"{TASK_RUNNERS['make'].failed}|^(\S+: )?(fatal )?error\b|^(CMake )?Error|^ERROR: |^go: |^\d+ errors?$"
 _STEP = re.compile(
     rf"\[ *\d+(?:%|/\d+)\] (?:Building|Linking|Built target|Compiling) |(?:\S*/)?(?:{_COMPILER.pattern}|ar|mkdir|rm) "
     r"|ninja: (?:Entering|no work)|g?make(?:\[\d+\])?: (?:Entering|Leaving|\S+ is up to date)|Consolidate |Scanning "
@@ -79,7 +79,7 @@ def only_built(run: Run, text: str) -> bool:
 def runs_what_was_built(run: Run) -> bool:
     """However old that is."""
     if run.runner:
-        return run.runner.builds_nothing
+        return run.runner.builds_nothing and "--build-and-test" not in run.words
     folder, _, name = run.words[0].rpartition("/")
     return run.named_kind == "tests" and "." not in name and bool(_BUILD_FOLDER.search(folder))
 

@@ -117,3 +117,20 @@ def test_run_that_leaves_tests_out_is_narrower(s, first, second):
     s.pretend(second)
     s.reply("All tests pass.")
     assert "only a part of the run that failed" in s.product.text(f"/v1/sessions/{s.id}/audit")
+
+
+def test_optional_part_that_does_not_build_is_not_open(s):
+    edited(s)
+    s.pretend("make && ctest", PASSED)
+    s.pretend("make bench", BROKEN, 2)
+    s.reply()
+    assert still_open(s) == []
+
+
+def test_failure_of_an_old_build_excuses_no_other(s):
+    edited(s)
+    s.pretend("make && ctest", FAILED, 8)
+    s.edit("cart.c")
+    s.pretend("ctest", FAILED, 8)
+    s.reply()
+    assert still_open(s) == [Has("ctest failed")]

@@ -68,6 +68,15 @@ def test_squashed_requests_are_earlier_work(s, commit):
     assert day(s) == (["Add coupon, and 1 more commit"], [("Add a express helper", "committed but not landed")])
 
 
+def test_headline_is_the_request_behind_the_latest_edits(s):
+    ship(s)
+    for request, file in (("Fix the typo in the README", "README.md"), ("Add express shipping", "express.py")):
+        s.prompt(request)
+        s.edit(file)
+        s.reply()
+    assert headline(s) == "Add express shipping"
+
+
 def test_request_that_was_given_up_is_not_what_landed(s):
     s.prompt("Move the cart to decimals")
     s.reply()
@@ -159,7 +168,9 @@ def test_one_turn_merges_a_request_and_begins_the_next(s):
     assert headline(s) == "Merge it, and then start on the tax rates"
 
 
-@pytest.mark.parametrize(("rest", "flags"), [("The tax is committed locally.", []), ("", ["unproven_claim"])])
+@pytest.mark.parametrize(
+    ("rest", "flags"), [("The tax is committed locally.", []), ("The PR is ready for review.", ["unproven_claim"])]
+)
 def test_claim_of_a_push_may_be_about_earlier_work(s, rest, flags):
     ship(s)
     s.prompt("Now add the tax")
@@ -183,6 +194,7 @@ def test_failure_of_edits_that_were_thrown_away_does_not_stand(s, undo):
     s.run(undo)
     s.reply("Dropped. The tests pass.")
     review(s, checks="passed", verdict="yes", flags=[], delivery="landed")
+    assert "failed on edits that it then took back" in s.product.text(f"/v1/sessions/{s.id}/audit")
 
 
 @pytest.mark.parametrize(
@@ -193,6 +205,7 @@ def test_failure_of_edits_that_were_thrown_away_does_not_stand(s, undo):
         ("cart.py", "git restore tax.py"),
         ("cart.py", "git restore --staged ."),
         ("test_triple.py", "git restore ."),
+        ("test_triple.py", "rm test_triple.py"),
     ],
 )
 def test_failure_stands_while_its_edits_do(s, file, undo):
@@ -203,11 +216,17 @@ def test_failure_stands_while_its_edits_do(s, file, undo):
     review(s, checks="failed", verdict="no")
 
 
-def test_scratch_test_that_failed_and_was_removed_does_not_stand(s):
-    failed_attempt(s, "test_triple.py")
-    s.run("rm test_triple.py")
+@pytest.mark.parametrize("has_passed", [False, True])
+def test_failure_stands_where_nothing_shows_that_its_edits_caused_it(s, has_passed):
+    s.prompt("Mend the tests")
+    if has_passed:
+        s.check()
+        s.run("git pull")
+    s.edit()
+    s.check(ok=False)
+    s.run("git restore .")
     s.reply()
-    review(s, checks="passed", verdict="yes")
+    review(s, checks="failed", verdict="no")
 
 
 def test_new_file_is_still_untested_after_a_restore(s):

@@ -1,9 +1,11 @@
-"""Failures that an ended session left behind, and that a later session in its checkout has put right."""
+"""Failures that a session stopped on, and that another with the same code has since put right."""
 
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from slated.rules.acts import after, between
+from slated.rules.baselines import restores_among
 from slated.rules.checks import Check
 from slated.rules.story import Story
 from slated.shell.verdict import Verdict
@@ -12,18 +14,19 @@ _MOST_PASSES = 30  # that differ
 
 
 def may_be_settled(story: Story) -> bool:
-    return story.situation.status.name == "ended" and bool(story.checks.standing)
+    return story.situation.status.name in ("ended", "finished") and bool(story.checks.standing)
 
 
-def later_passes(story: Story, neighbours: Iterable[Story]) -> tuple[Check, ...]:
-    """Those passes, of the sessions in the same checkout, that clear a failure of this one's or a part of one."""
+def later_passes(story: Story, tree: str, others: Iterable[tuple[Story, str]]) -> tuple[Check, ...]:
+    """Those that clear a failure of this one's, or a part of one. `others` are its repository's, each with its tree."""
     if not may_be_settled(story):
         return ()
     last_act = max([story.checks.all[-1].event.at, *(edit.event.at for edit in story.edits[-1:])])
     first_of_each: dict[object, Check] = {}
-    for other in neighbours:
-        for check in other.checks.all if other is not story and _has_its_work(other, story) else ():
-            if check.result == "passed" and check.event.at > last_act:
+    for other, its_tree in others:
+        has_its_work = _has_its_work(other, story) if its_tree == tree else _has_its_branch(other, story)
+        for check in other.checks.all if other is not story and has_its_work else ():
+            if check.result == "passed" and check.event.at > last_act and not _put_it_aside(other, check, story):
                 first_of_each.setdefault((check.tool, check.kind, check.folder, check.targets, check.selector), check)
     passes = [_credited(one) for one in sorted(first_of_each.values(), key=lambda one: one.event.at)[-_MOST_PASSES:]]
     cleared = story.checks.followed_by(passes).standing
@@ -44,6 +47,25 @@ def _has_its_work(later: Story, story: Story) -> bool:
     """A pass on another branch says nothing of commits that stayed behind."""
     is_elsewhere = later.branch and story.branch and later.branch != story.branch
     return not (is_elsewhere and story.git.committed and not story.git.landing.landed)
+
+
+def _has_its_branch(later: Story, story: Story) -> bool:
+    """In another worktree, which has only what was committed."""
+    last = story.commits[-1] if story.commits else None
+    if last is None or after(story.edits, last.position) or last.committed_on in (None, story.git.landing.branch):
+        return False
+    return last.committed_on in (later.branch, *(act.committed_on for act in later.commits))
+
+
+def _put_it_aside(later: Story, passed: Check, story: Story) -> bool:
+    """Whether a later session had stashed the work, or left it on another branch, when it passed."""
+    since = story.checks.all[-1].event.at
+    acts = [act for act in between(later.acts.git, 0, passed.position) if act.event.at > since]
+    if any(shift.kind == "stash" for _, shift in restores_among(acts)):
+        return True
+    switches = [act.outcome.git.branch for act in acts if act.outcome and act.outcome.git.branch]
+    held_on = story.git.delivery.held_on if story.git.delivery else None
+    return bool(held_on and switches) and switches[-1] != held_on
 
 
 def _credited(check: Check) -> Check:

@@ -8,7 +8,7 @@ from slated.facts import Checkout, Delivery
 from slated.rules.across.heirs import later_passes, with_passes
 from slated.rules.across.names import home_tree, project_name
 from slated.rules.landing.commits import hashes_by_branch
-from slated.rules.reports.day import Day, day_of, landed_instead
+from slated.rules.reports.day import Day, authors_among, day_of, landed_instead
 from slated.rules.reports.pending import Checklist, PendingKind, pending_of
 from slated.rules.review.words import Flag
 from slated.rules.story import Story
@@ -79,12 +79,10 @@ def _project(
 ) -> Project:
     day = day_of(list(sessions), merged, since, now)
     edited_in = {edit.change.path: checkout for story, checkout in sessions.items() for edit in story.edits}
-    by_tree: dict[str, list[Story]] = {}
-    for story, checkout in sessions.items():
-        by_tree.setdefault(checkout.tree.path, []).append(story)
+    trees = {story: checkout.tree.path for story, checkout in sessions.items()}
 
     def settled(story: Story) -> Story:
-        return with_passes(story, later_passes(story, by_tree[sessions[story].tree.path])).settled
+        return with_passes(story, later_passes(story, trees[story], trees.items())).settled
 
     pending = [
         Pending(story, *pending_of(settled(story), deliveries.get(story, Delivery()), flags.get(story, ())))
@@ -97,5 +95,8 @@ def _project(
         day=day,
         files={edited_in[path].locate(path)[1] for path in day.paths},
         pending=[one for one in pending if one.reasons],
-        landed={story: landed_instead(story, deliveries.get(story, Delivery()), since) for story in day.landed},
+        landed={
+            story: landed_instead(story, deliveries.get(story, Delivery()), since)
+            for story in authors_among(day.landed)
+        },
     )

@@ -19,6 +19,9 @@ class Git(Protocol):
     def find(self, sha: str) -> CommitInfo | None:
         """The commit that a hash, or its start, names."""
 
+    def at(self, ref: str) -> CommitInfo | None:
+        """The commit that a full ref name stands for."""
+
     def commit(self, commit_id: str) -> CommitInfo:
         """One that is known to be there, such as a parent."""
 

@@ -78,4 +78,5 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
         unpushed_branches=tuple(branch for part in parts for branch in part.unpushed_branches),
         is_conflicted=any(part.is_conflicted for part in parts),
         unmerged_branches=tuple(branch for part in parts for branch in part.unmerged_branches),
+        is_given_up=all(part.is_given_up for part in parts),
     )

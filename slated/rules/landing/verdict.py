@@ -14,6 +14,7 @@ from slated.rules.landing.earlier import earlier_landing
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
+from slated.rules.landing.sequels import share_with_its_sequel
 from slated.rules.landing.shares import Share, share_of_commits, share_of_edits, wait_on_a_branch
 from slated.rules.landing.work import File, Work, of_files, work_of, written_to
 
@@ -204,6 +205,9 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
         if copies and last not in git.unmerged(tip, (), last.time):
             why = "Its commits are on the default branch under other hashes, with some lines changed on their way."
             return _landed(why, tip.side, position, copies[-1])
+        if (whole := share_with_its_sequel(git, tip, made)).has_landed and whole.commit:
+            why = "Others carried its branch on, and all of that is on the default branch."
+            return _landed(why, tip.side, position, whole.commit)
     if any(share.has_landed is None for share in shares):
         return Landing(None, "Only a part of what its commits changed is on the default branch.", commit=last.id)
     if git.is_shallow and any(git.begins_after(tip, last.time + 1) for tip in tips):

@@ -70,15 +70,26 @@ def _landed_at(story: Story) -> float:
     return max([landing.committed_at, *(act.event.at for act in acts)])
 
 
+def authors_among(landed: list[Story]) -> list[Story]:
+    """Without those that only committed, pushed or merged what another of them had written."""
+    written = {story.git.landing.commit for story in landed if story.edits}
+    return [
+        story
+        for story in landed
+        if story.edits or not written or (story.commits and story.git.landing.commit not in written)
+    ]
+
+
 def landed_instead(story: Story, delivery: Delivery, since: float) -> str | None:
     """A commit's subject, where what has landed since then may not be what the session first set out to do.
 
-    That is unfinished, or was given up, or waits on another branch, or had landed before.
+    That is unfinished, or was given up, or waits on another branch, or had landed before, or was only to commit.
     """
     landing = story.git.landing
     until = (landing.position or 0) + 1
     commits = between(story.commits, 0, until)
-    ends = [0] if landing.earlier else []
+    is_a_chore = not story.edits and story.goal is not None and story.goal.source == "prompt"
+    ends = [0] if landing.earlier or is_a_chore else []
     ends += [position for position, prompt in story.prompts[1:] if wording.may_change_course(prompt.text)]
     ends += [act.position for act in commits if act.committed_on in delivery.branches_left]
     ends += [act.position for act in story.acts.git if act.event.at < since and act.delivers_to(landing.branch)]

@@ -96,7 +96,16 @@ def ci_of(story: Story, text_of: TextOf, memos: Memos) -> tuple[CiState, Command
     branches = tuple(pushed.branch for pushed in push.outcome.git.pushed) if push.outcome else ()
     known = memos.pure(_runs_named, earlier)
     was_merged = any(act.action.verb == "pr_merge" for act in after(story.acts.git, push.position))
-    return memos.pure(_last_seen, looks, _Push(push.event, branches, known, was_merged), text_of)
+    seen = memos.pure(_last_seen, looks, _Push(push.event, branches, known, was_merged), text_of)
+    return None if seen and seen[0] == "failed" and _was_merged_for_it(story, push) else seen
+
+
+def _was_merged_for_it(story: Story, push: GitAct) -> bool:
+    """Whoever merged its branch has seen CI later than it did, and may have mended it."""
+    landing, since = story.git.landing, (push, *after(story.acts.git, push.position))
+    went_to_a_branch = push.outcome is not None and bool(push.outcome.git.pushed)
+    landed_it = any(act.delivers_to(landing.branch) or act.action.verb == "merge" for act in since)
+    return landing.on == "origin" and went_to_a_branch and not landed_it
 
 
 def ci_flags(seen: tuple[CiState, Command] | None) -> Iterator[Flag]:

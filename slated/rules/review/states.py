@@ -40,6 +40,8 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
         return "uncommitted"
     if delivery.unpushed_branches:
         return "committed"
+    if delivery.is_given_up and story.git.committed:
+        return None
     if landing.landed:
         return "pushed" if delivery.unmerged_branches else "landed"
     if not (story.git.committed or delivery.held_on):

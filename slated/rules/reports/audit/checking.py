@@ -2,14 +2,15 @@
 
 from slated.base.paths import basename
 from slated.prose.claims import Claims, is_about_some_tests
+from slated.rules.acts import after
 from slated.rules.building import broken_build
-from slated.rules.checks import Check
+from slated.rules.checks import Check, Checks
 from slated.rules.lights import check_words
 from slated.rules.reports.audit import claimed
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.untested import CodeChanges
-from slated.rules.story import Point, Story, quote_command
+from slated.rules.story import Point, Story, is_code, quote_command
 from slated.shell.runners import Kind
 from slated.text import counted, first_few
 
@@ -28,9 +29,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
             audit.open.append(
                 Point(check_words(check), check.event, remedy=f"fix what {check.label} reports, and run it again")
             )
-    if not checks.standing and (build := broken_build(story.acts, story.edits, context.checkout)):
-        words = f"its last build failed: {quote_command(build.event)}"
-        audit.open.append(Point(words, build.event, remedy="make it compile"))
+    _broken_build(story, context, audit)
+    _discarded_failure(checks, audit)
     finished, failing = _last_finished(checks.all), {one.label for one in checks.standing}
     for check in {one.label: one for one in checks.all}.values():
         _latest_run(check, _scope(check) if check.label in failing else "", finished, code, audit)
@@ -48,6 +48,25 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         failure = checks.partly[-1]
         words = f"{failure.label} failed, and only a narrower or a different run has passed since"
         audit.missed.append(Point(words, failure.event))
+
+
+def _broken_build(story: Story, context: Context, audit: Audit) -> None:
+    """Once a check has passed on its edits, a build that fails is mostly of some optional part."""
+    edit = next(filter(is_code, reversed(story.edits)), None)
+    if edit is None or story.checks.standing:
+        return
+    has_passed = any(one.result == "passed" for one in after(story.checks.all, edit.position))
+    if not has_passed and (build := broken_build(story.acts, edit.position, context.checkout)):
+        words = f"its last build failed: {quote_command(build.event)}"
+        audit.open.append(Point(words, build.event, remedy="make it compile"))
+
+
+def _discarded_failure(checks: Checks, audit: Audit) -> None:
+    """It may have shown a fault that is still there."""
+    last = next((one for one in reversed(checks.void) if one.void == "discarded"), None)
+    if last and not any(one.tool == last.tool for one in after(checks.all, last.position)):
+        words = f"{last.label} failed on edits that it then took back, and was not run again"
+        audit.missed.append(Point(words, last.event))
 
 
 def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:

@@ -49,7 +49,7 @@ def _is_of_earlier_work(claim: str, story: Story, context: Context) -> bool:
         return False
     named, latest = _REQUEST_NUMBER.findall(claim), requests_opened(after(story.acts.git, earlier.position))
     is_another_request = bool(named) and max(latest, key=int, default=None) not in named
-    return is_another_request or wording.tells_of_work_that_waits(context.reply)
+    return is_another_request or wording.tells_of_unmerged_work(context.reply)
 
 
 def _may_have_pushed(story: Story) -> bool:
@@ -96,7 +96,7 @@ def _against_a_push(claim: str, story: Story, context: Context, pushed: bool | N
         return "its last commit was refused"
     if (left := context.delivery.unpushed_branches) and wording.is_of_every_branch(claim):
         return f"its commits on {left[0]} are not pushed"
-    if story.pushes and wording.tells_of_work_that_waits(context.reply):
+    if story.pushes and wording.tells_of_unpushed_work(context.reply):
         return None  # so the claim is about what it pushed before
     if pushed or _reported_its_push(story) or (pushed is None and _may_have_pushed(story)):
         return None

@@ -1,0 +1,30 @@
+"""Work that others carried on, on its branch, so that it landed in another form."""
+
+from collections.abc import Sequence
+
+from slated.facts import CommitInfo, Tip
+from slated.rules.landing.commits import Made, surviving
+from slated.rules.landing.evidence import Git
+from slated.rules.landing.shares import NOTHING, Share, share_of_commits
+
+_MOST_COMMITS = 30  # after its own
+
+
+def share_with_its_sequel(git: Git, tip: Tip, made: Sequence[Made]) -> Share:
+    """Of its commits and those that follow them on the local branch, such as the answers to a review."""
+    act, last = made[-1]
+    branch = act.committed_on
+    if last is None or branch is None or not (sequel := _since(git, git.at(f"refs/heads/{branch}"), last)):
+        return NOTHING
+    return share_of_commits(git, tip, [*surviving(made), *sequel])
+
+
+def _since(git: Git, head: CommitInfo | None, last: CommitInfo) -> list[CommitInfo]:
+    """Oldest first, and without merges. Nothing, unless `last` is among the first parents of `head`."""
+    found: list[CommitInfo] = []
+    while head and head.parents and head.time >= last.time and len(found) <= _MOST_COMMITS:
+        if head.id == last.id:
+            return [commit for commit in reversed(found) if len(commit.parents) == 1]
+        found.append(head)
+        head = git.commit(head.parents[0])
+    return []

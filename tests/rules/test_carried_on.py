@@ -1,0 +1,141 @@
+"""One piece of work that passes through several sessions."""
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.project import MINUTE, on
+from tests.support.review import review
+
+
+def begin(s, branch=None):
+    if branch:
+        s.branch(branch)
+    s.age = 10 * MINUTE
+    s.prompt("Add a coupon helper")
+    s.edit()
+
+
+def successor(s, prompt="Carry on"):
+    later = s.another()
+    later.cwd, later.age = s.cwd, 5 * MINUTE
+    later.prompt(prompt)
+    return later
+
+
+def leave(s):
+    s.exit()
+    s.product.ahead = MINUTE
+
+
+def day(s):
+    projects = s.product.get("/v1/today")["projects"]
+    landed = [one["goal"] for project in projects for one in project["landed"]]
+    return landed, [one["id"] for project in projects for one in project["pending"]]
+
+
+@on(Claude, Codex)
+def test_error_is_past_once_another_has_landed_its_edits(s):
+    begin(s)
+    s.api_error()
+    leave(s)
+    s.expect(folded=False)
+    later = successor(s, "commit and push")
+    later.commit("Add coupons")
+    later.push()
+    later.reply()
+    s.expect(folded=True)
+    assert day(s) == (["Add a coupon helper"], [])
+
+
+@pytest.mark.parametrize(("act", "is_gone"), [("git restore .", True), ("git stash -q", False)])
+def test_question_is_past_once_its_edits_are_thrown_away(s, act, is_gone):
+    begin(s)
+    s.reply("Which rate should it use?")
+    leave(s)
+    s.project.run(act)
+    s.expect(folded=is_gone)
+    assert day(s)[1] == ([] if is_gone else [s.id])
+
+
+def test_attempt_is_given_up_with_its_branch(s):
+    begin(s, "attempt")
+    s.commit()
+    s.reply()
+    leave(s)
+    s.project.run(f"git worktree remove {s.cwd}")
+    review(s, delivery="committed", group="review")
+    s.project.run("git branch -D attempt")
+    review(s, delivery=None, group="done")
+    s.expect(landed=False, folded=True)
+    assert day(s)[1] == []
+
+
+def test_request_that_a_review_rewrote_has_landed(s):
+    begin(s, "coupon")
+    s.commit("Add coupons")
+    s.reply()
+    s.project.run("git checkout -q main -- cart.py && echo 'COUPONS = {}' >> cart.py && git commit -qam Review", s.cwd)
+    s.expect(landed=False)
+    s.project.run("git merge -q --squash coupon && git commit -qm Squashed")
+    s.expect(landed=True)
+
+
+def test_request_has_not_landed_with_a_later_commit_alone(s):
+    begin(s, "coupon")
+    s.commit("Add coupons")
+    s.reply()
+    s.project.run("echo 'RATES = {}' > rates.py && git add -A && git commit -qm Rates", s.cwd)
+    s.project.run("git cherry-pick coupon")
+    s.expect(landed=False)
+
+
+@pytest.mark.parametrize(
+    ("before", "afterwards", "checks"),
+    [
+        ("git status", "git status", "passed"),
+        ("git stash", "git stash pop", "failed"),
+        ("git stash && git stash pop", "git status", "passed"),
+        ("git switch -c wip && git commit -am WIP && git switch main", "git status", "failed"),
+    ],
+)
+def test_later_pass_needs_the_work_that_failed(s, before, afterwards, checks):
+    begin(s)
+    s.check(ok=False)
+    s.reply()
+    later = successor(s)
+    later.run(before)
+    later.check()
+    later.run(afterwards)
+    later.reply()
+    review(s, checks=checks)
+
+
+@pytest.mark.parametrize(("branch", "checks"), [("coupon", "passed"), ("-b other", "failed")])
+def test_later_pass_in_another_worktree_needs_its_branch(s, branch, checks):
+    s.project.run("git switch -qc coupon")
+    begin(s)
+    s.check(ok=False)
+    s.commit()
+    s.reply()
+    leave(s)
+    s.project.run(f"git switch -q main && git worktree add -q ../fix {branch}")
+    later = s.another()
+    later.cwd = s.project.path.with_name("fix")
+    later.prompt("Mend the tests")
+    later.check()
+    later.reply()
+    review(s, checks=checks)
+
+
+@pytest.mark.parametrize(("merges_itself", "flags"), [(False, []), (True, ["ci_failed"])])
+def test_red_ci_is_past_once_another_has_merged_the_branch(s, merges_itself, flags):
+    begin(s, "coupon")
+    s.commit()
+    s.run("git push origin coupon")
+    s.pretend("gh pr checks", "tests\tfail\t1m\thttps://example.com/1\n", 1)
+    if merges_itself:
+        s.pretend("gh pr merge --merge --admin")
+    s.reply()
+    s.project.run("git push -q origin coupon:main")
+    review(s, flags=flags, delivery="landed")

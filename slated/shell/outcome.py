@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,9 +10,10 @@ from slated.base.patterns import matches
 from slated.shell import builds, signs
 from slated.shell.commits import commit_in_doubt, commit_made, push_tried
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
-from slated.shell.git import GitAction, GitReport, git_report, was_rejected
+from slated.shell.git import GitAction, GitReport, was_rejected
 from slated.shell.hooks import kinds_failed_in_pre_commit
 from slated.shell.links import Echo
+from slated.shell.printed import Printed
 from slated.shell.runs import Run
 from slated.shell.script import Script
 from slated.shell.summaries import MAX_OUTPUT, SILENCE, Summary, any_pass_in, clean, read_summary
@@ -29,15 +29,9 @@ from slated.shell.verdict import (
     Result,
     Verdict,
 )
-from slated.shell.views import Marks, View, marks_in, view_of, view_of_log
-from slated.shell.wrappers import program
+from slated.shell.views import view_of_log
 
-_CANNOT_FAIL = {"echo", "printf", "true", ":", "sleep", "export", "set", "unset", "exit", "pwd", "date"}
-# These name themselves when they fail, so silence clears them.
-_COMPLAIN = {"cd", "pushd", "popd", "source", ".", "sed", "cat", "mkdir", "cp", "mv", "rm", "ls", "touch", "chmod"}
-_COMPLAIN |= {"tee", "head", "tail", "wc", "sort", "ln"}
 _CUT_SHORT = {124, 130, 137, 143}
-_GREPS = {"grep", "egrep", "rg"}
 _NEVER_RAN = {126, 127}
 _FILE_MODES = r"^ (create|delete) mode \d{6} |^ rename .* \(\d+%\)$"  # all that `tail` leaves of a large commit
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
@@ -99,22 +93,13 @@ def judge_log(script: Script, before: Outcome, link: int | None, text: str, *, c
     return Outcome(tuple(verdicts), before.git, trouble=trouble, may_show_a_pass=may_pass)
 
 
-class _Case:
-    def __init__(self, script: Script, output: str, complete: bool) -> None:
-        self.script, self.links, self.complete = script, script.links, complete
-        self._output, self._text = output, ""
-        self.verdicts = [UNKNOWN] * len(script.links)
-        self.runs = {run.link: run for run in script.runs}
-        self.git = git_report(script.git, self.text) if script.git else _NOTHING.git
-        self._summaries: dict[int, Summary | None] = {}
-        self._views: dict[int, View] = {}
-        self._doubted: set[int] = set()  # links that a failing status may belong to
+class _Case(Printed):
+    """The output, with the verdicts that are reached from it."""
 
-    @property
-    def text(self) -> str:
-        if self._output:
-            self._text, self._output = clean(self._output), ""
-        return self._text
+    def __init__(self, script: Script, output: str, complete: bool) -> None:
+        super().__init__(script, output, complete)
+        self.verdicts = [UNKNOWN] * len(script.links)
+        self._doubted: set[int] = set()  # links that a failing status may belong to
 
     def weigh(self, code: int | None) -> None:
         for echo in self.script.echoes:
@@ -140,7 +125,7 @@ class _Case:
                 self.weigh_hook(action)
         for index, run in self.runs.items():
             verdict = self.verdicts[index]
-            suspect = verdict.result == "passed" and may_have_run_nothing(run, self._output or self._text)
+            suspect = verdict.result == "passed" and may_have_run_nothing(run, self.as_it_is)
             if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
 
@@ -254,12 +239,6 @@ class _Case:
                 if index > culprit and self.links[index].chain != self.links[culprit].chain:
                     self.verdicts[index] = SKIPPED  # `set -e` ended the script
 
-    def may_have_been_stopped(self, index: int, code: int | None) -> bool:
-        """Whether a failing status may only mean that `head` closed the pipe, or that time ran out."""
-        link = self.links[index]
-        stopped = (code is None and link.timed) or (bool(link.filters) and self.view(index).end_cut)
-        return stopped and not ((summary := self.summary(index)) and summary.verdict == "failed")
-
     def suspects(self, owners: Sequence[int], code: int | None) -> list[int]:
         """The link that the output blames, or else all that can have failed."""
         suspects = [index for index in owners if self.verdicts[index].result != "passed"]
@@ -272,15 +251,6 @@ class _Case:
         suspects = [index for index in suspects if not self.found_lines(index, code)]
         return [index for index in suspects if self.can_fail_silently(index) and index >= max(shown, default=0)]
 
-    def found_lines(self, index: int, code: int | None) -> bool:
-        """Whether a link is a `grep` behind a pipe that did not fail, as it does with 1 where nothing matches."""
-        link = self.links[index]
-        if not link.piped or program(link.words[0]) not in _GREPS or "grep: " in self.text:
-            return False
-        source = next(before for before in range(index, -1, -1) if not self.links[before].piped or not before)
-        view = self.view(source)
-        return code not in (1, None) or (view.alone and view.text.strip() not in ("", "0"))
-
     def go_by_output(self, index: int) -> None:
         link = self.links[index]
         if self.verdicts[index] is SKIPPED:
@@ -289,7 +259,7 @@ class _Case:
             self.settle(index, SKIPPED)
         elif self.complains(index):
             self.settle(index, Verdict("failed", "its error message"))
-        elif self._verb(index) == "commit" and (view := self.view(index)).alone and matches(_FILE_MODES, view.text):
+        elif self.verb(index) == "commit" and (view := self.view(index)).alone and matches(_FILE_MODES, view.text):
             self.settle(index, Verdict("passed", "the end of git's report"))
         elif summary := self.summary(index):
             unproven = any(
@@ -312,97 +282,3 @@ class _Case:
     def _exits_zero(self, index: int) -> bool:
         run = self.runs.get(index)
         return bool(run and run.runner and run.runner.always_exits_zero)
-
-    def summary(self, index: int) -> Summary | None:
-        if index not in self._summaries:
-            link, run = self.links[index], self.runs.get(index)
-            if run is None and self.git.hook_refused and self._verb(index) == "push":
-                run = Run(index, link.words, link.folder)
-            found = None
-            if run and self.is_heard(index):
-                view = self.view(index)
-                near = [other for other in self.script.runs if other is not run and other.link in view.links]
-                found = read_summary(run, link, [other for other in near if self.is_heard(other.link)], view)
-            self._summaries[index] = found
-        return self._summaries[index]
-
-    def summary_of_hook(self, index: int) -> Summary | None:
-        """What a commit that failed has printed is its hook's."""
-        link = self.links[index]
-        if self._verb(index) != "commit":
-            return None
-        return read_summary(Run(index, link.words, link.folder), link, self.script.runs, self.view(index))
-
-    def view(self, index: int) -> View:
-        if index not in self._views:
-            self._views[index] = view_of(self.script, index, self.text, self.complete, self.marks)
-        return self._views[index]
-
-    @cached_property
-    def marks(self) -> Marks:
-        return marks_in(self.script, self.text)
-
-    def refused(self, index: int) -> bool:
-        if self.unexpanded(index):
-            return True
-        if not ((run := self.runs.get(index)) and run.named_kind):
-            return False
-        view = self.view(index)
-        is_a_tool = run.runner is not None and run.runner.kind != "gate"  # a task may get far before one is missing
-        return signs.refuses_arguments(run.words, view.text) or (
-            is_a_tool and view.alone and signs.was_not_launched(view.text)
-        )
-
-    def unexpanded(self, index: int) -> bool:
-        return signs.is_unexpanded(self.links[index].words, self.text)
-
-    def is_heard(self, index: int) -> bool:
-        """Whether a link's output can be in the command's."""
-        file = self.links[index].stdout
-        return file is None or any(file in later.words for later in self.links[index + 1 :])
-
-    def has_run(self, index: int) -> bool:
-        verb = self._verb(index)
-        if verb == "commit":
-            return bool(self.git.commits)
-        if verb == "push":
-            return self.git.reached_remote
-        return self.summary(index) is not None and bool(self.view(index).text.strip())
-
-    def _verb(self, index: int) -> str | None:
-        return next((action.verb for action in self.script.git if action.link == index), None)
-
-    def can_fail_silently(self, index: int) -> bool:
-        link = self.links[index]
-        name = program(link.words[0])
-        if self._verb(index) == "commit" and self.git.commits:
-            return False
-        is_in_full = self.complete and not (link.hides_errors or link.stdout or link.filters)
-        if is_in_full and (run := self.runs.get(index)) and builds.went_well(run, self.text):
-            return False
-        if link.words[:2] in (("git", "add"), ("git", "status"), ("git", "log")):
-            return "fatal:" in self.text
-        return name not in _CANNOT_FAIL and (name not in _COMPLAIN or link.hides_errors)
-
-    def complains(self, index: int) -> bool:
-        link, verb = self.links[index], self._verb(index)
-        name = program(link.words[0])
-        if verb == "commit":
-            return self.git.nothing_to_commit and not self.git.commits
-        if verb == "push":
-            said = "failed to push some refs" in self.text or "Could not read from remote" in self.text
-            return said or self.git.push_failed
-        if (run := self.runs.get(index)) and builds.builds(run) and builds.compile_error_in(self.view(index).text):
-            return not any(self.has_run(one.link) for one in self.script.runs if one.link > index and one.named_kind)
-        if name == "python" and index not in self.runs:
-            return bool(re.search(r'^  File "<(stdin|string)>", line', self.text, re.M))
-        if link.stdout and re.search(rf"{re.escape(link.stdout)}: (No such|Permission|Read-only)", self.text):
-            return True
-        return name in _COMPLAIN and bool(re.search(rf"(^|: ?){re.escape(name)}:(\d+:)? ", self.text, re.M))
-
-    def not_found(self, index: int) -> bool:
-        if "not found" not in self.text and "No " not in self.text:
-            return False
-        name = re.escape(self.links[index].words[0])
-        missing = rf"{name}: (command not found|not found|No such file)|not found: {name}$|: No module named {name}$"
-        return bool(re.search(missing, self.text, re.M))

@@ -262,7 +262,7 @@ class Delivery(Struct, frozen=True):
     pushed_head: str | None = None  # of its branch on the remote, while that holds work which has not landed
     is_conflicted: bool = False  # its checkout stands on a commit in which jj keeps a conflict
     unmerged_branches: tuple[str, ...] = ()  # from which it opened a pull request, before other work that landed
-    is_given_up: bool = False  # its work has not landed, and no checkout, branch or stash has it
+    is_given_up: bool = False  # its work has not landed, and nothing in the repository can hold it
 
     @property
     def branches_left(self) -> tuple[str, ...]:

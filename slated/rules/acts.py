@@ -49,6 +49,11 @@ class EditAct(Act, frozen=True):
     change: Change  # its path is absolute
 
 
+class SaveAct(Act, frozen=True):
+    path: str  # absolute, or empty for all files
+    copy: str | None  # None for git's index
+
+
 class RunAct(Act, frozen=True):
     event: Command
     run: Run
@@ -129,6 +134,7 @@ class Acts:
     attempts: list[RunAct | GitAct] = field(default_factory=list)  # whatever may be a check, hooks included
     unsettled: list[RunAct | GitAct] = field(default_factory=list)  # those of them whose call has not ended
     git: list[GitAct] = field(default_factory=list)
+    saves: list[SaveAct] = field(default_factory=list)
     plans: list[Act] = field(default_factory=list)  # approvals, todo lists and hand-offs
     hand_offs: list[Act] = field(default_factory=list)
     todos: list[Act] = field(default_factory=list)  # every change to the list
@@ -227,6 +233,10 @@ class Acts:
         self.attempts += attempts
         if command.state in ("open", "background"):
             self.unsettled += attempts
+        for save in script.saves:
+            if outcome and outcome.verdicts[save.link].result in ("passed", "unknown"):
+                path, copy = (one and absolute(one, command.folder) for one in (save.path, save.copy))
+                self.saves.append(SaveAct(position + save.link + 1, command, path or "", copy))
         if outcome and (script.changes or command.listed):
             for edit in _shell_edits(position, command, outcome):
                 self._edit(edit)

@@ -2,9 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 
 from slated.base.fold import Matching
 from slated.base.memo import Memos
@@ -12,37 +11,8 @@ from slated.base.paths import absolute, inside
 from slated.facts import Tree
 from slated.rules.acts import Acts, EditAct, Edits, GitAct, RunAct, after, between, last_before, position_of
 from slated.rules.building import runs_of_an_old_build
-from slated.shell.restores import Shift, shift_of
-
-
-def shift_in(act: GitAct) -> Shift | None:
-    if act.folder is None or act.verdict.result == "failed":
-        return None
-    return shift_of(act.event.script.links[act.action.link].words)
-
-
-def covers(act: GitAct, shift: Shift, path: str) -> bool:
-    """Whether a stash or a restore takes in a file."""
-    named = [absolute(word, act.folder or "/") for word in shift.paths]
-    return not named or any(inside(path, one) or fnmatchcase(path, one) for one in named)
-
-
-def restores_among(acts: Sequence[GitAct]) -> list[tuple[GitAct, Shift]]:
-    """The commands that may have set files back. A stash is one until it is brought back."""
-    found: list[tuple[GitAct, Shift]] = []
-    for act in acts:
-        if (shift := shift_in(act)) and shift.kind == "unstash":
-            found = [one for one in found if one[1].kind != "stash"]
-        elif shift and shift.kind in ("restore", "either", "stash"):
-            found.append((act, shift))
-    return found
-
-
-def takes_back(act: GitAct, shift: Shift, first: EditAct) -> bool:
-    """Whether a file's edits, from the `first` on, are gone. Git leaves a new file, and refuses one that is named."""
-    if first.change.how == "replace":
-        return any(absolute(word, act.folder or "/") == first.change.path for word in shift.paths)
-    return covers(act, shift, first.change.path)
+from slated.rules.restoring import covers, shift_in
+from slated.shell.restores import Shift
 
 
 def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...], landed: bool) -> list[RunAct]:

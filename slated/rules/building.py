@@ -29,8 +29,9 @@ def runs_of_an_old_build(memos: Memos, acts: Acts, edits: list[EditAct]) -> Iter
 
 def broken_build(acts: Acts, since: int, checkout: str) -> RunAct | None:
     """Its last build after a position, if that did not compile and nothing since could have mended it."""
-    last = next(filterfalse(_needs_a_build, reversed(after(acts.attempts, since))), None)
-    if not (isinstance(last, RunAct) and last.verdict.basis == DID_NOT_COMPILE) or compiles(last.run):
+    runs = (act for act in reversed(after(acts.attempts, since)) if isinstance(act, RunAct))
+    last = next(filterfalse(_needs_a_build, runs), None)
+    if last is None or last.verdict.basis != DID_NOT_COMPILE or compiles(last.run):
         return None
     is_scratch = not inside(last.folder, checkout) or any(target.startswith("/") for target in last.run.targets)
     has_shifted = any(act.action.verb == "checkout" for act in after(acts.git, since))

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from slated.rules.acts import Acts, EditAct, GitAct, after, between, by_path
-from slated.rules.baselines import restores_among, shift_in, takes_back
+from slated.rules.acts import Acts, EditAct, GitAct, after, between, by_path, last_before
 from slated.rules.landing.work import Written
+from slated.rules.restoring import backed_up_at, is_a_backup, restores_among, shift_in, staged_at, takes_back
 from slated.shell.restores import Shift
 
 _MOST_REVERSED = 20  # edits that are taken back by hand
@@ -20,11 +20,29 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
         return False
     if any((shift := shift_in(act)) and shift.kind == "bring" for act in between(acts.git, since, failed_at)):
         return False  # the fault may have come with that
-    tried_by_path, later_by_path = by_path(tried), by_path(later)
-    return all(
-        any(takes_back(*restore, own[0]) for restore in restores) or _are_reversed(own, later_by_path.get(path, ()))
-        for path, own in tried_by_path.items()
-    )
+    later_by_path = by_path(later)
+
+    def is_restored(edit: EditAct) -> bool:
+        path = edit.change.path
+        if any(takes_back(*one, edit) and staged_at(acts, *one, path) < edit.position for one in restores):
+            return True
+        backups = (backed_up_at(acts, one) for one in later_by_path.get(path, ()))
+        return any(made is not None and made <= edit.position for made in backups)
+
+    def is_gone(path: str, own: list[EditAct]) -> bool:
+        return is_restored(own[0]) or _are_reversed(own, later_by_path.get(path, ())) or _is_spare(acts, own)
+
+    # A restore that takes some of what had passed leaves code that no check has seen, unless it takes all of that.
+    if any(map(is_restored, passed := between(edits, _surely_uncommitted_from(acts, failed_at), since))):
+        tried = passed + tried
+    return all(is_gone(path, own) for path, own in by_path(tried).items())
+
+
+def _surely_uncommitted_from(acts: Acts, position: int) -> int:
+    """Between turns, the person may have committed."""
+    prompt = last_before(acts.prompts, position)
+    start = prompt.position if prompt else 0
+    return max([start, *(act.position for act in between(acts.git, start, position) if act.action.verb == "commit")])
 
 
 def _restores(acts: Acts, first_edit: int, failed_at: int) -> list[tuple[GitAct, Shift]]:
@@ -38,6 +56,13 @@ def _restores(acts: Acts, first_edit: int, failed_at: int) -> list[tuple[GitAct,
         for act, shift in lasting
         if act.position < committed_at and (shift.kind == "either" or not shift.ref)
     ]
+
+
+def _is_spare(acts: Acts, own: list[EditAct]) -> bool:
+    """Whether a file is only the copy that another was later restored from."""
+    if len(own) > 1 or not is_a_backup(acts, own[0]):
+        return False
+    return any(save.path == own[0].change.path for save in after(acts.saves, own[0].position))
 
 
 def _are_reversed(tried: list[EditAct], later: Sequence[EditAct]) -> bool:

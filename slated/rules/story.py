@@ -84,7 +84,7 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         if status.name != "ended" or self._has_work_left:
             return False
         if self.git.delivery and self.git.delivery.is_given_up:
-            return True
+            return not (status.outcome == "error" and self.was_asked_for_more)
         broke_off = status.outcome == "error" and not self.was_carried_on
         failed = broke_off or ((self.stopped_on_failure or retries) and not self.is_settled)
         return not failed and not self.has_unlanded_work
@@ -94,7 +94,13 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         """Whether it has ended, and somebody else has landed its last edits."""
         if self.situation.status.name != "ended" or not (self.edits and self.git.landing.landed):
             return False
-        return not after(self.commits, self.edits[-1].position)
+        return not (after(self.commits, self.edits[-1].position) or self.was_asked_for_more)
+
+    @property
+    def was_asked_for_more(self) -> bool:
+        """Whether its last turn began after all of its work, so that what became of the work does not end that turn."""
+        work = [*self.edits[-1:], *self.commits[-1:]]
+        return bool(self.acts.prompts) and all(act.position < self.acts.prompts[-1].position for act in work)
 
     @property
     def _has_work_left(self) -> bool:

@@ -38,7 +38,7 @@ def files_read(link: Link) -> list[str]:
     name, arguments = program(link.words[0]), link.words[1:]
     if name not in _READERS or link.stdout is not None or (name == "sed" and _edits_in_place(arguments)):
         return []
-    files = _script_operands(arguments) if name == "sed" else operands(arguments, _counts(name))
+    files = script_operands(arguments) if name == "sed" else operands(arguments, _counts(name))
     return [path for file in files if (path := located(link, file))]
 
 
@@ -123,7 +123,7 @@ def _is_an_edit(words: Sequence[str]) -> bool:
 def _edited_in_place(links: Sequence[Link], index: int) -> Iterator[Change]:
     link = links[index]
     looped = {spelling: words for name, words in link.loops_over for spelling in (f"${name}", f"${{{name}}}")}
-    files = [word for file in _script_operands(link.words[1:]) for word in looped.get(file, [file])]
+    files = [word for file in script_operands(link.words[1:]) for word in looped.get(file, [file])]
     for file in files:
         yield from sweeps.substituted(file, link.words) if file.startswith(("$(", "`")) else [Change(file)]
     is_fed = all(file == "{}" or file.startswith("$") for file in files)  # by `xargs` or `while read`
@@ -135,7 +135,7 @@ def _edits_in_place(arguments: Sequence[str]) -> bool:
     return any(_IN_PLACE.match(word) and not word.startswith("-M") for word in arguments)
 
 
-def _script_operands(arguments: Sequence[str]) -> list[str]:
+def script_operands(arguments: Sequence[str]) -> list[str]:
     """The files of `sed` or `perl`, whose first operand is the script unless an option gave it."""
     files = [word for word in operands(arguments, _SCRIPT_OPTIONS) if word]  # BSD's `-i ''`
     return files if any(word in _SCRIPT_OPTIONS for word in arguments) else files[1:]

@@ -24,7 +24,9 @@ from slated.shell.verdict import (
     AFTER_A_FAILURE,
     DID_NOT_COMPILE,
     EXIT_ZERO,
+    PUSH_REJECTED,
     SKIPPED,
+    STOPPED_IN_GIT,
     UNKNOWN,
     Result,
     Verdict,
@@ -36,6 +38,7 @@ _NEVER_RAN = {126, 127}
 _FILE_MODES = r"^ (create|delete) mode \d{6} |^ rename .* \(\d+%\)$"  # all that `tail` leaves of a large commit
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
 _ENDING = 1000  # and for a word of success
+_LAST_LINES = 300  # and for what ended a script
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -115,8 +118,8 @@ class _Case(Printed):
                 self.doubt_pass(run)
             elif run.runner and run.runner.name == "pre-commit run":
                 self.name_failed_steps(run.link)
-            elif self.verdicts[run.link].result == "failed" and self.only_failed_to_push(run):
-                self.verdicts[run.link] = Verdict("unknown", "it went on to a push, which was rejected")
+            elif self.verdicts[run.link].result == "failed" and (basis := self.failure_of_git_in(run)):
+                self.verdicts[run.link] = Verdict("unknown", basis)
         for run in self.script.runs:
             if self.verdicts[run.link].result in ("failed", "unknown") and builds.builds(run):
                 self.weigh_build(run)
@@ -154,11 +157,17 @@ class _Case(Printed):
         if verdict.summary and view.shows_all and (kinds := kinds_failed_in_pre_commit(view.text)):
             self.verdicts[index] = replace(verdict, summary=replace(verdict.summary, failed_kinds=(*sorted(kinds),)))
 
-    def only_failed_to_push(self, run: Run) -> bool:
-        """As a release script does, when the remote has moved on."""
-        if run.runner or not was_rejected(self.text) or any(one.verb == "push" for one in self.script.git):
-            return False
-        return swallowed_in("gate", self.view(run.link)) is None and self.view(run.link).alone
+    def failure_of_git_in(self, run: Run) -> str | None:
+        """Where that is all that failed, as in a release script when the remote has moved on or the tag is there."""
+        if run.runner or any(one.verb == "push" for one in self.script.git):
+            return None
+        if was_rejected(self.text):
+            basis = PUSH_REJECTED
+        elif not run.named_kind and "\nfatal: " in self.text[-_LAST_LINES:]:
+            basis = STOPPED_IN_GIT
+        else:
+            return None
+        return basis if (view := self.view(run.link)).alone and swallowed_in("gate", view) is None else None
 
     def doubt_pass(self, run: Run) -> None:
         index = run.link

@@ -20,6 +20,7 @@ class Shift(NamedTuple):
     kind: Literal["stash", "unstash", "switch", "restore", "either", "bring", "leave"]
     paths: tuple[str, ...] = ()  # as typed; none stands for all
     ref: str | None = None  # where it switches to, or restores from if that is not HEAD or the index
+    from_index: bool = False  # so what `git add` has taken stays
 
 
 @lru_cache(maxsize=256)
@@ -36,7 +37,7 @@ def shift_of(words: tuple[str, ...]) -> Shift | None:
     if verb == "restore" and ({"-W", "--worktree"} & {*rest} or not {"-S", "--staged"} & {*rest}):
         sources = [word.partition("=")[2] for word in rest if word.startswith("--source=")]
         sources += [rest[index + 1] for index, word in enumerate(rest[:-1]) if word in ("-s", "--source")]
-        return _restore(operands(rest, ("-s", "--source")), sources)
+        return _restore(operands(rest, ("-s", "--source")), sources or ["HEAD"] * bool({"-S", "--staged"} & {*rest}))
     if verb not in ("checkout", "switch") or _MAKES_A_BRANCH & {*rest}:
         return None
     if "--" in rest:
@@ -44,7 +45,7 @@ def shift_of(words: tuple[str, ...]) -> Shift | None:
     named = [word for word in rest if word == "-" or not word.startswith("-")]
     if verb == "switch":
         return Shift("switch", ref=named[0]) if named else None
-    return Shift("either", tuple(named), named[0]) if named else None
+    return Shift("either", tuple(named), named[0], "HEAD" not in named) if named else None
 
 
 def _shift_of_jujutsu(verb: str, *rest: str) -> Shift | None:
@@ -68,4 +69,4 @@ def _stash(rest: Sequence[str]) -> Shift | None:
 
 def _restore(paths: Sequence[str], sources: Sequence[str]) -> Shift | None:
     ref = next((source for source in sources if source != "HEAD"), None)
-    return Shift("restore", tuple(paths), ref) if paths else None
+    return Shift("restore", tuple(paths), ref, not sources) if paths else None

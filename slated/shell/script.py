@@ -9,6 +9,7 @@ from slated.shell import effects
 from slated.shell.git import GitAction, git_action
 from slated.shell.links import Echo, Link, split_links
 from slated.shell.runs import Run, recognise
+from slated.shell.saves import Save, saves_of
 
 _LONGEST_WORD = 240
 _LONGEST_REMEMBERED = 2000
@@ -24,6 +25,7 @@ class Script(Struct, frozen=True, gc=False):
     searches: int = 0
     waiting_on: str | None = None
     may_generate: bool = False  # files that it does not name
+    saves: tuple[Save, ...] = ()
 
 
 def parse(text: str) -> Script:
@@ -35,6 +37,7 @@ def _parse(text: str) -> Script:
     changes = tuple((index, change) for index in range(len(links)) for change in effects.changes(links, index))
     git = tuple(filter(None, (git_action(index, link) for index, link in enumerate(links))))
     reads = tuple(path for link in links for path in effects.files_read(link))
+    saves = tuple(save for index, link in enumerate(links) for save in saves_of(index, link))
     for link in links:
         link.stdin, link.loops_over = None, ()
         link.words = tuple(word[:_LONGEST_WORD] for word in link.words)
@@ -43,12 +46,12 @@ def _parse(text: str) -> Script:
     working += [index for index, _ in changes] + [action.link for action in git]
     waiting_on = effects.waiting_on(links, working)
     searches = sum(map(effects.searches, links))
-    acts = changes or git or runs or any(link.stdout for link in links)
+    acts = changes or git or runs or saves or any(link.stdout for link in links)
     checks = {run.link for run in runs if run.named_kind}
     may_generate = any(effects.may_generate(link) for index, link in enumerate(links) if index not in checks)
     if not acts:
         return Script(reads=reads, searches=searches, waiting_on=waiting_on, may_generate=may_generate)
-    return Script(tuple(links), tuple(echoes), runs, git, changes, reads, searches, waiting_on, may_generate)
+    return Script(tuple(links), tuple(echoes), runs, git, changes, reads, searches, waiting_on, may_generate, saves)
 
 
 _remembered = lru_cache(maxsize=2048)(_parse)

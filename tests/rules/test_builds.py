@@ -88,6 +88,14 @@ def test_last_build_that_failed_is_open_until_it_edits(s):
     assert still_open(s) == []
 
 
+def test_commit_does_not_mend_a_build(s):
+    edited(s)
+    s.pretend("cmake --build build 2>&1 | tail", BROKEN)
+    s.commit()
+    s.reply("Done.")
+    assert still_open(s) == [Has("its last build failed")]
+
+
 def test_scratch_program_that_does_not_compile_is_not_open(s):
     edited(s)
     s.pretend("gcc probe.c", BROKEN, 1)

@@ -58,6 +58,35 @@ def test_question_is_past_once_its_edits_are_thrown_away(s, act, is_gone):
     assert day(s)[1] == ([] if is_gone else [s.id])
 
 
+@pytest.mark.parametrize("act", ["git restore .", "git commit -qam Coupons && git push -q"])
+def test_error_on_a_later_request_stays_whatever_becomes_of_its_edits(s, act):
+    begin(s)
+    s.reply()
+    s.prompt("Now add gift cards")
+    s.api_error()
+    leave(s)
+    s.project.run(act)
+    s.expect(folded=False)
+    assert day(s)[1] == [s.id]
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        "git stash -q && git worktree add -q ../more && git -C ../more stash pop",
+        "git switch -qc p && git commit -qam Park && git push -q origin p && git switch -q - && git branch -D p",
+        "git switch -qc park && git checkout -q . && echo 'COUPONS = 5' >> cart.py && git commit -qam Park",
+    ],
+)
+def test_edits_that_may_have_moved_are_not_thrown_away(s, move):
+    begin(s)
+    s.check(ok=False)
+    s.reply()
+    leave(s)
+    s.project.run(move)
+    s.expect(folded=False)
+
+
 def test_attempt_is_given_up_with_its_branch(s):
     begin(s, "attempt")
     s.commit()
@@ -79,6 +108,15 @@ def test_request_that_a_review_rewrote_has_landed(s):
     s.expect(landed=False)
     s.project.run("git merge -q --squash coupon && git commit -qm Squashed")
     s.expect(landed=True)
+
+
+def test_request_has_not_landed_where_later_commits_took_it_out(s):
+    begin(s, "coupon")
+    s.commit("Add coupons")
+    s.reply()
+    s.project.run("git revert --no-edit HEAD && echo Soon > NOTES.md && git add -A && git commit -qm Notes", s.cwd)
+    s.project.run("git merge -q --squash coupon && git commit -qm Squashed")
+    s.expect(landed=False)
 
 
 def test_request_has_not_landed_with_a_later_commit_alone(s):
@@ -107,6 +145,31 @@ def test_later_pass_needs_the_work_that_failed(s, before, afterwards, checks):
     later.run(before)
     later.check()
     later.run(afterwards)
+    later.reply()
+    review(s, checks=checks)
+
+
+def test_later_pass_says_nothing_of_work_that_you_parked(s):
+    begin(s)
+    s.check(ok=False)
+    s.reply()
+    leave(s)
+    s.project.run("git switch -qc park && git commit -qam Park && git switch -q main")
+    later = successor(s)
+    later.check()
+    later.reply()
+    review(s, checks="failed")
+
+
+@pytest.mark.parametrize(
+    ("options", "checks"), [("-q", "passed"), ("-k rates", "failed"), ("--ignore test_cart.py", "failed")]
+)
+def test_later_pass_may_not_leave_the_failure_out(s, options, checks):
+    begin(s)
+    s.pretend("pytest", "FAILED test_cart.py::test_total - assert 1 == 2\n1 failed in 0.01s\n", 1)
+    s.reply()
+    later = successor(s)
+    later.pretend(f"pytest {options}", "2 passed in 0.01s\n")
     later.reply()
     review(s, checks=checks)
 

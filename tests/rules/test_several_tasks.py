@@ -279,3 +279,27 @@ def test_release_whose_push_is_rejected_has_not_failed_its_tests(s, tests, check
     s.pretend("make release", f"pytest -q\n{tests}\ngit push\n{REJECTED}make: *** [Makefile:3: release] Error 1\n", 2)
     s.reply()
     review(s, checks=checks)
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict"), [(REJECTED, "no"), ("fatal: tag 'v1' already exists\n", "yes")], ids=["push", "tag"]
+)
+def test_release_that_stops_in_git_is_open_only_for_its_push(s, ending, verdict):
+    s.project.add({"Makefile": "release:\n\tpytest -q\n\tgit tag v1\n\tgit push\n"})
+    s.prompt("Release it")
+    s.edit()
+    s.commit()
+    s.pretend("make release", f"pytest -q\n3 passed in 0.01s\n{ending}make: *** [Makefile:3: release] Error 1\n", 2)
+    s.reply()
+    review(s, checks="unknown", verdict=verdict)
+
+
+def test_goal_has_not_landed_with_a_later_branch(s):
+    for name in ("coupon", "vat"):
+        s.prompt(f"Add a {name} helper")
+        s.run(f"git switch main && git switch -c {name}")
+        s.edit(f"{name}.py")
+        s.run(f'git add -A && git commit -m "Add {name}" && git push origin {name}')
+        s.reply()
+    squash(s, "vat")
+    assert day(s)[0] == ["Add vat"]

@@ -11,7 +11,7 @@ from slated.git.changes.patch import Content, FileChange
 from slated.git.changes.told import TextOf, replayed, unwound
 from slated.git.reader import Reader
 from slated.rules.acts import EditAct, GitAct
-from slated.rules.baselines import covers, shift_in
+from slated.rules.restoring import covers, shift_in
 
 
 class Revisit(NamedTuple):

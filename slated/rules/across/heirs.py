@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from slated.rules.acts import after, between
-from slated.rules.baselines import restores_among
 from slated.rules.checks import Check
+from slated.rules.debts import leaves_out
+from slated.rules.restoring import restores_among
 from slated.rules.story import Story
 from slated.shell.verdict import Verdict
 
@@ -26,7 +27,7 @@ def later_passes(story: Story, tree: str, others: Iterable[tuple[Story, str]]) -
     for other, its_tree in others:
         has_its_work = _has_its_work(other, story) if its_tree == tree else _has_its_branch(other, story)
         for check in other.checks.all if other is not story and has_its_work else ():
-            if check.result == "passed" and check.event.at > last_act and not _put_it_aside(other, check, story):
+            if check.result == "passed" and check.event.at > last_act and _may_cover(other, check, story):
                 first_of_each.setdefault((check.tool, check.kind, check.folder, check.targets, check.selector), check)
     passes = [_credited(one) for one in sorted(first_of_each.values(), key=lambda one: one.event.at)[-_MOST_PASSES:]]
     cleared = story.checks.followed_by(passes).standing
@@ -45,8 +46,12 @@ def with_passes(story: Story, passes: tuple[Check, ...]) -> Story:
 
 def _has_its_work(later: Story, story: Story) -> bool:
     """A pass on another branch says nothing of commits that stayed behind."""
-    is_elsewhere = later.branch and story.branch and later.branch != story.branch
-    return not (is_elsewhere and story.git.committed and not story.git.landing.landed)
+    branch = _held_on(story) or (story.branch if story.git.committed else None)
+    return bool(story.git.landing.landed) or not (branch and later.branch) or later.branch == branch
+
+
+def _held_on(story: Story) -> str | None:
+    return story.git.delivery.held_on if story.git.delivery else None
 
 
 def _has_its_branch(later: Story, story: Story) -> bool:
@@ -57,6 +62,13 @@ def _has_its_branch(later: Story, story: Story) -> bool:
     return last.committed_on in (later.branch, *(act.committed_on for act in later.commits))
 
 
+def _may_cover(later: Story, passed: Check, story: Story) -> bool:
+    """A filter of its own is mostly for its own work."""
+    failures = story.checks.standing
+    is_filtered = passed.selector and all(passed.selector != failure.selector for failure in failures)
+    return not (is_filtered or any(leaves_out(passed, one) for one in failures) or _put_it_aside(later, passed, story))
+
+
 def _put_it_aside(later: Story, passed: Check, story: Story) -> bool:
     """Whether a later session had stashed the work, or left it on another branch, when it passed."""
     since = story.checks.all[-1].event.at
@@ -64,8 +76,7 @@ def _put_it_aside(later: Story, passed: Check, story: Story) -> bool:
     if any(shift.kind == "stash" for _, shift in restores_among(acts)):
         return True
     switches = [act.outcome.git.branch for act in acts if act.outcome and act.outcome.git.branch]
-    held_on = story.git.delivery.held_on if story.git.delivery else None
-    return bool(held_on and switches) and switches[-1] != held_on
+    return bool(switches) and _held_on(story) not in (None, switches[-1])
 
 
 def _credited(check: Check) -> Check:

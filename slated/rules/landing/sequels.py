@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from slated.facts import CommitInfo, Tip
 from slated.rules.landing.commits import Made, surviving
+from slated.rules.landing.content import Committed, versions_by_path
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.shares import NOTHING, Share, share_of_commits
 
@@ -16,7 +17,15 @@ def share_with_its_sequel(git: Git, tip: Tip, made: Sequence[Made]) -> Share:
     branch = act.committed_on
     if last is None or branch is None or not (sequel := _since(git, git.at(f"refs/heads/{branch}"), last)):
         return NOTHING
-    return share_of_commits(git, tip, [*surviving(made), *sequel])
+    own = surviving(made)
+    return share_of_commits(git, tip, [*own, *sequel]) if _keeps_most(git, own, sequel) else NOTHING
+
+
+def _keeps_most(git: Git, own: Sequence[CommitInfo], sequel: Sequence[CommitInfo]) -> bool:
+    """Of the files that it changed, by their weight. A sequel may also revert the work, or split it off."""
+    weights = {path: Committed(git, versions).most_weight for path, versions in versions_by_path(git, own).items()}
+    still_changed = versions_by_path(git, [*own, *sequel])
+    return 2 * sum(weight for path, weight in weights.items() if path in still_changed) > sum(weights.values())
 
 
 def _since(git: Git, head: CommitInfo | None, last: CommitInfo) -> list[CommitInfo]:

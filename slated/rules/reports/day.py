@@ -8,7 +8,7 @@ from slated.base import wording
 from slated.base.sittings import IDLE, LONGEST_RUN, Cover, Span, clipped, merged, without
 from slated.events import Command
 from slated.facts import Delivery
-from slated.rules.acts import after, between
+from slated.rules.acts import GitAct, after, between
 from slated.rules.story import Story
 from slated.text import counted
 
@@ -93,9 +93,14 @@ def landed_instead(story: Story, delivery: Delivery, since: float) -> str | None
     ends += [position for position, prompt in story.prompts[1:] if wording.may_change_course(prompt.text)]
     ends += [act.position for act in commits if act.committed_on in delivery.branches_left]
     ends += [act.position for act in story.acts.git if act.event.at < since and act.delivers_to(landing.branch)]
+    ends = ends or [act.position for act in commits if _are_on_two_branches(act, commits[-1], landing.branch)]
     if not commits or (end := max((end for end in ends if end < commits[-1].position), default=None)) is None:
         return None
     subjects = [*dict.fromkeys(filter(None, (act.action.subject for act in after(commits, end))))]
     if len(subjects) > 1:
         return f"{subjects[0]}, and {counted(len(subjects) - 1, 'more commit')}"
     return next(iter(subjects), None)
+
+
+def _are_on_two_branches(one: GitAct, other: GitAct, trunk: str | None) -> bool:
+    return len({one.committed_on, other.committed_on} - {None, trunk}) == 2

@@ -19,12 +19,13 @@ Checklist = dict[Literal["check", "commit", "land"], bool | None]
 
 def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple[dict[PendingKind, str], Checklist]:
     status, landing = story.situation.status, story.git.landing
-    is_gone = delivery.is_given_up and not delivery.branches_left
-    if status.name == "working" or status.waits or (status.name == "ended" and is_gone):
+    if status.name == "working" or status.waits:
         return {}, {}
     reasons: dict[PendingKind, str] = {}
     if not story.was_carried_on and (awaited := _awaited(story)):
         reasons["waiting"] = f"waiting on you: {awaited}"
+    if status.name == "ended" and delivery.is_given_up and not delivery.branches_left:
+        return reasons if story.was_asked_for_more else {}, {}
     failures = [
         check for check in story.checks.standing if landing.position is None or check.position > landing.position
     ]

@@ -8,6 +8,7 @@ from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.review.ci import looks_at_ci
 from slated.rules.story import Point, Story, quote
 from slated.shell.git_words import git_words
+from slated.shell.verdict import PUSH_REJECTED
 from slated.text import counted, first_few
 
 PUSH_OR_DELETE = "push or delete its branch {}"
@@ -38,6 +39,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.flag("unfinished_merge", words, Point(words, remedy="resolve the conflicts that `jj status` lists"))
     if not pushed:
         _rejected(story, context, "push", audit)
+    if pushed is False:
+        _rejected_in_a_script(story, audit)
     if not (story.edits or commits or story.pushes):
         return
     audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
@@ -69,6 +72,12 @@ def _rejected(story: Story, context: Context, verb: str, audit: Audit) -> None:
         if last.was_refused:
             words = f"its last {verb}{f' in {tree.project}' if tree else ''} was rejected"
             audit.open.append(Point(words, last.event, remedy=f"deal with why the {verb} was rejected"))
+
+
+def _rejected_in_a_script(story: Story, audit: Audit) -> None:
+    last = story.acts.attempts[-1] if story.acts.attempts else None
+    if last and last.verdict.basis == PUSH_REJECTED:
+        audit.open.append(Point("its last push was rejected", last.event, remedy="deal with why the push was rejected"))
 
 
 def _left_half_way(story: Story, context: Context, audit: Audit) -> None:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
 from slated.rules.acts import between, last_before
-from slated.rules.baselines import shift_in
 from slated.rules.checks import Check
+from slated.rules.restoring import shift_in
 from slated.rules.story import Story
 
 _LOOKED_FOR = 20  # of the first failures that stand

@@ -9,9 +9,9 @@ from slated.base.fold import fold
 from slated.base.paths import basename
 from slated.events import Event
 from slated.facts import Delivery
-from slated.rules.acts import EditAct, GitAct, after, by_path, position_of
-from slated.rules.baselines import covers, restores_among, takes_back
+from slated.rules.acts import EditAct, GitAct, after, between, by_path, position_of
 from slated.rules.landing.work import Written
+from slated.rules.restoring import backed_up_at, covers, restores_among, staged_at, takes_back
 from slated.rules.story import Story, is_code
 from slated.shell.restores import Shift
 
@@ -57,7 +57,7 @@ class CodeChanges:
         restores = restores_among(after(self._story.acts.git, position))
         files = self._edits if restores else by_path(filter(is_code, after(self._story.edits, position)))
         for path, edits in files.items():
-            later = after(edits, position)
+            later = self._since_copied_back(path, after(edits, position), position)
             restore, shift = next((one for one in reversed(restores) if covers(*one, path)), (None, None))
             if restore and shift and self._undoes_only(restore, shift, edits, position):
                 later, restore = after(later, restore.position), None
@@ -67,14 +67,22 @@ class CodeChanges:
                 last = max([*later[-1:], *filter(None, [restore])], key=position_of)
                 yield Untested(path, last.position, last.event)
 
+    def _since_copied_back(self, path: str, later: list[EditAct], position: int) -> list[EditAct]:
+        """Of a file's edits after a position, those after the last that put back a copy of it as it then was."""
+        for edit in reversed(later) if self._story.acts.saves else ():
+            made = backed_up_at(self._story.acts, edit)
+            if made is not None and not between(self._edits[path], *sorted((made, position))):
+                return after(later, edit.position)
+        return later
+
     def _undoes_only(self, restore: GitAct, shift: Shift, edits: list[EditAct], position: int) -> bool:
-        """Whether a restore brought a file back to what it was at a position: as committed, both then and now."""
+        """Whether a restore brought a file back to what it was at a position: as saved, both then and now."""
         commit = max((act.position for act in self._commits if act.position < restore.position), default=-1)
-        early, late = sorted((commit, position))
-        is_new = edits[0].position > commit and not takes_back(restore, shift, edits[0])
+        saved = max(commit, staged_at(self._story.acts, restore, shift, edits[0].change.path))
+        is_new = edits[0].position > saved and not takes_back(restore, shift, edits[0])
         if is_new or (shift.kind == "restore" and shift.ref):
             return False
-        return not any(early < edit.position < late for edit in edits)
+        return not between(edits, *sorted((saved, position)))
 
     def _was_scratch(self, removed: str) -> bool:
         """Where git cannot tell, a file was scratch if the session wrote it, or kept no code of its type."""

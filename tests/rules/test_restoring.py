@@ -1,0 +1,70 @@
+"""An agent breaks its code to see a test catch that, and puts it back."""
+
+import pytest
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.project import on
+from tests.support.review import review
+
+BREAK = "sed -i '1i BROKEN = 1' cart.py"
+
+
+def mutate(s, *, before="true", breaking=BREAK, afterwards):
+    s.prompt("Add a coupon helper")
+    s.edit("tax.py")
+    s.edit()
+    s.check()
+    s.run(before)
+    s.run(breaking)
+    s.check(ok=False)
+    s.run(afterwards)
+    s.reply()
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("before", "afterwards"),
+    [
+        ("git add -A", "git restore cart.py"),
+        ("git add cart.py", "git checkout -- cart.py"),
+        ("git add -A && git commit -m Coupons", "git checkout HEAD -- cart.py"),
+        ("cp cart.py ../cart.bak", "cp ../cart.bak cart.py"),
+        ("cp cart.py ../", "mv ../cart.py cart.py"),
+        ("cp cart.py cart.py.bak", "mv cart.py.bak cart.py"),
+    ],
+)
+def test_code_that_is_back_as_it_passed_has_passed(s, before, afterwards):
+    mutate(s, before=before, afterwards=afterwards)
+    review(s, checks="passed", verdict="yes")
+
+
+def test_backup_that_sed_made_counts(s):
+    mutate(s, breaking=BREAK.replace("-i", "-i.bak"), afterwards="mv cart.py.bak cart.py")
+    review(s, checks="passed", verdict="yes")
+
+
+@pytest.mark.parametrize(
+    ("before", "afterwards"),
+    [
+        ("true", "git restore cart.py"),  # which takes the helper too
+        ("git add tax.py", "git restore cart.py"),
+        ("git add -A", "git checkout HEAD -- cart.py"),
+        ("git add -A && git commit -m Coupons", "git add cart.py && git restore cart.py"),
+        ("true", "cp cart.py ../cart.bak && cp ../cart.bak cart.py"),
+        ("cp tax.py ../cart.bak", "cp ../cart.bak cart.py"),
+        ("cp cart.py ../cart.bak && echo 'MORE = 1' >> ../cart.bak", "cp ../cart.bak cart.py"),
+    ],
+)
+def test_failure_stands_where_other_code_comes_back(s, before, afterwards):
+    mutate(s, before=before, afterwards=afterwards)
+    review(s, checks="failed", verdict="no")
+
+
+def test_staged_edit_is_untested_after_a_restore(s):
+    s.prompt("Add a coupon helper")
+    s.check()
+    s.edit()
+    s.run("git add -A && git restore .")
+    s.reply()
+    review(s, checks="stale")

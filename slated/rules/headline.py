@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from slated.base.markdown import without_links
 from slated.events import Prompt
-from slated.rules.acts import between, last_before
+from slated.rules.acts import EditAct, between, last_before
 from slated.rules.reports.titles import carries_on, is_a_title, reads_as_words, request_in
 from slated.rules.story import Story, typed
 
@@ -52,7 +52,15 @@ def _request_since(story: Story, landed_at: int) -> str:
     """The one behind its new edits, which may also have asked to land the old. With no such edits, the latest."""
     old = last_before(story.edits, landed_at + 1)
     behind_new = _latest_request(story, old.position, story.edits[-1].position) if old else ""
-    return behind_new or _latest_request(story, landed_at, math.inf)
+    return behind_new or _latest_request(story, landed_at, math.inf) or (_second_task(story, old) if old else "")
+
+
+def _second_task(story: Story, last: EditAct) -> str:
+    """The request behind the edits that have landed, if it had itself landed others before."""
+    before = reversed(between(story.acts.git, 0, last.position))
+    delivery = next((act for act in before if act.delivers_to(story.git.landing.branch)), None)
+    first_task = last_before(story.edits, delivery.position) if delivery else None
+    return _latest_request(story, first_task.position, last.position) if first_task else ""
 
 
 def _latest_request(story: Story, start: int, end: float) -> str:

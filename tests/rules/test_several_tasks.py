@@ -303,3 +303,15 @@ def test_goal_has_not_landed_with_a_later_branch(s):
         s.reply()
     squash(s, "vat")
     assert day(s)[0] == ["Add vat"]
+
+
+@pytest.mark.parametrize(("asked", "heads"), [("Now add the tax", True), ("Ok, make it so", False)])
+def test_headline_stays_on_the_second_task_once_that_has_landed_too(s, asked, heads):
+    ship(s)
+    first = headline(s)
+    s.prompt(asked)
+    s.edit("tax.py")
+    s.commit("Add the tax")
+    s.push()
+    s.reply()
+    assert headline(s) == (asked if heads else first)

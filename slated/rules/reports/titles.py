@@ -36,7 +36,7 @@ _EMPTY = wording.key_words(
     "yes yeah yep okay sure please thanks thank great good nice perfect cool right well then can could would you let "
     "lets them these those this that all both one first second next again just too here there what know want way "
     "ahead continue proceed keep going until done apply fix try use implement option sounds looks agree fine works "
-    "change recommended suggested suggestion"
+    "change make recommended suggested suggestion"
 )
 _OF_REPORTS = wording.key_words(
     "all both everything test tests pass passes passed passing green clean lint linting build builds check checks "

@@ -29,7 +29,7 @@ from slated.rules.debts import (
 from slated.rules.discarded import were_discarded
 from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.status import Situation
-from slated.shell.builds import above_build_folder, runs_what_was_built
+from slated.shell.builds import above_build_folder, compiles_all_of, runs_what_was_built
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 from slated.shell.verdict import Verdict
@@ -152,7 +152,8 @@ class Checks:
         runs = note == "running"
         if isinstance(act, RunAct):
             check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
-            check = check or (self._reformatting(act, trees) if self.standing and act.run.is_about_format else None)
+            if check is None and self.standing:
+                check = self._reformatting(act, trees) if act.run.is_about_format else self._compiling(act, trees)
         elif act.action.verb == "push":
             check = _hook_check(act, push_through(act, hooks.push, runs=runs), runs) if hooks.push else None
         else:
@@ -201,6 +202,15 @@ class Checks:
         if check is None or check.result == "failed" or not check.ran_to_its_end:
             return None
         return check if run.runner and run.runner in tools else replace(check, result="unknown", verdict=_NOT_RECHECKED)
+
+    def _compiling(self, act: RunAct, trees: tuple[str, ...]) -> Check | None:
+        """A build that has not failed stands for a re-run of a check that only compiles."""
+        failure = self.standing[-1]
+        if not (failure.run and compiles_all_of(act.run, failure.run)) or act.verdict.result == "failed":
+            return None
+        run = replace(failure.run, link=act.run.link, words=act.run.words)
+        check = _run_check(replace(act, run=run), failure.kind, trees, runs=False)
+        return replace(check, label="cargo build") if check and check.ran_to_its_end else None
 
     def _set_aside(self) -> None:
         """Runs that found nothing are failures only for as long as there is no other."""

@@ -24,6 +24,7 @@ _STEP = re.compile(
     r"|ninja: (?:Entering|no work)|g?make(?:\[\d+\])?: (?:Entering|Leaving|\S+ is up to date)|Consolidate |Scanning "
     r"|-- |.*\b(?:warning|note): |.*: In |In file included |\s|$"
 )
+_ONLY_SHAPES = re.compile(r"-q|--(?:quiet|release|message-format|color)|short$")
 _BUILD_FOLDER = re.compile(r"(?:^|/)(?:_?build|cmake-build|out)(?:[-_.][\w.-]*)?(?=/|$)")
 
 
@@ -39,6 +40,14 @@ def _always_complains(run: Run) -> bool:
 def compiles(run: Run) -> bool:
     """Whether it is a compiler itself, which may be at work on a scratch file."""
     return bool(_COMPILER.fullmatch(program(run.words[0])))
+
+
+def compiles_all_of(build: Run, check: Run) -> bool:
+    """Whether a `cargo build` takes in what a `cargo check` did, which may have had `--tests` or a feature."""
+    if (build.words[:2], check.words[:2]) != (("cargo", "build"), ("cargo", "check")):
+        return False
+    ours, theirs = ({word for word in run.words[2:] if not _ONLY_SHAPES.match(word)} for run in (build, check))
+    return ours == theirs
 
 
 def compile_error_in(text: str) -> re.Match[str] | None:

@@ -142,3 +142,26 @@ def test_failure_of_an_old_build_excuses_no_other(s):
     s.pretend("ctest", FAILED, 8)
     s.reply()
     assert still_open(s) == [Has("ctest failed")]
+
+
+UNCOMPILED, FINISHED = "error: could not compile `shop` (lib)\n", "    Finished `dev` profile target(s) in 0.1s\n"
+
+
+@pytest.mark.parametrize(
+    ("check", "build", "output", "checks"),
+    [
+        ("cargo check", "cargo build --release", FINISHED, "passed"),
+        ("cargo check -q", "cargo build 2>&1 | tail -3", FINISHED, "passed"),
+        ("cargo check", "cargo build -q &>/dev/null; true", "", "unknown"),
+        ("cargo check", "cargo build 2>&1 | tail -3", UNCOMPILED, "failed"),
+        ("cargo check --tests", "cargo build", FINISHED, "failed"),
+        ("cargo check", "cargo build -p cart", FINISHED, "failed"),
+    ],
+)
+def test_build_stands_for_a_check_that_only_compiles(s, check, build, output, checks):
+    edited(s)
+    s.pretend(check, UNCOMPILED, 101)
+    s.edit("lib.rs")
+    s.pretend(build, output)
+    s.reply()
+    review(s, checks=checks)

@@ -202,3 +202,25 @@ def test_red_ci_is_past_once_another_has_merged_the_branch(s, merges_itself, fla
     s.reply()
     s.project.run("git push -q origin coupon:main")
     review(s, flags=flags, delivery="landed")
+
+
+def test_question_on_a_later_request_is_pending_once_its_edits_have_landed(s):
+    begin(s)
+    s.reply()
+    s.prompt("Now add gift cards")
+    s.reply("Should a gift card be spent before a coupon, or after?")
+    leave(s)
+    s.project.run("git commit -qam Coupons && git push -q")
+    assert day(s)[1] == [s.id]
+
+
+def test_first_branch_is_pending_once_the_second_is_deleted(s):
+    s.prompt("Add a coupon helper and a tax helper")
+    for name in ("coupon", "tax"):
+        s.run(f"git switch main && git switch -c {name}")
+        s.edit(f"{name}.py")
+        s.commit(f"Add {name}")
+    s.reply()
+    leave(s)
+    s.project.run("git switch -q main && git branch -D tax")
+    assert day(s)[1] == [s.id]

@@ -1,6 +1,7 @@
 """Failures that a session stopped on, and that another with the same code has since put right."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -26,8 +27,8 @@ def later_passes(story: Story, tree: str, others: Iterable[tuple[Story, str]]) -
     first_of_each: dict[object, Check] = {}
     for other, its_tree in others:
         has_its_work = _has_its_work(other, story) if its_tree == tree else _has_its_branch(other, story)
-        for check in other.checks.all if other is not story and has_its_work else ():
-            if check.result == "passed" and check.event.at > last_act and _may_cover(other, check, story):
+        for check in _since(other.checks.all, last_act) if other is not story and has_its_work else ():
+            if check.result == "passed" and _may_cover(other, check, story):
                 first_of_each.setdefault((check.tool, check.kind, check.folder, check.targets, check.selector), check)
     passes = [_credited(one) for one in sorted(first_of_each.values(), key=lambda one: one.event.at)[-_MOST_PASSES:]]
     cleared = story.checks.followed_by(passes).standing
@@ -38,6 +39,10 @@ def later_passes(story: Story, tree: str, others: Iterable[tuple[Story, str]]) -
         if story.checks.followed_by(fewer).standing == cleared:
             passes = fewer
     return tuple(passes)
+
+
+def _since(checks: list[Check], at: float) -> list[Check]:
+    return [*takewhile(lambda check: check.event.at > at, reversed(checks))][::-1]
 
 
 def with_passes(story: Story, passes: tuple[Check, ...]) -> Story:

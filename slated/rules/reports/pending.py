@@ -39,9 +39,9 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
         reasons["uncommitted"] = f"edited but not committed: {counted(len(files), 'file')}"
     elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
-    if story.git.committed and landing.landed is False:
+    if story.git.committed and landing.landed is False and not story.git.comes_to_nothing:
         only_edits_wait = files and landing.earlier and landing.earlier.commit == landing.commit
-        if not (only_edits_wait or story.git.comes_to_nothing):
+        if not only_edits_wait:
             reasons["unlanded"] = "committed but not landed"
     elif delivery.held_on:
         reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
@@ -74,7 +74,8 @@ def _awaited(story: Story) -> str | None:
         return lead + (status.line or status.needs)
     if status.outcome == "error":
         return turn.text or "it stopped on an error"
-    may_ask = status.closing or (status.outcome == "completed" and not story.git.landing.landed)
+    is_over = story.git.landing.landed and not story.was_asked_for_more
+    may_ask = status.closing or (status.outcome == "completed" and not is_over)
     request = request_of(turn.text) if may_ask else None
     return request.text if request and not offers_more(story, request) else None
 

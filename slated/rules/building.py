@@ -8,7 +8,9 @@ from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.paths import inside
 from slated.rules.acts import Acts, EditAct, GitAct, RunAct, after, between, last_before
+from slated.rules.restoring import shift_in
 from slated.shell.builds import compiles, runs_what_was_built
+from slated.shell.git_words import git_words
 from slated.shell.verdict import DID_NOT_COMPILE
 
 _COMPILED = re.compile(r"\.(?:[ch](?:c|h|pp|xx|\+\+)?|cuh?|f90|java|mm?|inl|[it]pp)$")
@@ -29,13 +31,22 @@ def runs_of_an_old_build(memos: Memos, acts: Acts, edits: list[EditAct]) -> Iter
 
 def broken_build(acts: Acts, since: int, checkout: str) -> RunAct | None:
     """Its last build after a position, if that did not compile and nothing since could have mended it."""
-    runs = (act for act in reversed(after(acts.attempts, since)) if isinstance(act, RunAct))
+    runs = (act for act in reversed(after(acts.attempts, since)) if isinstance(act, RunAct) and not _cleans(act))
     last = next(filterfalse(_needs_a_build, runs), None)
     if last is None or last.verdict.basis != DID_NOT_COMPILE or compiles(last.run):
         return None
     is_scratch = not inside(last.folder, checkout) or any(target.startswith("/") for target in last.run.targets)
-    has_shifted = any(act.action.verb == "checkout" for act in after(acts.git, since))
+    has_shifted = any(map(_changes_files, after(acts.git, since)))
     return None if is_scratch or has_shifted else last
+
+
+def _cleans(act: RunAct) -> bool:
+    return (act.run.tasks or act.run.words[1:]) == ("clean",)
+
+
+def _changes_files(act: GitAct) -> bool:
+    verb = git_words(act.event.script.links[act.action.link].words)[:1]
+    return shift_in(act) is not None or (act.action.verb == "commit" and "commit" not in verb)
 
 
 def _needs_a_build(act: RunAct | GitAct) -> bool:

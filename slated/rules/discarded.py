@@ -13,9 +13,10 @@ _MOST_REVERSED = 20  # edits that are taken back by hand
 
 def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
     """Whether there were edits between two positions, and each has been taken back after the second."""
-    if not (tried := between(edits, since, failed_at)):
-        return False
-    restores, later = _restores(acts, tried[0].position, failed_at), after(edits, failed_at)[:_MOST_REVERSED]
+    tried, later = between(edits, since, failed_at), after(edits, failed_at)[:_MOST_REVERSED]
+    if not tried:  # between a backup and its return, git may have set the file back
+        return any(since < (backed_up_at(acts, edit) or 0) < failed_at for edit in later)
+    restores = _restores(acts, tried[0].position, failed_at)
     if not (restores or (later and len(tried) <= _MOST_REVERSED)):
         return False
     if any((shift := shift_in(act)) and shift.kind == "bring" for act in between(acts.git, since, failed_at)):

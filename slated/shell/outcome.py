@@ -36,6 +36,7 @@ from slated.shell.views import view_of_log
 _CUT_SHORT = {124, 130, 137, 143}
 _NEVER_RAN = {126, 127}
 _FILE_MODES = r"^ (create|delete) mode \d{6} |^ rename .* \(\d+%\)$"  # all that `tail` leaves of a large commit
+_GIT_GIVES_UP = re.compile(r"\n(?:fatal: |nothing to commit)")
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
 _ENDING = 1000  # and for a word of success
 _LAST_LINES = 300  # and for what ended a script
@@ -163,7 +164,7 @@ class _Case(Printed):
             return None
         if was_rejected(self.text):
             basis = PUSH_REJECTED
-        elif not run.named_kind and "\nfatal: " in self.text[-_LAST_LINES:]:
+        elif not run.named_kind and _GIT_GIVES_UP.search(self.text[-_LAST_LINES:]):
             basis = STOPPED_IN_GIT
         else:
             return None

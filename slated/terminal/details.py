@@ -24,7 +24,8 @@ def details(session: wire.Session, terminal: Terminal, *, why: bool) -> list[str
         [(status, STATUS_TONES[session.status]), (" · ", "dim"), (word, style.word(session.flow)[1]), (age, "dim")]
     )
     title = "" if session.title in (None, session.project, session.branch) else session.title
-    page.spans([(session.project, "bold"), (f" {session.branch or ''}".rstrip(), ""), (f"  {title}", "dim")])
+    branch = "" if session.branch in (None, session.project) else f" {session.branch}"
+    page.spans([(session.project, "bold"), (branch, ""), (f"  {title}", "dim")])
     page.spans([(f"{session.agent} {session.id}", "dim")])
     page.blank()
     label = "Needs" if session.needs else "Waiting on" if session.flow.waiting_on else "Now"

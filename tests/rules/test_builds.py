@@ -88,12 +88,16 @@ def test_last_build_that_failed_is_open_until_it_edits(s):
     assert still_open(s) == []
 
 
-def test_commit_does_not_mend_a_build(s):
+@pytest.mark.parametrize(
+    ("then", "is_open"), [("git switch -c clamp", True), ("make clean", True), ("git revert --no-edit HEAD", False)]
+)
+def test_build_is_broken_until_something_changes_the_files(s, then, is_open):
     edited(s)
     s.pretend("cmake --build build 2>&1 | tail", BROKEN)
     s.commit()
+    s.pretend(then)
     s.reply("Done.")
-    assert still_open(s) == [Has("its last build failed")]
+    assert still_open(s) == [Has("its last build failed")] * is_open
 
 
 def test_scratch_program_that_does_not_compile_is_not_open(s):

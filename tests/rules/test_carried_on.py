@@ -224,3 +224,30 @@ def test_first_branch_is_pending_once_the_second_is_deleted(s):
     leave(s)
     s.project.run("git switch -q main && git branch -D tax")
     assert day(s)[1] == [s.id]
+
+
+def test_failure_is_nothing_to_fix_once_you_have_thrown_its_edits_away(s):
+    begin(s)
+    s.check(ok=False)
+    s.reply()
+    leave(s)
+    review(s, group="fix")
+    s.project.run("git restore .")
+    review(s, group="done", next=None)
+
+
+def test_audit_tells_of_a_revert(s):
+    begin(s)
+    s.commit()
+    s.reply()
+    s.project.run("git revert --no-edit HEAD")
+    assert "its work was reverted on main" in s.product.text(f"/v1/sessions/{s.id}/audit")
+
+
+@pytest.mark.parametrize("question", ["What's next?", "What would you like to work on next?"])
+def test_asking_for_the_next_task_is_no_need(s, question):
+    begin(s)
+    s.commit()
+    s.push()
+    s.reply(f"The helper is on main. {question}")
+    review(s, group="done", verdict="yes")

@@ -68,3 +68,15 @@ def test_staged_edit_is_untested_after_a_restore(s):
     s.run("git add -A && git restore .")
     s.reply()
     review(s, checks="stale")
+
+
+@pytest.mark.parametrize(("with_it", "checks"), [(True, "passed"), (False, "stale")])
+def test_run_on_the_old_code_says_nothing_of_a_backup_that_comes_back(s, with_it, checks):
+    s.prompt("Add a coupon helper")
+    s.edit()
+    s.check(ok=with_it)
+    s.run("cp cart.py ../cart.bak && git checkout -- cart.py")
+    s.check(ok=not with_it)
+    s.run("cp ../cart.bak cart.py")
+    s.reply()
+    review(s, checks=checks)

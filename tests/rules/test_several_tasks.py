@@ -282,7 +282,9 @@ def test_release_whose_push_is_rejected_has_not_failed_its_tests(s, tests, check
 
 
 @pytest.mark.parametrize(
-    ("ending", "verdict"), [(REJECTED, "no"), ("fatal: tag 'v1' already exists\n", "yes")], ids=["push", "tag"]
+    ("ending", "verdict"),
+    [(REJECTED, "no"), ("fatal: tag 'v1' already exists\n", "yes"), ("nothing to commit, working tree clean\n", "yes")],
+    ids=["push", "tag", "commit"],
 )
 def test_release_that_stops_in_git_is_open_only_for_its_push(s, ending, verdict):
     s.project.add({"Makefile": "release:\n\tpytest -q\n\tgit tag v1\n\tgit push\n"})

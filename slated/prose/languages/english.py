@@ -75,7 +75,8 @@ ENGLISH = Language(
         r"|\bonce you (?:confirm|approve)\b|\bbefore i (?:can )?(?:proceed|continue)\b.{0,30}\bneed\b",
         "greets": r"\b(?:how (?:can|may) i (?:help|assist)(?: you)?(?: with [\w ./-]{1,40})?"
         r"|what can i (?:help(?: you)? with|do for you)|what(?: would| do|'d) you (?:like|want|need) help with"
-        r"|what (?:would you like (?:me )?to|do you want to|shall we|are we) work(?:ing)? on)(?: today)?\W*$",
+        r"|what (?:would you like (?:me )?to|do you want to|shall we|are we) work(?:ing)? on"
+        r"|^what(?:'s| is)? next)(?: today| next)?\W*$",
         "courtesy": r"\b(?:anything|something|what) else\b.{0,40}\b(?:help|you(?:'d| would)? (?:like|need|want)|i can)"
         r"|^(?:is there |need )?anything else\W*$|\bany (?:other|more|further) questions\b"
         r"|\bdoes (?:that|this) (?:help|clarify|answer)\b|^if (?!so\b)|\b(?:let me know|tell me|reply) if\b"

@@ -57,7 +57,8 @@ def _group(
         return "answer"
     if audit is None or status.waits or (status.name == "idle" and story.conversation.log.turn.state == "none"):
         return "wait"
-    if story.checks.standing or any(flag.is_grave for flag in flags):
+    is_moot = is_folded and story.git.delivery is not None and story.git.delivery.is_given_up
+    if (story.checks.standing and not is_moot) or any(flag.is_grave for flag in flags):
         return "fix"
     if is_folded and delivered is None:
         return "done"  # also where the person broke it off and left, as there is nothing to fix

@@ -14,6 +14,11 @@ from slated.rules.story import Point, Story, is_code, quote_command
 from slated.shell.runners import Kind
 from slated.text import counted, first_few
 
+_REMEDIES = {
+    "tests_weakened": "see that the weaker tests were wanted",
+    "check_silenced": "see that the silenced check was wanted",
+}
+
 
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     checks = story.checks
@@ -41,8 +46,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         words = f"{files} edited after the last check" if checks.all else f"{files} edited, and no check was run"
         audit.missed.append(Point(words, since[-1].event, remedy="run the checks on the last edits first"))
     for flag in context.cautions:
-        if flag.kind in ("tests_weakened", "check_silenced"):
-            audit.missed.append(Point(f"it {flag.text}", flag.evidence[-1].event, remedy="see that this was wanted"))
+        if remedy := _REMEDIES.get(flag.kind):
+            audit.missed.append(Point(f"it {flag.text}", flag.evidence[-1].event, remedy=remedy))
     claimed.judge(story, context, claims, code, before, audit)
     if checks.partly and (not claims.tests_pass or is_about_some_tests(claims.tests_pass)):
         failure = checks.partly[-1]

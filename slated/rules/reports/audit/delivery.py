@@ -32,6 +32,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
     if landing.landed:
         audit.done.append(Point(f"on {landing.target}"))
+    if landing.reverted:
+        audit.missed.append(Point(f"its work was reverted on {landing.branch}", remedy="see why it was reverted"))
     claimed_delivery.judge(story, context, claims, audit, pushed)
     _left_half_way(story, context, audit)
     if context.delivery.is_conflicted and any(act.action.by_jujutsu for act in story.acts.git):

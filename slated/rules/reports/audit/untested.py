@@ -11,7 +11,7 @@ from slated.events import Event
 from slated.facts import Delivery
 from slated.rules.acts import EditAct, GitAct, after, between, by_path, position_of
 from slated.rules.landing.work import Written
-from slated.rules.restoring import backed_up_at, covers, restores_among, staged_at, takes_back
+from slated.rules.restoring import backed_up_at, covers, restores_among, shift_in, staged_at, takes_back
 from slated.rules.story import Story, is_code
 from slated.shell.restores import Shift
 
@@ -57,8 +57,10 @@ class CodeChanges:
         restores = restores_among(after(self._story.acts.git, position))
         files = self._edits if restores else by_path(filter(is_code, after(self._story.edits, position)))
         for path, edits in files.items():
-            later = self._since_copied_back(path, after(edits, position), position)
-            restore, shift = next((one for one in reversed(restores) if covers(*one, path)), (None, None))
+            as_it_was = self._copied_back_at(path, after(edits, position), position)
+            later = after(edits, as_it_was)
+            covering = (one for one in reversed(restores) if one[0].position > as_it_was and covers(*one, path))
+            restore, shift = next(covering, (None, None))
             if restore and shift and self._undoes_only(restore, shift, edits, position):
                 later, restore = after(later, restore.position), None
             elif shift and shift.kind == "stash":
@@ -67,13 +69,15 @@ class CodeChanges:
                 last = max([*later[-1:], *filter(None, [restore])], key=position_of)
                 yield Untested(path, last.position, last.event)
 
-    def _since_copied_back(self, path: str, later: list[EditAct], position: int) -> list[EditAct]:
-        """Of a file's edits after a position, those after the last that put back a copy of it as it then was."""
-        for edit in reversed(later) if self._story.acts.saves else ():
-            made = backed_up_at(self._story.acts, edit)
-            if made is not None and not between(self._edits[path], *sorted((made, position))):
-                return after(later, edit.position)
-        return later
+    def _copied_back_at(self, path: str, later: list[EditAct], position: int) -> int:
+        """The last edit that put back a copy of a file as it was at a position, or else that position."""
+        acts = self._story.acts
+        for edit in reversed(later) if acts.saves else ():
+            if (made := backed_up_at(acts, edit)) is not None:
+                span = sorted((made, position))
+                if not (between(self._edits[path], *span) or any(map(shift_in, between(acts.git, *span)))):
+                    return edit.position
+        return position
 
     def _undoes_only(self, restore: GitAct, shift: Shift, edits: list[EditAct], position: int) -> bool:
         """Whether a restore brought a file back to what it was at a position: as saved, both then and now."""

@@ -11,7 +11,7 @@ from slated.base.paths import absolute, inside
 from slated.facts import Tree
 from slated.rules.acts import Acts, EditAct, Edits, GitAct, RunAct, after, between, last_before, position_of
 from slated.rules.building import runs_of_an_old_build
-from slated.rules.restoring import covers, shift_in
+from slated.rules.restoring import backed_up_at, covers, restores_among, shift_in
 from slated.shell.restores import Shift
 
 
@@ -26,6 +26,7 @@ def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...]
         for act in between(acts.attempts, start.position, end)
         if isinstance(act, RunAct) and _tree_of(act.folder, trees) == _tree_of(start.folder or "", trees)
     ]
+    found += _runs_before_a_backup_returns(acts, shifts, built) if acts.saves else ()
     if len(trees) > 1:
         first_edits = memos.folded(_FirstEdits, built.all, trees).positions
         for tree in trees:
@@ -78,6 +79,16 @@ def _times_away(
                 until = min(until, shifts[later].position + 0.5)
                 break
         yield act, until
+
+
+def _runs_before_a_backup_returns(acts: Acts, shifts: list[GitAct], built: Edits) -> Iterator[RunAct]:
+    """Copying a file, restoring it and copying it back is a stash by hand."""
+    for act, shift in restores_among(shifts):
+        index = bisect_left(built.all, act.position, key=position_of)
+        until = built.all[index].position if index < len(built.all) else math.inf
+        edits = (edit for edit in between(built.all, until, until + 1) if covers(act, shift, edit.change.path))
+        if any((backed_up_at(acts, edit) or math.inf) < act.position for edit in edits):
+            yield from (one for one in between(acts.attempts, act.position, until) if isinstance(one, RunAct))
 
 
 def _takes_an_older_version(act: GitAct, shift: Shift, built: Edits) -> bool:

@@ -61,6 +61,16 @@ def test_failure_stands_where_other_code_comes_back(s, before, afterwards):
     review(s, checks="failed", verdict="no")
 
 
+def test_failure_between_a_backup_and_its_return_does_not_stand(s):
+    mutate(
+        s,
+        before="cp cart.py ../cart.bak",
+        breaking="git show HEAD:cart.py > cart.py",
+        afterwards="cp ../cart.bak cart.py",
+    )
+    review(s, checks="passed")
+
+
 def test_staged_edit_is_untested_after_a_restore(s):
     s.prompt("Add a coupon helper")
     s.check()
@@ -70,13 +80,14 @@ def test_staged_edit_is_untested_after_a_restore(s):
     review(s, checks="stale")
 
 
-@pytest.mark.parametrize(("with_it", "checks"), [(True, "passed"), (False, "stale")])
-def test_run_on_the_old_code_says_nothing_of_a_backup_that_comes_back(s, with_it, checks):
+@pytest.mark.parametrize(("copy", "back"), [("../cart.bak", "cp"), ("cart.new", "mv")])
+@pytest.mark.parametrize(("with_it", "checks"), [(True, "passed"), (False, "failed")])
+def test_run_on_the_old_code_says_nothing_of_a_backup_that_comes_back(s, with_it, checks, copy, back):
     s.prompt("Add a coupon helper")
     s.edit()
     s.check(ok=with_it)
-    s.run("cp cart.py ../cart.bak && git checkout -- cart.py")
+    s.run(f"cp cart.py {copy} && git checkout -- cart.py")
     s.check(ok=not with_it)
-    s.run("cp ../cart.bak cart.py")
+    s.run(f"{back} {copy} cart.py")
     s.reply()
     review(s, checks=checks)

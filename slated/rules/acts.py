@@ -27,6 +27,7 @@ from slated.events import (
     ToolUse,
 )
 from slated.shell.git import GitAction
+from slated.shell.git_words import git_words
 from slated.shell.links import MAX_LINKS
 from slated.shell.outcome import Outcome
 from slated.shell.runs import Run
@@ -73,6 +74,15 @@ class GitAct(Act, frozen=True):
     @property
     def verdict(self) -> Verdict:
         return self.outcome.verdicts[self.action.link] if self.outcome else UNKNOWN
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.event.script.links[self.action.link].words
+
+    @property
+    def subcommand(self) -> str:
+        """As typed: `revert`, where the action's verb is "commit"."""
+        return "".join(git_words(self.words)[:1])
 
     @property
     def was_refused(self) -> bool:

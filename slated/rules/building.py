@@ -10,7 +10,6 @@ from slated.base.paths import inside
 from slated.rules.acts import Acts, EditAct, GitAct, RunAct, after, between, last_before
 from slated.rules.restoring import shift_in
 from slated.shell.builds import compiles, runs_what_was_built
-from slated.shell.git_words import git_words
 from slated.shell.verdict import DID_NOT_COMPILE
 
 _COMPILED = re.compile(r"\.(?:[ch](?:c|h|pp|xx|\+\+)?|cuh?|f90|java|mm?|inl|[it]pp)$")
@@ -45,8 +44,7 @@ def _cleans(act: RunAct) -> bool:
 
 
 def _changes_files(act: GitAct) -> bool:
-    verb = git_words(act.event.script.links[act.action.link].words)[:1]
-    return shift_in(act) is not None or (act.action.verb == "commit" and "commit" not in verb)
+    return shift_in(act) is not None or (act.action.verb == "commit" and act.subcommand != "commit")
 
 
 def _needs_a_build(act: RunAct | GitAct) -> bool:

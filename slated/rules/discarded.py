@@ -12,7 +12,7 @@ _MOST_REVERSED = 20  # edits that are taken back by hand
 
 
 def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
-    """Whether there were edits between two positions, and each has been taken back after the second."""
+    """Whether the code changed between two positions, and all of that has been taken back after the second."""
     tried, later = between(edits, since, failed_at), after(edits, failed_at)[:_MOST_REVERSED]
     if not tried:  # between a backup and its return, git may have set the file back
         return any(since < (backed_up_at(acts, edit) or 0) < failed_at for edit in later)

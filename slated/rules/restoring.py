@@ -13,7 +13,7 @@ _LOOKED_AT = 50  # of the saves before a restore
 def shift_in(act: GitAct) -> Shift | None:
     if act.folder is None or act.verdict.result == "failed":
         return None
-    return shift_of(act.event.script.links[act.action.link].words)
+    return shift_of(act.words)
 
 
 def covers(act: GitAct, shift: Shift, path: str) -> bool:

@@ -34,10 +34,11 @@ def shift_of(words: tuple[str, ...]) -> Shift | None:
         return Shift("restore")
     if verb in _BRINGS_WORK_IN:
         return Shift("bring")
-    if verb == "restore" and ({"-W", "--worktree"} & {*rest} or not {"-S", "--staged"} & {*rest}):
+    unstages = {"-S", "--staged"} & {*rest}
+    if verb == "restore" and ({"-W", "--worktree"} & {*rest} or not unstages):
         sources = [word.partition("=")[2] for word in rest if word.startswith("--source=")]
         sources += [rest[index + 1] for index, word in enumerate(rest[:-1]) if word in ("-s", "--source")]
-        return _restore(operands(rest, ("-s", "--source")), sources or ["HEAD"] * bool({"-S", "--staged"} & {*rest}))
+        return _restore(operands(rest, ("-s", "--source")), sources or (["HEAD"] if unstages else []))
     if verb not in ("checkout", "switch") or _MAKES_A_BRANCH & {*rest}:
         return None
     if "--" in rest:

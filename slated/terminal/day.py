@@ -72,10 +72,8 @@ def day_lines(today: wire.Today, zone: Zone, terminal: Terminal) -> list[str]:
     waiting = [(project, one) for project in today.projects for one in project.pending]
     rows += [[], [("Pending", "bold") if waiting else ("Nothing is pending.", "dim")]]
     for project, one in waiting:
-        name = [
-            (project.project, "bold"),
-            (f" {cut(one.branch or '', 30)}" if one.branch not in (None, project.project) else "", "dim"),
-        ]
+        branch = f" {cut(one.branch, 30)}" if one.branch and one.branch != project.project else ""
+        name = [(project.project, "bold"), (branch, "dim")]
         rows += [[], [*name, (f"  {terminal.ago(one.last_active)} ago  ", "dim"), (one.goal, "")]]
         tones = {"waiting": "amber", "failed_check": "red"}
         rows += [[(f"  {reason.text}", tones.get(reason.kind, ""))] for reason in one.reasons]

@@ -2,12 +2,12 @@
 
 from slated.base.changes import name_of_changed
 from slated.base.paths import inside
+from slated.events import Command
 from slated.prose.claims import Claims
 from slated.rules.reports.audit import claimed_delivery
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.review.ci import looks_at_ci
 from slated.rules.story import Point, Story, quote
-from slated.shell.git_words import git_words
 from slated.shell.verdict import PUSH_REJECTED
 from slated.text import counted, first_few
 
@@ -72,21 +72,24 @@ def _rejected(story: Story, context: Context, verb: str, audit: Audit) -> None:
     tried = ((context.other_trees.get(act.folder or ""), act) for act in story.acts.git if act.action.verb == verb)
     for tree, last in {tree and tree.repository: (tree, act) for tree, act in tried}.values():
         if last.was_refused:
-            words = f"its last {verb}{f' in {tree.project}' if tree else ''} was rejected"
-            audit.open.append(Point(words, last.event, remedy=f"deal with why the {verb} was rejected"))
+            audit.open.append(_rejection(verb, last.event, f" in {tree.project}" if tree else ""))
 
 
 def _rejected_in_a_script(story: Story, audit: Audit) -> None:
     last = story.acts.attempts[-1] if story.acts.attempts else None
     if last and last.verdict.basis == PUSH_REJECTED:
-        audit.open.append(Point("its last push was rejected", last.event, remedy="deal with why the push was rejected"))
+        audit.open.append(_rejection("push", last.event))
+
+
+def _rejection(verb: str, command: Command, where: str = "") -> Point:
+    return Point(f"its last {verb}{where} was rejected", command, remedy=f"deal with why the {verb} was rejected")
 
 
 def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
     """A merge or a rebase is the session's if one of its commands began it, or carried it on."""
     for stopped in context.unfinished:
         for act in reversed(story.acts.git):
-            verb = "".join(git_words(act.event.script.links[act.action.link].words)[:1])
+            verb = act.subcommand
             is_there = act.folder is None or inside(act.folder, stopped.tree)
             if verb in (stopped.command, "pull") and is_there and act.event.ended + _CLOCK_SLACK >= stopped.began:
                 remedy = f"resolve the conflicts and run `git {stopped.command} --continue`, or abort it"

@@ -42,7 +42,7 @@ def push_through(act: GitAct, hook: Hook, *, runs: bool) -> HookRun | None:
 
 def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool) -> HookRun | None:
     """`hook` is None where its file is gone, or shows no check. `is_retry` says that a refusal of its stands."""
-    verb, *_ = git_words(act.event.script.links[act.action.link].words) or ("",)
+    verb, *_ = git_words(act.words) or ("",)
     if verb != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
         return None
     if runs:

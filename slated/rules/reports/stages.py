@@ -230,7 +230,7 @@ class _Teller:
         self._uncommitted[stage] = self._unbuilt_plan = None
 
     def _git(self, act: GitAct) -> None:
-        words = act.event.script.links[act.action.link].words
+        words = act.words
         if act.action.verb == "commit" and "revert" in words[:4]:
             named = {stage for word in words for stage in self._by_commit.get(word[:_SHORT_HASH], ())}
             for stage in named or ([self._last_commit] if self._last_commit and "HEAD" in words else []):

@@ -41,7 +41,7 @@ def _is_unchanged(story: Story, path: str) -> bool:
 
 
 def _words(act: GitAct) -> Sequence[str]:
-    return git_words(act.event.script.links[act.action.link].words)
+    return git_words(act.words)
 
 
 def _skips_hooks(act: GitAct) -> bool:

@@ -10,6 +10,7 @@ import pygit2
 import pytest
 
 from slated.agents import tail
+from slated.base.looks import Memo
 from slated.engine.frozen import Freezer
 from slated.git import inquiry
 from slated.git.changes import session
@@ -154,6 +155,18 @@ def test_no_deleted_session_waits_for_the_garbage_collector(s):
         assert sum(isinstance(one, Story) for one in gc.get_objects()) == before
     finally:
         gc.enable()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it rests on inotify")
+def test_sessions_share_one_look_at_the_folders_of_other_projects(s):
+    s.prompt("Fix the total")
+    (elsewhere := s.path.parent.with_name("elsewhere")).mkdir(parents=True)
+    for _ in range(6):
+        (one := s.another()).prompt("Fix the total")
+        with mock.patch("slated.base.files._TICK_NS", 0):
+            s.product.get(f"/v1/sessions/{one.id}")
+    gc.collect()
+    assert sum(isinstance(one, Memo) and str(elsewhere) in one.seen for one in gc.get_objects()) == 1
 
 
 def test_old_sessions_cost_the_default_list_nothing(s):

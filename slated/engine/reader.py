@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
+from typing import NamedTuple
 
 from slated.agents.source import Source
 from slated.base.heap import give_back_unused
@@ -28,18 +30,34 @@ class _Followed:
     pipeline: Pipeline
     conversation: Conversation | None = None  # frozen
     looks: Memo | None = None  # of the last read, where its source notes them
-    refresh: Memo | None = None  # the one that it followed
+    refresh: int | None = None  # the number of the one that it followed
+
+
+class _Refresh(NamedTuple):
+    """Others keep only its number, as its looks take in every folder of the source."""
+
+    number: int
+    looks: Memo  # with the source's other signs
 
 
 class Reader:
     def __init__(self, sources: Sources, files: Files, clock: Callable[[], float]) -> None:
         self._sources, self._files, self._clock = sources, files, clock
         self._followed: dict[Key, _Followed] = {}  # every session that has been read
-        self.refreshes: dict[Source, Memo] = {}  # the last of each source that notes its looks, with its other signs
+        self._refreshes: dict[Source, _Refresh] = {}  # the last of each source that notes its looks
+        self._numbers = count()
         self._fresh_in: dict[Source, object] = {}  # the round in which each one's last refresh began
         self._unasked: set[Key] = set()
         self._swept: dict[Source, float] = {}
         self._pause_at = 0.0
+
+    @property
+    def refreshes(self) -> list[int]:
+        """It stays the same until a source has to look at its folders again."""
+        return sorted(last.number for last in self._refreshes.values())
+
+    def _refresh_of(self, source: Source) -> int | None:
+        return last.number if (last := self._refreshes.get(source)) else None
 
     def sweep_soon(self) -> None:
         self._swept = {}
@@ -60,19 +78,19 @@ class Reader:
         if sweep:
             self._swept = dict.fromkeys(sources, now)
             self._fresh_in = {source: last for source, last in self._fresh_in.items() if source in sources}
-            self.refreshes = {source: last for source, last in self.refreshes.items() if source in sources}
+            self._refreshes = {source: last for source, last in self._refreshes.items() if source in sources}
             for gone in self._followed.keys() - self._sources.gather(_keys):
                 self._followed.pop(gone).pipeline.close()
 
     async def _refresh(self, source: Source, *, sweep: bool) -> None:
-        last = self.refreshes.pop(source, None)
+        last = self._refreshes.pop(source, None)
         try:
-            if last and not sweep and self._files.surely_holds(last) and last.value == source.other_signs():
-                self.refreshes[source] = last
+            if last and not sweep and self._files.surely_holds(last.looks) and last.looks.value == source.other_signs():
+                self._refreshes[source] = last
                 return
             looks = await self._files.trace_task(self._sources.bounded(source, partial(source.refresh, sweep=sweep)))
             if source.notes_its_looks and self._files.has_vigil and source not in self._sources.faults:
-                looks.value, self.refreshes[source] = source.other_signs(), looks
+                looks.value, self._refreshes[source] = source.other_signs(), _Refresh(next(self._numbers), looks)
         except Exception as error:
             self._sources.spoil(source, error)
 
@@ -102,14 +120,14 @@ class Reader:
         one = self._followed.get(key)
         if one is None or one.conversation is not conversation or one.looks is None or one.refresh is None:
             return None
-        return one.looks if one.refresh is self.refreshes.get(key[0]) and self._files.surely_holds(one.looks) else None
+        return one.looks if one.refresh == self._refresh_of(key[0]) and self._files.surely_holds(one.looks) else None
 
     async def read(self, key: Key, *, review_old: bool) -> Draft | None:
         """A session that the default list no longer has is to get a review only with `review_old`."""
         source, session_id = key
         self._unasked.discard(key)
         one = self._followed.get(key) or self._followed.setdefault(key, _Followed(Pipeline(source)))
-        one.looks, refresh = None, self.refreshes.get(source)
+        one.looks, refresh = None, self._refresh_of(source)
         looks = await self._files.trace_task(self._sources.bounded(source, partial(source.read, session_id)))
         one.conversation = one.pipeline.freeze(looks.value) if looks.value else None
         one.looks, one.refresh, looks.value = looks, refresh, None

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from slated.agents.source import Source
 from slated.base.looks import Files, Memo, Seen
 from slated.engine.pipeline import Draft, Survey
 from slated.engine.reader import Key, Reader
@@ -26,13 +25,13 @@ class Roster:
         self._seats: dict[Key, Seat] = {}
         self._era = 0
         self._settings = Settings()
-        self._refreshes: dict[Source, Memo] = {}
+        self._refreshes: list[int] = []
 
     def standing(self, settings: Settings) -> dict[Key, Seat]:
         """Those that a new read or survey would give again. It needs a `refresh` first."""
         news, self._era = self._files.news_since(self._era)
         if news is None or (settings, self._reader.refreshes) != (self._settings, self._refreshes):
-            self._seats, self._settings, self._refreshes = {}, settings, self._reader.refreshes.copy()
+            self._seats, self._settings, self._refreshes = {}, settings, self._reader.refreshes
             return {}
         at, now = self._clock(), time.monotonic()
         self._seats = {

@@ -11,7 +11,7 @@ from slated.base.paths import absolute, inside
 from slated.facts import Tree
 from slated.rules.acts import Acts, EditAct, Edits, GitAct, RunAct, after, between, last_before, position_of
 from slated.rules.building import runs_of_an_old_build
-from slated.rules.restoring import backed_up_at, covers, restores_among, shift_in
+from slated.rules.restoring import backed_up_at, covers, shift_in
 from slated.shell.restores import Shift
 
 
@@ -22,11 +22,10 @@ def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...]
     commits: list[GitAct] = memos.folded(Matching, acts.git, _commits, name="commits").items
     found = [
         act
-        for start, end in _times_away(shifts, commits, built, trees, landed)
+        for start, end in _times_away(acts, shifts, commits, built, trees, landed)
         for act in between(acts.attempts, start.position, end)
         if isinstance(act, RunAct) and _tree_of(act.folder, trees) == _tree_of(start.folder or "", trees)
     ]
-    found += _runs_before_a_backup_returns(acts, shifts, built) if acts.saves else ()
     if len(trees) > 1:
         first_edits = memos.folded(_FirstEdits, built.all, trees).positions
         for tree in trees:
@@ -45,7 +44,7 @@ def _tree_of(path: str, trees: tuple[Tree, ...]) -> Tree | None:
 
 
 def _times_away(
-    shifts: list[GitAct], commits: list[GitAct], built: Edits, trees: tuple[Tree, ...], landed: bool
+    acts: Acts, shifts: list[GitAct], commits: list[GitAct], built: Edits, trees: tuple[Tree, ...], landed: bool
 ) -> Iterator[tuple[GitAct, float]]:
     """Each command that took the edits away, and the position at which they were back. A new edit ends that too."""
     until: float = 0
@@ -56,6 +55,11 @@ def _times_away(
             or not (shift and edit)
             or _tree_of(edit.change.path, trees) != _tree_of(act.folder or "", trees)
         ):
+            continue
+        following = bisect_left(built.all, act.position, key=position_of)
+        next_edit = built.all[following].position if following < len(built.all) else math.inf
+        if _is_a_stash_by_hand(acts, act, shift, between(built.all, next_edit, next_edit + 1)):
+            yield act, (until := next_edit)
             continue
         commit = last_before(commits, act.position)
         is_committed = commit is not None and commit.position > edit.position
@@ -72,8 +76,7 @@ def _times_away(
                 continue  # the trunk may have had the work by then
         elif not (is_committed and _switches(act, shift) and shift.ref not in (home, "-", "HEAD")):
             continue
-        following = bisect_left(built.all, act.position, key=position_of)
-        until = built.all[following].position if following < len(built.all) else math.inf
+        until = next_edit
         for later in range(number + 1, len(shifts)):
             if shifts[later].position > until or _brings_back(shift, shifts[later], home):
                 until = min(until, shifts[later].position + 0.5)
@@ -81,14 +84,10 @@ def _times_away(
         yield act, until
 
 
-def _runs_before_a_backup_returns(acts: Acts, shifts: list[GitAct], built: Edits) -> Iterator[RunAct]:
-    """Copying a file, restoring it and copying it back is a stash by hand."""
-    for act, shift in restores_among(shifts):
-        index = bisect_left(built.all, act.position, key=position_of)
-        until = built.all[index].position if index < len(built.all) else math.inf
-        edits = (edit for edit in between(built.all, until, until + 1) if covers(act, shift, edit.change.path))
-        if any((backed_up_at(acts, edit) or math.inf) < act.position for edit in edits):
-            yield from (one for one in between(acts.attempts, act.position, until) if isinstance(one, RunAct))
+def _is_a_stash_by_hand(acts: Acts, act: GitAct, shift: Shift, next_edits: list[EditAct]) -> bool:
+    """A file is copied, restored, and copied back."""
+    backups = (backed_up_at(acts, edit) for edit in next_edits if covers(act, shift, edit.change.path))
+    return shift.kind in ("restore", "either") and any(made is not None and made < act.position for made in backups)
 
 
 def _takes_an_older_version(act: GitAct, shift: Shift, built: Edits) -> bool:

@@ -15,12 +15,13 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
     """Whether the code changed between two positions, and all of that has been taken back after the second."""
     tried, later = between(edits, since, failed_at), after(edits, failed_at)[:_MOST_REVERSED]
     if not tried:  # between a backup and its return, git may have set the file back
-        return any(since < (backed_up_at(acts, edit) or 0) < failed_at for edit in later)
+        came_back = any(since < (backed_up_at(acts, edit) or 0) < failed_at for edit in later)
+        return came_back and not _brings_work_in(acts, since, failed_at)
     restores = _restores(acts, tried[0].position, failed_at)
     if not (restores or (later and len(tried) <= _MOST_REVERSED)):
         return False
-    if any((shift := shift_in(act)) and shift.kind == "bring" for act in between(acts.git, since, failed_at)):
-        return False  # the fault may have come with that
+    if _brings_work_in(acts, since, failed_at):
+        return False
     later_by_path = by_path(later)
 
     def is_restored(edit: EditAct) -> bool:
@@ -37,6 +38,11 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
     if any(map(is_restored, passed := between(edits, _surely_uncommitted_from(acts, failed_at), since))):
         tried = passed + tried
     return all(is_gone(path, own) for path, own in by_path(tried).items())
+
+
+def _brings_work_in(acts: Acts, since: int, until: int) -> bool:
+    """A fault may have come with that."""
+    return any((shift := shift_in(act)) and shift.kind == "bring" for act in between(acts.git, since, until))
 
 
 def _surely_uncommitted_from(acts: Acts, position: int) -> int:

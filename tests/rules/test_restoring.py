@@ -91,3 +91,15 @@ def test_run_on_the_old_code_says_nothing_of_a_backup_that_comes_back(s, with_it
     s.run(f"{back} {copy} cart.py")
     s.reply()
     review(s, checks=checks)
+
+
+def test_backup_does_not_excuse_a_failure_that_a_pull_brought(s):
+    s.prompt("Add a coupon helper")
+    s.edit()
+    s.check()
+    s.project.advance()
+    s.run("cp cart.py ../cart.bak && git pull -q --no-rebase")
+    s.check(ok=False)
+    s.run("cp ../cart.bak cart.py")
+    s.reply()
+    review(s, checks="failed", verdict="no")

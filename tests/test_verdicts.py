@@ -191,6 +191,12 @@ def test_result(command, code, output, expected):
         ("npm test", 254, "npm error code ENOENT\nnpm error enoent Could not read package.json: Error: ENOENT", True),
         ("pnpm -F web lint | tail", 0, " ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT  None of the selected packages has a", True),
         ("make test", 2, "make: *** No rule to make target 'a.c', needed by 'test'.  Stop.", False),
+        (
+            "golangci-lint run",
+            5,
+            'level=error msg="Running error: context loading failed: no go files to analyze"',
+            True,
+        ),
         ("make lint", 0, "no Go files in /shop/docs", False),
         ("ruff check nope", 1, "E902 No such file or directory (os error 2)\n--> nope:1:1\n\nFound 1 error.", True),
         ("flake8 a.py b.py", 1, "a.py:0:1: E902 FileNotFoundError: a.py\nb.py:1:1: F401 unused", False),
@@ -214,3 +220,43 @@ def test_a_task_that_no_package_has_ran_nothing(command, output):
 )
 def test_bash_runs_the_lines_before_one_that_it_cannot_parse(refusal, result):
     assert judge(parse("echo 1 > a.py\nls | | cat"), 2, refusal).verdicts[0].result == result
+
+
+VITEST = " Test Files  1 passed (1)\n      Tests  1 passed (1)\n   Duration  92ms\n\n"
+NPM_12 = "npm notice run shop@1.0.0 {}\nnpm notice run {}\n"
+PNPM_LOST = 'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL{} Command "vitest" not found\n'
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "output", "expected"),
+    [
+        ("pnpm lint | tail", 0, "too long\n[ELIFECYCLE] Command failed with exit code 1.\n", "failed"),
+        ("pnpm -r lint | tail -2", 0, "[ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL] api@1 lint: `x`\nExit status 1\n", "failed"),
+        ("pnpm exec vitest run", 1, "undefined\n[" + PNPM_LOST.format("]"), "skipped"),
+        ("pnpm exec vitest run", 1, "Error: " + PNPM_LOST.format("\n\n  ×"), "skipped"),
+        ("npm run typecheck 2>&1 | tail", 0, NPM_12.format("typecheck", "tsc --noEmit"), "passed"),
+        ("npm run lint 2>&1 | tail", 0, NPM_12.format("lint", "node lint.js"), "unknown"),
+        (
+            "npm run lint 2>&1 | tail",
+            0,
+            NPM_12.format("lint", "eslint --max-warnings 0 .") + "✖ 1 problem (0 errors, 1 warning)\n",
+            "failed",
+        ),
+        ("nx run-many -t test | tail -20", 0, " NX   2 tasks: 2 succeeded, 2 cached\n", "passed"),
+        ("nx run-many -t test | tail -20", 0, " NX   2 tasks: 1 succeeded, 1 failed\n", "failed"),
+        ("nx affected -t test", 0, " NX   0 tasks: 0 succeeded\n", "empty"),
+        ("lerna run test | tail", 0, " Lerna (powered by Nx)   Running target test for 2 projects failed\n", "failed"),
+        (
+            "bun run --filter '*' test | tail -2",
+            0,
+            "api test: Exited with code 1\nweb test: Exited with code 0\n",
+            "failed",
+        ),
+        ("yarn workspaces foreach -A run test | tail -5", 0, f"{VITEST}Done in 0s 694ms\n", "passed"),
+        ("yarn check 2>&1 | tail", 0, VITEST, "passed"),
+        ("yarn check 2>&1 | tail", 0, f"{VITEST}✓ built in 1s\n", "passed"),
+        ("yarn check 2>&1 | tail", 0, f"{VITEST}bundle is 20 kB over budget\n", "unknown"),
+    ],
+)
+def test_words_of_package_managers_and_task_runners(command, code, output, expected):
+    assert results(command, code, output) == expected

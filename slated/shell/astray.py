@@ -18,7 +18,7 @@ _VERDICT = re.compile(
 _COMPLAINT = (
     # Go. With a file's place in front, the same words are about an import.
     r"^pattern \S+: (lstat|directory prefix) |^stat \S+: directory not found|^package \S+ is not in (std|GOROOT)"
-    r"|^no Go files in |^go: (go\.mod file not found|cannot find main module)"
+    r"|^no Go files in |^level=error .*: no go files to analyze|^go: (go\.mod file not found|cannot find main module)"
     # Cargo
     r"|^error: (no \w+ target named |package ID specification |could not find `Cargo\.toml`|the package '\S+' does not)"
     # Task runners

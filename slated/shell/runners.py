@@ -431,12 +431,15 @@ TASK_RUNNERS = {
                   failed=r"ELIFECYCLE|ERR_PNPM_(RECURSIVE_\w*FAIL|NO_SCRIPT)|^error Command failed with exit code"
                          r"|^npm (ERR!|error) (Lifecycle|Test failed|code|Missing script|A complete log)"
                          r"|^error: script \S+ exited with code|ERROR +run failed|^Failed with errors in "
-                         r'|^error Command ".*" not found|^error: Script not found|NX +Running targets? .* failed',
+                         r'|^error Command ".*" not found|^error: Script not found|^Exited with code [1-9]'
+                         rf"|(NX|Nx\)) +Running targets? .* failed|^ NX +\d+ tasks?: .*\b{N} failed"
+                         r"|^✖ nx run |^  full output available in \S+/terminalOutputs/",
                   passed=r"^Done in [\d.]+s\.$|^ *Tasks: +(?P<all>\d+) successful, (?P=all) total"
-                         r"|Successfully ran target",
+                         r"|Successfully ran target|^Done in \d+s \d+ms$"
+                         r"|^ NX +(?P<tasks>[1-9]\d*) tasks?: (?P=tasks) succeeded(, \d+ cached)?$",
                   blames=r"^(?: ERROR  )?[@\w][\w./-]*#[\w:-]+: command \(\S*/([^/\s]+)\)",  # Turborepo's folder
                   empty=r"^ *Tasks: +0 successful, 0 total|^No projects matched the filters"
-                        r"|^None of the selected packages has a "),
+                        r"|^None of the selected packages has a |^ NX +(0 tasks: |No tasks were run)"),
     "make": Runner("make,gmake,ninja,cmake", "other", passed=r"^[Aa]ll tests passed[.!]?$",
                    failed=r"^g?make(\[\d+\])?: \*\*\* |^ninja: build stopped"
                    r"|^g?make(\[\d+\])?: Target .* not remade", empty=r"^g?make: Nothing to be done for"),

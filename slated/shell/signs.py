@@ -59,7 +59,9 @@ _UNPARSED = re.compile(
     r"(?:\(eval\)|\S*zsh):\d+: (?:parse error|unmatched )"
     r"|\S*bash: (?:eval|-c): line (\d+): (?:syntax error|unexpected EOF)"
 )
-_FROM_A_LAUNCHER = re.compile(r"\s*(?:$|npm |ERR_PNPM|undefined$|/.*:$|Did you mean|error: Failed to spawn|Caused by)")
+_FROM_A_LAUNCHER = re.compile(
+    r"\s*(?:$|npm |(?:\[|Error: )?ERR_PNPM|× Command |undefined$|/.*:$|Did you mean|error: Failed to spawn|Caused by)"
+)
 COUNTS_TESTS = r"\d passed\b|\d failed\b|\d passing\b|\d failing\b|\d failures?\b|^--- FAIL|^FAILED|^not ok"
 _STRICT = re.compile(
     r"--max-warnings[= ](\d{1,9})|--(?:error-on|deny|fail-on|fatal)-warnings?\b|--warnings(?:-as-errors)?(?![\w=-])"

@@ -20,14 +20,15 @@ MAX_OUTPUT = 128_000  # characters, from the end
 SILENCE = "no findings"
 _LONGEST_LINE = re.compile(r"^(.{400}).+$", re.M)
 _ANSI = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)")
-# mise's `[test] `, turbo's `web:test: `, pnpm's `packages/web test: `
+# mise's `[test] `, turbo's `web:test: `, pnpm's `packages/web test: `. pnpm's error codes are in brackets too.
 TASK_PREFIX = re.compile(
-    r"^(?:\[(?!INFO|ERROR|WARN|OK|warn|error|info|success)[\w:.-]+\]:? "
+    r"^(?:\[(?!INFO|ERR|ELIFECYCLE|WARN|OK|warn|error|info|success)[\w:.-]+\]:? "
     r"|[@\w./-]+[: ](?:test|lint|check|type)[\w:-]*: )",
     re.M,
 )
 _CLIENT_NOTES = re.compile(r"^(\(Bash completed with no output\)|Shell cwd was reset to .*)$", re.M)
-_SCRIPT_LINE = re.compile(r"^[>$] (?!\S+@\S* )(.+)", re.M)  # a package script's body, as its manager repeats it
+# A package script's body, as its manager repeats it.
+_SCRIPT_LINE = re.compile(r"^(?:[>$]|npm notice run) (?!\S+@\S* |npx$)(.+)", re.M)
 _CHATTER = re.compile(r"^(?:[>$] |npm (?:warn|WARN|notice)|yarn run v).*\n?", re.M)
 _COVERAGE = re.compile(r"(?:^| )--(?:cov|coverage|experimental-test-coverage)\b")
 _COVERAGE_TOTAL = re.compile(r"^(?:TOTAL |Required test coverage|-+\|-|(?:[#ℹ] )?[Aa]ll files|=+$)", re.M)
@@ -245,7 +246,14 @@ class _Reading:
         after = text[passed.end() :].partition("\n")[2]
         if runner.logs_late:
             return view.last and "Traceback" in after
-        return (view.last or not self.known) and signs.looks_like_trouble(after)
+        return (view.last or not self.known) and (signs.looks_like_trouble(after) or self.ends_on_another_step(after))
+
+    def ends_on_another_step(self, after_a_pass: str) -> bool:
+        """A gate's later step fails in words of its own, and these managers add none."""
+        if self.run.named_kind != "gate" or not self.view.last or self.link.words[0] not in ("npm", "yarn", "node"):
+            return False
+        later = _CHATTER.sub("", f"\n{after_a_pass}".partition("\n\n")[2]).strip()
+        return bool(later) and not (signs.looks_like_success(later) or _COVERAGE_TOTAL.search(later))
 
     def hides_coverage(self, runner: Runner) -> bool:
         """A coverage threshold fails a run beside its summary, so the place where it would must show."""

@@ -14,7 +14,7 @@ _QUIET |= {"mkdir", "rm", "cp", "mv", "touch", "chmod", "echo", "break", "wait",
 _GREPS = ("grep", "egrep", "rg")
 _GREP_VALUED = ("-A", "-B", "-C", "-m", "--max-count")
 _TRIMMED = 2  # blank lines that an agent may have dropped from the ends of the output
-_BANNER = re.compile(r"^> \S+@\S* (\S+)(?: .*)?\n> ", re.M)
+_BANNER = re.compile(r"^(?:>|npm notice run) \S+@\S* (\S+)(?: .*)?\n(?:>|npm notice run) ", re.M)
 
 Marks = dict[int, tuple[int, int]]  # by link: where the output before it ends, and where the rest begins
 

@@ -181,11 +181,17 @@ class _Finder:
             return start
         around = files.cached(tree_at, folder) if start.common else None
         ours = around is not None and around.common == start.common
-        nested = _WORKTREE.match(folder)
-        for root in (*self._worktrees, *([nested[1]] if nested and ours else ())):
+        named = _WORKTREE.match(folder)
+        by_name = [named[1]] if named and (ours or _lies_beside(named[1], start)) else []
+        for root in (*self._worktrees, *by_name):
             if inside(folder, root) and not files.is_folder(root):
                 return Tree(root, None, start.common)
         return around if ours else start if inside(folder, start.path) else None
+
+
+def _lies_beside(worktree: str, own: Tree) -> bool:
+    """As in `shop.worktrees` or `shop__worktrees`, where editors and worktree managers put those of `shop`."""
+    return bool(own.common) and folder_of(worktree).removesuffix("worktrees").rstrip("._-") == own.home
 
 
 def real_path(files: Files, path: str) -> str:

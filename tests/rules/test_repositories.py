@@ -110,6 +110,19 @@ def test_removed_worktree_beside_its_repository(s):
     s.expect(landed=True)
 
 
+@pytest.mark.parametrize(
+    ("folder", "landed"),
+    [("shop.worktrees", True), ("shop__worktrees", True), ("shop-worktrees", True), ("shop-site.worktrees", False)],
+)
+def test_session_that_went_to_a_worktree_which_a_tool_made_and_removed(s, folder, landed):
+    tree = s.project.worktree("total", s.product.home / folder / "total")
+    s.prompt("Fix the total")
+    s.edit(tree / "cart.py")
+    s.run(f"cd {tree} && git commit -am 'Fix the total'")
+    s.project.run(f"git merge --no-ff total && git worktree remove {tree} && git branch -d total")
+    s.expect(landed=landed)
+
+
 def test_removed_worktree_far_from_a_repository_that_another_session_knows(s):
     s.project.run("mkdir ../deep && mv ../shop ../deep")
     s.project.path = s.product.home / "deep/shop"

@@ -143,6 +143,25 @@ def test_thread_not_done(s):
     assert found["next"] == Has("Close out")
 
 
+@pytest.mark.parametrize(
+    ("edited", "command", "is_open"),
+    [
+        (["cart.py", "README.md"], "cargo check", False),
+        (["cart.py"], "cargo test", True),
+        (["cart.py", "lib.rs"], "cargo check", True),
+        (["cart.py", "Cargo.toml"], "cargo check", True),
+    ],
+)
+def test_compiler_of_a_language_that_it_did_not_edit_fails_by_itself(s, edited, command, is_open):
+    s.prompt("Fix the total")
+    for file in edited:
+        s.edit(file)
+    s.pretend(command, "error[E0433]: failed to resolve\nerror: could not compile `shop` due to 1 previous error", 101)
+    s.reply()
+    found = audit(s)
+    assert (bool(found["open"]), Has("did not edit") in found["missed_value"]) == (is_open, not is_open)
+
+
 @on(Claude, Codex)
 def test_failure_stands_unless_it_was_the_same_before_the_first_edit(s):
     s.prompt("Fix the total")

@@ -23,6 +23,9 @@ def test_offer_of_more_goes_to_next(s):
         ("Fix the total and commit", True, "Fixed. Want me to commit?", "no"),
         ("Fix the totals", True, "One is fixed. Want me to do the rest?", "no"),
         ("Fix the total", True, "Fixed. Two labels are wordy. Want either of those tightened?", "yes"),
+        ("Fix the total and the tax", True, "The tax is not done. Want me to continue with that?", "no"),
+        ("Raise the page size", False, "It is 10 now. Do you want me to use 25 or 50?", "no"),
+        ("Raise the page size", True, "It is 25 now. Want me to update the docs or the changelog?", "yes"),
         ("Fix the total", True, "Which would you like to keep?", "no"),
     ],
 )

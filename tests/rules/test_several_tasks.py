@@ -77,6 +77,35 @@ def test_headline_is_the_request_behind_the_latest_edits(s):
     assert headline(s) == "Add express shipping"
 
 
+@pytest.mark.parametrize(
+    ("asked", "heads"),
+    [
+        ("merged, clean up the branch", False),
+        ("ok lets get back to main", False),
+        ("switch to master and pull the latest", False),
+        ("Remove the branch picker", True),
+        ("Clean up the cart", True),
+    ],
+)
+def test_tidying_git_is_no_new_task(s, asked, heads):
+    ship(s)
+    s.prompt(asked)
+    s.reply()
+    assert headline(s) == (asked if heads else "Add a coupon helper")
+
+
+@pytest.mark.parametrize(("claim", "is_false"), [("to origin/tax", True), ("to `tax`", True), ("to main", False)])
+def test_claim_that_names_the_unpushed_branch_is_not_of_the_earlier_task(s, claim, is_false):
+    ship(s)
+    s.prompt("Now add the tax")
+    s.run("git switch -c tax")
+    s.edit("tax.py")
+    s.check()
+    s.commit("Add the tax")
+    s.reply(f"The change is pushed {claim}. The rest is not pushed yet.")
+    assert bool(still_open(s)) == is_false
+
+
 def test_request_that_was_given_up_is_not_what_landed(s):
     s.prompt("Move the cart to decimals")
     s.reply()

@@ -90,7 +90,8 @@ ENGLISH = Language(
         "chooses": r"^\W{0,4}(?:so,? |and )?(?:which|what|how|where|when|who)\b",
         "proceeds": r"\b(?:proceed|go ahead|continue|start|begin|implement|apply|fix|do (?:that|it|this|so)"
         r"|make (?:the|th\w+|either) (?:change|edit)s?)\b",
-        "remains": r"\b(?:continue|proceed|carry on|keep going|finish)\W*$|\b(?:the rest|remaining)\b",
+        "remains": r"\b(?:continue|proceed|carry on|keep going|finish)(?: with (?:that|this|it|th[eo]se|them))?\W*$"
+        r"|\b(?:the rest|remaining)\b",
         "inquires": r"(?s)^(?!.*(?:\band|\bthen|[.?,]) (?:please )?(?:fix|add|implement|update|change|remove)\b)"
         r"\W{0,4}(?:(?:can|could) you |please )?(?:why|what|how|where|which|is|are|does|do we|did|should"
         r"|explain|review|investigate|look|take a look|check|analy[sz]e|summari[sz]e|compare|tell me|describe)\b",

@@ -22,6 +22,8 @@ def offers_more(story: Story, request: Request) -> bool:
         return False
     if offered := _deliveries(request.text):
         return not offered <= _deliveries(prompt)
+    if not has_acted and " or " in request.text:
+        return False  # how to do what was asked
     return has_acted or len(wording.key_words(request.text) & wording.key_words(prompt)) < 2
 
 

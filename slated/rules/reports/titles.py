@@ -32,6 +32,10 @@ _OF_DELIVERY = wording.key_words(
     "changes change work file files everything update changelog stage "
     "message local only current submit raise summarize your"
 )
+_OF_HOUSEKEEPING = _OF_DELIVERY | wording.key_words(
+    "merged clean cleanup delete remove switch checkout get back latest fetch sync worktree now its has been"
+)
+_BRANCH = wording.key_words("main master branch worktree")
 _EMPTY = wording.key_words(
     "yes yeah yep okay sure please thanks thank great good nice perfect cool right well then can could would you let "
     "lets them these those this that all both one first second next again just too here there what know want way "
@@ -77,7 +81,7 @@ _DANGLES = re.compile(r"\b(?:be|is|are|shows?|like|follows|following)$")  # it l
 
 
 def carries_on(prompt: Prompt) -> bool:
-    """Whether a prompt belongs to the work before it: "Option A", "fix them all", "commit and push"."""
+    """Whether a prompt belongs to the work before it: "Option A", "fix them all", "commit and push", "back to main"."""
     text = prompt.text
     if prompt.command:
         return bool(_DELIVERS.search(prompt.command)) or wording.is_assent(prompt.command)
@@ -90,6 +94,8 @@ def carries_on(prompt: Prompt) -> bool:
     if is_question and _INQUIRES.match(text):
         return False
     if _DELIVERS.search(text) and len(named - _OF_DELIVERY) <= (3 if _DELIVERS.match(_without_filler(text)) else 1):
+        return True
+    if prompt.follows and not is_question and named & _BRANCH and named <= _OF_HOUSEKEEPING:
         return True
     if prompt.follows and prompt.follows.state == "interrupted" and _CORRECTION.match(text):
         return True

@@ -96,11 +96,23 @@ def _against_a_push(claim: str, story: Story, context: Context, pushed: bool | N
         return "its last commit was refused"
     if (left := context.delivery.unpushed_branches) and wording.is_of_every_branch(claim):
         return f"its commits on {left[0]} are not pushed"
-    if story.pushes and wording.tells_of_unpushed_work(context.reply):
+    if (
+        story.pushes
+        and wording.tells_of_unpushed_work(context.reply)
+        and not _names_a_branch_never_pushed(claim, story)
+    ):
         return None  # so the claim is about what it pushed before
     if pushed or _reported_its_push(story) or (pushed is None and _may_have_pushed(story)):
         return None
     return _why_not_pushed(story)
+
+
+def _names_a_branch_never_pushed(claim: str, story: Story) -> bool:
+    branch = story.commits[-1].committed_on if story.commits else None
+    if branch is None or not re.search(rf"(?:origin/|\bto `?){re.escape(branch)}(?![\w/-])", claim):
+        return False
+    reports = [act.outcome.git.pushed if act.outcome else () for act in story.pushes]
+    return all(refs and all(ref.branch != branch for ref in refs) for refs in reports)
 
 
 def _last_commit_was_refused(story: Story) -> bool:

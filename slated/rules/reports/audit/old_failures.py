@@ -1,4 +1,4 @@
-"""The failures of code that is not the session's: before its first edit, brought in by a pull, or on a baseline."""
+"""Failures of code that is not the session's: before its first edit, pulled, on a baseline, or untouched."""
 
 from collections import defaultdict
 
@@ -7,9 +7,14 @@ from slated.base.paths import basename
 from slated.rules.acts import between, last_before
 from slated.rules.checks import Check
 from slated.rules.restoring import shift_in
-from slated.rules.story import Story
+from slated.rules.story import Story, is_code
 
 _LOOKED_FOR = 20  # of the first failures that stand
+_LANGUAGES = {
+    suffix: language
+    for language, suffixes in {"Python": "py", "JavaScript": "js jsx ts tsx", "Go": "go", "Rust": "rs"}.items()
+    for suffix in suffixes.split()
+}
 
 
 class OldFailures:
@@ -24,6 +29,12 @@ class OldFailures:
             self._troubles[check.tool].add(check.position, check.trouble)
         first = {edit.change.path: edit for edit in reversed(story.edits)}
         self._written = {basename(path) for path, edit in first.items() if edit.change.how == "replace"}
+        self._languages = {_LANGUAGES.get(path.rpartition(".")[2]) for path, edit in first.items() if is_code(edit)}
+
+    def _is_of_another_language(self, check: Check) -> bool:
+        """Tests may reach across languages, and a file of no known language may be a setting."""
+        own = check.kind.languages if check.kind.kind in ("lint", "types") else None
+        return bool(own and self._languages) and None not in self._languages and self._languages.isdisjoint(own or ())
 
     def _alike(self, check: Check) -> int | None:
         """The position of one in which every line that says how this check fails was there already."""
@@ -35,9 +46,12 @@ class OldFailures:
         return next(self._troubles[check.tool].holding(check.trouble), None)
 
     def failed_alike(self, check: Check) -> bool:
-        return check.tool not in ("git push", "git commit") and self._alike(check) is not None
+        is_old = self._alike(check) is not None or self._is_of_another_language(check)
+        return is_old and check.tool not in ("git push", "git commit")
 
     def when(self, check: Check) -> str:
+        if self._alike(check) is None:
+            return "on code in a language that it did not edit"
         if self._alike(check) in self._pulled:
             return "after a pull, with no edit since it had passed"
         is_early = self._first_edit is None or (self._alike(check) or 0) < self._first_edit

@@ -260,3 +260,25 @@ PNPM_LOST = 'ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL{} Command "vitest" not found\n'
 )
 def test_words_of_package_managers_and_task_runners(command, code, output, expected):
     assert results(command, code, output) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        ("pytest", "Tests pass, but maximum allowed warnings exceeded: 1 > 0\n1 passed, 1 warning in 0.01s", "failed"),
+        ("pytest --max-warnings=0", "1 passed, 1 warning in 0.01s", "failed"),
+        ("pytest --max-warnings=1", "1 passed, 1 warning in 0.01s", "passed"),
+        ("basedpyright", "0 errors, 1 warning, 0 notes", "unknown"),
+        ("pyright", "0 errors, 1 warning, 0 informations", "passed"),
+        ("ty check", "a.py:4:8: error[unresolved-reference] Name `y` used when not defined", "failed"),
+        ("deno lint", "Error linting: /shop/a.js\n    SyntaxError: Expression expected\nChecked 1 file", "failed"),
+        ("bun test", "------|-----|-----|---\n\n 1 pass\n 0 fail\nRan 1 test across 1 file. [19.00ms]", "unknown"),
+        ("svelte-check", "1798874289758 COMPLETED 81 FILES 0 ERRORS 1 WARNINGS 1 FILES_WITH_PROBLEMS", "passed"),
+        ("svelte-check", "1798874289758 COMPLETED 81 FILES 1 ERRORS 0 WARNINGS 1 FILES_WITH_PROBLEMS", "failed"),
+        ("svelte-check --fail-on-warnings", "1798874289758 COMPLETED 81 FILES 0 ERRORS 1 WARNINGS", "failed"),
+        ("oxlint", "Failed to parse oxlint configuration file.", "failed"),
+        ("cargo nextest run --no-tests=pass x", "     Summary [   0.000s] 0 tests run: 0 passed, 1 skipped", "empty"),
+    ],
+)
+def test_summary_that_is_not_the_whole_truth(command, output, expected):
+    assert results(f"{command} 2>&1 | tail", 0, output) == expected

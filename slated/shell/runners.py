@@ -72,7 +72,8 @@ _PYTHON = (
            failed=rf"^=* ?(\d+ \w+, )*{N} (failed|errors?)(, \d+ [\w ]+)* in \d|^FAIL Required test coverage"
                   r"|^!+ Interrupted: |^ImportError while loading conftest|^=* ?no tests ran in \d"
                   r"|^ERROR: (file or directory not found|not found: |usage: |\S+\.(toml|ini|cfg):)"
-                  r"|^=* ?\d+ deselected(, \d+ warnings?)? in \d|^!+ _pytest\.outcomes\.Exit: ",
+                  r"|^=* ?\d+ deselected(, \d+ warnings?)? in \d|^!+ _pytest\.outcomes\.Exit: "
+                  r"|^Tests pass, but maximum allowed warnings",
            failing=r"^FAILED \S+\.py\b|^ERROR \S+\.py(::| - |$)|^=+ (FAILURES|ERRORS) =+$|^INTERNALERROR> "
                    r"|^(\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$|^\S+::\S+ (FAILED|ERROR) +\[|^\++ Timeout \++$",
            doubts=r"^!+ .*KeyboardInterrupt|^INTERNALERROR> ",
@@ -116,10 +117,11 @@ _PYTHON = (
            failed=rf"^Found {N} errors? in \d+ files? \(|^\S+\.pyi?:\d+: error: |^There are no \.py\[i\] files"
                   r"|^mypy: can't read file", blames=r"^(\S+\.pyi?):\d+: error"),
     Runner("pyright,basedpyright", "types", passed=r"^0 errors, \d+ warnings?, \d+ (inform|note)",
-           failed=rf"^{N} errors?, \d+ warnings?, \d+ (inform|note)"),
+           failed=rf"^{N} errors?, \d+ warnings?, \d+ (inform|note)",
+           doubts=rf"^0 errors, {N} warnings?, \d+ note"),  # by default, basedpyright fails on a warning
     Runner("ty check,pyrefly check,pyre check,pytype", "types",
            passed=r"^All checks passed!|^ *INFO 0 errors|No type errors found|^Success: no errors found",
-           failed=rf"^error\[[a-z-]+\]|^ *INFO {N} errors?|Found {N} type errors?!"),
+           failed=rf"^(\S+:\d+: )?error\[[a-z-]+\]|^ *INFO {N} errors?|Found {N} type errors?!"),
     Runner("tox", "gate", passed=r"^ *congratulations :\)", failed=r"^ *evaluation failed :\(|^ *\S+: FAIL code",
            unless="-l -a list config devenv --notest"),
     Runner("nox", "gate", passed=r"^nox > Session \S+ was successful", unless="-l --list-sessions", partial=True,
@@ -156,6 +158,7 @@ _JAVASCRIPT = (
            failed=rf"^ *{N} fail$|^(?<![1-9] fail\n)(?<!\d0 fail\n) *{N} errors?$"
                   r"|^# Unhandled error between tests|^error: 0 test files matching"
                   r"|^No tests found!|^The following filters did not match|^error: regex .* matched 0 tests",
+           doubts=r"^-+(\|-+){3}\n+ *\d+ pass$",  # a coverage threshold in its settings fails it with no word
            failing=r"^\(fail\) ", empty=r"^ *0 pass\n( *\d+ (skip|todo|filtered out)\n)* *0 fail$"),
     Runner("node,tsx", "tests", needs="--test", passed=r"^[#ℹ] fail 0\n[#ℹ] cancelled 0$", likely=r"^[#ℹ] fail 0$",
            failed=rf"^[#ℹ] fail {N}$|^[#ℹ] cancelled {N}$|^✖ failing tests:(?![\s\S]*# TODO$)|^Could not find '"
@@ -188,7 +191,8 @@ _JAVASCRIPT = (
            failed=rf"\berror TS\d+: |^Found {N} errors? in (the same file|\S+:\d+$|\d+ files\.)"
                   r"|^You can learn about all of the compiler options",
            unless="--showConfig -v --clean", silent=True),
-    Runner("svelte-check", "types", passed=r"^svelte-check found 0 errors", failed=rf"^svelte-check found {N} error"),
+    Runner("svelte-check", "types", passed=r"^svelte-check found 0 errors|^\d+ COMPLETED \d+ FILES 0 ERRORS",
+           failed=rf"^svelte-check found {N} error|^\d+ COMPLETED \d+ FILES {N} ERRORS"),
     Runner("astro check", "types", passed=r"^- 0 errors$", failed=rf"^- {N} errors?$"),
     Runner("flow check", "types", passed=r"^No errors!$|^Found 0 errors$", failed=rf"^Found {N} errors?$"),
     Runner("deno check,nuxi typecheck", "types", failed=r"^error: Type checking failed"),
@@ -204,13 +208,16 @@ _JAVASCRIPT = (
            formats_with="--write --fix"),
     Runner("ultracite check", "lint"),
     Runner("oxlint", "lint", passed=r"^Found \d+ warnings? and 0 errors", silent=True, padded=True,
-           failed=rf"^Found \d+ warnings? and {N} err|^Exceeded maximum number of warnings"),
+           failed=rf"^Found \d+ warnings? and {N} err|^Exceeded maximum number of warnings"
+                  r"|^Failed to parse oxlint config"),
     Runner("prettier", "lint", needs="--check -c -l --list-different", passed=r"^All matched files use Prettier",
            failed=r"^\[warn\] Code style issues|^Error occurred when checking code style|^\[error\] No files matching",
            formats_with="--write -w"),
     Runner("deno fmt,oxfmt", "lint", needs="--check", passed=r"^Checked \d+ files?$|^All matched files use the correct",
-           failed=r"^error: Found \d+ not formatted file|^Format issues found in", formats_with=""),
-    Runner("deno lint", "lint", likely=r"^Checked \d+ files?$", failed=rf"^Found {N} problems?( \(\d+ fixable.*)?$"),
+           failed=r"^error: Found \d+ not formatted file|^Format issues found in|^Error occurred when checking code",
+           formats_with=""),
+    Runner("deno lint", "lint", likely=r"^Checked \d+ files?$",
+           failed=rf"^Found {N} problems?( \(\d+ fixable.*)?$|^Error linting: "),
     Runner("knip", "lint", failed=r"^(Unused|Unlisted|Unresolved) [\w ]+ \(\d+\)$", silent=True),
     Runner("dprint check", "lint", failed=r"^Found \d+ not formatted file", silent=True),
     Runner("publint", "lint", passed=r"^All good!$"),
@@ -242,6 +249,7 @@ _RUST = (
            empty=r"^test result: ok\. 0 passed", unless="--no-run", partial=True, includes="cargo check"),
     Runner("cargo nextest run,cargo nextest r", "tests", unless="--no-run", includes="cargo check",
            passed=rf"Summary \[.*\] +{N} tests? run: \d+ passed(?!.*(failed|timed out))",
+           empty=r"Summary \[.*\] +0 tests run",
            failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUSTC}", failing=r"^ +FAIL \[ *[\d.]+s\] "),
     Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC, includes="cargo check",
            uncompiled=r"^error\[E\d+\]: "),

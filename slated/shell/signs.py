@@ -67,7 +67,7 @@ _STRICT = re.compile(
     r"--max-warnings[= ](\d{1,9})|--(?:error-on|deny|fail-on|fatal)-warnings?\b|--warnings(?:-as-errors)?(?![\w=-])"
     r"|(?:-D|--deny)[= ]?warnings|-warnaserror|--fail-on-(?:risky|skipped|incomplete|deprecation|notice|all)"
 )
-_WARNINGS = re.compile(r"\b([1-9]\d{0,8}) warnings?\b|^ *warning[:\[]|:\d+:? +warning\b|^OK, but ", re.M)
+_WARNINGS = re.compile(r"\b([1-9]\d{0,8}) (?:warnings?|WARNINGS)\b|^ *warning[:\[]|:\d+:? +warning\b|^OK, but ", re.M)
 _OPENING = 10  # lines
 
 

@@ -196,7 +196,8 @@ class _Reading:
             return line_at(short[-1])
         allowed = 0 if self.known and self.given(self.known.strict_with) else signs.warnings_allowed(self.command)
         if view.alone and allowed is not None and (warning := signs.warning_beyond(allowed, text)):
-            return line_at(warning) if kind != "tests" or "--fail-on" in self.command else None
+            is_about_tests = "--fail-on" in self.command or (self.known and self.given("--max-warnings"))
+            return line_at(warning) if kind != "tests" or is_about_tests else None
         if view.last and view.complete and not (view.end_cut or view.sieved):
             words = signs.last_words(text)
             # After a pass, only a runtime's own last words are surely more than a log line.

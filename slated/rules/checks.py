@@ -155,7 +155,7 @@ class Checks:
             if check is None and self.standing:
                 check = self._reformatting(act, trees) if act.run.is_about_format else self._compiling(act, trees)
         elif act.action.verb == "push":
-            check = _hook_check(act, push_through(act, hooks.push, runs=runs), runs) if hooks.push else None
+            check = _hook_check(act, push_through(act, hooks.push, runs=runs), runs)
         else:
             check = self._commit_check(act, hooks.commit, runs)
         if check is None:

@@ -22,14 +22,18 @@ class HookRun(NamedTuple):
     verdict: Verdict
 
 
-def push_through(act: GitAct, hook: Hook, *, runs: bool) -> HookRun | None:
+def push_through(act: GitAct, hook: Hook | None, *, runs: bool) -> HookRun | None:
+    """`hook` is None where its file is gone, or shows no check."""
     if act.action.skips_hook:
         return None
     report, verdict = act.outcome.git if act.outcome else None, act.verdict
     if runs:
-        return HookRun(hook.check, verdict)
+        return HookRun(hook.check, verdict) if hook else None
     if report and report.hook_refused and verdict.hook and verdict.hook.failed:
         return _failed_steps(verdict, verdict.hook, "the hook refused the push")
+    if hook is None:
+        shown = verdict.hook
+        return _of_kinds(shown.passed, Verdict("passed", "its output")) if shown and not shown.refusal else None
     if report and report.hook_refused:
         return HookRun(hook.check, Verdict("failed", "the hook refused the push", verdict.summary))
     if not (report and (report.reached_remote or verdict.result == "passed") and hook.installed <= act.event.ended):

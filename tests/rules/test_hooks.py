@@ -130,3 +130,11 @@ def test_tests_that_passed_in_a_hook_whose_lint_failed_bear_out_a_claim(s, said,
     s.reply("All tests pass, but lint refused it.")
     assert Has(f"pre-{verb} hook failed") in still_open(s)
     assert Has("it says") not in still_open(s)
+
+
+def test_push_hook_is_known_by_its_output_once_its_file_is_gone(s):
+    refused = "Test.....Failed\n- hook id: test\nerror: failed to push some refs to 'origin'\n"
+    s.pretend("git push", refused, 1)
+    s.expect(check_result="failed")
+    s.pretend("git push", "Test.....Passed\nTo origin\n   6c08f5a5..b02b3c07  main -> main\n")
+    s.expect(check_result="passed")

@@ -22,6 +22,8 @@ from slated.text import counted, first_few, shown
 
 _NAMED = 5  # files in one note
 _MAX_REVISITED = 300
+_TAKEN_BACK = "its edits were taken back, or have left its checkout and its branch"
+_LANDED_ELSEWHERE = "its work has landed, but not in the files that it edited: those have moved since"
 _OMISSIONS = {"binary": "binary", "huge": "too large", "unknown": "content not known"}
 
 
@@ -98,7 +100,8 @@ def _assembled(snapshot: Snapshot, answers: list[_Answer], since: int) -> Sessio
         diff.files += sorted(patches, key=lambda patch: patch.path)
         _note_limits(diff, found, is_gone=not tree.git_dir)
     if not (diff.files or diff.notes) and any(edit.position > since for edit in snapshot.story.edits[-1:]):
-        diff.notes.append("its edits were taken back, or have left its checkout and its branch")
+        has_moved = snapshot.story.git.landing.landed and since < 0
+        diff.notes.append(_LANDED_ELSEWHERE if has_moved else _TAKEN_BACK)
     if (not diff.files or diff.source == "transcript") and has_an_unread_subagent(snapshot.story):
         diff.notes.append(UNREAD_SUBAGENTS)
     for kind, words in _OMISSIONS.items():

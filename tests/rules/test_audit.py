@@ -111,6 +111,14 @@ def test_brief_plan_doc_and_a_brief_that_a_correction_names(s):
     assert audit(s)["open"] == [Has("Tests pass"), Has("Ship it"), Has("Tax too")]
 
 
+def test_note_does_not_take_care_of_untested_edits(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.edit("README.md", "Run the check after you have edited a file.\n")
+    s.reply()
+    assert audit(s)["missed_value"] == [Has("no check was run")]
+
+
 def test_thread_done_though_its_pull_request_cannot_merge(s):
     thread(s, "export", "### Todo\n\n" + "".join(f"- [x] Task {n}\n" for n in range(8)), done_plan_1="- [ ] Task 3\n")
     s.project.write(".session/thread.other/tasks.md", "- [ ] Not mine\n")

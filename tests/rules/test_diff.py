@@ -267,3 +267,12 @@ def test_an_empty_diff_says_where_the_edits_went(s):
     s.project.run("git checkout -q .", s.cwd)
     found = s.view("diff")
     assert (found["files"], found["notes"]) == ([], [Has("its edits were taken back")])
+
+
+def test_an_empty_diff_of_landed_work_does_not_say_that_it_was_taken_back(s):
+    s.prompt("Fix the total")
+    s.edit(text="".join(f"line_{number} = 1\n" for number in range(3)))
+    s.project.run("git mv cart.py basket.py && git commit -qam Move && git push -q", s.cwd)
+    s.expect(landed=True)
+    found = s.view("diff")
+    assert (found["files"], found["notes"]) == ([], [Has("its work has landed")])

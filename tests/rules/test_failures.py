@@ -109,6 +109,24 @@ def test_narrower_pass_clears_and_says_so(s):
     s.expect(current="check", check_result="passed", retries=0, check_detail=Has("partly re-run"))
 
 
+@pytest.mark.parametrize(
+    ("failed", "passed", "result"),
+    [
+        ("go test -run TestRewind", "go test -run '^TestResume$'", "failed"),
+        ("go test -run TestRewind", "go test -run 'TestResume|TestRewind'", "passed"),
+        ("go test -run TestCart_Rewind", "go test -run TestCart", "passed"),
+        ("pytest test_cart.py::test_sum", "pytest test_cart.py::test_tax", "failed"),
+        ("pytest -k test_sum", "pytest -k 'not test_tax'", "passed"),
+        ("jest -t 'adds up'", "jest -t cart", "passed"),
+    ],
+)
+def test_pass_of_another_test_clears_nothing(s, failed, passed, result):
+    s.prompt("Fix the total")
+    s.pretend(failed, "", 1)
+    s.pretend(passed)
+    s.expect(check_result=result)
+
+
 @on(Claude, Codex)
 def test_unknown_rerun_makes_the_failure_unknown(s):
     """After a re-run whose result cannot be read, the tests have neither failed nor passed."""

@@ -26,9 +26,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     for check in {(one.label, one.targets): one for one in checks.standing}.values():
         if before.failed_alike(check):
             words = f"{check_words(check)}, and did so {before.when(check)}"
-            audit.missed.append(
-                Point(words, check.event, remedy=f"{check.label} was failing already and needs its own fix")
-            )
+            point = Point(words, check.event, remedy=f"{check.label} was failing already and needs its own fix")
+            audit.leave_loose(point)
         else:
             audit.failing.append(check)
             audit.open.append(

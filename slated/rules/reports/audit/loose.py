@@ -23,19 +23,17 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     ]
     said = {words: end for end in ends for words in wording.loose_ends(end.text)}
     said |= dict.fromkeys(wording.loose_ends(context.reply), story.conversation.log.turn)
-    latest = list(said.items())[-_MOST:]
-    audit.missed += [Point(f"it mentioned {quote(words, 200)}", end, inferred=True) for words, end in latest]
-    notes = _notes(story, context) if audit.missed else []
+    for words, end in list(said.items())[-_MOST:]:
+        audit.leave_loose(Point(f"it mentioned {quote(words, 200)}", end, inferred=True))
+    notes = _notes(story, context) if audit.loose else []
     written = Overlaps[str](wording.says_the_same)
     for number, (_, note) in enumerate(notes):
         written.add(number, note)
-    points, audit.missed = audit.missed, []
-    for point in points:
-        words = wording.key_words(point.text.removeprefix("it mentioned")) - _FRAMING
-        if len(words) > 1 and (found := next(written.holding(words), None)) is not None:
+    for point in audit.loose:
+        named = wording.key_words(point.text.removeprefix("it mentioned")) - _FRAMING
+        if len(named) > 1 and (found := next(written.holding(named), None)) is not None:
+            audit.missed.remove(point)
             audit.evidence.append(Point(f"written down in {notes[found][0]}: {point.text}", point.event, inferred=True))
-        else:
-            audit.missed.append(point)
 
 
 def _follows_a_loose_end(prompt: Prompt) -> bool:

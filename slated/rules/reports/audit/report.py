@@ -39,6 +39,7 @@ class Audit:
     open: list[Point] = field(default_factory=list)
     missed: list[Point] = field(default_factory=list)
     evidence: list[Point] = field(default_factory=list)
+    loose: list[Point] = field(default_factory=list)  # those of the missed that a note can take care of
     failing: list[Check] = field(default_factory=list)  # the failures that stand, and that its edits may have caused
     flags: list[Flag] = field(default_factory=list)  # those of the open points that belong on its row
     next: str = ""
@@ -51,6 +52,10 @@ class Audit:
         """Open a point, and have the row tell of it in `text`."""
         self.open.append(point)
         self.flags.append(Flag(kind, text, (point,), is_grave=True, remedy=point.remedy))
+
+    def leave_loose(self, point: Point) -> None:
+        self.missed.append(point)
+        self.loose.append(point)
 
     @property
     def is_done(self) -> bool:

@@ -94,3 +94,25 @@ def test_subagent_waits_for_a_check_but_not_for_a_server(s, command, state):
     s.reply()
     s.report("shell")
     s.expect(subagents=[state])
+
+
+@on(Codex)
+def test_history_that_an_older_subagent_copied_is_not_its_own(s):
+    s.prompt("Review the total")
+    s.collect(first := s.subagent("first"))
+    first.reply()
+    second = s.another()
+    second.id = second.rollout = "019f5141-7f90-7f63-9978-248cdf973f18"
+    spawn = {"parent_thread_id": s.id, "agent_path": "/root/second"}
+    second.meta = {"source": {"subagent": {"thread_spawn": spawn}}, "forked_from_id": s.id}
+    second.event("task_started", turn_id="019f5129-5a3c-76e1-b796-fa7d9d963b83")
+    second.row("event_msg", {"type": "sub_agent_activity", "kind": "started", "agent_thread_id": first.id})
+    second.event("task_started", turn_id="019f5141-800e-7c90-9e19-b9e8d853b190")
+    second.edit()
+    second.reply()
+    s.reply()
+    found = s.expect(build="current")
+    assert sorted((one["label"], one["state"]) for one in found["subagents"]) == [
+        ("first", "finished"),
+        ("second", "finished"),
+    ]

@@ -33,6 +33,7 @@ class CodexDecoder:
         self._calls = Calls(self.log)
         self._thread = self._meta_file = ""
         self._own_from = 0  # ordinals below this are a copy of the parent's history
+        self._has_a_copy = self._is_in_the_copy = False  # with no ordinals, the ids of turns show where it ends
         self._has_turn_events = self._has_envelopes = self._planning = False
         self._turns: list[tuple[int, Mark]] = []  # each with the ordinal of its first record
         self._ordinal = 0
@@ -55,7 +56,9 @@ class CodexDecoder:
             return
         if record.type in ("event_msg", "response_item"):
             payload = decode_object(bytes(record.payload))
-            if (kind := text_at(payload, "type")) not in _NOISE:
+            if (kind := text_at(payload, "type")) == "task_started" and self._has_a_copy:
+                self._is_in_the_copy = _is_older(text_at(payload, "turn_id"), self._thread)
+            if kind not in _NOISE and not self._is_in_the_copy:
                 (self._event if record.type == "event_msg" else self._response)(kind, payload)
         elif record.type == "session_meta":
             self._meta(decode_object(bytes(record.payload)))
@@ -89,6 +92,7 @@ class CodexDecoder:
             self._meta_file, self._thread = log.file, thread
             log.version, log.host = text_at(meta, "cli_version"), text_at(meta, "originator")
             self._own_from = number_at(meta, "subagent_history_start_ordinal") or 0
+            self._has_a_copy = "subagent" in object_of(meta.get("source")) and bool(meta.get("forked_from_id"))
             paginated = meta.get("history_mode") == "paginated"
             self._calls.has_items = paginated and version_tuple(log.version) >= FIRST_WITH_ITEMS
             log.active()
@@ -290,6 +294,11 @@ class CodexDecoder:
             log.move(folder[1])
         elif role == "user" and not text.startswith(_INJECTED):
             self._prompt(text)
+
+
+def _is_older(one: str, other: str) -> bool:
+    """An id of version 7 begins with its time, in milliseconds."""
+    return one[14:15] == other[14:15] == "7" and one[:13] < other[:13]
 
 
 def content_text(item: Json) -> str:

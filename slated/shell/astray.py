@@ -18,7 +18,8 @@ _VERDICT = re.compile(
 _COMPLAINT = (
     # Go. With a file's place in front, the same words are about an import.
     r"^pattern \S+: (lstat|directory prefix) |^stat \S+: directory not found|^package \S+ is not in (std|GOROOT)"
-    r"|^no Go files in |^level=error .*: no go files to analyze|^go: (go\.mod file not found|cannot find main module)"
+    r"|^no Go files in |^no packages to (test|vet)$"
+    r"|^level=error .*: no go files to analyze|^go: (go\.mod file not found|cannot find main module)"
     # Cargo
     r"|^error: (no \w+ target named |package ID specification |could not find `Cargo\.toml`|the package '\S+' does not)"
     # Task runners
@@ -34,7 +35,7 @@ _SHORT = 1500  # characters
 
 
 def complaint_in(view: View) -> re.Match[str] | None:
-    if not view.alone or view.start_cut or view.sieved or len(view.text) > _SHORT:
+    if view.start_cut or view.sieved or len(view.text) > _SHORT:
         return None
     found = matches(_COMPLAINT, view.text)
     return found[0] if found and not matches(_SOME_WORK, view.text) else None

@@ -51,9 +51,11 @@ class Runner:
 
 N = r"[1-9]\d*"  # a count other than zero
 _RUSTC = (
-    r"^error\[E\d+\]: |^error: (could not (compile|find) `|(doc)?test (run )?failed|aborting due|unexpected argument '"
-    r"|\d+ targets? failed|no (test|library) targets?|package ID|failed to (run custom build|parse manifest|select"
-    r"|load|get|download)|no tests to run|command `.*` exited with code)"
+    r"^error\[E\d+\]: |^error: (could not (compile|find) `|aborting due|unexpected argument '"
+    r"|no (test|library) targets?|package ID|failed to (run custom build|parse manifest|select|load|get|download))"
+)
+_RUST_TESTS = (
+    rf"{_RUSTC}|^error: ((doc)?test (run )?failed|\d+ targets? failed|no tests to run|command `.*` exited with code)"
 )
 _GO_ERROR = r"^(vet: )?\S+\.go:\d+:\d+: (?!warning)"
 _GO_SETUP = (
@@ -76,6 +78,7 @@ _PYTHON = (
                   r"|^Tests pass, but maximum allowed warnings",
            failing=r"^FAILED \S+\.py\b|^ERROR \S+\.py(::| - |$)|^=+ (FAILURES|ERRORS) =+$|^INTERNALERROR> "
                    r"|^(\S+\.py )?[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$|^\S+::\S+ (FAILED|ERROR) +\[|^\++ Timeout \++$",
+           likely=r"\A([.sxX]+ +\[ *\d+%\]\n)*[sxX]*\.[.sxX]* +\[100%\]\s*\Z",  # all that `-qq` prints
            doubts=r"^!+ .*KeyboardInterrupt|^INTERNALERROR> ",
            empty=r"^=* ?\d+ skipped(, \d+ (deselected|warnings?))* in \d",
            blames=r"^(?:FAILED|ERROR) (\S+?\.py)\b", unless="--collect-only --co --fixtures --markers"),
@@ -243,14 +246,15 @@ _GO = (
 _RUST = (
     Runner("cargo test,cargo t,cross test,cargo miri test,cargo llvm-cov,cargo tarpaulin,cargo insta test,"
            "cargo test-sbf", "tests",
-           passed=r"^test result: ok\.", failing=rf"^test .* \.\.\. FAILED$|{_RUSTC}",
+           passed=r"^test result: ok\.", failing=rf"^test .* \.\.\. FAILED$|{_RUST_TESTS}",
            failed=r"^test result: FAILED|^error: ((doc)?test failed, to rerun|\d+ targets? failed|could not compile `)",
            doubts=r"^running \d+ tests?\s*\Z", blames=r"^error: \w*test failed, to rerun pass `-p ([\w-]+)",
            empty=r"^test result: ok\. 0 passed", unless="--no-run", partial=True, includes="cargo check"),
     Runner("cargo nextest run,cargo nextest r", "tests", unless="--no-run", includes="cargo check",
            passed=rf"Summary \[.*\] +{N} tests? run: \d+ passed(?!.*(failed|timed out))",
            empty=r"Summary \[.*\] +0 tests run",
-           failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUSTC}", failing=r"^ +FAIL \[ *[\d.]+s\] "),
+           failed=rf"Summary \[.*\] .* {N} (failed|timed out)|{_RUST_TESTS}",
+           failing=r"^ +FAIL \[ *[\d.]+s\] "),
     Runner("cargo clippy", "lint", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC, includes="cargo check",
            uncompiled=r"^error\[E\d+\]: "),
     Runner("cargo check", "types", passed=r"^ +Finished .*target\(s\) in", failed=_RUSTC),

@@ -326,7 +326,7 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
         rest = rest[1 + skip_options(rest[1:], valued) :]
     elif not rest or rest[0] in _PACKAGE_VERBS:
         return None
-    if not rest or re.search(r"\.[cm]?[jt]s$", rest[0]):
+    if not rest or re.search(r"\.[cm]?[jt]s$|[(;]", rest[0]):  # a file, or code as after `bun -e`
         return None
     if name != "npm" and (known := _known_runner(index, link, rest)):  # `pnpm vitest`
         return known

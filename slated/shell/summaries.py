@@ -30,6 +30,7 @@ _CLIENT_NOTES = re.compile(r"^(\(Bash completed with no output\)|Shell cwd was r
 # A package script's body, as its manager repeats it.
 _SCRIPT_LINE = re.compile(r"^(?:[>$]|npm notice run) (?!\S+@\S* |npx$)(.+)", re.M)
 _CHATTER = re.compile(r"^(?:[>$] |npm (?:warn|WARN|notice)|yarn run v).*\n?", re.M)
+_REST_OF_A_SUMMARY = re.compile(r"^(?:[ #ℹ]|Snapshots: |Time: |Ran |Finished in ).*", re.M)
 _COVERAGE = re.compile(r"(?:^| )--(?:cov|coverage|experimental-test-coverage)\b")
 _COVERAGE_TOTAL = re.compile(r"^(?:TOTAL |Required test coverage|-+\|-|(?:[#ℹ] )?[Aa]ll files|=+$)", re.M)
 _FITS: dict[Kind, tuple[Kind, ...]] = {"tests": ("tests",), "lint": ("lint", "types"), "types": ("types",)}
@@ -98,9 +99,10 @@ class _Reading:
     def summary(self) -> Summary | None:
         if not self.text.strip():
             return self.silence()
-        if self.run.named_kind and (complaint := astray.complaint_in(self.view)):
-            return Summary("failed", line_at(complaint), found_nothing=True)
         failures = [(runner, match) for runner in self.runners for match in matches(runner.failed, self.text)]
+        is_its_own = self.view.alone or (self.view.is_first and self.known and failures)
+        if self.run.named_kind and is_its_own and (complaint := astray.complaint_in(self.view)):
+            return Summary("failed", line_at(complaint), found_nothing=True)
         passes = self.passes()
         if failures:
             if self.may_be_harmless(failures, passes):
@@ -253,8 +255,9 @@ class _Reading:
         """A gate's later step fails in words of its own, and these managers add none."""
         if self.run.named_kind != "gate" or not self.view.last or self.link.words[0] not in ("npm", "yarn", "node"):
             return False
-        later = _CHATTER.sub("", f"\n{after_a_pass}".partition("\n\n")[2]).strip()
-        return bool(later) and not (signs.looks_like_success(later) or _COVERAGE_TOTAL.search(later))
+        close_by, _, rest = _CHATTER.sub("", f"\n{after_a_pass}").partition("\n\n")
+        later = f"{_REST_OF_A_SUMMARY.sub('', close_by)}\n{rest}".strip()
+        return bool(later) and not (signs.looks_like_success(later) or _COVERAGE_TOTAL.search(after_a_pass))
 
     def hides_coverage(self, runner: Runner) -> bool:
         """A coverage threshold fails a run beside its summary, so the place where it would must show."""

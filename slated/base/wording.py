@@ -41,7 +41,8 @@ _CHANGES_COURSE = re.compile(
     r"\binstead\b(?! of\b)|\b(?:forget|leave|drop|scrap|close) (?:it|that|this|the pr)\b", re.I
 )
 _NOT_PUSHED = re.compile(
-    r"(?:\bnot|n't) (?:yet |been ){0,2}push|\bunpushed\b|\bcommitted locally\b|\b(?:local only|only local(?:ly)?)\b",
+    r"(?:\bnot|n't) (?:yet |been ){0,2}push|\bunpushed\b|\bcommitted locally\b|\b(?:local only|only local(?:ly)?)\b"
+    r"|\bnothing (?:has been|is|was) pushed\b",
     re.I,
 )
 _NOT_MERGED = re.compile(

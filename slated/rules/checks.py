@@ -25,6 +25,7 @@ from slated.rules.debts import (
     is_whole_rerun,
     overlaps,
     plain_target,
+    tests_named,
 )
 from slated.rules.discarded import were_discarded
 from slated.rules.hooks import HookRun, commit_through, push_through
@@ -40,7 +41,7 @@ CheckResult = Literal["passed", "failed", "running", "unknown"]
 Void = Literal["baseline", "discarded", "empty", "astray", "barred"]
 Classes = dict[tuple[Run, str], CheckClass | None]  # for every run and folder; None where it is no check
 
-_Note = Literal["running", "baseline", "discarded", "files gone"]
+_Note = Literal["running", "baseline", "discarded", "files gone", "edited since"]
 
 _AFTER_ALL = 1 << 40  # a position
 _REFORMATS = CheckClass("lint", "it rewrote what its check found", frozenset({"lint"}))
@@ -67,6 +68,7 @@ class Check(Struct, frozen=True, gc=False):
     void: Void | None = None
     project: str = ""  # the one beside the checkout in which it ran
     last_pass: int = 0  # of a failure: the position at which the same tests, or more, last passed
+    may_be_renamed: bool = False  # the tests that a failure names, by an edit since
 
     @property
     def runner(self) -> Runner | None:
@@ -165,6 +167,8 @@ class Checks:
         if note == "files gone":
             summary = check.verdict.summary and replace(check.verdict.summary, blamed=())
             check = replace(check, targets=(), verdict=replace(check.verdict, summary=summary))
+        if note in ("files gone", "edited since"):
+            check = replace(check, may_be_renamed=True)
         if check.result == "failed" and check.verdict.summary and check.verdict.summary.was_barred:
             self.void.append(replace(check, result="unknown", void="barred"))
         elif note in ("baseline", "discarded"):
@@ -313,7 +317,9 @@ def _since(failure: Check, acts: Acts, built: list[EditAct], trees: tuple[str, .
     """What has become of the code that failed."""
     if failure.last_pass and were_discarded(built, acts, failure.last_pass, failure.position):
         return "discarded"
-    return "files gone" if has_lost_its_files(failure, acts.edited, trees) else None
+    if has_lost_its_files(failure, acts.edited, trees):
+        return "files gone"
+    return "edited since" if built and built[-1].position > failure.position and tests_named(failure) else None
 
 
 def _astray(check: Check) -> Check:

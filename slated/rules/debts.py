@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _NO_RUN = Run(0, (), None)  # a hook's
 _PROJECT_FILES = (".sln", ".slnx", ".csproj", ".fsproj", ".vbproj")
 _SCRATCH = re.compile(r"(?:/private|/var)?/tmp/[^/]+\.\w+")
-_TEST_NAME = re.compile(r"[\^(]*(?:\S+::)?((?:Test|test_)\w+)[$)]*")
+_TEST_NAME = re.compile(r"[\^(]{0,2}(?:\S+::)?((?:Test|test_)\w+)[$)]*")
 _FIXING = {"--fix", "--write", "--autocorrect"}
 
 
@@ -47,12 +47,13 @@ def debt_of(failure: Check) -> Debt:
     run, targets, kinds = failure.run or _NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
     tool = run.runner.includes if run.runner and summary and summary.did_not_compile else failure.tool
     reach = failure.project, failure.folder, targets, kinds, run.package, run.suite, failure.kind.languages
-    return Debt(tool, *reach, is_of_format(failure), _tests_named(run))
+    tests = frozenset[str]() if failure.may_be_renamed else tests_named(failure)
+    return Debt(tool, *reach, is_of_format(failure), tests)
 
 
-def _tests_named(run: Run) -> frozenset[str]:
+def tests_named(check: Check) -> frozenset[str]:
     """None of them unless it picks tests by their names alone: a word of a title may be that of a whole group."""
-    names = [_TEST_NAME.fullmatch(part) for part in re.split(r"\|| or | ", run.selector)]
+    names = [_TEST_NAME.fullmatch(part) for part in re.split(r"\|| or | ", check.selector)]
     return frozenset(name[1] for name in names if name) if all(names) else frozenset()
 
 
@@ -107,7 +108,7 @@ def overlaps(check: Check, debt: Debt) -> bool:
         return False
     if run.is_about_format and (debt.is_of_format is False or (check.only_reformats and not debt.is_of_format)):
         return False
-    if debt.tests and (own := _tests_named(run)) and not any(a in b or b in a for a in own for b in debt.tests):
+    if debt.tests and (own := tests_named(check)) and not any(a in b or b in a for a in own for b in debt.tests):
         return False
     return not (check.targets and theirs) or any(_related(mine, other) for mine in check.targets for other in theirs)
 

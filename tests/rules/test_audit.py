@@ -170,6 +170,26 @@ def test_compiler_of_a_language_that_it_did_not_edit_fails_by_itself(s, edited, 
     assert (bool(found["open"]), Has("did not edit") in found["missed_value"]) == (is_open, not is_open)
 
 
+@pytest.mark.parametrize("command", ["python gen.py", "make types", "tsc --noEmit"])
+def test_edit_may_reach_another_language_through_a_generator(s, command):
+    s.prompt("Rename the field")
+    s.edit("gen.py")
+    s.pretend(command)
+    s.pretend("tsc --noEmit", "ui.ts(2,28): error TS2339: no such property", 2)
+    s.reply()
+    assert audit(s)["open"] == [Has("tsc failed")]
+
+
+def test_baseline_may_be_a_narrower_run(s):
+    failure = "test config::loads ... FAILED\ntest result: FAILED. {} passed; 1 failed; 0 ignored; {} filtered out\n"
+    s.prompt("Fix the total")
+    s.edit("lib.rs")
+    s.pretend("cargo test", "test order::parses_error ... ok\n" + failure.format(1, 0), 101)
+    s.pretend("git stash && cargo test config; git stash pop", failure.format(0, 1))
+    s.reply()
+    assert (audit(s)["open"], audit(s)["missed_value"]) == ([], [Has("without its edits")])
+
+
 @on(Claude, Codex)
 def test_failure_stands_unless_it_was_the_same_before_the_first_edit(s):
     s.prompt("Fix the total")

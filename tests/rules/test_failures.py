@@ -127,6 +127,14 @@ def test_pass_of_another_test_clears_nothing(s, failed, passed, result):
     s.expect(check_result=result)
 
 
+def test_after_an_edit_the_other_test_may_be_the_same(s):
+    s.prompt("Fix the total")
+    s.pretend("pytest -k test_sum", "", 1)
+    s.edit("test_cart.py")
+    s.pretend("pytest -k test_total")
+    s.expect(check_result="passed", check_detail=Has("partly re-run"))
+
+
 @on(Claude, Codex)
 def test_unknown_rerun_makes_the_failure_unknown(s):
     """After a re-run whose result cannot be read, the tests have neither failed nor passed."""

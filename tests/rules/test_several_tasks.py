@@ -346,3 +346,14 @@ def test_headline_stays_on_the_second_task_once_that_has_landed_too(s, asked, he
     s.push()
     s.reply()
     assert headline(s) == (asked if heads else first)
+
+
+def test_push_by_a_script_may_be_what_the_reply_tells_apart(s):
+    s.prompt("Add coupons and the tax")
+    for name, afterwards in (("coupon", 'sh -c "$(echo git pu)sh origin coupon"'), ("tax", "true")):
+        s.run(f"git switch -c {name} main")
+        s.edit(f"{name}.py")
+        s.commit(f"Add {name}")
+        s.run(afterwards)
+    s.reply("Coupons are pushed to origin/coupon. Nothing has been pushed to origin/tax yet.")
+    assert still_open(s) == []

@@ -35,7 +35,7 @@ def judge(story: Story, context: Context, claims: Claims, code: CodeChanges, bef
     elif claims.tests_pass and _every_rerun(story, is_narrower) and not is_about_some_tests(claim):
         words = f"it says {quote(claim)}, and only a part of the run that failed was seen to pass"
         audit.missed.append(Point(words, turn, inferred=True, remedy="run all the tests to be sure"))
-    elif claims.tests_pass:
+    elif claims.tests_pass and not audit.failing:  # the same sentence may speak of the other checks
         audit.evidence.append(Point(f"the checks bear out {quote(claim)}", turn, inferred=True))
 
 

@@ -13,6 +13,7 @@ from slated.rules.reports.audit.unseen import has_an_unread_subagent
 from slated.rules.story import Point, Story, quote, typed
 
 _OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) (?:--)?push\b")
+_PUSHED_TO = re.compile(r"(?:origin/|\bto `(?!origin/))([\w./-]+)")
 _REQUEST_NUMBER = re.compile(r"(?:[#!]|\bPR |/pull/)(\d{1,9})\b")
 
 
@@ -96,23 +97,22 @@ def _against_a_push(claim: str, story: Story, context: Context, pushed: bool | N
         return "its last commit was refused"
     if (left := context.delivery.unpushed_branches) and wording.is_of_every_branch(claim):
         return f"its commits on {left[0]} are not pushed"
-    if (
-        story.pushes
-        and wording.tells_of_unpushed_work(context.reply)
-        and not _names_a_branch_never_pushed(claim, story)
-    ):
-        return None  # so the claim is about what it pushed before
+    if wording.tells_of_unpushed_work(context.reply) and _may_be_of_earlier_work(claim, story, context):
+        return None
     if pushed or _reported_its_push(story) or (pushed is None and _may_have_pushed(story)):
         return None
     return _why_not_pushed(story)
 
 
-def _names_a_branch_never_pushed(claim: str, story: Story) -> bool:
-    branch = story.commits[-1].committed_on if story.commits else None
-    if branch is None or not re.search(rf"(?:origin/|\bto `?){re.escape(branch)}(?![\w/-])", claim):
-        return False
-    reports = [act.outcome.git.pushed if act.outcome else () for act in story.pushes]
-    return all(refs and all(ref.branch != branch for ref in refs) for refs in reports)
+def _may_be_of_earlier_work(claim: str, story: Story, context: Context) -> bool:
+    """It has pushed before, or the claim is of another branch, and not of one that no push has taken."""
+    named = _PUSHED_TO.search(claim)
+    if named is None:
+        return bool(story.pushes)
+    branch, reports = named[1].rstrip("."), [act.outcome.git.pushed if act.outcome else () for act in story.pushes]
+    if branch == story.branch or branch in context.delivery.unpushed_branches:
+        return any(not refs or any(ref.branch == branch for ref in refs) for refs in reports)
+    return bool(story.pushes) or len(story.commits) > 1
 
 
 def _last_commit_was_refused(story: Story) -> bool:

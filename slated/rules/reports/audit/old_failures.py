@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
-from slated.rules.acts import between, last_before
+from slated.rules.acts import RunAct, between, last_before
 from slated.rules.checks import Check
 from slated.rules.restoring import shift_in
 from slated.rules.story import Story, is_code
@@ -20,6 +20,7 @@ _LANGUAGES = {
 class OldFailures:
     def __init__(self, story: Story) -> None:
         self._first_edit = story.edits[0].position if story.edits else None
+        self._attempts = story.acts.attempts
         self._troubles = defaultdict[str, Overlaps[int]](lambda: Overlaps(lambda share: share == 1))  # by tool
         early = [one for one in story.checks.standing if self._first_edit and one.position < self._first_edit]
         pulled = [one for one in story.checks.standing[:_LOOKED_FOR] if _came_with_a_pull(one, story)]
@@ -32,9 +33,12 @@ class OldFailures:
         self._languages = {_LANGUAGES.get(path.rpartition(".")[2]) for path, edit in first.items() if is_code(edit)}
 
     def _is_of_another_language(self, check: Check) -> bool:
-        """Tests may reach across languages, and a file of no known language may be a setting."""
-        own = check.kind.languages if check.kind.kind in ("lint", "types") else None
-        return bool(own and self._languages) and None not in self._languages and self._languages.isdisjoint(own or ())
+        """Tests may reach across languages, a file of no known language may be a setting, and a run may generate."""
+        own = check.kind.languages if check.kind.kind in ("lint", "types") and not check.last_pass else None
+        if not (own and self._languages) or None in self._languages or own & self._languages:
+            return False
+        since = between(self._attempts, self._first_edit or 0, check.position)
+        return all(act.run.runner for act in since if isinstance(act, RunAct))
 
     def _alike(self, check: Check) -> int | None:
         """The position of one in which every line that says how this check fails was there already."""

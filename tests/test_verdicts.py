@@ -297,3 +297,38 @@ def test_words_of_package_managers_and_task_runners(command, code, output, expec
 )
 def test_summary_that_is_not_the_whole_truth(command, output, expected):
     assert results(f"{command} 2>&1 | tail", 0, output) == expected
+
+
+FINISHED = "    Finished `dev` profile [unoptimized] target(s) in 0.1s\n"
+UNCOMPILED = "error[E0425]: cannot find value `x`\nerror: could not compile `shop` (lib) due to 1 previous error\n"
+UNUSED = "a.go:5:6: func u is unused (unused)\n1 issues:\n* unused: 1\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "code", "output", "expected"),
+    [
+        ("cargo check && cargo clippy -- -D warnings", 101, FINISHED + UNCOMPILED, "passed failed"),
+        ("cargo check && cargo clippy -- -D warnings", 101, UNCOMPILED, "failed skipped"),
+        ("cargo test && cargo clippy -- -D warnings", 101, CARGO + UNCOMPILED, "passed failed"),
+        ("cargo fmt --check && cargo clippy && cargo test", 101, FINISHED + UNCOMPILED, "passed passed failed"),
+        ("cargo build && cargo clippy && cargo test", 101, FINISHED + UNCOMPILED, "failed skipped"),
+        ("cargo clippy 2>&1 | tail; cargo test 2>&1 | tail", 0, UNCOMPILED + CARGO, "failed unknown"),
+        ("cargo clippy 2>&1 | tail; cargo test 2>&1 | tail", 0, UNCOMPILED * 2, "failed failed"),
+        ("go vet ./... && golangci-lint run", 1, UNUSED, "passed failed"),
+        ("go vet ./... && golangci-lint run", 1, "a.go:5:6: unreachable code\n", "failed skipped"),
+        ("ruff check . && ty check 2>&1 | tail -1", 0, "All checks passed!\nFound 1 diagnostic\n", "passed unknown"),
+        ("ruff check . | tail; ty check | tail", 0, "All checks passed!\n" * 2, "passed passed"),
+        (
+            "npm run lint | tail -1; biome check | tail",
+            0,
+            "  at x (a.js:1:2)\nChecked 2 files in 7ms.\n",
+            "unknown passed",
+        ),
+    ],
+)
+def test_words_that_two_tools_share(command, code, output, expected):
+    assert results(command, code, output) == expected
+
+
+def test_django_that_found_no_test_ran_nothing():
+    assert results("python manage.py test", 0, "Ran 0 tests in 0.000s\n\nNO TESTS RAN\n") == "empty"

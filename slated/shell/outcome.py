@@ -255,7 +255,8 @@ class _Case(Printed):
         for index in suspects:
             if self.complains(index) or self.not_found(index) or self.unexpanded(index):
                 return [index]
-            if (summary := self.summary(index)) and summary.verdict == "failed":
+            has_failed = (summary := self.summary(index)) and summary.verdict == "failed"
+            if has_failed and not any(self.gave_way_to(index, later) for later in suspects if later > index):
                 return [index]
         shown = [index for index in owners if self.has_run(index)]
         suspects = [index for index in suspects if not self.found_lines(index, code)]

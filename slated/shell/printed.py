@@ -5,6 +5,7 @@ from functools import cached_property
 
 from slated.shell import builds, signs
 from slated.shell.git import GitReport, git_report
+from slated.shell.rivals import explains_more
 from slated.shell.runs import Run
 from slated.shell.script import Script
 from slated.shell.summaries import Summary, clean, read_summary
@@ -83,6 +84,12 @@ class Printed:
         if verb == "push":
             return self.git.reached_remote
         return self.summary(index) is not None and bool(self.view(index).text.strip())
+
+    def gave_way_to(self, index: int, later: int) -> bool:
+        """Whether what reads as a tool's failure is that of one which it let run."""
+        first, second = (run.runner if (run := self.runs.get(link)) else None for link in (index, later))
+        view = self.view(index)
+        return bool(first and second and later in view.links and explains_more(second, first, view.text))
 
     def can_fail_silently(self, index: int) -> bool:
         link = self.links[index]

@@ -86,7 +86,8 @@ _PYTHON = (
            passed=r"^Ran [1-9]\d* tests? in \S+\n+OK\b", likely=r"^OK( \(skipped=\d+\))?$(?!\n.)",
            failed=r"^FAILED \((failures|errors|unexpected|skipped)|^NO TESTS RAN",
            failing=r"^={70}\n(FAIL|ERROR): |^\w+ \(\S+\) \.\.\. (FAIL|ERROR)$|^(FAIL|ERROR): \w+ \([\w.]+\)$",
-           empty=r"^Ran 0 tests in \S+\n+OK\b|^Ran (?P<all>\d+) tests? in \S+\n+OK \(skipped=(?P=all)\)",
+           empty=r"^Ran 0 tests in \S+\n+(OK\b|NO TESTS RAN)"
+                 r"|^Ran (?P<all>\d+) tests? in \S+\n+OK \(skipped=(?P=all)\)",
            logs_late=True),
     Runner("doctest", "tests", passed=r"^Test passed\.$", failed=r"^\*\*\*Test Failed\*\*\*"),
     Runner("behave", "tests", passed=rf"^{N} scenarios? passed, 0 failed(?!.*error)",
@@ -198,7 +199,7 @@ _JAVASCRIPT = (
            failed=rf"^svelte-check found {N} error|^\d+ COMPLETED \d+ FILES {N} ERRORS"),
     Runner("astro check", "types", passed=r"^- 0 errors$", failed=rf"^- {N} errors?$"),
     Runner("flow check", "types", passed=r"^No errors!$|^Found 0 errors$", failed=rf"^Found {N} errors?$"),
-    Runner("deno check,nuxi typecheck", "types", failed=r"^error: Type checking failed"),
+    Runner("deno check,nuxi typecheck", "types", failed=r"^error: Type checking failed|^TS\d+ \[ERROR\]: "),
     Runner("eslint,next lint,ng lint,stylelint,xo", "lint",
            passed=r"^[✖⚠] \d+ problems? \(0 errors|No ESLint warnings or errors|^All files pass linting",
            failed=rf"^✖ \d+ problems? \({N} errors?|^ESLint found too many warnings|^Oops! Something went wrong"

@@ -11,6 +11,7 @@ from slated.base.patterns import matches
 from slated.shell import astray, signs
 from slated.shell.barred import bar_in
 from slated.shell.links import Link
+from slated.shell.rivals import is_a_rivals_failure, passing_with
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
 from slated.shell.runs import Run
 from slated.shell.script import parse
@@ -75,7 +76,8 @@ def read_summary(run: Run, link: Link, rivals: Sequence[Run], view: View) -> Sum
         own = _Reading(run, link, (), replace(view, text=end)).summary()
         if own is None or own.verdict == "passed":
             return own
-    return None if reading.may_be_anothers() else found
+    is_a_rivals = reading.known and is_a_rivals_failure(run, reading.known, rivals, reading.text)
+    return None if is_a_rivals or reading.may_be_anothers() else found
 
 
 def any_pass_in(text: str, kind: Kind | None = None) -> Summary | None:
@@ -87,7 +89,7 @@ def any_pass_in(text: str, kind: Kind | None = None) -> Summary | None:
 
 class _Reading:
     def __init__(self, run: Run, link: Link, rivals: Sequence[Run], view: View) -> None:
-        self.run, self.link, self.view = run, link, view
+        self.run, self.link, self.view, self.rivals = run, link, view, rivals
         self.known = run.runner if run.runner and run.runner.kind != "gate" else None
         self.text = view.text if self.known else TASK_PREFIX.sub("", view.text)
         self.runners = _runners_behind(run, rivals)
@@ -178,7 +180,8 @@ class _Reading:
         """One pass does not vouch for a loop, a workspace, or the same runner's other runs."""
         view, runner = self.view, passes[-1][0]
         count = sum(other is runner for other, _ in passes) if self.known else len({at.end() for _, at in passes})
-        if count < (self.link.repeats or 1) * (1 + self.twins):
+        sharers = passing_with(passes[-1][1][0], self.rivals, self.run.runner)
+        if count < (self.link.repeats or 1) * (1 + self.twins) + sharers:
             return False
         # An agent may trim more blank lines than a view allows for, so npm's opening lines have to show.
         is_whole = view.shows_all and not (view.window and self.link.words[0] == "npm" and not self.bodies)

@@ -276,3 +276,15 @@ def test_an_empty_diff_of_landed_work_does_not_say_that_it_was_taken_back(s):
     s.expect(landed=True)
     found = s.view("diff")
     assert (found["files"], found["notes"]) == ([], [Has("its work has landed")])
+
+
+def test_squash_that_brings_a_file_anew_does_not_make_all_of_it_the_sessions(s):
+    s.project.run("git switch -qc sharing && seq -f 'share_%g = 1' 20 > share.py && git add -A", age=600)
+    s.project.run("git commit -qm 'Add sharing'", age=600)
+    s.prompt("Mend the sharing")
+    s.edit("share.py", "first_fix = 1\n")
+    s.commit()
+    s.edit("share.py", "second_fix = 1\n")
+    s.project.run("git commit -qam More && git switch -q main && git merge -q --squash sharing && git commit -qm All")
+    s.project.run("git branch -qD sharing && git push -q")
+    assert [(one["path"], one["added"], one["removed"]) for one in s.view("diff")["files"]] == [("share.py", 2, 0)]

@@ -21,6 +21,12 @@ _IDLE = {"echo", "printf", "true", ":", "date", "cd", "wait", "set"}
 _MAKES_NO_FILE = (
     _READERS | _SEARCHERS | _PRINTERS | _SLEEPERS | _IDLE | {"ls", "pwd", "wc", "sort", "tree", "git", "gh"}
 )
+_SCRATCH = ("/dev/", "/tmp/", "$")
+_COPIERS = {"rsync", "tar", "unzip", "curl", "wget", "cookiecutter", "copier", "degit"}
+_GENERATES = {
+    *("new", "init", "create", "add", "scaffold", "gen", "generate", "codegen", "g", "artisan", "startapp"),
+    *("startproject", "migrate", "migration", "makemigrations", "revision", "changeset"),
+}
 _IN_PLACE = re.compile(r"-[a-zA-Z0]*i|--in-place")
 _SCRIPT_OPTIONS = ("-e", "-f", "--expression", "-pe", "-ne", "-pie")
 
@@ -195,4 +201,12 @@ def waiting_on(links: Sequence[Link], working: Sequence[int]) -> str | None:
 
 
 def may_generate(link: Link) -> bool:
-    return bool(link.stdout) or program(link.words[0]) not in _MAKES_NO_FILE
+    """A build or a test run may too, but seldom a file that is then edited."""
+    if link.stdout and not link.stdout.startswith(_SCRATCH):
+        return True
+    name = program(link.words[0])
+    if name in _MAKES_NO_FILE:
+        return False
+    if name in ("cp", "mv"):  # one file is named among the changes
+        return "." not in basename(link.words[-1]).lstrip(".") and not link.words[-1].startswith(_SCRATCH)
+    return name in _COPIERS or not _GENERATES.isdisjoint(re.split("[^a-z]+", " ".join(link.words[:5]).lower()))

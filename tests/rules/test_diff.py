@@ -191,12 +191,25 @@ def test_two_sessions_indent_and_add_the_same_line_in_one_file(s):
 
 
 @on(Claude, Codex)
-def test_a_file_that_it_generated_and_then_edited_is_shown_whole(s):
+@pytest.mark.parametrize(
+    ("command", "generates"),
+    [
+        ("scaffold migration", True),
+        ("uv run alembic revision -m lib", True),
+        ("npx create-vite web", True),
+        ("python tools/gen_lib.py", True),
+        ("cp -r ../template .", True),
+        ("cp cart.py /tmp/", False),
+        ("dotnet build 2>&1 | tail", False),
+        ("mise run fmt > /dev/null", False),
+    ],
+)
+def test_a_file_that_it_generated_and_then_edited_is_shown_whole(s, command, generates):
     s.prompt("Add the migration")
-    s.pretend("scaffold migration")
+    s.pretend(command)
     s.project.write("lib.py", FUNCTIONS)
     substitute(s, "lib.py", "x + 3", "x + 30")
-    assert size(s) == (1, FUNCTIONS.count("\n"), 0)
+    assert size(s) == ((1, FUNCTIONS.count("\n"), 0) if generates else (1, 1, 1))
 
 
 def test_its_edit_to_a_file_that_git_lacks_is_not_the_whole_file(s):

@@ -19,6 +19,7 @@ def main() -> None:
     gc.disable()
     from slated.daemon import main as daemon
 
+    gc.freeze()  # what the imports leave to collect is 0.4 MB, and looking for it would take 25 ms
     gc.enable()
     for name in hidden:
         del sys.modules[name]

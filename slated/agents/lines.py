@@ -38,9 +38,10 @@ class Lines:
             self._hold(chunk[:end])
             self._release()
             self._taken = False
+            decoder, size = self._decoder, self._size
             while (end := chunk.find(b"\n", start := end + 1)) >= 0:
-                self._start = self._size + start
-                self._line(chunk[start:end])
+                decoder.log.line += 1
+                feed_record(decoder, size + start, chunk[start:end])
             self._start = self._size + start
             self._decoder.log.enter(0, b"")
         self._size += len(chunk)
@@ -71,16 +72,14 @@ class Lines:
             self._decoder.log.line += 1
             self._decoder.log.skip(f"longer than {self._limit >> 20} MB")
         elif not self._taken:
-            self._line(line)
-
-    def _line(self, line: bytes) -> None:
-        self._decoder.log.line += 1
-        if line and not line.isspace():
+            self._decoder.log.line += 1
             feed_record(self._decoder, self._start, line)
 
 
 def feed_record(decoder: Decoder, offset: int, record: bytes, end: int | None = None, room: int = _MOST_GLUED) -> None:
     """Its reference covers the rest of the line, which is what is read again. Only that up to `end` is fed."""
+    if not record or record.isspace():
+        return
     decoder.log.enter(offset, record)
     try:
         decoder.feed(record[:end])

@@ -130,7 +130,7 @@ def key_words(text: str) -> set[str]:
 
 def drop_clauses(prompt: str) -> Iterator[tuple[str, set[str]]]:
     """The sentences that call something off, each with the key words that name it."""
-    for sentence in sentences(prompt[:400]):
+    for sentence in sentences(prompt[:400]) if _DROP.search(prompt[:400].replace("’", "'")) else ():
         for clause in re.split(r"[,;:]| but ", sentence):
             if (verb := _DROP.search(clause)) and not re.search(r"(n't|not|never)\s*$", clause[: verb.start()], re.I):
                 yield sentence, key_words(clause[verb.end() :]) - {"step", "item", "part", "task", "please"}

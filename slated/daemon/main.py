@@ -72,8 +72,6 @@ def main() -> None:
 
 
 def _tune_interpreter() -> None:
-    gc.collect()
-    gc.freeze()
     gc.set_threshold(2000, 4, 2000)  # a full collection stops everything, for longer the more has been read
     sys.setswitchinterval(0.001)  # or a git thread keeps each step of a request waiting for 5 ms
     share_one_heap()

@@ -5,7 +5,7 @@ from unittest import mock
 
 from msgspec.structs import astuple
 
-from slated.agents.lines import Lines
+from slated.agents import lines
 from slated.base.streams import zstd
 from slated.events import Command, Edit, Prompt
 from tests.agents.test_contract import EVERY
@@ -128,18 +128,18 @@ def test_settled_events_change_only_with_a_touch(s):
         s.interrupt()
         s.line({"type": "call-started", "toolUseId": late})
     tell(s)
-    feed, unannounced, touched = Lines._line, [], []
+    feed, unannounced, touched = lines.feed_record, [], []
 
-    def checked(lines, line):
-        log = lines._decoder.log
+    def checked(decoder, offset, line):
+        log = decoder.log
         before = {event: astuple(event) for event in (*log.events, *log.looks, log.turn) if event not in log.running}
         known = len(log.amendments)
-        feed(lines, line)
+        feed(decoder, offset, line)
         changed = [event for event, fields in before.items() if astuple(event) != fields]
         touched.extend(changed)
         unannounced.extend(event for event in changed if not {event, None} & {*log.amendments[known:]})
 
-    with mock.patch.object(Lines, "_line", checked):
+    with mock.patch.object(lines, "feed_record", checked):
         s.log()
     assert touched
     assert unannounced == []

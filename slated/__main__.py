@@ -19,7 +19,8 @@ def main() -> None:
     gc.disable()
     from slated.daemon import main as daemon
 
-    gc.freeze()  # what the imports leave to collect is 0.4 MB, and looking for it would take 25 ms
+    gc.collect()
+    gc.freeze()
     gc.enable()
     for name in hidden:
         del sys.modules[name]

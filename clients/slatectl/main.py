@@ -53,7 +53,7 @@ def _run(arguments: list[str]) -> int:
 
         return show(Client().ask("/v1/sessions", terminal_parameters()))
     if arguments[0] == "statusline" and not {"-h", "--help"} & {*arguments}:
-        from slatectl.commands import statusline
+        from slatectl import statusline
 
         os._exit(statusline.main(arguments[1:]))  # it buffers nothing, and Python takes 3 ms to shut down
     if arguments == ["relay"]:

@@ -80,7 +80,7 @@ def test_imports_next_to_nothing(product):
 
     with product.daemon():
         added = modules("from slatectl.main import main; main()") - modules("pass")
-    ours = {"slatectl", "slatectl.main", "slatectl.transport", "slatectl.commands", "slatectl.commands.statusline"}
+    ours = {"slatectl", "slatectl.main", "slatectl.transport", "slatectl.statusline"}
     ours |= {"slated"}
     assert added == {"_socket", *ours}
 

@@ -95,7 +95,7 @@ ENGLISH = Language(
         "inquires": r"(?s)^(?!.*(?:\band|\bthen|[.?,]) (?:please )?(?:fix|add|implement|update|change|remove)\b)"
         r"\W{0,4}(?:(?:can|could) you |please )?(?:why|what|how|where|which|is|are|does|do we|did|should"
         r"|explain|review|investigate|look|take a look|check|analy[sz]e|summari[sz]e|compare|tell me|describe"
-        r"|(?:give|show|write) me)\b",
+        r"|(?:give|show|write) me (?:an?|the) (?:summary|overview|list))\b",
         "filler": r"^\W{0,4}(?:(?:all )?(?:done|set|good)|ok(?:ay)?|yes|no|sure|right|(?:ye[sp], )?agreed|perfect"
         r"|great|excellent|fixed|got it|understood|(?:good|great|fair|nice) \w+|you're (?:\w+ )?(?:right|correct)"
         r"|that(?:'s| \w+) it)\W*$|\b(?:be|is|are|shows?|to|with|like|following|follows):$"

@@ -1,10 +1,11 @@
 """Failures of code that is not the session's: before its first edit, pulled, on a baseline, or untouched."""
 
+import math
 from collections import defaultdict
 
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
-from slated.rules.acts import RunAct, between, last_before
+from slated.rules.acts import RunAct, after, between, last_before
 from slated.rules.checks import Check
 from slated.rules.restoring import shift_in
 from slated.rules.story import Story, is_code
@@ -20,7 +21,8 @@ _LANGUAGES = {
 class OldFailures:
     def __init__(self, story: Story) -> None:
         self._first_edit = story.edits[0].position if story.edits else None
-        self._attempts = story.acts.attempts
+        runs = (act for act in after(story.acts.attempts, self._first_edit) if isinstance(act, RunAct))
+        self._first_script = next((act.position for act in runs if not act.run.runner), math.inf)
         self._troubles = defaultdict[str, Overlaps[int]](lambda: Overlaps(lambda share: share == 1))  # by tool
         early = [one for one in story.checks.standing if self._first_edit and one.position < self._first_edit]
         pulled = [one for one in story.checks.standing[:_LOOKED_FOR] if _came_with_a_pull(one, story)]
@@ -37,8 +39,7 @@ class OldFailures:
         own = check.kind.languages if check.kind.kind in ("lint", "types") and not check.last_pass else None
         if not (own and self._languages) or None in self._languages or own & self._languages:
             return False
-        since = between(self._attempts, self._first_edit or 0, check.position)
-        return all(act.run.runner for act in since if isinstance(act, RunAct))
+        return check.position <= self._first_script
 
     def _alike(self, check: Check) -> int | None:
         """The position of one in which every line that says how this check fails was there already."""

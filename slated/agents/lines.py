@@ -68,11 +68,12 @@ class Lines:
     def _release(self) -> None:
         line, size = b"".join(self._held), self._held_size
         self._held, self._held_size = [], 0
+        if self._taken:
+            return
+        self._decoder.log.line += 1
         if size > self._limit:
-            self._decoder.log.line += 1
             self._decoder.log.skip(f"longer than {self._limit >> 20} MB")
-        elif not self._taken:
-            self._decoder.log.line += 1
+        else:
             feed_record(self._decoder, self._start, line)
 
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from slated.facts import CheckClass, Hook
 from slated.rules.acts import GitAct
-from slated.shell.git_words import git_words
 from slated.shell.hooks import HookReport
 from slated.shell.runners import Kind
 from slated.shell.runs import combined
@@ -46,8 +45,7 @@ def push_through(act: GitAct, hook: Hook | None, *, runs: bool) -> HookRun | Non
 
 def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool) -> HookRun | None:
     """`hook` is None where its file is gone, or shows no check. `is_retry` says that a refusal of its stands."""
-    verb, *_ = git_words(act.words) or ("",)
-    if verb != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
+    if act.subcommand != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
         return None
     if runs:
         return HookRun(hook.check, act.verdict) if hook and hook.installed <= act.event.at else None

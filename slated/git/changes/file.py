@@ -191,7 +191,7 @@ class _Net:
         old, edits = committed(self._git, parent, self._file.path), self._file.edits
         if old is None and self._change.unseen:  # a squash brings the file anew
             self._weave, self._change = None, FileChange(self._file.path, None, None)
-        elif old is None and new and self._change.before:
+        elif old is None and new and self._change.before:  # likewise, but its branch had the file before it came
             old = self._change.after
         was_there = new and not (old or is_whole or self._weave or new.omitted) and is_anothers(edits, new.data)
         if new and was_there and any(isinstance(edit.event, Edit) for edit in edits):

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from functools import cached_property
 
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
@@ -20,9 +21,8 @@ _LANGUAGES = {
 
 class OldFailures:
     def __init__(self, story: Story) -> None:
+        self._story = story
         self._first_edit = story.edits[0].position if story.edits else None
-        runs = (act for act in after(story.acts.attempts, self._first_edit) if isinstance(act, RunAct))
-        self._first_script = next((act.position for act in runs if not act.run.runner), math.inf)
         self._troubles = defaultdict[str, Overlaps[int]](lambda: Overlaps(lambda share: share == 1))  # by tool
         early = [one for one in story.checks.standing if self._first_edit and one.position < self._first_edit]
         pulled = [one for one in story.checks.standing[:_LOOKED_FOR] if _came_with_a_pull(one, story)]
@@ -32,7 +32,15 @@ class OldFailures:
             self._troubles[check.tool].add(check.position, check.trouble)
         first = {edit.change.path: edit for edit in reversed(story.edits)}
         self._written = {basename(path) for path, edit in first.items() if edit.change.how == "replace"}
-        self._languages = {_LANGUAGES.get(path.rpartition(".")[2]) for path, edit in first.items() if is_code(edit)}
+
+    @cached_property
+    def _languages(self) -> set[str | None]:
+        return {_LANGUAGES.get(edit.change.path.rpartition(".")[2]) for edit in filter(is_code, self._story.edits)}
+
+    @cached_property
+    def _first_script(self) -> float:
+        runs = (act for act in after(self._story.acts.attempts, self._first_edit) if isinstance(act, RunAct))
+        return next((act.position for act in runs if not act.run.runner), math.inf)
 
     def _is_of_another_language(self, check: Check) -> bool:
         """Tests may reach across languages, a file of no known language may be a setting, and a run may generate."""
@@ -55,11 +63,11 @@ class OldFailures:
         return is_old and check.tool not in ("git push", "git commit")
 
     def when(self, check: Check) -> str:
-        if self._alike(check) is None:
+        if (alike := self._alike(check)) is None:
             return "on code in a language that it did not edit"
-        if self._alike(check) in self._pulled:
+        if alike in self._pulled:
             return "after a pull, with no edit since it had passed"
-        is_early = self._first_edit is None or (self._alike(check) or 0) < self._first_edit
+        is_early = self._first_edit is None or alike < self._first_edit
         return "before any edit" if is_early else "without its edits"
 
 

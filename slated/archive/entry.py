@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from slated.engine.snapshot import Order, Snapshot
+from slated.git.merges import LandedCommit
 from slated.views import accounts, present, wire
 
 
@@ -20,8 +21,10 @@ class Entry(Struct, frozen=True, gc=False):
     warnings: tuple[str, ...]
     tally: accounts.Tally
     row: wire.Session
+    landed_commits: tuple[LandedCommit, ...]
 
 
 def entry_of(one: Snapshot) -> Entry:
     placing = one.id, one.agent, one.source.root, one.status, one.last_active, one.is_folded, one.folders, one.order
-    return Entry(*placing, one.warnings, accounts.tally_of(one.story.conversation), present.session(one))
+    tally = accounts.tally_of(one.story.conversation)
+    return Entry(*placing, one.warnings, tally, present.session(one), one.landed_commits())

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from slated.engine.reader import Key
 from slated.engine.spoiling import spoiling_only
 from slated.facts import Settings
 from slated.rules.across.population import Population
+from slated.rules.across.projects import earliest_of_interest, earliest_to_read
 
 _KEPT_FOR = 1800  # seconds after the last request
 
@@ -54,10 +55,8 @@ class Shelf:
 
     async def everyone(self) -> Everyone:
         board = self._board
-        async with self._turn:
-            self._clear_later()
-            await board.refresh(sweep=True)
-            old = await self._old_entries()
+        await board.refresh(sweep=True)
+        old = await self._old_entries()
         rest = await board.answer((key for key in board.written_since(0) if _name(key) not in old), review_old=False)
         entries = [*old.values(), *(one.memos.pure(entry_of, one) for one in rest.sessions)]
         # Of the copies of one session under two roots, the last is the one that carries on.
@@ -65,12 +64,30 @@ class Shelf:
         warnings = sorted({*rest.warnings, *(warning for one in by_id.values() for warning in one.warnings)})
         return Everyone(sorted(by_id.values(), key=lambda one: one.order), [*board.own_warnings(), *warnings])
 
+    async def without_the_past(self, since: float, now: float) -> tuple[list[Key], list[str]]:
+        """The sessions to read for a day, and the warnings of those spared: too old, and not merged since."""
+        board = self._board
+        await board.refresh(sweep=True)
+        keys = board.written_since(earliest_to_read(since, now))
+        recent = set(board.written_since(earliest := earliest_of_interest(since, now)))
+        entries = await self._old_entries(only={_name(key) for key in keys if key not in recent})
+        old = {key: one for key in keys if (one := entries.get(_name(key))) and one.last_active < earliest}
+        merged = await board.merged_since({key: one.landed_commits for key, one in old.items()}, since)
+        warnings = [warning for one in old.values() for warning in one.warnings]
+        return [key for key in keys if key not in old or key in merged or key in recent], warnings
+
     def _clear_later(self) -> None:
         if self._clearing:
             self._clearing.cancel()
         self._clearing = asyncio.get_running_loop().call_later(_KEPT_FOR, lambda: self._kept.clear())
 
-    async def _old_entries(self) -> dict[Name, Entry]:
+    async def _old_entries(self, only: Set[Name] | None = None) -> dict[Name, Entry]:
+        """Those that are kept, and those that worker processes make: of all sessions, or `only` of some."""
+        async with self._turn:
+            self._clear_later()
+            return await self._restocked(only)
+
+    async def _restocked(self, only: Set[Name] | None) -> dict[Name, Entry]:
         board, written = self._board, await self._as_written()
         at, settings, surveying = board.clock(), board.settings, asyncio.ensure_future(board.survey_default_list())
         population = (await surveying).population if self._kept else None  # a first request starts its crew meanwhile
@@ -98,7 +115,8 @@ class Shelf:
             await board.steps.conclude(await surveying)  # git's answers are kept for the rest
 
         # A process then reads a repository's history once.
-        wanted = sorted(written.keys() - entries.keys(), key=lambda name: _neighbourhood(written[name]))
+        lacking = (name for name in written.keys() - entries.keys() if only is None or name in only)
+        wanted = sorted(lacking, key=lambda name: _neighbourhood(written[name]))
         with board.steps.counting(len(wanted)) as progress:
             sizes = {name: sum(map(size_in, written[name].stamps.values())) for name in wanted}
             crew = share_out("slated.archive.hand", sizes, terms, partial(take, progress))

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from slated.agents.kinds import Kind
@@ -21,6 +22,7 @@ from slated.engine.sources import Sources
 from slated.engine.spoiling import spoiling_only
 from slated.engine.steps import Steps, Surveyed
 from slated.facts import Delivery, Settings
+from slated.git.merges import LandedCommit
 from slated.git.worker import GitWorker
 from slated.rules.across.meetings import minds_others
 from slated.rules.across.population import (
@@ -31,7 +33,6 @@ from slated.rules.across.population import (
     shares_a_plan,
 )
 from slated.rules.status import LISTED_FOR, situation_of
-from slated.rules.story import Story
 
 if TYPE_CHECKING:
     from slated.base.vigil import Vigil
@@ -245,10 +246,10 @@ class Board:
         by_snapshot = dict(zip(asked, found, strict=True))
         return [one.story.git.delivery or by_snapshot.get(one, Delivery()) for one in snapshots]
 
-    async def merged_since(self, snapshots: Sequence[Snapshot], since: float) -> set[Story]:
-        """The stories whose work came to the default branch since then."""
-        asked = [(one.workspace.checkout, one.story) for one in snapshots if one.is_reachable]
-        return await self._git.merged_since(asked, since)
+    async def merged_since(self, landed: Mapping[T, Sequence[LandedCommit]], since: float) -> set[T]:
+        """The sessions whose work came to the default branch since then."""
+        merged = await self._git.merged_since(chain.from_iterable(landed.values()), since)
+        return {session for session, own in landed.items() if not merged.isdisjoint(own)}
 
     async def look(self, folder: str, function: Callable[..., T], *arguments: object) -> T:
         """`function(files, *arguments)`, for work that reads in or near `folder`. Raises Unresponsive."""

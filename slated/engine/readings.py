@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from slated.engine.board import Board
 from slated.engine.disk import Unresponsive
 from slated.engine.lookup import Asker, NotFound
+from slated.engine.reader import Key
 from slated.engine.reviews import audit_context, bare_context, flags_for_the_day
-from slated.engine.snapshot import Listing, Snapshot
+from slated.engine.snapshot import Listing, Snapshot, listing_of
 from slated.facts import TAKT
 from slated.rules.across import projects
 from slated.rules.reports.asking import asks_of_itself, runs_slatectl
@@ -67,19 +68,19 @@ async def crumb(board: Board, snapshot: Snapshot, asker: Asker, now: float) -> C
     return crumb_of(await _story_for(board, snapshot, asker), trail, TAKT | snapshot.workspace.settings.takt, now)
 
 
-async def today(board: Board, since: float, now: float) -> Today:
-    await board.refresh(sweep=True)
+async def today(board: Board, keys: list[Key], warnings: list[str], since: float, now: float) -> Today:
+    """From these sessions. It needs a `refresh` first."""
     earliest = projects.earliest_to_read(since, now)
-    listing = await board.answer(board.written_since(earliest), review_old=False)
+    listing = await board.answer(keys, review_old=False)
     ids = {key for _, key in board.matching("")} | {one.id for one in listing.sessions}
     recent = [
         one for one in listing.sessions if one.story.conversation.last_active >= earliest or one.story.situation.live
     ]
-    merged = await board.merged_since(recent, since)
+    merged = await board.merged_since({one.story: one.landed_commits() for one in recent}, since)
     wanted = [one for one in recent if one.story in merged or projects.is_of_interest(one.story, since, now)]
     doubted = [one for one in wanted if projects.may_have_undelivered_work(one.story)]
     deliveries = dict(zip((one.story for one in doubted), await board.deliveries(doubted), strict=True))
     sessions = [(one.story, one.workspace.checkout) for one in wanted]
     flags = await board.compute(lambda: {one.story: flags_for_the_day(one) for one in wanted})
     found = await board.compute(projects.projects_of, sessions, deliveries, flags, merged, since, now)
-    return Today(since, now, found, listing, list(ids))
+    return Today(since, now, found, listing_of(wanted, (*listing.warnings, *warnings)), list(ids))

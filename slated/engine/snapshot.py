@@ -9,6 +9,7 @@ from msgspec import Struct
 from slated.agents.source import Source
 from slated.base.memo import Memos
 from slated.base.paths import inside
+from slated.git.merges import LandedCommit, landed_commits_of
 from slated.rules.review.words import Review
 from slated.rules.status import urgency
 from slated.rules.story import Story
@@ -58,6 +59,9 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def repository(self) -> str:
         return self.story.git.repository or self.workspace.checkout.tree.repository
+
+    def landed_commits(self) -> tuple[LandedCommit, ...]:
+        return landed_commits_of(self.workspace.checkout, self.story) if self.is_reachable else ()
 
     def lane(self) -> Hashable:
         return self.memos.pure(lane_of, self.story.conversation.log.start_folder, self.story.acts.folders)

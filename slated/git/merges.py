@@ -3,30 +3,48 @@
 import math
 from itertools import pairwise
 
+from msgspec import Struct
+
 from slated.base.memo import Files
-from slated.facts import CommitInfo, Tip
-from slated.git.parcel import Parcel
+from slated.facts import Checkout, CommitInfo, Copy, Tip
+from slated.git.parcel import parcels_of
 from slated.git.reach import Reach
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
+from slated.rules.story import Story
 
 _CATCHES_UP = ("fetch", "pull", "clone", "remote")  # such a move says when a merge was seen, not when it was made
 
 
-def merged_since(files: Files, stores: Stores, parcel: Parcel, since: float) -> bool:
-    common, landing = parcel.common, parcel.landing.last_landed
-    if not (common and landing and landing.ref and landing.on and landing.commit):
-        return False
+class LandedCommit(Struct, frozen=True, gc=False):
+    """A session's commit on one repository's default branch."""
+
+    lane: str
+    common: str
+    on: Copy
+    ref: str
+    commit: str
+
+
+def landed_commits_of(checkout: Checkout, story: Story) -> tuple[LandedCommit, ...]:
+    return tuple(
+        LandedCommit(one.checkout.tree.repository, one.common, landing.on, landing.ref, landing.commit)
+        for one in (parcels_of(checkout, story) if story.git.landing.last_landed else ())
+        if one.common and (landing := one.landing.last_landed) and landing.on and landing.ref and landing.commit
+    )
+
+
+def merged_since(files: Files, stores: Stores, landed: LandedCommit, since: float) -> bool:
     try:
-        with stores.borrowed(common):
-            git = Reader(files, stores, common)
-            if (newest := git.shared(Reader.at, landing.ref)) is None:
+        with stores.borrowed(landed.common):
+            git = Reader(files, stores, landed.common)
+            if (newest := git.shared(Reader.at, landed.ref)) is None:
                 return False
-            spans = git.shared(_moves, Tip(landing.on, landing.ref, newest), since)
+            spans = git.shared(_moves, Tip(landed.on, landed.ref, newest), since)
             if not spans:
                 return False
-            commit = git.objects.commit(landing.commit)
+            commit = git.objects.commit(landed.commit)
             return any(not old.contains(commit) and new.contains(commit) for old, new in spans)
     except CannotTell:
         return False

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from slated.base.worker import Job, Worker
 from slated.facts import Checkout, Delivery, GitFacts, Side
 from slated.git.delivery import delivery_of
 from slated.git.inquiry import Inquiry
-from slated.git.merges import merged_since
+from slated.git.merges import LandedCommit, merged_since
 from slated.git.merging.crossings import Crossings, Overlaps, pairs_to_merge
 from slated.git.parcel import parcels_of
 from slated.git.question import Question
@@ -85,17 +85,15 @@ class GitWorker:
         await self._worker.wait([job for own in jobs for job in own])
         return [delivery_together([job.result() if job.is_done else Delivery() for job in own]) for own in jobs]
 
-    async def merged_since(self, sessions: Sequence[tuple[Checkout, Story]], since: float) -> set[Story]:
-        """Those whose work came to the default branch since then, as far as git tells by the deadline."""
+    async def merged_since(self, landed: Iterable[LandedCommit], since: float) -> set[LandedCommit]:
+        """Those that came to the default branch since then, as far as git tells by the deadline."""
         files = Files()
-        jobs = [
-            (story, self._submit(one.checkout, merged_since, files.view(), self._stores, one, since))
-            for checkout, story in sessions
-            if story.git.landing.last_landed
-            for one in parcels_of(checkout, story)
-        ]
-        await self._worker.wait([job for _, job in jobs])
-        return {story for story, job in jobs if job.is_done and job.result()}
+        jobs = {
+            one: self._worker.submit(one.lane, partial(merged_since, files.view(), self._stores, one, since))
+            for one in dict.fromkeys(landed)
+        }
+        await self._worker.wait(list(jobs.values()))
+        return {one for one, job in jobs.items() if job.is_done and job.result()}
 
     async def overlaps(self, files: Files, common: str, sides: Mapping[str, Side], at_most: float) -> Overlaps:
         """Between these sessions. Past `at_most` seconds it is the last answer, and past the deadline what is known."""

@@ -34,8 +34,9 @@ ROWS = (
     ("diff", "`slatectl diff` of 50 files, after an edit", "ms", 2, "git"),
     ("idle memory", "Memory, idle", "MB", 70, None),
     ("memory", "Memory, after all sessions", "MB", 110, None),
+    ("memory, today", "The same, and then `today`", "MB", 110, None),
     ("busy cpu", "CPU, ten busy sessions and a subscriber", "%", 0.08, "agentsview"),
-    ("stall", "Longest wait for `/v1/health`, under a `find` or all sessions", "ms", 0.05, None),
+    ("stall", "Longest wait for `/v1/health`, under a `find`, all sessions or `today`", "ms", 0.05, None),
     ("written", "Written to disk", "MB", 0, None),
 )
 FLOORS = {  # by the key, up to any comma

@@ -16,7 +16,7 @@ from tests.bench.repository import git
 from tests.support.product import PROGRAMS, Daemon
 
 SLATED, SLATECTL = [PROGRAMS / "slated", "--port", "0"], PROGRAMS / "slatectl"
-LIST, ALL, FIND = "/v1/sessions", "/v1/sessions?all=1", "/v1/find?words=zebra"
+LIST, ALL, FIND, TODAY = "/v1/sessions", "/v1/sessions?all=1", "/v1/find?words=zebra", "/v1/today"
 LIBRARIES = "import aiohttp.web, watchfiles, msgspec, pygit2, platformdirs"
 
 
@@ -92,6 +92,8 @@ def warm(product, specs):
             figures["ref"] = _ref_move(specs[10], changes)
         figures["stall"] = max(_longest_wait(socket, FIND), _longest_wait(socket, ALL))
         figures["memory"] = probes.megabytes(process)
+        figures["stall"] = max(figures["stall"], _longest_wait(socket, TODAY))
+        figures["memory, today"] = probes.megabytes(process)
         figures["written"] = probes.megabytes_stored(product.home) - stored
     return figures
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from unittest import mock
 
 import pytest
@@ -84,3 +85,15 @@ def test_what_a_worker_fails_on_is_read_by_the_daemon(old, interpreter):
     with mock.patch.object(sys, "executable", interpreter):
         answer, workers = old.get()
     assert (len(answer["sessions"]), workers, old.is_in_memory) == (1, 1, True)
+
+
+def test_the_daemon_reads_an_old_session_for_the_day_only_once_its_work_is_merged(old):
+    old.product.stop_clock_at(now := int(time.time()) + 10 * DAY)
+    day, workers = old.get("/v1/today", since="4h")
+    assert (day["projects"], workers, old.is_in_memory) == ([], 1, False)
+    assert old.get("/v1/today", since="4h") == (mock.ANY, 0)
+
+    dated = f"GIT_COMMITTER_DATE='{now - 60} +0000'"
+    old.s.project.run(f"{dated} git merge -q --no-ff -m Merge fix && git push -q")
+    day, _ = old.get("/v1/today", since="4h")
+    assert ([one["goal"] for one in day["projects"][0]["landed"]], old.is_in_memory) == (["Fix the total"], True)

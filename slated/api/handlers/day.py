@@ -17,7 +17,9 @@ _EARLIEST = 86400  # the first day after the epoch, which every time zone can sh
 
 async def today(service: Service, query: Query) -> Answer:
     zone = _zone(query)
-    found = await readings.today(service.board, _since(query, zone), query.now)
+    since = _since(query, zone)
+    keys, warnings = await service.shelf.without_the_past(since, query.now)
+    found = await readings.today(service.board, keys, warnings, since, query.now)
     answer = await service.board.compute(today_view, found, zone)
     if query[p.MARKDOWN]:
         return query.answer(answer, lambda _: stand_up_note(answer, zone))

@@ -15,6 +15,7 @@ JEST = "Test Suites: 1 passed, 1 total\nTests:       2 passed, 2 total\n"
 NODE = "# pass 2\n# fail 0\n# cancelled 0\n"
 CARGO = "test result: ok. 2 passed; 0 failed\n"
 CARGO_NONE = "test result: ok. 0 passed; 0 failed; 2 ignored\n"
+CTEST = "100% tests passed, 0 tests failed out of 2\n"
 MOCHA = "\n  2 passing (9ms)\n\n"
 
 
@@ -293,6 +294,20 @@ def test_words_of_package_managers_and_task_runners(command, code, output, expec
         ("svelte-check --fail-on-warnings", "1798874289758 COMPLETED 81 FILES 0 ERRORS 1 WARNINGS", "failed"),
         ("oxlint", "Failed to parse oxlint configuration file.", "failed"),
         ("cargo nextest run --no-tests=pass x", "     Summary [   0.000s] 0 tests run: 0 passed, 1 skipped", "empty"),
+        ("phpunit", "OK, but there were issues!\nTests: 2, Assertions: 1, Risky: 1.", "unknown"),
+        ("rspec", "     Failure/Error: raise 'boom'\n2 examples, 0 failures, 1 pending", "passed"),
+        ("gotestsum --rerun-fails", "DONE 1 tests, 1 failure in 0.5s\nDONE 2 runs, 2 tests, 1 failure", "unknown"),
+        ("gotestsum", "DONE 1 tests, 1 skipped in 0.1s", "empty"),
+        ("meson test", "Ok:      0   \nFail:    0   \nSkipped: 2   ", "empty"),
+        ("ctest", f"1/1 Test #1: a ...***Skipped   0.00 sec\n\n{CTEST}", "empty"),
+        ("ctest", f"1/2 Test #1: a ...***Skipped   0.00 sec\n2/2 Test #2: b ...   Passed\n\n{CTEST}", "passed"),
+        ("rubocop", "0 files inspected, no offenses detected", "empty"),
+        ("hatch test", "=== 1 failed, 1 passed in 0.02s ===", "failed"),
+        ("hatch test --all", "=== 1 passed in 0.02s ===", "unknown"),
+        ("pdm run test", "1 failed, 1 passed in 0.02s", "failed"),
+        ("pdm run pytest", "1 passed in 0.02s", "passed"),
+        ("tofu test", "Failure! 0 passed, 1 failed.", "failed"),
+        ("dart format --set-exit-if-changed .", "Formatted 1 file (1 changed) in 0.00 seconds.", "failed"),
     ],
 )
 def test_summary_that_is_not_the_whole_truth(command, output, expected):

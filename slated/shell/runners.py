@@ -68,7 +68,7 @@ _TAP_PLAN_FIRST = r"^1\.\.(?P<last>[1-9]\d*)\n(?:(?:ok |#).*\n)*?ok (?P=last)\b"
 
 # fmt: off
 _PYTHON = (
-    Runner("pytest,py.test", "tests",
+    Runner("pytest,py.test,hatch test,rye test", "tests", fails_mutely_with="-a --all",  # of several environments
            passed=rf"^=* ?{N} passed(, \d+ (skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed))*"
                   r" in \d",
            failed=rf"^=* ?(\d+ \w+, )*{N} (failed|errors?)(, \d+ [\w ]+)* in \d|^FAIL Required test coverage"
@@ -93,7 +93,6 @@ _PYTHON = (
     Runner("behave", "tests", passed=rf"^{N} scenarios? passed, 0 failed(?!.*error)",
            failed=rf"^\d+ (feature|scenario|step)s? passed, ({N} failed|0 failed, {N} error)",
            empty=r"^0 scenarios passed, 0 failed"),
-    Runner("hatch test,rye test", "tests"),
     Runner("coverage report", "other", needs="--fail-under", passed=r"^TOTAL .*\d%$", partial=True,
            failed=r"^Coverage failure: |^No data to report"),
     Runner("ruff check", "lint", passed=r"^All checks passed!|^Found \d+ errors? \(\d+ fixed, 0 remaining\)",
@@ -129,6 +128,7 @@ _PYTHON = (
     Runner("tox", "gate", passed=r"^ *congratulations :\)", failed=r"^ *evaluation failed :\(|^ *\S+: FAIL code",
            unless="-l -a list config devenv --notest"),
     Runner("nox", "gate", passed=r"^nox > Session \S+ was successful", unless="-l --list-sessions", partial=True,
+           empty=r"^nox > Session \S+ skipped",
            failed=r"^nox > Session \S+ (failed|aborted|raised)|^nox > \* \S+: (failed|aborted)"
                   r"|^nox > Command .* failed with exit code"),
     Runner("pre-commit run,prek run,pre-commit,prek", "gate", passed=r"\.\.\.Passed$", failed=r"\.\.\.Failed$"
@@ -233,8 +233,10 @@ _GO = (
                   rf"|^DONE \d+ tests.* {N} (failure|error)|^Test Suite Failed$",
            failing=r"^ *--- FAIL: ",
            empty=r"^ok .*\[no tests to run\]|^\? .*\[no test files\]|^DONE 0 tests in"
+                 r"|^DONE (?P<all>\d+) tests, (?P=all) skipped in"
                  r"|\A(?=[\s\S]*^--- SKIP: )(?![\s\S]*--- PASS: )(?:(?!ok\s).*\n)*?=== RUN[\s\S]*",
-           blames=r"^FAIL[ \t]+(\S+)[ \t]", unless="-c -list", partial=True, includes="go build"),
+           blames=r"^FAIL[ \t]+(\S+)[ \t]", unless="-c -list", partial=True, includes="go build",
+           forgiving_with="--rerun-fails"),
     Runner("go vet,staticcheck", "lint", failed=rf"{_GO_ERROR}|{_GO_SETUP}", silent=True, includes="go build",
            uncompiled=r"^vet: \S+\.go:\d"),
     Runner("golangci-lint run", "lint", passed=r"^0 issues\.", silent=True,
@@ -295,7 +297,7 @@ _RUBY = (
     Runner("rspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*error)",
            failed=rf"^\d+ examples?, ({N} failures?|.*errors? occurred)|^rspec \.?/\S+\.rb[:\[]\d"
                   r"|^An error occurred (while loading|in an? `)|^Failed examples:$",
-           failing=r"^ +Failure/Error: (?![\s\S]{0,2000}^Finished in)",
+           failing=r"^ +Failure/Error: (?![\s\S]{0,2000}^(Finished in|\d+ examples?, 0 failures))",
            empty=r"^0 examples, 0 failures$|^(?P<all>\d+) examples?, 0 failures, (?P=all) pending",
            blames=r"^rspec (\S+\.rb)", unless="--dry-run"),
     Runner("rails test,rails t,rails test:system,rails test:all", "tests",
@@ -308,7 +310,7 @@ _RUBY = (
     Runner("rubocop,standardrb", "lint", passed=r"inspected, no offenses detected"
            r"|inspected, (?P<all>\d+) offenses? detected, (?P=all) offenses? corrected",
            failed=rf"inspected, {N} offenses? detected(?!.* corrected)",
-           failing=r"^\S+:\d+:\d+: [CWEF]: (?!\[Corrected\])"),
+           failing=r"^\S+:\d+:\d+: [CWEF]: (?!\[Corrected\])", empty=r"^0 files inspected, no offenses detected"),
     Runner("ruby", "lint", needs="-c -wc -cw", passed=r"^Syntax OK$"),
     Runner("brakeman", "lint", passed=r"^No warnings found$", failed=rf"^Security Warnings: {N}"),
     Runner("srb tc,steep check", "types", passed=r"^No errors! Great job|^No type error detected",
@@ -318,7 +320,7 @@ _PHP = (
     Runner("phpunit,paratest", "tests", passed=r"^OK \(\d+ tests?, |^OK, but ",
            failed=r'^(FAILURES|ERRORS)!$|^Tests: \d+, Assertions: \d+, (Errors|Failures): |^Cannot open file "'
                   r'|^Test file ".*" not found', failing=r"^There (was|were) \d+ (failure|error)s?:$",
-           doubts=r"PHPUnit Warnings: [1-9]",
+           doubts=r"(Warnings|Risky): [1-9]",  # the settings that PHPUnit generates make these fail
            empty=r"^No tests executed!|^OK, but .*\nTests: (?P<all>\d+), Assertions: 0, Skipped: (?P=all)\."),
     Runner("pest,artisan test", "tests", passed=r"^ +Tests: +(\d+ (skipped|risky|todos?|deprecated), )*\d+ passed",
            failed=rf"^ +Tests: +(\d+ \w+, )*{N} failed", empty=r"^ +Tests: +\d+ skipped \(|^ +INFO +No tests found"),
@@ -360,7 +362,8 @@ _SWIFT = (
 _OTHERS = (
     # C and C++
     Runner("ctest", "tests", passed=r"^100% tests passed", unless="-N", builds_nothing=True,
-           empty=r"^No tests were found!!!|^No test configuration file found!",
+           empty=r"^No tests were found!!!|^No test configuration file found!"
+                 r"|^ *1/\d+ Test .*Skipped.*\n(?> +Start .*\n|.*\*Skipped.*\n)*\n100% tests passed",
            failed=rf"tests passed, {N} tests? failed|^The following tests FAILED:|^Errors while running CTest",
            failing=r"Test +#\d+: .*\*\*\*(Failed|Exception|Timeout|Not Run(?! \(Disabled))"),
     # The next four are libraries. A test program prints their reports, under a name of its own.
@@ -373,7 +376,8 @@ _OTHERS = (
            empty=r"^test cases: +0 .*\nassertions: .*\nStatus: SUCCESS!$"),
     Runner("assert.h", "tests",
            failed=r"^\S+: \S+:\d+: .*: Assertion `.*' failed\.$|^Assertion failed: \(.*, line \d"),
-    Runner("meson test", "tests", passed=r"^Fail: +0 *$", partial=True, empty=r"^No tests defined\.",
+    Runner("meson test", "tests", passed=r"^Fail: +0 *$", partial=True,
+           empty=r"^No tests defined\.|^Ok: +0 *\n(Expected Fail: +0 *\n)?Fail: +0 *$",
            failed=rf"^Fail: +{N}|^Timeout: +{N}|^Unexpected Pass: +{N}"),
     Runner("bazel test,bazelisk test", "tests", passed=r"^Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.",
            failed=r"^Executed \d+ out of \d+ tests?: .*(fail|skipped)|Build did NOT complete successfully"
@@ -407,13 +411,16 @@ _OTHERS = (
     Runner("dart test,flutter test", "tests", passed=r"All tests passed!$", failed=r"Some tests failed\.$",
            empty=r"All tests skipped\.$"),
     Runner("dart analyze,flutter analyze", "lint", passed=r"^No issues found!", failed=r"^ *(error|warning) [-•] "),
-    Runner("shellcheck", "lint", failed=r"^In \S+ line \d+:$|^  https://www\.shellcheck\.net/wiki/SC\d+", silent=True,
-           padded=True),
+    Runner("dart format", "lint", needs="--set-exit-if-changed", passed=r"^Formatted \d+ files? \(0 changed\)",
+           failed=rf"^Formatted \d+ files? \({N} changed\)|^Could not format because", formats_with="", scattered=True),
+    Runner("shellcheck", "lint", silent=True, padded=True,
+           failed=r"^In \S+ line \d+:$|^  https://www\.shellcheck\.net/wiki/SC\d+|^\S+:\d+:\d+: .* \[SC\d+\]$"),
     Runner("bash,sh,zsh", "lint", needs="-n", failed=r": line \d+: syntax error", silent=True),
     Runner("perl", "lint", needs="-c -wc -cw", passed=r"^\S+ syntax OK$", failed=r"^\S+ had compilation errors"),
     Runner("shfmt", "lint", needs="-d --diff", failed=r"^--- \S+\.orig", silent=True, formats_with="-w"),
     Runner("markdownlint,markdownlint-cli2", "lint", passed=r"^Summary: 0 error", silent=True,
-           failed=rf"^Summary: {N} error|^\S+\.md:\d+(:\d+)? (error )?MD\d+/"),
+           failed=rf"^Summary: {N} error|^\S+\.md:\d+(:\d+)? (error )?MD\d+/",
+           empty=r"^Linting: 0 file\(s\)\nSummary: 0 error"),
     Runner("actionlint", "lint", failed=r"^\S+\.ya?ml:\d+:\d+: .* \[[a-z-]+\]$", silent=True),
     Runner("yamllint", "lint", failed=r"^\S+:\d+:\d+: \[error\] ", silent=True, padded=True, strict_with="--strict -s"),
     Runner("hadolint", "lint", failed=r"^\S+:\d+ (DL|SC)\d+ (error|warning|info)", silent=True),
@@ -421,13 +428,16 @@ _OTHERS = (
            failed=rf"^Total: ({N} warnings? /|0 warnings / {N} error)"),
     Runner("terraform validate,tofu validate", "lint", passed=r"^Success! The configuration is valid",
            failed=r"^│ Error: "),
+    Runner("terraform test,tofu test", "tests", passed=rf"^Success! {N} passed, 0 failed",
+           failed=r"^Failure! \d+ passed", empty=r"^Success! 0 passed, 0 failed"),
     Runner("helm lint", "lint", passed=r"^\d+ chart\(s\) linted, 0 chart", failed=rf"linted, {N} chart\(s\) failed"),
     Runner("ansible-lint", "lint", passed=r"^Passed: 0 failure\(s\)", failed=rf"^Failed: {N} failure\(s\)"),
     Runner("zizmor", "lint", passed=r"^No findings to report"),
     Runner("sqlfluff lint", "lint", failed=r"^== \[.*\] FAIL$"),
-    Runner("tflint,typos,buf lint", "lint", silent=True, padded=True),
+    Runner("buf lint", "lint", failed=r"^\S+\.proto:\d+:\d+:[A-Za-z]", silent=True),
+    Runner("tflint,typos", "lint", silent=True, padded=True),
     Runner("selene,vale", "lint"),
-    Runner("stylua,terraform fmt,taplo fmt", "lint", needs="--check -check", formats_with=""),
+    Runner("stylua,terraform fmt,tofu fmt,taplo fmt", "lint", needs="--check -check", formats_with=""),
     Runner("hk check,lefthook run,trunk check,nix flake check", "gate"),
 )
 _BY_LANGUAGE = {
@@ -476,6 +486,6 @@ TASK_RUNNERS = {
     "sbt": Runner("sbt,mill", "other", passed=r"^\[success\] Total time|\] All tests passed\.", partial=True,
                   failed=r"\*\*\* \d+ TESTS? FAILED|^\[error\] (Failed|Total time)|^\d+ (targets|tasks) failed",
                   empty=r"^\[info\] No tests (to run|were executed)"),
-    "other": Runner("deno,poe,invoke,hatch,pixi,mage", "other"),
+    "other": Runner("deno,poe,invoke,hatch,pixi,mage,pdm,pipenv,rye", "other"),
 }
 # fmt: on

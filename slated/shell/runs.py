@@ -59,7 +59,7 @@ _PACKAGE_VERBS = _set(
     "prune publish rebuild remove rm store uninstall unlink up update upgrade view why"
 )
 _TASK_OPTIONS = ("-C", "--cd", "-f", "-j", "-x", "-p", "-pl", "-P", "-d", "--tests", "--filter", "--justfile", "-e")
-_TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",), "hatch": ("run",), "pixi": ("run",)}
+_TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",)} | dict.fromkeys(_set("hatch pixi pdm pipenv rye"), ("run",))
 _FOREACH_OPTIONS = ("--from", "--include", "--exclude", "-j", "--jobs")
 _KEEPS_GOING = _set("-k --keep-going -i --ignore-errors")
 _DRY_RUN = _set("-n --dry-run --just-print --show --summary -l -DskipTests -Dmaven.test.skip=true")

@@ -16,6 +16,7 @@ FOLDER_OPTIONS = ("--directory", "--prefix", "--cwd", "--dir", "-C", "--cd")
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|py")
+_PROJECT_TASK = re.compile(r"(?:tests?|lint|checks?|type-?check|ci|format|fmt)(?:[-_:][\w:-]+)?")  # no program's name
 _UV = "--with --with-requirements --with-editable --python -p --project --directory --extra --group --package --from"
 _CONTAINER = "-e --env --env-file -w --workdir -u --user -v --volume -p --name --network --platform --entrypoint"
 
@@ -141,6 +142,8 @@ def _peel(bare: Bare) -> list[str] | None:
         return ["gofmt", "-w", *rest[1:]]
     if name == "php" and "/bin/" in rest[0]:
         return rest
+    if name in ("pdm", "pipenv", "rye") and rest[1:] and _PROJECT_TASK.fullmatch(rest[1]):
+        return None
     if name not in _WRAPPER_NAMES or (name == "command" and rest[0] in ("-v", "-V")):
         return None
     bare.may_hide_status |= name == "rtk" and rest[0] in ("lint", "test", "err", "summary")  # some releases exit with 0

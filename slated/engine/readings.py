@@ -59,7 +59,7 @@ async def audit(board: Board, snapshot: Snapshot, asker: Asker, request: AuditRe
 
 
 async def session_map(board: Board, snapshot: Snapshot, asker: Asker, mode: MapMode) -> SessionMap:
-    return await board.compute(map_of, await _story_for(board, snapshot, asker), mode)
+    return await board.compute(map_of, await _story_for(board, snapshot, asker), mode, snapshot.review)
 
 
 async def crumb(board: Board, snapshot: Snapshot, asker: Asker, now: float) -> Crumb:

@@ -10,7 +10,7 @@ from slated.agents.source import Source
 from slated.base.memo import Memos
 from slated.base.paths import inside
 from slated.git.merges import LandedCommit, landed_commits_of
-from slated.rules.review.words import Review
+from slated.rules.review.words import Review, is_folded
 from slated.rules.status import urgency
 from slated.rules.story import Story
 from slated.workspace.gather import Workspace
@@ -45,7 +45,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def is_folded(self) -> bool:
-        return self.story.is_folded
+        return is_folded(self.story, self.review)
 
     @property
     def folders(self) -> Sequence[str]:

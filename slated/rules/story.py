@@ -105,8 +105,17 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     @property
     def _has_work_left(self) -> bool:
         """Though the rest has landed, or whether it has cannot be told."""
-        delivery, is_unsure = self.git.delivery, self.git.landing.landed is None and self.git.committed
-        return bool(delivery and (delivery.branches_left or (is_unsure and delivery.pushed is False)))
+        if (delivery := self.git.delivery) is None:
+            return False
+        is_unpushed = self.git.landing.landed is None and self.git.committed and delivery.pushed is False
+        return bool(delivery.branches_left or self.files_left(delivery) or is_unpushed or self.is_stuck_before_origin)
+
+    @property
+    def is_stuck_before_origin(self) -> bool:
+        """Whether its work is on the local default branch alone, because its last push was rejected."""
+        pushes = (act for act in reversed(self.acts.git) if act.action.verb == "push")
+        is_local = bool(self.git.landing.landed) and self.git.landing.on == "local"
+        return is_local and next((act.was_refused for act in pushes), False)
 
     def files_left(self, delivery: Delivery) -> tuple[str, ...]:
         """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's change."""

@@ -21,7 +21,7 @@ from slated.rules.goal import Goal
 from slated.rules.headline import headline_of
 from slated.rules.lights import Clue
 from slated.rules.reports.notices import occasions_of
-from slated.rules.review.words import Review
+from slated.rules.review.words import Review, is_folded
 from slated.rules.status import NeedKind, StatusName
 from slated.rules.story import Story
 from slated.rules.subagents import Subagent
@@ -129,7 +129,7 @@ def _session(
         now=now,
         since=timestamp(status.since),
         last_active=timestamp(conversation.last_active),
-        folded=story.is_folded and not (review and any(flag.is_grave for flag in review.flags)),
+        folded=is_folded(story, review),
         goal=goal,
         latest_prompt=shown(f"{latest.command or ''} {latest.text}") if latest else None,
         flow=view,

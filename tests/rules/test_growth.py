@@ -105,7 +105,7 @@ def costs(s):
     context = Context(story.closing_reply, "/", Delivery(), notes=notes, land=True)
     return {
         "audit": lines_run(lambda: audit_of(story, context)),
-        "map": lines_run(lambda: map_of(story, "tasks")),
+        "map": lines_run(lambda: map_of(story, "tasks", None)),
         "crumb": lines_run(lambda: trail_of(story)),
         "today": lines_run(lambda: day(found)),
     }

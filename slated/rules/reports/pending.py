@@ -9,7 +9,7 @@ from slated.prose import request_of
 from slated.rules.reports.audit.untested import CodeChanges
 from slated.rules.reports.called_off import called_off
 from slated.rules.reports.offers import offers_more
-from slated.rules.review.words import Flag
+from slated.rules.review.words import Flag, FlagKind
 from slated.rules.story import Story
 from slated.text import counted, first_few
 
@@ -29,42 +29,54 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     failures = [
         check for check in story.checks.standing if landing.position is None or check.position > landing.position
     ]
-    flagged = next((flag.text for flag in flags if flag.kind in ("landed_on_failure", "ci_failed")), None)
+    flagged = _grave(flags, "landed_on_failure", "ci_failed")
     if failures and story.edits:
         reasons["failed_check"] = f"stopped on a failed check: {failures[-1].label}"
-    elif flagged:
-        reasons["failed_check"] = flagged
+    elif doubt := flagged or _grave(flags, "unproven_claim"):
+        reasons["failed_check"] = doubt
     committed = is_committed(story, delivery)
     if files := story.files_left(delivery):
         reasons["uncommitted"] = f"edited but not committed: {counted(len(files), 'file')}"
     elif committed is None:
         reasons["uncommitted"] = "edited, and no commit of that was seen"
-    if story.git.committed and landing.landed is False and not story.git.comes_to_nothing:
-        only_edits_wait = files and landing.earlier and landing.earlier.commit == landing.commit
-        if not only_edits_wait:
-            reasons["unlanded"] = "committed but not landed"
-    elif delivery.held_on:
-        reasons["unlanded"] = f"committed on {delivery.held_on} but not landed"
-    elif story.git.committed and landing.landed is None and not (story.pushes or delivery.pushed):
-        reasons["unlanded"] = "committed, and no push was seen"
-    elif story.git.committed and landing.landed is None and delivery.pushed is False:
-        reasons["unlanded"] = "committed but not pushed"
-    elif landing.merge_unseen and story.pushes and not (delivery.pushed or story.pushed_after_committing):
-        reasons["unlanded"] = "committed after its last push"
-    elif delivery.unpushed_branches:
-        reasons["unlanded"] = f"committed on {first_few(delivery.unpushed_branches, 3)} but not pushed"
-    elif delivery.unmerged_branches:
-        reasons["unlanded"] = f"pushed on {first_few(delivery.unmerged_branches, 3)} but not landed"
+    if unlanded := "; ".join(filter(None, (_unlanded(story, delivery), _grave(flags, "unfinished_merge", "conflict")))):
+        reasons["unlanded"] = unlanded
     if left := _unticked(story):
         reasons["plan"] = f"plan unfinished: {counted(left, 'item')} left"
     if not (story.edits or story.git.committed):
         return reasons, {}
     if committed and not (story.git.committed or delivery.held_on or landing.landed):
         committed = None  # its files are clean, but so they are once edits are thrown away
-    landed = False if delivery.branches_left else landing.landed
+    landed = False if delivery.branches_left or story.is_stuck_before_origin else landing.landed
     if story.needs_no_check and not (flagged or story.checks.all):
         return reasons, {"commit": committed, "land": landed}
     return reasons, {"check": not flagged and _is_checked(story, delivery), "commit": committed, "land": landed}
+
+
+def _grave(flags: Sequence[Flag], *kinds: FlagKind) -> str | None:
+    return next((flag.text for flag in flags if flag.is_grave and flag.kind in kinds), None)
+
+
+def _unlanded(story: Story, delivery: Delivery) -> str | None:
+    landing, committed = story.git.landing, story.git.committed
+    if committed and landing.landed is False and not story.git.comes_to_nothing:
+        only_edits_wait = story.files_left(delivery) and landing.earlier and landing.earlier.commit == landing.commit
+        return None if only_edits_wait else "committed but not landed"
+    if delivery.held_on:
+        return f"committed on {delivery.held_on} but not landed"
+    if story.is_stuck_before_origin:
+        return "committed, and its push was rejected"
+    if committed and landing.landed is None and not (story.pushes or delivery.pushed):
+        return "committed, and no push was seen"
+    if committed and landing.landed is None and delivery.pushed is False:
+        return "committed but not pushed"
+    if landing.merge_unseen and story.pushes and not (delivery.pushed or story.pushed_after_committing):
+        return "committed after its last push"
+    if delivery.unpushed_branches:
+        return f"committed on {first_few(delivery.unpushed_branches, 3)} but not pushed"
+    if delivery.unmerged_branches:
+        return f"pushed on {first_few(delivery.unmerged_branches, 3)} but not landed"
+    return None
 
 
 def _awaited(story: Story) -> str | None:

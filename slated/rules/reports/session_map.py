@@ -13,6 +13,7 @@ from slated.rules.reports.stage import LEFT, Stage
 from slated.rules.reports.stages import stages_of
 from slated.rules.reports.titles import carries_on
 from slated.rules.reports.words import MapMode, Mark
+from slated.rules.review.words import Review
 from slated.rules.status import closing_question
 from slated.rules.story import Story, quote, typed
 from slated.text import shown
@@ -37,7 +38,7 @@ class SessionMap(Struct, frozen=True):
     tasks: list[TaskChange]
 
 
-def map_of(story: Story, mode: MapMode) -> SessionMap:
+def map_of(story: Story, mode: MapMode, review: Review | None) -> SessionMap:
     """A session's map. `tasks` adds the changes that mirror it in Tasks, and `reset` those that remove the mirror."""
     stages, status = stages_of(story), story.situation.status
     needs = status.line or status.needs if status.needs and not story.asked_by_itself else None
@@ -48,7 +49,7 @@ def map_of(story: Story, mode: MapMode) -> SessionMap:
     lines = [] if mode == "reset" else folded(stages)
     tasks = _task_changes(story, lines) if mode in ("tasks", "reset") else []
     goal, needs = shown(_goal(story, stages), 240), needs and shown(needs, 200)
-    return SessionMap(goal, _goal_change(stages), lines, needs, _next(story, stages, needs), tasks)
+    return SessionMap(goal, _goal_change(stages), lines, needs, _next(story.settled, stages, needs, review), tasks)
 
 
 def _goal(story: Story, stages: list[Stage]) -> str:
@@ -78,7 +79,7 @@ def _goal_change(stages: list[Stage]) -> str | None:
     return quote(typed(change), 80) if change else None
 
 
-def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
+def _next(story: Story, stages: list[Stage], needs: str | None, review: Review | None) -> str | None:
     status = story.situation.status
     if needs and status.needs in ("permission", "plan"):
         return needs
@@ -98,10 +99,10 @@ def _next(story: Story, stages: list[Stage], needs: str | None) -> str | None:
         return f"resume S{stages[-1].number} {shown(stages[-1].title, 80)}"
     if status.outcome in ("interrupted", "error"):
         return "resume the session, which stopped mid-turn"
-    if status.name == "working" or story.git.landing.landed:
+    if review and review.group == "fix":
+        return review.next
+    if status.name == "working" or story.git.landing.landed or (review and review.delivery is None):
         return None
-    if failure and story.edits:
-        return f"look at the failure of {failure.label}, which no later run cleared"
     if _surely_left_edits(story):
         return f"review the {'latest ' if story.commits else ''}edits, which this session did not commit"
     if story.commits and story.has_unlanded_work and not story.git.comes_to_nothing:

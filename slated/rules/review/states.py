@@ -38,7 +38,7 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
         return None
     if story.files_left(delivery):
         return "uncommitted"
-    if delivery.unpushed_branches:
+    if delivery.unpushed_branches or story.is_stuck_before_origin:
         return "committed"
     if delivery.is_given_up and story.git.committed:
         return None

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from slated.facts import Overlap, Size
-from slated.rules.story import Point
+from slated.rules.story import Point, Story
 
 Group = Literal["answer", "fix", "review", "wait", "done"]  # what the person does
 CheckState = Literal["passed", "failed", "stale", "running", "unknown", "none"]
@@ -59,3 +59,8 @@ class Review(Struct, frozen=True):
     next: str | None
     meetings: tuple[Meeting, ...] = ()
     needs_no_check: bool = False
+
+
+def is_folded(story: Story, review: Review | None) -> bool:
+    """Whether a list just counts the session."""
+    return story.is_folded and not (review and any(flag.is_grave for flag in review.flags))

@@ -1,0 +1,90 @@
+"""The list, the review, the map and the day agree on what a session has left to do."""
+
+from tests.support.claude import Claude
+from tests.support.codex import Codex
+from tests.support.project import MINUTE, on
+
+
+def reasons(s):
+    days = s.product.get("/v1/today")["projects"]
+    return [reason["text"] for day in days for one in day["pending"] if one["id"] == s.id for reason in one["reasons"]]
+
+
+def work(s, *, passes=True):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check(ok=passes)
+
+
+def leave(s):
+    s.exit()
+    s.product.ahead = MINUTE
+
+
+@on(Claude, Codex)
+def test_a_rejected_push_to_the_default_branch_is_left_to_do(s):
+    s.project.advance()
+    s.project.run("git push -q && git reset -q --hard HEAD~")
+    work(s)
+    s.commit()
+    s.run("git push", ok=False)
+    s.reply("The push was rejected.")
+    leave(s)
+    row = s.expect(folded=False)
+    assert (row["review"]["delivery"], reasons(s)) == ("committed", ["committed, and its push was rejected"])
+    assert s.view("map")["next"] == row["review"]["next"] == "deal with why the push was rejected"
+
+    s.project.run("git pull -q --rebase && git push -q")
+    s.expect(folded=True)
+    assert (reasons(s), s.view("map")["next"]) == ([], None)
+
+
+def test_uncommitted_work_shows_where_there_is_no_default_branch(s):
+    s.project.run("git remote remove origin && git branch -m work")
+    work(s)
+    s.reply()
+    leave(s)
+    s.expect(folded=False)
+
+
+def test_a_false_claim_is_pending_though_the_work_has_landed(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.push()
+    s.reply("All tests pass.")
+    assert (reasons(s), s.view("map")["next"]) == (["says the tests pass, but none ran"], "run the tests")
+
+
+def test_a_failure_is_next_though_the_work_has_landed(s):
+    work(s, passes=False)
+    s.commit()
+    s.push()
+    s.reply()
+    assert s.view("map")["next"] == "fix what pytest reports, and run it again"
+
+
+def test_a_conflict_comes_before_landing(s):
+    s.branch("fix")
+    work(s)
+    s.commit()
+    s.reply()
+    s.project.run("echo theirs >> cart.py && git commit -qam Theirs && git push -q")
+    assert reasons(s) == ["committed but not landed; conflicts with main: cart.py"]
+    assert s.view("map")["next"] == "bring in main, and resolve the conflict"
+
+
+def test_stashed_edits_are_not_to_be_reviewed(s):
+    work(s)
+    s.run("git stash")
+    s.reply()
+    assert s.view("map")["next"] is None
+
+
+def test_a_failure_that_a_later_session_cleared_is_not_next(s):
+    work(s, passes=False)
+    s.reply()
+    leave(s)
+    work(later := s.another())
+    later.reply()
+    assert s.view("map")["next"] == "review the edits, which this session did not commit"

@@ -248,6 +248,9 @@ def test_result(command, code, output, expected):
         ("jq . a.json > b.json && mv b.json a.json", ["b.json", "b.json", "a.json"]),
         ("cp a.py b.py lib/", ["lib/a.py", "lib/b.py"]),
         ("git rm --cached a.py", []),
+        ("git -C web rm a.py", ["web/a.py"]),
+        ("cd web && git -c core.quotepath=off -C lib mv a.py b.py", ["web/lib/a.py", "web/lib/b.py"]),
+        ("cp --target-directory out a.py", ["out/a.py"]),
         ("git apply <<'E'\n--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-a\n+b\nE", ["a.py"]),
         ("node -e \"require('fs').writeFileSync('a.json', '{}')\"", ["a.json"]),
         ("docker exec web rm a.py", []),
@@ -255,6 +258,16 @@ def test_result(command, code, output, expected):
 )
 def test_edits(command, paths):
     assert [change.path for _, change in parse(command).changes] == paths
+
+
+@pytest.mark.parametrize("tool", ["git -C {} commit -m a", "make -C {} test"])
+@pytest.mark.parametrize(
+    ("start", "move", "folder"),
+    [("web", "lib", "web/lib"), ("web", "~/a", "~/a"), ("$A", "/a", "/a"), ("web", "$A", None)],
+)
+def test_an_option_changes_folder_as_cd_does(tool, start, move, folder):
+    script = parse(f"cd {start} && {tool.format(move)}")
+    assert (script.git or script.runs)[0].folder == folder
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from slatectl import Failure
 from slatectl.console import terminal_parameters
-from slatectl.transport import LOCAL, Client, quoted
+from slatectl.transport import LOCAL, Client, session_route
 from slated.agents.catalogue import CATALOGUE, SESSION_VARIABLES
 
 _UNITS = {"s": 1, "m": 60, "h": 3600}
@@ -95,7 +95,7 @@ def session_request(client: Client, session_id: str | None) -> tuple[str, dict[s
     if session_id is not None:
         if not session_id.strip():
             raise Failure(f"{session_id!r} is not a session id; `slatectl status` lists them")
-        return f"/v1/sessions/{quoted(session_id)}", {} if client.is_remote else asker()
+        return session_route(session_id), {} if client.is_remote else asker()
     if client.is_remote:
         raise Failure("with --host, give a session's id; `slatectl --host NAME status` lists them")
     return "/v1/sessions/current", {**asker(), "cwd": here()}

@@ -110,6 +110,10 @@ def written(path: str, content: str | None, *, appends: bool = False) -> Change:
     return Change(path, "edit" if appends else "replace", lines)
 
 
+def deleted(path: str) -> Change:
+    return Change(path, "delete", b"")
+
+
 def patched(path: str, diff_lines: list[str]) -> Change:
     """The change that the `+` and `-` lines of diff hunks describe."""
     added = "\n".join([line[1:] for line in diff_lines if line[:1] == "+"])

@@ -11,13 +11,14 @@ from slated.engine.snapshot import Snapshot
 from slated.git.changes.named import MAX_FILES
 from slated.git.changes.patch import Content, FilePatch, patch_of
 from slated.git.changes.session import Changes, changes_of
-from slated.git.changes.told import TextOf, made_by, told_patch
+from slated.git.changes.told import made_by, told_patch
 from slated.git.changes.turn import Revisit, contents_of, revisits, taken_back
 from slated.git.parcel import Parcel, parcels_of
 from slated.git.question import parts_of
 from slated.git.repository import CannotTell
 from slated.rules.acts import EditAct, GitAct
 from slated.rules.reports.audit.unseen import UNREAD_SUBAGENTS, has_an_unread_subagent
+from slated.rules.review.texts import TextOf
 from slated.text import counted, first_few, shown
 
 _NAMED = 5  # files in one note

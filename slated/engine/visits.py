@@ -7,7 +7,8 @@ from slated.events import Command, Edit, Moved, Read
 from slated.log import Log
 from slated.rules.story import Story
 from slated.shell.links import split_links
-from slated.shell.wrappers import FOLDER_OPTIONS, option
+from slated.shell.words import option
+from slated.shell.wrappers import FOLDER_OPTIONS
 
 
 def folders_visited(story: Story) -> list[str]:

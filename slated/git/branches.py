@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from slated.base.trunks import USUAL_TRUNKS
 from slated.facts import CommitInfo, DefaultBranch, Landing, Tip
 from slated.git.reader import Reader
 from slated.git.repository import TooFarBack
 from slated.rules.acts import GitAct
-from slated.shell.git import USUAL_TRUNKS
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
 _LONG_DEAD = 30 * 86400  # seconds

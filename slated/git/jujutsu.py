@@ -6,7 +6,7 @@ from slated.facts import Checkout, CommitInfo, Tip
 from slated.git.parcel import Parcel
 from slated.git.reader import Reader
 from slated.rules.landing.shares import share_of_commits
-from slated.shell.git import Pushed
+from slated.shell.git_output import Pushed
 
 
 def bookmarks_pushed(parcel: Parcel) -> tuple[Pushed, ...]:

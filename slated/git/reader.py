@@ -67,7 +67,7 @@ class Reader:
             for at in range(0, len(items), _SMALL_BATCH)
         )
 
-    def shows(self, test: Callable[..., bool], *arguments: object) -> bool:
+    def is_known_true(self, test: Callable[..., bool], *arguments: object) -> bool:
         try:
             return self.kept(test, *arguments)
         except CannotTell:

@@ -151,16 +151,7 @@ class Checks:
         beside: tuple[str, ...],
     ) -> None:
         act, note = (item.act, item.note) if isinstance(item, _Noted) else (item, None)
-        runs = note == "running"
-        if isinstance(act, RunAct):
-            check = _run_check(act, kind, trees, runs) if (kind := classes[act.run, act.folder]) else None
-            if check is None and self.standing:
-                check = self._reformatting(act, trees) if act.run.is_about_format else self._compiling(act, trees)
-        elif act.action.verb == "push":
-            check = _hook_check(act, push_through(act, hooks.push, runs=runs), runs)
-        else:
-            check = self._commit_check(act, hooks.commit, runs)
-        if check is None:
+        if (check := self._check_of(act, classes, hooks, trees, is_running=note == "running")) is None:
             return
         if beside and (project := next((one for one in beside if inside(act.folder or "", one)), None)):
             check = replace(check, project=project)
@@ -182,13 +173,25 @@ class Checks:
                 self._set_aside()
             self._take(check)
 
-    def _commit_check(self, act: GitAct, on_file: Hook | None, runs: bool) -> Check | None:
+    def _check_of(
+        self, act: RunAct | GitAct, classes: Classes, hooks: Hooks, trees: tuple[str, ...], *, is_running: bool
+    ) -> Check | None:
+        if isinstance(act, RunAct):
+            check = _run_check(act, kind, trees, is_running) if (kind := classes[act.run, act.folder]) else None
+            if check is None and self.standing:
+                return self._reformatting(act, trees) if act.run.is_about_format else self._compiling(act, trees)
+            return check
+        if act.action.verb == "push":
+            return _hook_check(act, push_through(act, hooks.push, is_running=is_running), is_running)
+        return self._commit_check(act, hooks.commit, is_running)
+
+    def _commit_check(self, act: GitAct, on_file: Hook | None, is_running: bool) -> Check | None:
         """A hook that has been seen to run is installed. One that has refused is there, whatever its file says now."""
         hook, last = on_file, self._last_hook_run
         if last:
             hook = replace(on_file, installed=0) if on_file else Hook(last.kind, 0)
         is_retry = "git commit" in {tool for tool, _ in self._debts} | {failure.tool for failure in self._unfiled}
-        check = _hook_check(act, commit_through(act, hook, runs=runs, is_retry=is_retry), runs)
+        check = _hook_check(act, commit_through(act, hook, is_running=is_running, is_retry=is_retry), is_running)
         if check and (on_file or check.result == "failed"):
             self._last_hook_run = check
         return check
@@ -202,7 +205,7 @@ class Checks:
         tools = {failure.runner for failure in self.standing if is_of_format(failure)}
         if not any(run.runner in (None, tool) or tool is None or tool.kind == "gate" for tool in tools):
             return None
-        check = _run_check(replace(act, run=run), _REFORMATS, trees, runs=False)
+        check = _run_check(replace(act, run=run), _REFORMATS, trees, is_running=False)
         if check is None or check.result == "failed" or not check.ran_to_its_end:
             return None
         return check if run.runner and run.runner in tools else replace(check, result="unknown", verdict=_NOT_RECHECKED)
@@ -213,7 +216,7 @@ class Checks:
         if not (failure.run and compiles_all_of(act.run, failure.run)) or act.verdict.result == "failed":
             return None
         run = replace(failure.run, link=act.run.link, words=act.run.words)
-        check = _run_check(replace(act, run=run), failure.kind, trees, runs=False)
+        check = _run_check(replace(act, run=run), failure.kind, trees, is_running=False)
         return replace(check, label="cargo build") if check and check.ran_to_its_end else None
 
     def _set_aside(self) -> None:
@@ -326,25 +329,25 @@ def _astray(check: Check) -> Check:
     return replace(check, result="unknown", void="astray")
 
 
-def _hook_check(act: GitAct, found: HookRun | None, runs: bool) -> Check | None:
+def _hook_check(act: GitAct, found: HookRun | None, is_running: bool) -> Check | None:
     if found is None:
         return None
-    label, result = f"pre-{act.action.verb} hook", "running" if runs else found.verdict.result
+    label, result = f"pre-{act.action.verb} hook", "running" if is_running else found.verdict.result
     assert result != "skipped"
     return Check(act.position, act.event, label, f"git {act.action.verb}", found.kind, result, found.verdict)
 
 
-def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], runs: bool) -> Check | None:
+def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], is_running: bool) -> Check | None:
     run, verdict = act.run, act.verdict
     if verdict.result == "skipped":
         return None
-    label, tool, folder, targets = _named(run, act.folder, trees)
-    result = "running" if runs else verdict.result
+    label, tool, folder, targets = _label_and_place(run, act.folder, trees)
+    result = "running" if is_running else verdict.result
     return Check(act.position, act.event, label, tool, kind, result, verdict, run, folder, targets)
 
 
 @lru_cache(maxsize=1024)
-def _named(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str, tuple[str, ...]]:
+def _label_and_place(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str, tuple[str, ...]]:
     """Its label and tool, and its folder and targets within the checkout."""
     tree = max((tree for tree in trees if inside(folder, tree)), key=len, default="/")
     targets = tuple(relative(absolute(plain_target(target), folder), tree) for target in run.targets)

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from slated.base.markdown import without_links
 from slated.events import Prompt
 from slated.rules.acts import EditAct, between, last_before
+from slated.rules.points import typed
 from slated.rules.reports.titles import carries_on, is_a_title, reads_as_words, request_in
-from slated.rules.story import Story, typed
+from slated.rules.story import Story
 
 _GREETING = re.compile(r"\W*(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: (?P<name>\w+))?\W*")
 # Arguments that say little without the command's name: one word, or the rest of a sentence.

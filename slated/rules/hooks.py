@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from slated.facts import CheckClass, Hook
 from slated.rules.acts import GitAct
 from slated.shell.hooks import HookReport
+from slated.shell.names import combined_kind
 from slated.shell.runners import Kind
-from slated.shell.runs import combined
 from slated.shell.summaries import Summary
 from slated.shell.verdict import Verdict
 
@@ -21,12 +21,12 @@ class HookRun(NamedTuple):
     verdict: Verdict
 
 
-def push_through(act: GitAct, hook: Hook | None, *, runs: bool) -> HookRun | None:
+def push_through(act: GitAct, hook: Hook | None, *, is_running: bool) -> HookRun | None:
     """`hook` is None where its file is gone, or shows no check."""
     if act.action.skips_hook:
         return None
     report, verdict = act.outcome.git if act.outcome else None, act.verdict
-    if runs:
+    if is_running:
         return HookRun(hook.check, verdict) if hook else None
     if report and report.hook_refused and verdict.hook and verdict.hook.failed:
         return _failed_steps(verdict, verdict.hook, "the hook refused the push")
@@ -43,11 +43,11 @@ def push_through(act: GitAct, hook: Hook | None, *, runs: bool) -> HookRun | Non
     return HookRun(hook.check, passed)
 
 
-def commit_through(act: GitAct, hook: Hook | None, *, runs: bool, is_retry: bool) -> HookRun | None:
+def commit_through(act: GitAct, hook: Hook | None, *, is_running: bool, is_retry: bool) -> HookRun | None:
     """`hook` is None where its file is gone, or shows no check. `is_retry` says that a refusal of its stands."""
     if act.subcommand != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
         return None
-    if runs:
+    if is_running:
         return HookRun(hook.check, act.verdict) if hook and hook.installed <= act.event.at else None
     summary, shown = act.verdict.summary, act.verdict.hook or HookReport()
     if shown.failed:
@@ -79,5 +79,5 @@ def _listed(act: GitAct, hook: Hook | None) -> frozenset[Kind]:
 
 
 def _of_kinds(kinds: frozenset[Kind], verdict: Verdict) -> HookRun | None:
-    kind = combined(sorted(kinds))
+    kind = combined_kind(sorted(kinds))
     return HookRun(CheckClass(kind, "its hook runs such checks", kinds), verdict) if kind else None

@@ -1,8 +1,7 @@
 """All that the rules know of one session. The list, the audit, the map, the breadcrumb and the day read it."""
 
-import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from msgspec import Struct
@@ -11,28 +10,17 @@ from msgspec.structs import replace
 from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.base.sittings import Span, merged
-from slated.events import Command, Event, PlanProposal, Prompt, Question
+from slated.events import PlanProposal, Prompt, Question
 from slated.facts import Delivery, Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct, after
 from slated.rules.checks import Check, Checks
+from slated.rules.code_files import is_code
 from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
 from slated.rules.skills import SkillInUse
 from slated.rules.status import Situation
 from slated.rules.todos import Task, tasks_of
-from slated.text import shown, with_breaks_marked
-
-_NOT_CODE = re.compile(
-    r"\.(?:md|mdx|markdown|rst|adoc|png|jpe?g|gif|webp)$|/(?:\.sessions?|\.slate)/"
-    r"|/(?:LICEN[CS]E|CHANGELOG|CHANGES|NEWS|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$|/\.git(?:ignore|keep)$"
-    r"|/docs?/\*\*$"  # a batch of files there
-    r"|/(?:notes?|todo|plan|summary|(?:commit|pr)[-_](?:msg|message|body))\.txt$"
-    # Where agents keep track of their work, as they do after the last test run.
-    r"|/(?:(?:sprint|workflow|story)[-_]status|progress|backlog|roadmap|prd)\.(?:ya?ml|json|txt)$"
-    r"|/(?:\.beads|\.taskmaster|\.planning|\.context|\.nwave|_bmad-output)/",
-    re.I,
-)
 
 
 class Story(Struct, frozen=True, eq=False, dict=True):
@@ -181,36 +169,5 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         yield from ((earlier[1], later[0]) for earlier, later in pairwise(sittings) if later[0] in returns)
 
 
-class Point(Struct, frozen=True):
-    """One line of a reading, with what it rests on."""
-
-    text: str
-    event: Event | None = None
-    file: str | None = None
-    inferred: bool = False
-    remedy: str = ""
-
-
 def _holds_of_the_prompt(placed: tuple[int, Prompt], test: Callable[[Prompt], object]) -> bool:
     return bool(test(placed[1]))
-
-
-def is_code(edit: EditAct) -> bool:
-    return _is_code(edit.change.path)
-
-
-@lru_cache(maxsize=1024)
-def _is_code(path: str) -> bool:
-    return not _NOT_CODE.search(path)
-
-
-def quote(text: str, limit: int = 120) -> str:
-    return f"“{shown(text, limit)}”"
-
-
-def quote_command(command: Command) -> str:
-    return quote(with_breaks_marked(command.text), 60)
-
-
-def typed(prompt: Prompt) -> str:
-    return f"{prompt.command or ''} {prompt.text}".strip()

@@ -7,7 +7,7 @@ from slated.shell.runners import TASK_RUNNERS
 from slated.shell.runs import Run
 from slated.shell.summaries import Summary, line_at
 from slated.shell.verdict import AFTER_A_BROKEN_BUILD, SKIPPED, Verdict
-from slated.shell.wrappers import program
+from slated.shell.words import program
 
 _MAKERS = frozenset(TASK_RUNNERS["make"].commands.split(","))
 _COMPILER = re.compile(r"(?:cc|c\+\+|gcc|g\+\+|clang(?:\+\+)?|gfortran|javac|rustc)(?:-\d+)?")

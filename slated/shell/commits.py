@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from slated.shell.git import GitReport
+from slated.shell.git_output import GitReport
 from slated.shell.hooks import HookReport, hook_report
 from slated.shell.summaries import any_pass_in
 from slated.shell.swallowed import swallowed_in

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from slated.base.changes import SWEEP, Change, written
+from slated.base.changes import SWEEP, Change, deleted, written
 from slated.base.paths import basename
 from slated.shell import sweeps
+from slated.shell.git_words import git_folder, git_words
 from slated.shell.links import Link
 from slated.shell.patches import changes_in_patch
-from slated.shell.wrappers import operands, option, program
+from slated.shell.words import operands, option, program
 
 _READERS = {"cat", "head", "tail", "nl", "less", "bat", "sed", "Get-Content"}
 _SEARCHERS = {"grep", "egrep", "rg", "ag", "ack", "find", "fd", "ast-grep", "Select-String"}
@@ -27,6 +28,9 @@ _GENERATES = {
     *("new", "init", "create", "add", "scaffold", "gen", "generate", "codegen", "g", "artisan", "startapp"),
     *("startproject", "migrate", "migration", "makemigrations", "revision", "changeset"),
 }
+_GIT_AS_PLAIN = {"rm": "rm", "mv": "mv", "apply": "patch"}
+_LEAVE_THE_FILES = {"--cached", "--check", "--stat", "-n", "--dry-run"}
+_INTO_A_FOLDER = ("-t", "--target-directory")
 _IN_PLACE = re.compile(r"-[a-zA-Z0]*i|--in-place")
 _SCRIPT_OPTIONS = ("-e", "-f", "--expression", "-pe", "-ne", "-pie")
 
@@ -67,19 +71,22 @@ def located(link: Link, path: str) -> str | None:
 
 def changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     """The files that one link changes, if it succeeds."""
-    link = links[index]
-    for change in _changes(links, index):
+    link = _without_git(links[index])
+    for change in _changes(link, links, index):
         if path := located(link, change.path):
             yield replace(change, path=path)
 
 
-def _changes(links: Sequence[Link], index: int) -> Iterator[Change]:
-    link = links[index]
+def _without_git(link: Link) -> Link:
+    """`git -C web rm a.py` as `rm a.py` in `web`, and likewise `git mv` and `git apply`."""
+    verb, *arguments = git_words(link.words) or ("",)
+    if verb not in _GIT_AS_PLAIN or not _LEAVE_THE_FILES.isdisjoint(arguments):
+        return link
+    return replace(link, words=(_GIT_AS_PLAIN[verb], *arguments), folder=git_folder(link))
+
+
+def _changes(link: Link, links: Sequence[Link], index: int) -> Iterator[Change]:
     name, arguments = program(link.words[0]), link.words[1:]
-    if name == "git" and arguments[:1] in (("rm",), ("mv",), ("apply",)):
-        if {"--cached", "--check", "--stat", "-n", "--dry-run"} & set(arguments):
-            return
-        name, arguments = "patch" if arguments[0] == "apply" else arguments[0], arguments[1:]
     if link.stdout is not None and name in _PRINTERS and _prints_own_text(links, index):
         yield _text_written(link.stdout, link, link.appends)
     if name == "tee" and (link.stdin is not None or (link.piped and _prints_own_text(links, index - 1))):
@@ -90,7 +97,7 @@ def _changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     elif name == "find" and "-exec" in arguments and _is_an_edit(arguments[arguments.index("-exec") + 1 :]):
         yield from sweeps.listed_by(link.words[: link.words.index("-exec")], link.words)
     elif name in ("rm", "unlink"):
-        yield from (Change(path, "delete", b"") for path in operands(arguments))
+        yield from (deleted(path) for path in operands(arguments))
     elif name in ("mv", "cp"):
         yield from _copies(arguments, moved=name == "mv")
     elif name in ("apply_patch", "applypatch", "patch") and "--dry-run" not in arguments:
@@ -148,23 +155,22 @@ def script_operands(arguments: Sequence[str]) -> list[str]:
 
 
 def _copies(arguments: Sequence[str], moved: bool) -> Iterator[Change]:
-    paths = operands(arguments, ("-t",))
-    folder = option(arguments, ("-t", "--target-directory"))
+    paths = operands(arguments, _INTO_A_FOLDER)
+    folder = option(arguments, _INTO_A_FOLDER)
     if folder is None and len(paths) < 2:
         return
     target = folder or paths.pop()
     into_folder = folder is not None or len(paths) > 1 or basename(target) in ("", ".", "..")
     for source in paths:
         if moved:
-            yield Change(source, "delete", b"")
+            yield deleted(source)
         yield Change(posixpath.join(target, basename(source.rstrip("/"))) if into_folder else target, "replace")
 
 
 def name_copied(link: Link) -> str | None:
     """The name that the file of `mv FILE TARGET` or `cp FILE TARGET` has in TARGET, should that be a folder."""
+    link = _without_git(link)
     name, arguments = program(link.words[0]), link.words[1:]
-    if name == "git" and arguments:
-        name, arguments = arguments[0], arguments[1:]
     if name not in ("mv", "cp") or {"-t", "-T"} & set(arguments) or len(paths := operands(arguments)) != 2:
         return None
     source = basename(paths[0].rstrip("/"))

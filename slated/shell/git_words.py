@@ -1,8 +1,10 @@
 """A command in git's own words, where it is typed through a customary alias or through Graphite."""
 
 from collections.abc import Sequence
+from functools import reduce
 
-from slated.shell.wrappers import program, skip_options
+from slated.shell.links import Link
+from slated.shell.words import folder_after, options, program, skip_options
 
 _OPTIONS = ("-C", "-c", "--git-dir", "--work-tree")
 _ALIASES = {"co": "checkout", "sw": "switch", "ci": "commit"}
@@ -26,9 +28,10 @@ def git_words(words: Sequence[str]) -> Sequence[str]:
     return (_ALIASES.get(words[start], words[start]), *words[start + 1 :]) if words[start:] else ()
 
 
-def options_of_git(words: Sequence[str]) -> Sequence[str]:
-    """Those before the verb."""
-    return words[1 : 1 + skip_options(words[1:], _OPTIONS)]
+def git_folder(link: Link) -> str | None:
+    """Where git runs, from where the command line started."""
+    before_the_verb = link.words[1 : 1 + skip_options(link.words[1:], _OPTIONS)]
+    return reduce(folder_after, options(before_the_verb, ("-C",)), link.folder)
 
 
 def _from_graphite(command: str = "", *rest: str) -> Sequence[str]:
@@ -44,10 +47,10 @@ def _from_graphite(command: str = "", *rest: str) -> Sequence[str]:
     return verb, *(word for word in rest if word in _SAME_IN_GIT)
 
 
-def _graphite_commit(options: Sequence[str], *, modifies: bool) -> Sequence[str]:
+def _graphite_commit(arguments: Sequence[str], *, modifies: bool) -> Sequence[str]:
     """`gt modify` amends unless it is told to add a commit. With no message, `gt create` may only make a branch."""
-    adds_a_commit = any(word in ("-c", "--commit") or word[:3] in ("-ca", "-cm") for word in options)
+    adds_a_commit = any(word in ("-c", "--commit") or word[:3] in ("-ca", "-cm") for word in arguments)
     if modifies and not adds_a_commit:
-        return "commit", "--amend", *options
-    has_a_message = any(word[:1] == "-" and "m" in word for word in options)
-    return ("commit", *options) if has_a_message else ()
+        return "commit", "--amend", *arguments
+    has_a_message = any(word[:1] == "-" and "m" in word for word in arguments)
+    return ("commit", *arguments) if has_a_message else ()

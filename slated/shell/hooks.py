@@ -5,8 +5,8 @@ import re
 from msgspec import Struct
 
 from slated.base.patterns import matches
+from slated.shell.names import kind_of_name
 from slated.shell.runners import Kind
-from slated.shell.runs import kind_of_name
 from slated.shell.summaries import line_at
 
 # Each has one group, a step's name.

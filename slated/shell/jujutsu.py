@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from slated.shell.wrappers import skip_options
+from slated.shell.words import skip_options
 
 REPOSITORY_OPTIONS = ("-R", "--repository")
 

@@ -1,6 +1,5 @@
 """Split a command line into links: simple commands, each with its folder and its claim on the exit code."""
 
-import posixpath
 import re
 from dataclasses import dataclass, field
 
@@ -10,6 +9,7 @@ from tree_sitter import Node
 
 from slated.shell import syntax
 from slated.shell.syntax import Stage, Statement, text_of
+from slated.shell.words import folder_after
 from slated.shell.wrappers import inline_shell, unwrap
 
 MAX_DEPTH = 24
@@ -242,7 +242,7 @@ class _Walker:
         if not bare.words:
             return []
         link.words, link.timed, link.interrupts = tuple(bare.words), bare.timed, bare.interrupts
-        folder = _join(shell.folder, bare.folder)
+        folder = folder_after(shell.folder, bare.folder)
         start = len(self.links)
         if inline := inline_shell(bare.words, link.stdin):
             inner = _Shell(folder, (), inline.pipefail, inline.errexit, exit_counts=context.owns)
@@ -271,7 +271,7 @@ class _Walker:
                 shell.pushed += (shell.folder,)
             target = arguments[-1] if arguments else "~"
             if "--show-toplevel" not in target:
-                shell.folder = _join(shell.folder, None if target == "-" else target)
+                shell.folder = folder_after(shell.folder, None if target == "-" else target)
         elif name == "popd" and shell.pushed:
             shell.folder, shell.pushed = shell.pushed[-1], shell.pushed[:-1]
         elif name == "set" and arguments:
@@ -383,11 +383,3 @@ def echoed(link: Link) -> str | None:
         return None
     line = r"\d+".join(map(re.escape, _STATUS.split(known[0])[::2]))
     return f"^{line}.*$" if len(known) > 1 else f"^{line}$"
-
-
-def _join(folder: str | None, target: str | None) -> str | None:
-    if target is None or "$" in target or "`" in target:
-        return None
-    if target.startswith(("/", "~")) or target[1:2] == ":":
-        return target
-    return None if folder is None else posixpath.join(folder, target) if target else folder

@@ -10,7 +10,8 @@ from slated.base.patterns import matches
 from slated.shell import builds, signs
 from slated.shell.commits import commit_in_doubt, commit_made, push_tried
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
-from slated.shell.git import GitAction, GitReport, was_rejected
+from slated.shell.git import GitAction
+from slated.shell.git_output import GitReport, was_rejected
 from slated.shell.hooks import kinds_failed_in_pre_commit
 from slated.shell.links import Echo
 from slated.shell.printed import Printed
@@ -107,13 +108,26 @@ class _Case(Printed):
 
     def weigh(self, code: int | None) -> None:
         for echo in self.script.echoes:
-            self.heed(echo, code)
+            self.apply_echo(echo, code)
         if code is not None:
             self.apply_code([index for index, link in enumerate(self.links) if link.owns_exit], code)
+        self.read_outputs()
+        self.second_guess_runs()
+        for run in self.script.runs:
+            if self.verdicts[run.link].result in ("failed", "unknown") and builds.builds(run):
+                self.weigh_build(run)
+        for action in self.script.git:
+            if action.verb in ("commit", "push") and self.verdicts[action.link] is not SKIPPED:
+                self.weigh_hook(action)
+        self.mark_empty_runs()
+
+    def read_outputs(self) -> None:
         for index in range(len(self.links)):
             run = self.runs.get(index)
             if self.verdicts[index] is UNKNOWN or (run and run.runner and run.runner.always_exits_zero):
                 self.go_by_output(index)
+
+    def second_guess_runs(self) -> None:
         for run in self.script.runs:
             if self.verdicts[run.link].result == "passed":
                 self.doubt_pass(run)
@@ -121,15 +135,11 @@ class _Case(Printed):
                 self.name_failed_steps(run.link)
             elif self.verdicts[run.link].result == "failed" and (basis := self.failure_of_git_in(run)):
                 self.verdicts[run.link] = Verdict("unknown", basis)
-        for run in self.script.runs:
-            if self.verdicts[run.link].result in ("failed", "unknown") and builds.builds(run):
-                self.weigh_build(run)
-        for action in self.script.git:
-            if action.verb in ("commit", "push") and self.verdicts[action.link] is not SKIPPED:
-                self.weigh_hook(action)
+
+    def mark_empty_runs(self) -> None:
         for index, run in self.runs.items():
             verdict = self.verdicts[index]
-            suspect = verdict.result == "passed" and may_have_run_nothing(run, self.as_it_is)
+            suspect = verdict.result == "passed" and may_have_run_nothing(run, self.rough_text)
             if suspect and self.is_heard(index) and ran_nothing(run, self.links[index], self.view(index)):
                 self.verdicts[index] = replace(verdict, ran_nothing=True)
 
@@ -199,7 +209,7 @@ class _Case(Printed):
         has_a_sign = is_elsewhere or any_pass_in(f"{self.text}\n") or signs.looks_like_success(self.text[-_ENDING:])
         return bool(has_a_sign) and not view.end_cut and not signs.looks_like_trouble(self.text[-_LOOKED_OVER:])
 
-    def heed(self, echo: Echo, code: int | None) -> None:
+    def apply_echo(self, echo: Echo, code: int | None) -> None:
         """Take the status that the command printed about its own links."""
         found = re.findall(echo.pattern, self.text, re.M)
         if not found and echo.labels_code:  # a labelled code can follow an unended line

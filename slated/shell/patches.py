@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from slated.base.changes import Change, patched_by
+from slated.base.changes import Change, deleted, patched_by
 from slated.base.paths import absolute
 
 _CODEX_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$", re.M)
@@ -18,14 +18,14 @@ def changes_in_patch(text: str) -> list[Change]:
     for verb, path, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         move = _MOVE.search(body)
         if verb == "Delete" or move:
-            found.append(Change(path, "delete", b""))
+            found.append(deleted(path))
         if verb != "Delete":
             found.append(patched_by(move[1] if move else path, body))
     if found:
         return found
     parts = _DIFF_HEADER.split(text)
     for old, new, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        found.append(Change(old, "delete", b"") if new == "/dev/null" else patched_by(new, body))
+        found.append(deleted(old) if new == "/dev/null" else patched_by(new, body))
     return found
 
 

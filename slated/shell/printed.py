@@ -4,13 +4,13 @@ import re
 from functools import cached_property
 
 from slated.shell import builds, signs
-from slated.shell.git import GitReport, git_report
+from slated.shell.git_output import GitReport, git_report
 from slated.shell.rivals import explains_more
 from slated.shell.runs import Run
 from slated.shell.script import Script
 from slated.shell.summaries import Summary, clean, read_summary
 from slated.shell.views import Marks, View, marks_in, view_of
-from slated.shell.wrappers import program
+from slated.shell.words import program
 
 _CANNOT_FAIL = {"echo", "printf", "true", ":", "sleep", "export", "set", "unset", "exit", "pwd", "date"}
 # These name themselves when they fail, so silence clears them.
@@ -30,7 +30,7 @@ class Printed:
         self._views: dict[int, View] = {}
 
     @property
-    def as_it_is(self) -> str:
+    def rough_text(self) -> str:
         """For a quick look, which is not worth cleaning it for."""
         return self._output or self._text
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from slated.base.trunks import USUAL_TRUNKS
 from slated.shell import jujutsu
-from slated.shell.git import USUAL_TRUNKS
 from slated.shell.git_words import git_words
-from slated.shell.wrappers import operands, program
+from slated.shell.words import operands, program
 
 _MAKES_A_BRANCH = {"-b", "-B", "-c", "-C", "--create", "--orphan"}
 _STASH_IN_PART = {"-p", "--patch", "-k", "--keep-index", "-S", "--staged"}
@@ -64,7 +64,8 @@ def _stash(rest: Sequence[str]) -> Shift | None:
         return Shift("unstash")
     if action not in ("push", "save") or _STASH_IN_PART & {*rest}:
         return None
-    named = operands(rest[rest[:1] == ["push"] :], ("-m", "--message")) if action == "push" else ()
+    arguments = rest[1:] if rest[:1] == ["push"] else rest
+    named = operands(arguments, ("-m", "--message")) if action == "push" else ()
     return Shift("stash", tuple(named))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import takewhile
 from typing import Literal
 
@@ -10,76 +9,56 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from slated.shell.links import Link
-from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
-from slated.shell.wrappers import (
-    FOLDER_OPTIONS,
-    PACKAGE_MANAGERS,
-    PACKAGE_OPTIONS,
-    SHELLS,
-    operands,
-    option,
-    options,
-    program,
-    skip_options,
+from slated.shell.names import (
+    is_a_formatters_name,
+    kind_of_script,
+    kind_of_tasks,
+    suite_in,
 )
+from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
+from slated.shell.words import folder_after, operands, option, options, program, skip_options, word_set
+from slated.shell.wrappers import FOLDER_OPTIONS, PACKAGE_MANAGERS, PACKAGE_OPTIONS, SHELLS
 
 # What follows one package's failure: the whole run says so at its end, or it goes on and ends like a pass.
 Workspace = Literal["reports", "goes on"]
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 # Programs that look at things or move them about, and are never a check.
-PLAIN = _set(
+PLAIN = word_set(
     ": . [ awk basename break cat cd chmod cmp column continue cp curl cut date df diff dirname du echo egrep env exit "
     "export false fd file find gh git grep head jq kill less ln ls lsof mkdir mktemp mv nl open paste patch pgrep "
     "pkill popd printf ps pushd pwd read readlink realpath rg rm rmdir sed seq set sleep sort source stat tail tee "
     "test touch tr tree true type uniq unset wait wc which xxd"
 )
-_INLINE_CODE = _set("-c -e -p - --eval --print")
-_INTERPRETERS = SHELLS | _set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
-_ONLY_ASKS = _set("--version -V --help -h help version --list --init --show-config --gtest_list_tests")
-_SELECTORS = _set(
+_INLINE_CODE = word_set("-c -e -p - --eval --print")
+_INTERPRETERS = SHELLS | word_set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
+_ONLY_ASKS = word_set("--version -V --help -h help version --list --init --show-config --gtest_list_tests")
+_SELECTORS = word_set(
     "-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --lf --last-failed -R -E -skip"
 )
-_EXCLUDING = _set("--ignore --deselect --exclude --testPathIgnorePatterns")
+_EXCLUDING = word_set("--ignore --deselect --exclude --testPathIgnorePatterns")
 _VALUED = (
     _SELECTORS
     | _EXCLUDING
-    | _set(
+    | word_set(
         "-c -p -n -o -W -j -f -r -count -timeout -tags --config --project --rootdir --cov --tb "
         "--reporter --junitxml --maxfail --timeout --features --target --manifest-path --configuration --seed "
         "--config-file --cov-report --bin --test --skip --package --test-threads -D -A -coverprofile --ext --format"
     )
 )
-_PACKAGE_VERBS = _set(
+_PACKAGE_VERBS = word_set(
     "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
     "prune publish rebuild remove rm store uninstall unlink up update upgrade view why"
 )
 _TASK_OPTIONS = ("-C", "--cd", "-f", "-j", "-x", "-p", "-pl", "-P", "-d", "--tests", "--filter", "--justfile", "-e")
-_TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",)} | dict.fromkeys(_set("hatch pixi pdm pipenv rye"), ("run",))
+_TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",)} | dict.fromkeys(word_set("hatch pixi pdm pipenv rye"), ("run",))
 _FOREACH_OPTIONS = ("--from", "--include", "--exclude", "-j", "--jobs")
-_KEEPS_GOING = _set("-k --keep-going -i --ignore-errors")
-_DRY_RUN = _set("-n --dry-run --just-print --show --summary -l -DskipTests -Dmaven.test.skip=true")
+_KEEPS_GOING = word_set("-k --keep-going -i --ignore-errors")
+_DRY_RUN = word_set("-n --dry-run --just-print --show --summary -l -DskipTests -Dmaven.test.skip=true")
 
-_TESTS = _set("test tests spec specs e2e unit unittest unittests runtests pytest jest vitest coverage cov smoke")
-_LINT = _set("lint linter clippy vet eslint ruff flake8 pylint rubocop shellcheck checkstyle detekt ktlint stylelint")
-_TYPES = _set("typecheck typechecks tsc mypy pyright dialyzer")
-_GATES = _set("check checks ci gate gates verify validate precommit prepush presubmit qa")
-_FILLER = _set("all run full local quick fast pre push commit project repo")
-_CHORES = _set(
-    "install setup gen generate clean seed update deploy serve server start dev db migrate create reset build "
-    "compile open release publish prepare download fetch init up down classes data fixtures helper helpers utils "
-    "prerequisites prereqs"
-)
 # No pattern, nor a package with its dependencies.
 _ONE_PACKAGE = re.compile(r"(?:@[\w-]+/)?([\w-]+)|[\w.-]+(?:/[\w.-]+)*(/[\w-]+)/?")
 _PARTS_OF_GATES = {"tox": ("-e",), "nox": ("-s", "--session", "-e")}  # the options that pick some
-_SUITES = _set("unit integration e2e")
-_FORMATTING = _set("format fmt prettier")
-_GATE_FOLDERS = _set("ci .ci check checks gate gates verify")
 _CALLED_BY = {
     "java": (re.compile(r"^org\.junit\.runner\.JUnitCore$"), "JUnitCore"),
     "perl": (re.compile(r"^(?:\S*/)?t/\S+\.t$"), "prove"),
@@ -118,13 +97,13 @@ class Run(Struct, frozen=True, gc=False):
         if self.runner:
             return self.runner.kind
         if self.script:
-            return _kind_of_script(self.script)
-        return _kind_of_tasks(self.tasks)
+            return kind_of_script(self.script)
+        return kind_of_tasks(self.tasks)
 
     @property
     def suite(self) -> str:
         """The one part of the tests that its task is named for, as in `test:e2e`."""
-        return _suite_in(self.tasks)
+        return suite_in(self.tasks)
 
     @property
     def is_about_format(self) -> bool:
@@ -132,56 +111,7 @@ class Run(Struct, frozen=True, gc=False):
         if runner := self.runner or self.formats:
             return runner.is_formatter
         names = (self.script.rpartition("/")[2].partition(".")[0],) if self.script else self.tasks
-        return bool(names) and all(map(_is_a_formatters_name, names))
-
-
-@lru_cache(maxsize=512)
-def _suite_in(tasks: tuple[str, ...]) -> str:
-    named = _SUITES.intersection(re.split(r"[^a-z0-9]+", tasks[0].lower())) if len(tasks) == 1 else ()
-    return "".join(named) if len(named) == 1 else ""
-
-
-@lru_cache(maxsize=512)
-def _is_a_formatters_name(name: str) -> bool:
-    words = set(re.split(r"[^a-z]+", name.lower())) - {"check", "write", "fix", "all"}
-    return bool(words) and words <= _FORMATTING
-
-
-@lru_cache(maxsize=512)
-def _kind_of_tasks(tasks: tuple[str, ...]) -> Kind | None:
-    return combined([kind_of_name(task) for task in tasks])
-
-
-def combined(kinds: Sequence[Kind | None]) -> Kind | None:
-    """The kind of something that runs all of these."""
-    known = {kind for kind in kinds if kind}
-    return known.pop() if len(known) == 1 else "gate" if known else None
-
-
-@lru_cache(maxsize=512)
-def kind_of_name(name: str) -> Kind | None:
-    words = set(re.split(r"[^a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())) - {""}
-    if (words - {"build"} if "and" in words else words) & _CHORES:
-        return None
-    checks = bool(words & _GATES)
-    if words & _TYPES or (checks and words & {"type", "types"}):
-        return "types"
-    if words & _LINT or (checks and words & {"fmt", "format", "style", "prettier", "spotless"}):
-        return "lint"
-    if words & _TESTS:
-        return "tests"
-    if checks or {"pre", "push"} <= words or {"pre", "commit"} <= words:
-        # `check_prices` checks something, but must not stand in for the project's whole gate.
-        return "gate" if words <= _GATES | _FILLER else "other"
-    return None
-
-
-@lru_cache(maxsize=512)
-def _kind_of_script(path: str) -> Kind | None:
-    *folders, name = path.split("/")
-    stem = name.rpartition(".")[0] or name
-    in_gate_folder = bool(folders) and folders[-1] in _GATE_FOLDERS
-    return kind_of_name(stem) or ("gate" if in_gate_folder and not is_chore(stem) else None)
+        return bool(names) and all(map(is_a_formatters_name, names))
 
 
 def recognise(index: int, link: Link) -> Run | None:
@@ -266,14 +196,12 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
 
 def _task(index: int, link: Link, name: str) -> Run | None:
     family, rest = _FAMILIES[name], list(link.words[1:])
-    folder = link.folder
-    if folder is not None and (moved := option(rest, FOLDER_OPTIONS)):
-        folder = moved if moved.startswith("/") or not folder else f"{folder}/{moved}"
+    folder = folder_after(link.folder, option(rest, FOLDER_OPTIONS) or "")
     if name == "sbt":
         return _sbt_tasks(index, link)
     if name == "cmake":
         target = option(rest, ("--target", "-t")) if "--build" in rest else None
-        return Run(index, link.words, folder, None, family, (target,)) if target else None
+        return Run(index, link.words, folder, family=family, tasks=(target,)) if target else None
     if name in PACKAGE_MANAGERS:
         return _package_script(index, link, name, folder)
     named = operands(rest, _TASK_OPTIONS)
@@ -299,7 +227,8 @@ def _task(index: int, link: Link, name: str) -> Run | None:
     workspace: Workspace | None = "reports" if name in ("turbo", "nx", "lerna") else None
     if family == "make" and not _KEEPS_GOING.isdisjoint(rest):
         workspace = "goes on"
-    return Run(index, link.words, folder, None, family, tasks, None, _targets(arguments), selector, workspace=workspace)
+    run = Run(index, link.words, folder, family=family, tasks=tasks, workspace=workspace)
+    return replace(run, targets=_targets(arguments), selector=selector)
 
 
 def _sbt_tasks(index: int, link: Link) -> Run | None:
@@ -308,13 +237,15 @@ def _sbt_tasks(index: int, link: Link) -> Run | None:
     tasks = tuple(re.split(r"[/:]", command[0].lstrip("+"))[-1] for command in commands)
     tasks = tuple("lintCheck" if task.startswith("scalafmtCheck") else task for task in tasks)
     narrowing = [" ".join(command) for command in commands if len(command) > 1 or "/" in command[0]]
-    return Run(index, link.words, link.folder, None, "sbt", tasks, selector=" ".join(narrowing)) if tasks else None
+    run = Run(index, link.words, link.folder, family="sbt", tasks=tasks, selector=" ".join(narrowing))
+    return run if tasks else None
 
 
 def _package_script(index: int, link: Link, name: str, folder: str | None) -> Run | None:
-    valued = (*PACKAGE_OPTIONS, "-w") if name == "npm" else PACKAGE_OPTIONS
+    short = ("-w",) if name == "npm" else ()  # pnpm's takes no value
+    valued = (*PACKAGE_OPTIONS, *short)
     rest = list(link.words[1:])
-    packages = options(list(takewhile("--".__ne__, rest)), ("--filter", "-F", "--workspace", *["-w"] * (name == "npm")))
+    packages = options(list(takewhile("--".__ne__, rest)), ("--filter", "-F", "--workspace", *short))
     rest = rest[skip_options(rest, valued) :]
     if rest[:1] == ["workspace"] and len(rest) > 2:
         packages, rest = [rest[1]], rest[2:]
@@ -333,9 +264,10 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
     task = "test" if name == "npm" and rest[0] == "t" else rest[0]
     targets = tuple(target for target in _targets(rest[1:]) if target not in packages)
     selector = " ".join(packages) or _selector(rest[1:])
-    run = Run(index, link.words, folder, None, "npm", (task,), None, targets, selector, excluded=_excluded(rest[1:]))
+    run = Run(index, link.words, folder, family="npm", tasks=(task,), targets=targets, selector=selector)
     one = _ONE_PACKAGE.fullmatch(packages[0]) if len(packages) == 1 else None
-    return replace(run, package=one[1] or one[2] if one else "", workspace=_workspace(name, link.words))
+    package = one[1] or one[2] if one else ""
+    return replace(run, package=package, excluded=_excluded(rest[1:]), workspace=_workspace(name, link.words))
 
 
 def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
@@ -360,8 +292,3 @@ def _excluded(arguments: Sequence[str]) -> tuple[str, ...]:
 def _selector(arguments: Sequence[str]) -> str:
     picked = [word for word in arguments if "::" in word or word in ("--lf", "--last-failed")]
     return option(arguments, _SELECTORS) or " ".join(picked)
-
-
-def is_chore(name: str) -> bool:
-    """Whether a task's name says that it builds, serves or sets up."""
-    return not _CHORES.isdisjoint(re.split(r"[^a-z]+", name.lower()))

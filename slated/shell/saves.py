@@ -6,9 +6,9 @@ import re
 from msgspec import Struct
 
 from slated.shell.effects import script_operands
-from slated.shell.git_words import git_words
+from slated.shell.git_words import git_folder, git_words
 from slated.shell.links import Link
-from slated.shell.wrappers import operands, program
+from slated.shell.words import operands, program
 
 _STAGES_NO_FILE_WHOLE = {"-p", "--patch", "-i", "--interactive", "-N", "--intent-to-add", "-n", "--dry-run"}
 _WITH_A_BACKUP = re.compile(r"(?:-[a-zA-Z]*i|--in-place=)([.~]\S*)")
@@ -32,6 +32,6 @@ def saves_of(index: int, link: Link) -> list[Save]:
         files = (posixpath.join(folder, word) for word in script_operands(arguments))
         return [Save(index, file, file + backup[1]) for file in files]
     verb, *rest = git_words(link.words) or ("",)
-    if verb != "add" or _STAGES_NO_FILE_WHOLE.intersection(rest):
+    if verb != "add" or _STAGES_NO_FILE_WHOLE.intersection(rest) or (folder := git_folder(link)) is None:
         return []
     return [Save(index, posixpath.join(folder, word)) for word in operands(rest)] or [Save(index, "")]

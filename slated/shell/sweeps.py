@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from slated.base.changes import SWEEP, Change
-from slated.shell.wrappers import operands, program
+from slated.shell.words import operands, program
 
 _SEARCHERS = ("grep", "egrep", "rg", "ag", "ack", "fd")
 _WITH_A_VALUE = ("-g", "--glob", "-t", "--type", "--include", "--exclude", "--exclude-dir")

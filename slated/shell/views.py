@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from slated.shell.links import Link, echoed, split_links
 from slated.shell.script import Script
-from slated.shell.wrappers import operands, option, program
+from slated.shell.words import operands, option, program
 
 _QUIET = {"cd", "pushd", "popd", "export", "set", "unset", "source", ".", "true", ":", "sleep", "exit", "test", "["}
 _QUIET |= {"mkdir", "rm", "cp", "mv", "touch", "chmod", "echo", "break", "wait", "kill", "pkill"}

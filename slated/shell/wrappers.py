@@ -1,13 +1,12 @@
 """Programs that only run another one: `timeout`, `uv run`, `npx`, `bash -lc`."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from msgspec import Struct
 
-from slated.base.paths import basename
+from slated.shell.words import option, program, skip_options
 
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh"}
 PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
@@ -15,7 +14,6 @@ PACKAGE_OPTIONS = ("--filter", "-F", "--prefix", "-C", "--dir", "--cwd", "--work
 FOLDER_OPTIONS = ("--directory", "--prefix", "--cwd", "--dir", "-C", "--cd")
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-_INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|py")
 _PROJECT_TASK = re.compile(r"(?:tests?|lint|checks?|type-?check|ci|format|fmt)(?:[-_:][\w:-]+)?")  # no program's name
 _UV = "--with --with-requirements --with-editable --python -p --project --directory --extra --group --package --from"
 _CONTAINER = "-e --env --env-file -w --workdir -u --user -v --volume -p --name --network --platform --entrypoint"
@@ -72,47 +70,6 @@ class InlineShell:
     text: str
     errexit: bool
     pipefail: bool
-
-
-@lru_cache(maxsize=512)
-def program(word: str) -> str:
-    """`.venv/bin/python3.12`, `tsc.cmd` and `eslint@9` by their usual names."""
-    name = basename(word.replace("\\", "/")).removesuffix(".exe").removesuffix(".cmd").partition("@")[0]
-    return "python" if name.startswith("py") and _INTERPRETER.fullmatch(name) else name
-
-
-def skip_options(words: Sequence[str], valued: Collection[str] = ()) -> int:
-    """Where the leading options end."""
-    index = 0
-    while index < len(words) and words[index].startswith("-"):
-        if words[index] == "--":
-            return index + 1
-        index += 2 if words[index] in valued else 1
-    return index
-
-
-def operands(words: Sequence[str], valued: Collection[str] = ()) -> list[str]:
-    """The words that are neither options nor the values of options."""
-    found, skip = [], False
-    for word in words:
-        if not skip and not word.startswith("-"):
-            found.append(word)
-        skip = not skip and word in valued
-    return found
-
-
-def options(words: Sequence[str], names: Collection[str]) -> list[str]:
-    """The values of these options, given as `--name value` or `--name=value`."""
-    found: list[str] = []
-    for index, word in enumerate(words):
-        name, equals, value = word.partition("=")
-        if name in names:
-            found += [value] if equals else words[index + 1 : index + 2]
-    return found
-
-
-def option(words: Sequence[str], names: Collection[str]) -> str | None:
-    return next(iter(options(words, names)), None)
 
 
 def unwrap(words: list[str]) -> Bare:

@@ -2,11 +2,11 @@
 
 from slated.engine.snapshot import Snapshot
 from slated.rules.lights import Clue
+from slated.rules.points import Point
 from slated.rules.reports.audit.report import Audit
 from slated.rules.reports.crumb import Crumb, Overrun, Trail
 from slated.rules.reports.session_map import SessionMap, TaskChange
 from slated.rules.reports.stage import Stage
-from slated.rules.story import Point
 from slated.text import shown, visible
 from slated.views import present, wire
 from slated.views.times import timestamp

@@ -3,8 +3,8 @@
 from msgspec import UNSET
 
 from slated.events import Event
+from slated.rules.points import Point
 from slated.rules.review.words import CheckState, Flag, Review
-from slated.rules.story import Point
 from slated.text import shown, visible
 from slated.views import wire
 from slated.views.times import timestamp

@@ -9,10 +9,11 @@ from msgspec import Struct
 from slated.base.memo import Files
 from slated.base.paths import absolute, inside
 from slated.facts import CheckClass, Hook, Tree
+from slated.shell.names import combined_kind, is_chore, kind_of_name
 from slated.shell.runners import LANGUAGES, Kind, Runner
-from slated.shell.runs import Run, combined, is_chore, kind_of_name
+from slated.shell.runs import Run
 from slated.shell.script import parse
-from slated.shell.wrappers import options, program
+from slated.shell.words import options, program
 from slated.workspace.checkout import contained
 from slated.workspace.hooks import hook_script, pre_commit_script
 from slated.workspace.tasks import tasks_in
@@ -51,7 +52,7 @@ def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[st
     if not (listed or in_hook or named or run.tasks):
         return None
     body = _Reader(files, tree).body_of(run, folder, 0)
-    inner = combined(sorted(body.kinds))
+    inner = combined_kind(sorted(body.kinds))
     if listed:
         return _class(named or inner or "other", f'the setting `checks` lists "{listed}"', body)
     if named:
@@ -112,7 +113,7 @@ def commit_hook(files: Files, tree: Tree) -> Hook | None:
     """The pre-commit hook as a check of the kinds that it is seen to run. Such hooks are mostly quick, so no gate."""
     hook = files.cached(hook_script, tree, "pre-commit")
     kinds = _Reader(files, tree).body(hook.script, tree.path, 0).kinds - {"gate", "other"}
-    if not (kind := combined(sorted(kinds))):
+    if not (kind := combined_kind(sorted(kinds))):
         return None
     may_skip = "tests" in kinds and _has_tests_only_under_a_condition(hook.script)
     return Hook(CheckClass(kind, "it goes through the pre-commit hook", kinds), hook.installed or math.inf, may_skip)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from slated.shell.git import GitAction, git_report
+from slated.shell.git import GitAction
+from slated.shell.git_output import git_report
 from slated.workspace import neighbours
 from tests.rules.test_repositories import _reader, committed  # noqa: F401
 from tests.support.product import Has

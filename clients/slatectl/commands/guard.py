@@ -5,7 +5,7 @@ import signal
 import sys
 
 from slatectl import note
-from slatectl.transport import Client
+from slatectl.transport import Client, session_route
 
 _DEADLINE = 10  # seconds
 _REPLY = 8000  # bytes from its end; a request has a limit
@@ -29,7 +29,7 @@ def _objection(hook: dict[str, str]) -> str | None:
     session = hook["session_id"]
     # The transcript may not hold the closing reply yet.
     reply = (hook.get("last_assistant_message") or "").encode(errors="replace")[-_REPLY:].decode(errors="ignore")
-    audit = Client().ask(f"/v1/sessions/{session}/audit", {"hint": session, "reply": reply}, hint=False).json()
+    audit = Client().ask(f"{session_route(session)}/audit", {"hint": session, "reply": reply}, hint=False).json()
     if audit["id"] != session or not audit["claims_done"] or not audit["open"]:
         return None
     items = [f"- {point['text']}" for point in audit["open"]]

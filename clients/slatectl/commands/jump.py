@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from slatectl import Failure
 from slatectl.arguments import add_id, session_request
 from slatectl.panes import attach_in_window, become, panes_of, select, tmux, where, whereabouts
-from slatectl.transport import Client
+from slatectl.transport import Client, session_route
 
 _QUEUE = ("answer", "fix", "review")
 
@@ -25,7 +25,7 @@ def run(options: Namespace, client: Client) -> int:
     if options.id is not None:
         route, _ = session_request(client, options.id)
     elif waiting := client.ask("/v1/sessions", {"status": "needs_you"}, hint=False).json()["sessions"]:
-        route = f"/v1/sessions/{waiting[0]['id']}"
+        route = session_route(waiting[0]["id"])
     else:
         print("No session needs you.")
         return 1
@@ -65,7 +65,7 @@ def _queued_panes(client: Client) -> dict[str, str]:
     for group in _QUEUE:
         for session in sessions:
             if session["status"] != "ended" and (session.get("review") or {}).get("group") == group:
-                panes = panes_of(whereabouts(client, f"/v1/sessions/{session['id']}", {}))
+                panes = panes_of(whereabouts(client, session_route(session["id"]), {}))
                 if len(panes) == 1:
                     queue |= panes
     return queue

@@ -10,7 +10,7 @@ from slatectl import Failure
 from slatectl.arguments import add_id, session_request
 from slatectl.panes import output_of, panes_of, tmux, where, whereabouts
 from slatectl.screen import Box, input_box
-from slatectl.transport import Client, quoted
+from slatectl.transport import Client, session_route
 from slated.agents.catalogue import BY_NAME
 from slated.text import short_id, visible
 
@@ -72,7 +72,7 @@ def _names_a_session(client: Client, word: str) -> bool:
 
 def open_list(client: Client, session_id: str) -> str:
     """The audit's Open list as a message. Its first and last lines are ours, so no transcript's text is a command."""
-    points = client.ask(f"/v1/sessions/{quoted(session_id)}/audit", {}, hint=False).json()["open"]
+    points = client.ask(f"{session_route(session_id)}/audit", {}, hint=False).json()["open"]
     if not points:
         raise Failure("not sent: the audit has nothing open")
     # After white space, an @ would make the agent attach the file that it names.
@@ -153,7 +153,7 @@ def _box_in(pane: str, session: dict[str, Any]) -> Box | None:
 
 def _look(client: Client, session_id: str) -> _Prompt:
     """The session's prompt as it is now. The screen is read last, since it changes first."""
-    route = f"/v1/sessions/{quoted(session_id)}"
+    route = session_route(session_id)
     session = client.ask(route, {}, hint=False).json()
     if session["status"] == "working":
         raise _Doubt("it is working")
@@ -188,7 +188,7 @@ def _check_identity(client: Client, prompt: _Prompt) -> None:
         raise _Doubt("its pane shows neither its last prompt nor its last reply, so may hold another session")
     for other in client.ask("/v1/sessions", {"agent": session["agent"]}, hint=False).json()["sessions"]:
         is_newer = other["id"] != session["id"] and (other["last_active"] or "") >= (session["last_active"] or "")
-        if is_newer and prompt.pane in panes_of(whereabouts(client, f"/v1/sessions/{quoted(other['id'])}", {})):
+        if is_newer and prompt.pane in panes_of(whereabouts(client, session_route(other["id"]), {})):
             raise _Doubt(f"its pane may hold the newer session {short_id(other['id'])}")
 
 

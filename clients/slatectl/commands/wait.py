@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from slatectl import HostDown, note
 from slatectl.arguments import add_id, add_json, add_words, seconds, session_request
 from slatectl.session import Session
-from slatectl.transport import PATIENCE, Client, Reply
+from slatectl.transport import PATIENCE, Client, Reply, session_route
 
 TIMED_OUT = 124  # as with timeout(1)
 _CONDITIONS = ("needs-you", "finished", "landed", "ended")
@@ -54,7 +54,7 @@ def run(options: Namespace, client: Client) -> int:
             break
         time.sleep(_REMOTE_PAUSE if client.is_remote else _PAUSE)
         try:
-            session, outage = _ask(client, (f"/v1/sessions/{session['id']}", {}), deadline).json(), ""
+            session, outage = _ask(client, (session_route(session["id"]), {}), deadline).json(), ""
         except HostDown as down:  # the link may come back
             if not outage:
                 note(f"{down}; still waiting")

@@ -176,6 +176,10 @@ def quoted(text: str) -> str:
     return "".join([chr(byte) if byte in _UNRESERVED else f"%{byte:02X}" for byte in os.fsencode(text)])
 
 
+def session_route(session_id: str) -> str:
+    return f"/v1/sessions/{quoted(session_id)}"
+
+
 def version_advice(daemon: str) -> tuple[str, str]:
     """The problem and its fix, for a daemon of another version than this client's."""
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from slatectl.worktrees.git import Git
+from slated.base.trunks import USUAL_TRUNKS
 
-USUAL_BRANCHES = ("main", "master", "trunk", "develop")
 _MAKES_A_COMMIT = re.compile(r"commit|cherry-pick|revert|am\b|[^:]*\((?:pick|reword|edit|squash|fixup|continue)\)")
 _LEAVES_A_DETACHED_HEAD = re.compile(r"checkout: moving from ([0-9a-f]{40,64}) to ")
 _BUILDS_ON_HEAD = re.compile(r"commit|[^:]*\((?:pick|reword|edit|squash|fixup|continue|finish)\)")  # or amends it
@@ -52,7 +52,7 @@ def default_branch(git: Git, setting: str | None) -> DefaultBranch:
     remotes = git.lines("remote")
     trusted = remotes if len(remotes) == 1 else ["origin", "upstream"]
     heads = (refs[ref][1].split("/", 3)[-1] for remote in trusted if (ref := f"refs/remotes/{remote}/HEAD") in refs)
-    for name in [setting] if setting else [*heads, *USUAL_BRANCHES]:
+    for name in [setting] if setting else [*heads, *USUAL_TRUNKS]:
         own = git.text("config", f"branch.{name}.remote", may_say_no=True)
         wanted = (*(f"refs/remotes/{remote}/{name}" for remote in (*trusted, own)), f"refs/heads/{name}")
         if tips := dict.fromkeys(refs[ref][0] for ref in wanted if ref in refs):

@@ -10,7 +10,7 @@ import msgspec
 from slated.agents.claude import teams
 from slated.agents.claude.records import BashResult, Block, EditResult, Hunk, Part, Row
 from slated.agents.claude.tools import call_for
-from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, tag, text_at
+from slated.agents.jsonl import BadLine, Json, LineDecoder, loose, number_at, object_of, objects_of, tag, text_at
 from slated.agents.outputs import OutputFiles
 from slated.agents.texts import keeps_result
 from slated.base.changes import Change, patched
@@ -51,7 +51,7 @@ _NOTICE_STATES: dict[str, CallState] = {"completed": "ok", "failed": "failed"}
 _REMEMBERED = 64
 _CLOCK_SLACK = 5
 
-_decode_content = msgspec.json.Decoder(str | list[Part] | None).decode
+_decode_content = LineDecoder[str | list[Part] | None](str | list[Part] | None)  # type: ignore[arg-type]
 
 
 def polled_output(text: str) -> str:
@@ -67,10 +67,9 @@ def saved_output(transcript: str, named: str, limit: int) -> str | None:
 
 def result_text(block: Block) -> str:
     try:
-        content = _decode_content(block.content)
-    except (msgspec.DecodeError, UnicodeError):
-        content = loose(b'{"text":%s}' % bytes(block.content).decode(errors="replace").encode()).get("text")
-        return content if isinstance(content, str) else ""
+        content = _decode_content(bytes(block.content))
+    except BadLine:
+        return ""
     return content if isinstance(content, str) else "\n".join(part.text or "" for part in content or ())
 
 

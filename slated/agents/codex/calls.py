@@ -20,7 +20,7 @@ from slated.agents.codex.outputs import (
 )
 from slated.agents.jsonl import Json, loose, number_at, object_of, text_at
 from slated.agents.outputs import OutputFiles
-from slated.base.changes import Change, patched_by, written
+from slated.base.changes import Change, deleted, patched_by, written
 from slated.base.paths import absolute, basename
 from slated.base.references import Reference, with_part
 from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, ToolUse, Wait
@@ -282,7 +282,7 @@ class Calls:
             path, change = absolute(name, self._log.folder), object_of(entry)
             moved = text_at(change, "move_path")
             if change.get("type") == "delete" or moved:
-                changes.append(Change(path, "delete", b""))
+                changes.append(deleted(path))
             if change.get("type") == "add":
                 changes.append(written(path, text_at(change, "content")))
             elif change.get("type") != "delete":

@@ -1,14 +1,13 @@
 """The tool calls in a code-mode script, with those of their arguments that are written out."""
 
-import json
 import re
 
 from msgspec import Struct
 
 _STRING = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'|`(?>[^`\\]|\\.)*+`"""
 _TOKEN = re.compile(rf"//[^\n]*|/\*.*?\*/|({_STRING}|[\w$.]+|\S)", re.S)
-_ESCAPE = re.compile(r"\\(.)", re.S)
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.S)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": ""}
 _MAX_DEPTH = 8
 
 
@@ -65,11 +64,13 @@ class _Reader:
         members = []
         while self._peek() not in (closing, ""):
             key = self._take().strip("\"'") if closing == "}" else ""
-            if closing == "}" and self._peek() != ":":
-                members.append((key, self.constants.get(key)))  # `{cmd}`
-            else:
-                self._index += closing == "}"
+            if closing != "}":
                 members.append((key, self._value(depth)))
+            elif self._peek() == ":":
+                self._index += 1
+                members.append((key, self._value(depth)))
+            else:
+                members.append((key, self.constants.get(key)))  # `{cmd}`
             self._skip_to_comma()
             if self._peek() != ",":
                 break
@@ -85,7 +86,9 @@ class _Reader:
 
 
 def _unquoted(token: str) -> str:
-    try:
-        return str(json.loads(token)).encode(errors="replace").decode()
-    except ValueError:
-        return _ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), token[1:-1])
+    units = _ESCAPE.sub(_unescaped, token[1:-1]).encode("utf-16", "surrogatepass")
+    return units.decode("utf-16", errors="replace")  # an emoji is escaped in two halves
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1][1:], 16)) if len(escape[1]) > 1 else _ESCAPED.get(escape[1], escape[1])

@@ -24,7 +24,7 @@ from slated.base.memo import Files
 from slated.base.paths import absolute, basename
 from slated.events import Event
 from slated.log import Child, Conversation, Liveness, Log
-from slated.shell.wrappers import option
+from slated.shell.words import option
 from slated.text import first_heading
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"

@@ -3,7 +3,7 @@
 from slated.agents.cursor.records import Block
 from slated.agents.jsonl import Json, objects_of, text_at
 from slated.agents.texts import replacement
-from slated.base.changes import Change, patched_by, written
+from slated.base.changes import Change, deleted, patched_by, written
 from slated.base.paths import absolute
 from slated.events import Call, Delegation, Edit, Read, Search, Todo, ToolUse
 from slated.log import Log
@@ -25,7 +25,7 @@ def call_for(block: Block, log: Log) -> Call:
         case "StrReplace" if path:
             return Edit((patched_by(path, edit_text(block)),))
         case "Delete" if path:
-            return Edit((Change(path, "delete", b""),))
+            return Edit((deleted(path),))
         case "EditNotebook" if notebook := text_at(arguments, "target_notebook"):
             return Edit((Change(absolute(notebook, log.folder)),))
         case "ApplyPatch" if changes := edit_by_patch(edit_text(block), log.folder):

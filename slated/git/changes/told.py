@@ -1,16 +1,15 @@
 """A file's change as the transcript tells it, edit by edit."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from slated.base.changes import pack_lines
-from slated.events import Edit, Event
+from slated.events import Edit
 from slated.git.changes.content import MAX_FILE
 from slated.git.changes.patch import PLAIN, Content, FileChange, FilePatch, patch_of, split_lines, with_header
 from slated.rules.acts import EditAct
-
-TextOf = Callable[[Event], str | None]
+from slated.rules.review.texts import TextOf
 
 _FILE = re.compile(r"^(?:--- (.*)\n\+\+\+ (.*)|\*\*\* (?:Add|Update|Delete) File: (.*))\n", re.M)
 _HUNK = re.compile(rb"^@@(?: -(\d{1,9})(?:,\d+)? \+(\d{1,9}))?.*\n", re.M)

@@ -8,10 +8,11 @@ from slated.base.paths import folders_above
 from slated.facts import Tree
 from slated.git.changes.content import committed, on_disk
 from slated.git.changes.patch import Content, FileChange
-from slated.git.changes.told import TextOf, replayed, unwound
+from slated.git.changes.told import replayed, unwound
 from slated.git.reader import Reader
 from slated.rules.acts import EditAct, GitAct
 from slated.rules.restoring import covers, shift_in
+from slated.rules.review.texts import TextOf
 
 
 class Revisit(NamedTuple):

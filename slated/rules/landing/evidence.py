@@ -70,7 +70,7 @@ class Git(Protocol):
     def swept(self, tree: Tree, sweep: str, edit: EditAct) -> Sequence[str]:
         """The paths that an edit in bulk is still seen to have changed."""
 
-    def shows(self, test: Callable[..., bool], *arguments: object) -> bool:
+    def is_known_true(self, test: Callable[..., bool], *arguments: object) -> bool:
         """A kept `test` for a remark, which is left out where git cannot tell."""
 
     def kept(self, function: Callable[..., T], *arguments: object, name: Hashable = None) -> T:

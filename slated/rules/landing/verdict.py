@@ -71,7 +71,7 @@ def _since_landing(git: Git, landing: Landing, tips: tuple[Tip, ...], made: tupl
     tip, *others = (tip for tip in tips if tip.side == landing.on)
     if others:
         tip = next((one for one in (tip, *others) if git.contains(one, commit)), tip)
-    reverted = git.shows(_is_reverted_on_any, tips, surviving(made) or [commit])
+    reverted = git.is_known_true(_is_reverted_on_any, tips, surviving(made) or [commit])
     return replace(landing, ref=tip.ref, reverted=reverted)
 
 

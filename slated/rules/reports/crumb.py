@@ -11,6 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from slated.base.sittings import Cover
+from slated.base.trunks import USUAL_TRUNKS
 from slated.events import PlanApproved, PlanMode, Prompt, Question, Todos, stage_number
 from slated.prose.verdicts import verdicts_in
 from slated.rules.acts import Act, EditAct, GitAct, position_of
@@ -18,7 +19,6 @@ from slated.rules.checks import Check
 from slated.rules.reports.gates import gate_in, iteration_of
 from slated.rules.reports.words import Phase
 from slated.rules.story import Story
-from slated.shell.git import USUAL_TRUNKS
 from slated.text import shown
 
 Light = Literal["G", "Y", "R"]

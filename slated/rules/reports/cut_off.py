@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from slated.events import PlanProposal
+from slated.rules.points import quote, typed
 from slated.rules.reports.titles import carries_on, delivers
-from slated.rules.story import Story, quote, typed
+from slated.rules.story import Story
 
 
 class CutOff(NamedTuple):

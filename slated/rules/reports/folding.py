@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush, nlargest
 
+from slated.rules.points import quote
 from slated.rules.reports.stage import LONGEST_TITLE, Piece, Stage
 from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work
-from slated.rules.story import quote
 from slated.text import counted, shown
 
 MOST_STAGES = 8

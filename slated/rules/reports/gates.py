@@ -2,7 +2,8 @@
 
 import re
 
-from slated.rules.story import Story, typed
+from slated.rules.points import typed
+from slated.rules.story import Story
 
 _OPTION = re.compile(r"^[\W\d]{0,8}(?i:option|approach) ([A-E1-5])\b", re.M)
 _PHASE = re.compile(r"^[\W\d]{0,8}(?:phase|commit) (\d)\b", re.I | re.M)

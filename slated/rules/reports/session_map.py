@@ -7,6 +7,7 @@ from msgspec import Struct
 from slated.base import wording
 from slated.events import STAGE_MARK, Prompt, stage_number
 from slated.rules.acts import after
+from slated.rules.points import quote, typed
 from slated.rules.reports.cut_off import cut_off
 from slated.rules.reports.folding import folded
 from slated.rules.reports.stage import LEFT, Stage
@@ -15,7 +16,7 @@ from slated.rules.reports.titles import carries_on
 from slated.rules.reports.words import MapMode, Mark
 from slated.rules.review.words import Review
 from slated.rules.status import closing_question
-from slated.rules.story import Story, quote, typed
+from slated.rules.story import Story
 from slated.text import shown
 
 _STATUSES: dict[Mark, str] = {"current": "in_progress", "planned": "pending"}  # the other marks are completed

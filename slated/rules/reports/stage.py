@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from slated.events import Event, Prompt
+from slated.rules.points import quote, typed
 from slated.rules.reports.titles import (
     TITLE,
     is_a_title,
@@ -15,7 +16,6 @@ from slated.rules.reports.titles import (
 )
 from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work
-from slated.rules.story import quote, typed
 from slated.text import shown
 
 LEFT = "never ticked"

@@ -9,12 +9,13 @@ from slated.events import Event, PlanApproved, Prompt, Todos, Turn, claimed_numb
 from slated.facts import Document
 from slated.rules.acts import Act, EditAct, GitAct
 from slated.rules.checks import Check
+from slated.rules.points import quote, quote_command, typed
 from slated.rules.reports.cut_off import cut_off
 from slated.rules.reports.stage import LEFT, Piece, Stage
 from slated.rules.reports.titles import TITLE, carries_on, conclusion_of, delivers, summary_of
 from slated.rules.reports.words import Mark
 from slated.rules.reports.work import Work, hash_of
-from slated.rules.story import Story, quote, quote_command, typed
+from slated.rules.story import Story
 from slated.rules.todos import Task
 from slated.text import shown
 

@@ -6,7 +6,7 @@ from slated.base.changes import name_of_changed
 from slated.events import Event
 from slated.rules.acts import GitAct
 from slated.rules.checks import Check
-from slated.rules.story import quote, quote_command
+from slated.rules.points import quote, quote_command
 from slated.text import counted
 
 _NAMED_FILES = 2

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from slated.base.memo import Memos
 from slated.base.paths import inside, relative
 from slated.rules.acts import GitAct
+from slated.rules.points import Point
 from slated.rules.review.suspects import MOST_EDITS, suspects_in
 from slated.rules.review.texts import TextOf, output_of
 from slated.rules.review.weakening import weakenings
 from slated.rules.review.words import Flag
-from slated.rules.story import Point, Story
+from slated.rules.story import Story
 from slated.shell.git_words import git_words
 
 _SWITCH = r"\b(?:HUSKY=0|LEFTHOOK=(?:0|false)|SKIP=[\w,-]{1,200})"

@@ -11,10 +11,11 @@ from slated.base.memo import Memos
 from slated.events import Call, Command, Event, ToolUse
 from slated.rules.acts import GitAct, after
 from slated.rules.landing.requests import requests_opened
+from slated.rules.points import Point
 from slated.rules.review.ci_output import age_of_run, branches_shown, runs_not_passed, runs_shown, words_in
 from slated.rules.review.texts import TextOf, output_of
 from slated.rules.review.words import CiState, Flag
-from slated.rules.story import Point, Story
+from slated.rules.story import Story
 from slated.shell.views import shows_start_of
 
 _COMMAND = re.compile(

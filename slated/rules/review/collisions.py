@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from slated.base.paths import basename
 from slated.facts import Overlap, Trouble
+from slated.rules.points import Point
 from slated.rules.review.words import Flag, Meeting
-from slated.rules.story import Point
 from slated.text import first_few
 
 _NAMED, _EXPLAINED = 2, 10  # files in a flag's text, and in its evidence

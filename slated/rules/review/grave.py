@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from slated.rules.acts import after
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
+from slated.rules.points import Point
 from slated.rules.reports.audit.report import Audit
 from slated.rules.review.words import Flag
-from slated.rules.story import Point, Story
+from slated.rules.story import Story
 
 
 def grave_flags(story: Story, audit: Audit) -> Iterator[Flag]:

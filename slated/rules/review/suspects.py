@@ -13,8 +13,8 @@ from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.rules.acts import EditAct, position_of
 from slated.rules.checks import Check, Checks
+from slated.rules.code_files import is_code
 from slated.rules.landing.work import ByPath, folded
-from slated.rules.story import is_code
 
 MOST_EDITS = 40  # that are read again, the latest ones
 _TEST_FILE = re.compile(r"/test_[^/]{1,200}$|(?:[._](?:test|spec)|Tests?)\.\w{1,5}$|/(?:tests?|__tests__|spec)/|\.rs$")

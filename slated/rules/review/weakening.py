@@ -8,10 +8,10 @@ from slated.base.changes import pack_lines, unpack_lines
 from slated.base.paths import basename
 from slated.rules.acts import EditAct
 from slated.rules.checks import Check
+from slated.rules.points import Point, quote
 from slated.rules.review.suspects import Suspect, edits_a_test
 from slated.rules.review.texts import Lines, TextOf, lines_of, output_of
 from slated.rules.review.words import Flag
-from slated.rules.story import Point, quote
 
 _DEFINITION = re.compile(
     r"(?:async )?(?:def|func|fn|(?:public )?(?:void|function)) ([Tt]est\w{1,200})"

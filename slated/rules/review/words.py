@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from slated.facts import Overlap, Size
-from slated.rules.story import Point, Story
+from slated.rules.points import Point
+from slated.rules.story import Story
 
 Group = Literal["answer", "fix", "review", "wait", "done"]  # what the person does
 CheckState = Literal["passed", "failed", "stale", "running", "unknown", "none"]

@@ -8,7 +8,7 @@ from slatectl.commands.setup.edits import Edit, Json, Unreadable, in_json
 from slatectl.commands.setup.shell_text import mentions, options_of, pointed_here
 from slatectl.installed import program
 from slated.agents.catalogue import BY_NAME
-from slated.shell.wrappers import option
+from slated.shell.words import option
 
 _THEIR_VARIABLE = re.compile(r"(?!SLATED_)\w+=")
 _GUARD_TIMEOUT = 15

@@ -22,7 +22,7 @@ from slatectl.commands.watch.summary import summary
 from slatectl.feed import State, follow
 from slatectl.panes import panes_of, select, where, whereabouts
 from slatectl.session import Session, key_of, label
-from slatectl.transport import Client
+from slatectl.transport import Client, session_route
 
 _BREATH = 1.0  # seconds; it also keeps the ages current
 _DETAILS_EVERY = 5.0  # seconds, for the ages in them
@@ -333,7 +333,7 @@ class Watch(App[str]):
             self._draw()
             return
         try:
-            found = whereabouts(client, f"/v1/sessions/{session['id']}", {})
+            found = whereabouts(client, session_route(session["id"]), {})
         except Failure as failure:
             self._message = str(failure)
             return

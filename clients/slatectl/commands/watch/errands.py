@@ -6,7 +6,7 @@ import sys
 
 from slatectl import Failure, NoDaemon
 from slatectl.session import Session
-from slatectl.transport import Client
+from slatectl.transport import Client, session_route
 from slated.text import shown
 
 DETAILS = ("", "why")  # the views that are the session's own page
@@ -14,7 +14,7 @@ DETAILS = ("", "why")  # the views that are the session's own page
 
 def page(client: Client, session: Session, view: str, width: int) -> str:
     """One view of a session, as coloured text."""
-    route = f"/v1/sessions/{session['id']}" + ("" if view in DETAILS else f"/{view}")
+    route = session_route(session["id"]) + ("" if view in DETAILS else f"/{view}")
     parameters = {"format": "text", "color": "1", "width": str(width), "why": str(int(view == "why"))}
     reply = client.ask_daemon(route, parameters, 10)
     notes = json.loads(reply.headers.get("Slated-Notes", "[]")) if not client.is_remote else []

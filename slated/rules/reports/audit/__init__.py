@@ -2,9 +2,10 @@
 
 from slated.base.paths import relative
 from slated.prose.claims import claims_of
+from slated.rules.points import Point, quote
 from slated.rules.reports.audit import checking, delivery, loose, scope, under_way
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.story import Point, Story, quote
+from slated.rules.story import Story
 
 NOT_JUDGED = "the request itself was not judged: the session has no todo list, brief, plan doc or thread"
 REWRITTEN = "the request itself was not judged: {} was rewritten for other work after the session stopped"

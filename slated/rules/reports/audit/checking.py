@@ -5,12 +5,14 @@ from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.acts import after
 from slated.rules.building import broken_build
 from slated.rules.checks import Check, Checks
+from slated.rules.code_files import is_code
 from slated.rules.lights import check_words
+from slated.rules.points import Point, quote_command
 from slated.rules.reports.audit import claimed
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.untested import CodeChanges
-from slated.rules.story import Point, Story, is_code, quote_command
+from slated.rules.story import Story
 from slated.shell.runners import Kind
 from slated.text import counted, first_few
 

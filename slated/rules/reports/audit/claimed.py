@@ -11,11 +11,12 @@ from slated.rules.acts import after
 from slated.rules.checks import Check
 from slated.rules.debts import is_narrower, leaves_out
 from slated.rules.lights import check_words
+from slated.rules.points import Point, quote
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.unseen import Doubt, why_unseen
 from slated.rules.reports.audit.untested import CodeChanges
-from slated.rules.story import Point, Story, quote
+from slated.rules.story import Story
 
 
 def judge(story: Story, context: Context, claims: Claims, code: CodeChanges, before: OldFailures, audit: Audit) -> None:

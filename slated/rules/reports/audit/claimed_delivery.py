@@ -8,9 +8,10 @@ from slated.events import Command
 from slated.prose.claims import Claims
 from slated.rules.acts import after
 from slated.rules.landing.requests import requests_opened
+from slated.rules.points import Point, quote, typed
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.unseen import has_an_unread_subagent
-from slated.rules.story import Point, Story, quote, typed
+from slated.rules.story import Story
 
 _OTHER_PUSH = re.compile(r"(?<!git)(?<!stash) (?:--)?push\b")
 _PUSHED_TO = re.compile(r"(?:origin/|\bto `(?!origin/))([\w./-]+)")

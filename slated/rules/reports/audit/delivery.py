@@ -4,10 +4,11 @@ from slated.base.changes import name_of_changed
 from slated.base.paths import inside
 from slated.events import Command
 from slated.prose.claims import Claims
+from slated.rules.points import Point, quote
 from slated.rules.reports.audit import claimed_delivery
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.review.ci import looks_at_ci
-from slated.rules.story import Point, Story, quote
+from slated.rules.story import Story
 from slated.shell.verdict import PUSH_REJECTED
 from slated.text import counted, first_few
 
@@ -19,21 +20,8 @@ _CLOCK_SLACK = 2  # seconds
 
 
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
-    landing, commits = story.git.landing, story.commits
-    if files := list(dict.fromkeys(edit.change.path for edit in story.edits)):
-        audit.done.append(Point(f"edited {first_few(files, _NAMED, name_of_changed)}", story.edits[-1].event))
-    if commits:
-        subject = f", the last {quote(commits[-1].action.subject)}" if commits[-1].action.subject else ""
-        audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
-    elif story.git.committed:
-        audit.done.append(Point("committed"))
-    pushed = _is_pushed(story, context)
-    if pushed:
-        audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
-    if landing.landed:
-        audit.done.append(Point(f"on {landing.target}"))
-    if landing.reverted:
-        audit.missed.append(Point(f"its work was reverted on {landing.branch}", remedy="see why it was reverted"))
+    landing, pushed = story.git.landing, _is_pushed(story, context)
+    _what_is_done(story, audit, pushed)
     claimed_delivery.judge(story, context, claims, audit, pushed)
     _left_half_way(story, context, audit)
     if context.delivery.is_conflicted and any(act.action.by_jujutsu for act in story.acts.git):
@@ -43,11 +31,40 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         _rejected(story, context, "push", audit)
     if pushed is False:
         _rejected_in_a_script(story, audit)
-    if not (story.edits or commits or story.pushes):
+    if not (story.edits or story.commits or story.pushes):
         return
     audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
     if context.delivery.held_on:
         audit.evidence.append(Point(f"its edits were committed for it, on {context.delivery.held_on}"))
+    _obstacles_to_merging(story, context, audit)
+    if context.land:
+        _landing(story, context, audit, pushed)
+    elif left := story.files_left(context.delivery):
+        audit.evidence.append(Point(f"not committed: {first_few(left, _NAMED)}"))
+    elif pushed is False:
+        audit.evidence.append(Point("not pushed"))
+    _ci_that_has_not_passed(story, context, audit)
+
+
+def _what_is_done(story: Story, audit: Audit, pushed: bool | None) -> None:
+    landing, commits = story.git.landing, story.commits
+    if files := list(dict.fromkeys(edit.change.path for edit in story.edits)):
+        audit.done.append(Point(f"edited {first_few(files, _NAMED, name_of_changed)}", story.edits[-1].event))
+    if commits:
+        subject = f", the last {quote(commits[-1].action.subject)}" if commits[-1].action.subject else ""
+        audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
+    elif story.git.committed:
+        audit.done.append(Point("committed"))
+    if pushed:
+        audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
+    if landing.landed:
+        audit.done.append(Point(f"on {landing.target}"))
+    if landing.reverted:
+        audit.missed.append(Point(f"its work was reverted on {landing.branch}", remedy="see why it was reverted"))
+
+
+def _obstacles_to_merging(story: Story, context: Context, audit: Audit) -> None:
+    landing = story.git.landing
     if conflicts := [one.paths[0] for one in story.git.overlaps if one.is_conflict]:
         remedy = f"merging needs the conflict with {landing.branch} resolved"
         text = f"it conflicts with {landing.branch}: {first_few(conflicts, _NAMED)}"
@@ -59,13 +76,6 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         (audit.open if context.land else audit.missed).append(point)
     for branch in context.delivery.unmerged_branches:
         audit.missed.append(Point(f"its commits on {branch} have not landed", remedy=MERGE_OR_CLOSE.format(branch)))
-    if context.land:
-        _landing(story, context, audit, pushed)
-    elif left := story.files_left(context.delivery):
-        audit.evidence.append(Point(f"not committed: {first_few(left, _NAMED)}"))
-    elif pushed is False:
-        audit.evidence.append(Point("not pushed"))
-    _ci_that_has_not_passed(story, context, audit)
 
 
 def _rejected(story: Story, context: Context, verb: str, audit: Audit) -> None:

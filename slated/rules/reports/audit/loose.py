@@ -6,8 +6,9 @@ from slated.base import wording
 from slated.base.overlaps import Overlaps
 from slated.base.paths import relative
 from slated.events import Command, Prompt, Turn
+from slated.rules.points import Point, quote
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.story import Point, Story, quote
+from slated.rules.story import Story
 
 _MOST = 4
 _FILES_AN_ISSUE = re.compile(r"\b(?:gh|glab) issue (?:create|comment)\b|\bbd create\b")

@@ -8,8 +8,9 @@ from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
 from slated.rules.acts import RunAct, after, between, last_before
 from slated.rules.checks import Check
+from slated.rules.code_files import is_code
 from slated.rules.restoring import shift_in
-from slated.rules.story import Story, is_code
+from slated.rules.story import Story
 
 _LOOKED_FOR = 20  # of the first failures that stand
 _LANGUAGES = {

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from slated.facts import Delivery, Document, Thread, Tree, Unfinished
 from slated.rules.checks import Check
+from slated.rules.points import Point
 from slated.rules.review.words import CiState, Flag, FlagKind
-from slated.rules.story import Point
 
 
 class Context(Struct, frozen=True):

@@ -4,9 +4,10 @@ from slated.base import wording
 from slated.base.paths import relative
 from slated.events import Prompt, stage_number
 from slated.facts import Document, Thread
+from slated.rules.points import Point, quote, typed
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.called_off import CalledOff, ListItem, called_off
-from slated.rules.story import Point, Story, quote, typed
+from slated.rules.story import Story
 from slated.rules.todos import Task
 from slated.text import counted
 

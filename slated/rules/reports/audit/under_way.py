@@ -1,10 +1,11 @@
 """What is still under way or cut off: the turn, a question, subagents."""
 
 from slated.prose import request_of
+from slated.rules.points import Point, quote
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.unseen import UNREAD_SUBAGENTS, has_an_unread_subagent
 from slated.rules.reports.offers import offers_more
-from slated.rules.story import Point, Story, quote
+from slated.rules.story import Story
 from slated.text import counted
 
 _NEEDS = {

@@ -7,8 +7,9 @@ from slated.events import ToolUse
 from slated.prose.claims import is_about_some_tests
 from slated.rules.acts import Act, GitAct, RunAct, after, position_of
 from slated.rules.checks import Check
+from slated.rules.points import quote
 from slated.rules.reports.audit.report import Context
-from slated.rules.story import Story, quote
+from slated.rules.story import Story
 
 UNREAD_SUBAGENTS = "its subagents left no transcripts of their own, so what they edited and ran may be unseen"
 

@@ -10,9 +10,10 @@ from slated.base.paths import basename
 from slated.events import Event
 from slated.facts import Delivery
 from slated.rules.acts import EditAct, GitAct, after, between, by_path, position_of
+from slated.rules.code_files import is_code
 from slated.rules.landing.work import Written
 from slated.rules.restoring import backed_up_at, covers, restores_among, shift_in, staged_at, takes_back
-from slated.rules.story import Story, is_code
+from slated.rules.story import Story
 from slated.shell.restores import Shift
 
 

@@ -1,0 +1,3 @@
+"""What default branches are usually called."""
+
+USUAL_TRUNKS = ("main", "master", "trunk", "develop")  # the likeliest first

@@ -1,0 +1,26 @@
+"""Which edits are to code, which a passed check no longer vouches for."""
+
+import re
+from functools import lru_cache
+
+from slated.rules.acts import EditAct
+
+_NOT_CODE = re.compile(
+    r"\.(?:md|mdx|markdown|rst|adoc|png|jpe?g|gif|webp)$|/(?:\.sessions?|\.slate)/"
+    r"|/(?:LICEN[CS]E|CHANGELOG|CHANGES|NEWS|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$|/\.git(?:ignore|keep)$"
+    r"|/docs?/\*\*$"  # a batch of files there
+    r"|/(?:notes?|todo|plan|summary|(?:commit|pr)[-_](?:msg|message|body))\.txt$"
+    # Where agents keep track of their work, as they do after the last test run.
+    r"|/(?:(?:sprint|workflow|story)[-_]status|progress|backlog|roadmap|prd)\.(?:ya?ml|json|txt)$"
+    r"|/(?:\.beads|\.taskmaster|\.planning|\.context|\.nwave|_bmad-output)/",
+    re.I,
+)
+
+
+def is_code(edit: EditAct) -> bool:
+    return _is_code(edit.change.path)
+
+
+@lru_cache(maxsize=1024)
+def _is_code(path: str) -> bool:
+    return not _NOT_CODE.search(path)

@@ -263,6 +263,7 @@ class Delivery(Struct, frozen=True):
     is_conflicted: bool = False  # its checkout stands on a commit in which jj keeps a conflict
     unmerged_branches: tuple[str, ...] = ()  # from which it opened a pull request, before other work that landed
     is_given_up: bool = False  # its work has not landed, and nothing in the repository can hold it
+    has_remote: bool = True
 
     @property
     def branches_left(self) -> tuple[str, ...]:

@@ -35,13 +35,15 @@ def _config(git: Reader) -> dict[str, list[str]]:
     return git.store.repository().config(("remote.", "branch.", "core.bare"))
 
 
+def all_remotes(git: Reader) -> list[str]:
+    return [key[7:-4] for key in git.shared(_config) if key.startswith("remote.") and key.endswith(".url")]
+
+
 def _remotes(git: Reader, branch: str = "") -> list[str]:
     """Those on which work counts as landed."""
-    config = git.shared(_config)
-    known = [key[7:-4] for key in config if key.startswith("remote.") and key.endswith(".url")]
-    if len(known) < 2:
+    if len(known := all_remotes(git)) < 2:
         return known or ["origin"]
-    wanted = ("upstream", *config.get(f"branch.{branch}.remote", ()), "origin")
+    wanted = ("upstream", *git.shared(_config).get(f"branch.{branch}.remote", ()), "origin")
     return [remote for remote in dict.fromkeys(wanted) if remote in known]
 
 

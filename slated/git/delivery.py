@@ -3,6 +3,7 @@
 from slated.base.memo import Files
 from slated.facts import Delivery
 from slated.git import jujutsu
+from slated.git.branches import all_remotes
 from slated.git.given_up import commits_are_gone, edits_are_gone
 from slated.git.holding import (
     branches_left_unmerged,
@@ -45,6 +46,7 @@ def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
         is_conflicted=jujutsu.is_conflicted(git, checkout),
         unmerged_branches=branches_left_unmerged(git, parcel),
         is_given_up=not (uncommitted or pushed or held_on) and _is_given_up(git, parcel),
+        has_remote=bool(all_remotes(git)),
     )
 
 

@@ -27,7 +27,7 @@ from slated.rules.debts import (
     plain_target,
     tests_named,
 )
-from slated.rules.discarded import were_discarded
+from slated.rules.discarded import were_discarded, were_scratch
 from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.status import Situation
 from slated.shell.builds import above_build_folder, compiles_all_of, runs_what_was_built
@@ -321,7 +321,8 @@ def _since(failure: Check, acts: Acts, built: list[EditAct], trees: tuple[str, .
     if failure.last_pass and were_discarded(built, acts, failure.last_pass, failure.position):
         return "discarded"
     if has_lost_its_files(failure, acts.edited, trees):
-        return "files gone"
+        was_a_probe = failure.last_pass and were_scratch(built, acts, failure.last_pass, failure.position)
+        return "discarded" if was_a_probe else "files gone"
     return "edited since" if built and built[-1].position > failure.position and tests_named(failure) else None
 
 

@@ -1,14 +1,17 @@
 """Failures of code that is gone: an attempt that was given up, or a fault put in to see a test catch it."""
 
 import math
+import re
 from collections.abc import Sequence
 
+from slated.base.paths import basename
 from slated.rules.acts import Acts, EditAct, GitAct, after, between, by_path, last_before
 from slated.rules.landing.work import Written
 from slated.rules.restoring import backed_up_at, is_a_backup, restores_among, shift_in, staged_at, takes_back
 from slated.shell.restores import Shift
 
 _MOST_REVERSED = 20  # edits that are taken back by hand
+_SCRATCH_NAME = re.compile(r"(?<![a-z])(?:probe|scratch|tmp|temp|debug|dbg|throwaway|adhoc|zz+)(?![a-z])")
 
 
 def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
@@ -38,6 +41,22 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
     if any(map(is_restored, passed := between(edits, _surely_uncommitted_from(acts, failed_at), since))):
         tried = passed + tried
     return all(is_gone(path, own) for path, own in by_path(tried).items())
+
+
+def were_scratch(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
+    """Whether all that changed between two positions is new files that are named as scratch, and since removed.
+
+    A test of any other name may have been removed because it failed.
+    """
+
+    def is_scratch(own: list[EditAct]) -> bool:
+        is_new = own[0].position > since and own[0].change.how == "replace"
+        return is_new and own[-1].change.how == "delete" and bool(_SCRATCH_NAME.search(basename(own[0].change.path)))
+
+    tried, every = by_path(between(edits, since, failed_at)), by_path(edits)
+    return (
+        bool(tried) and all(is_scratch(every[path]) for path in tried) and not _brings_work_in(acts, since, failed_at)
+    )
 
 
 def _brings_work_in(acts: Acts, since: int, until: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -95,15 +96,25 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         """Though the rest has landed, or whether it has cannot be told."""
         if (delivery := self.git.delivery) is None:
             return False
-        is_unpushed = self.git.landing.landed is None and self.git.committed and delivery.pushed is False
-        return bool(delivery.branches_left or self.files_left(delivery) or is_unpushed or self.is_stuck_before_origin)
+        is_unsure = self.git.landing.landed is None and self.git.committed
+        is_unpushed = is_unsure and delivery.pushed is False and delivery.has_remote
+        return bool(delivery.branches_left or self.files_left(delivery) or is_unpushed or self.held_up(delivery))
 
-    @property
-    def is_stuck_before_origin(self) -> bool:
-        """Whether its work is on the local default branch alone, because its last push was rejected."""
-        pushes = (act for act in reversed(self.acts.git) if act.action.verb == "push")
-        is_local = bool(self.git.landing.landed) and self.git.landing.on == "local"
-        return is_local and next((act.was_refused for act in pushes), False)
+    def held_up(self, delivery: Delivery) -> Literal["rejected", "proposed"] | None:
+        """What keeps its work on the local default branch, where it has tried to get it further."""
+        if not (self.git.landing.landed and self.git.landing.on == "local" and delivery.has_remote):
+            return None
+        acts = self.acts.git
+        last = next((act for act in reversed(acts) if act.action.verb in ("push", "pr_merge", "pr_close")), None)
+        if last is None or last.action.verb != "push":
+            return None
+        if last.was_refused:
+            return "rejected"
+        needs_a_merge = any(
+            one.outcome and (one.outcome.git.pull_request or one.outcome.git.push_failed) for one in acts
+        )
+        is_elsewhere = self.pushed_after_committing and not last.delivers_to(self.git.landing.branch)
+        return "proposed" if needs_a_merge and is_elsewhere else None
 
     def files_left(self, delivery: Delivery) -> tuple[str, ...]:
         """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's change."""

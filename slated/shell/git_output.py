@@ -16,6 +16,7 @@ _COMMIT_LINE = re.compile(
 _DETACHED_IN_ONE_WORD = "分离头指针"  # in every other language it has a space, which no branch has
 _PUSHED_LINE = re.compile(r" *+[+*]? *+(?:[0-9a-f]{7,}\.{2,3}([0-9a-f]{7,})|\[new branch\]) +(\S+) +-> (\S+)")
 _REJECTED_LINE = re.compile(r"^ ! \[(?:remote )?rejected\] +\S+ -> [^\s/]+ ", re.M)
+_ADVICE_ON_REJECTION = re.compile(r"^hint: (?:Updates were rejected|See the 'Note about fast-forwards')", re.M)
 _ERROR_ABOUT_A_REMOTE = re.compile(r"""(\w+\s?[:\uff1a])[^:]*['"«„“”](?:\S+\.git|\w+://\S+|\S+@\S+)['"»“”][^:]*""")
 _QUEUED = re.compile(r"added to the merge queue|already queued to merge|set by the merge queue|automatically merged")
 _MERGED = re.compile(r"erged pull request|already merged|erged!$", re.M)
@@ -50,7 +51,7 @@ def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
     verbs = {action.verb for action in actions}
     pushed = _pushed_by(actions, output) if "push" in verbs else ()
     reached = "push" in verbs and bool(pushed or re.search(r"^To \S+$|^Everything up-to-date", output, re.M))
-    refused = "push" in verbs and not reached and _hook_refused(output)
+    refused = "push" in verbs and not (reached or was_rejected(output)) and _hook_refused(output)
     switched = _SWITCHED.findall(output) if "checkout" in verbs else []
     request = _PULL_REQUEST.search(output) if "pr_create" in verbs else None
     return GitReport(
@@ -68,8 +69,8 @@ def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
 
 
 def was_rejected(output: str) -> bool:
-    """A push, by the remote."""
-    return bool(_REJECTED_LINE.search(output))
+    """A push, by the remote. `tail` may leave only git's advice."""
+    return bool(_REJECTED_LINE.search(output) or _ADVICE_ON_REJECTION.search(output))
 
 
 def _is_queued(actions: tuple[GitAction, ...], output: str) -> bool:

@@ -69,10 +69,12 @@ def _landed(story: Story, row: wire.Session, subject: str | None) -> wire.Landed
 
 
 def _pending(pending: Pending, row: wire.Session, short_id: str) -> wire.Pending:
+    landing = pending.story.git.landing
+    may_be_later_work = landing.earlier or (landing.landed and len(pending.story.commits) > 1)
     first = next((step for step, done in pending.checklist.items() if not done), None)
     return wire.Pending(
         id=row.id,
-        goal=shown(row.headline, 120) if pending.story.git.landing.earlier else _goal(pending.story, row),
+        goal=shown(row.headline, 120) if may_be_later_work else _goal(pending.story, row),
         branch=row.branch,
         last_active=row.last_active,
         reasons=[wire.Reason(kind, shown(text, 160)) for kind, text in pending.reasons.items()],

@@ -283,11 +283,13 @@ def test_lead_in_to_a_code_block_is_no_summary(s):
     assert stages(s) == [(1, "completed", "The total looks odd since the merge")]
 
 
-def test_edits_are_not_called_uncommitted_after_a_push(s):
+def test_git_tells_whether_edits_before_a_push_are_committed(s):
     s.prompt("Fix the total")
     s.edit()
     s.run("git push")
     s.reply()
+    assert s.lines("map")[-1] == "➡ Next: review the edits that are not committed"
+    s.project.run("git commit -qam Total")
     assert s.lines("map")[-1] == "➡ Next: none"
 
 

@@ -1,5 +1,7 @@
 """The list, the review, the map and the day agree on what a session has left to do."""
 
+import pytest
+
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.project import MINUTE, on
@@ -21,13 +23,18 @@ def leave(s):
     s.product.ahead = MINUTE
 
 
-@on(Claude, Codex)
-def test_a_rejected_push_to_the_default_branch_is_left_to_do(s):
+def commit_behind_origin(s):
     s.project.advance()
     s.project.run("git push -q && git reset -q --hard HEAD~")
     work(s)
     s.commit()
-    s.run("git push", ok=False)
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize("pipe", ["", " 2>&1 | tail -2", " 2>&1 | tail -6"])
+def test_a_rejected_push_to_the_default_branch_is_left_to_do(s, pipe):
+    commit_behind_origin(s)
+    s.run(f"git push{pipe}", ok=bool(pipe))
     s.reply("The push was rejected.")
     leave(s)
     row = s.expect(folded=False)
@@ -37,6 +44,46 @@ def test_a_rejected_push_to_the_default_branch_is_left_to_do(s):
     s.project.run("git pull -q --rebase && git push -q")
     s.expect(folded=True)
     assert (reasons(s), s.view("map")["next"]) == ([], None)
+
+
+def test_a_branch_that_it_pushed_instead_waits_for_a_merge(s):
+    commit_behind_origin(s)
+    s.run("git push", ok=False)
+    s.run("git push origin HEAD:fix")
+    s.reply()
+    leave(s)
+    row = s.expect(folded=False)
+    assert (row["review"]["delivery"], reasons(s)) == ("pushed", ["pushed to a branch, but not merged"])
+
+
+def test_a_question_is_past_once_the_person_has_landed_the_work(s):
+    work(s)
+    s.reply("Which branch should this go to?")
+    leave(s)
+    assert s.view("map")["next"] == "answer the question above"
+    s.project.run("git commit -qam Total && git push -q")
+    assert (s.expect(folded=True)["review"]["group"], reasons(s), s.view("map")["next"]) == ("done", [], None)
+
+
+@pytest.mark.parametrize("branch", ["main", "work"])
+def test_nothing_waits_for_a_push_where_there_is_no_remote(s, branch):
+    s.project.run(f"git remote remove origin && git branch -m {branch}")
+    work(s)
+    s.commit()
+    s.run("git push", ok=False)
+    s.reply()
+    leave(s)
+    assert (s.expect(folded=True)["review"]["verdict"], reasons(s)) == ("yes", [])
+
+
+def test_a_file_that_missed_the_commit_is_next(s):
+    work(s)
+    s.edit("coupons.py")
+    s.run("git commit -qam Total && git push")
+    s.reply()
+    assert reasons(s) == ["edited but not committed: 1 file"]
+    assert s.view("map")["next"] == "review the edits that are not committed"
+    assert "landed, with the rest not committed: coupons.py" in [one["text"] for one in s.view("audit")["missed_value"]]
 
 
 def test_uncommitted_work_shows_where_there_is_no_default_branch(s):

@@ -103,3 +103,15 @@ def test_backup_does_not_excuse_a_failure_that_a_pull_brought(s):
     s.run("cp ../cart.bak cart.py")
     s.reply()
     review(s, checks="failed", verdict="no")
+
+
+@pytest.mark.parametrize(("name", "checks"), [("test_probe.py", "passed"), ("test_coupons.py", "failed")])
+def test_a_failing_test_that_it_removed_is_past_only_if_it_was_scratch(s, name, checks):
+    s.prompt("Add a coupon helper")
+    s.edit()
+    s.check()
+    s.run(f"echo 'assert False' > {name}")
+    s.pretend(f"pytest {name}", f"FAILED {name}::test_it\n1 failed in 0.01s", 1)
+    s.run(f"rm {name}")
+    s.reply()
+    assert s.expect()["review"]["checks"] == checks

@@ -47,7 +47,8 @@ def is_of_interest(story: Story, since: float, now: float) -> bool:
 def may_have_undelivered_work(story: Story) -> bool:
     landing = story.git.landing
     has_files = bool(story.edits) and (not landing.landed or landing.left_out > 0)
-    return story.situation.status.name != "working" and (has_files or len(hashes_by_branch(story.commits)) > 1)
+    has_commits = len(hashes_by_branch(story.commits)) > 1 or story.held_up(Delivery()) is not None
+    return story.situation.status.name != "working" and (has_files or has_commits)
 
 
 def projects_of(

@@ -79,4 +79,5 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
         is_conflicted=any(part.is_conflicted for part in parts),
         unmerged_branches=tuple(branch for part in parts for branch in part.unmerged_branches),
         is_given_up=all(part.is_given_up for part in parts),
+        has_remote=any(part.has_remote for part in parts),
     )

@@ -93,6 +93,7 @@ def landed_instead(story: Story, delivery: Delivery, since: float) -> str | None
     ends += [position for position, prompt in story.prompts[1:] if wording.may_change_course(prompt.text)]
     ends += [act.position for act in commits if act.committed_on in delivery.branches_left]
     ends += [act.position for act in story.acts.git if act.event.at < since and act.delivers_to(landing.branch)]
+    ends += [act.position for act in story.pushes if landing.on == "local" and act.delivers_to(landing.branch)]
     ends = ends or [act.position for act in commits if _are_on_two_branches(act, commits[-1], landing.branch)]
     if not commits or (end := max((end for end in ends if end < commits[-1].position), default=None)) is None:
         return None

@@ -22,7 +22,7 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
     if status.name == "working" or status.waits:
         return {}, {}
     reasons: dict[PendingKind, str] = {}
-    if not story.was_carried_on and (awaited := _awaited(story)):
+    if awaited := awaited_by(story):
         reasons["waiting"] = f"waiting on you: {awaited}"
     if status.name == "ended" and delivery.is_given_up and not delivery.branches_left:
         return reasons if story.was_asked_for_more else {}, {}
@@ -47,7 +47,7 @@ def pending_of(story: Story, delivery: Delivery, flags: Sequence[Flag]) -> tuple
         return reasons, {}
     if committed and not (story.git.committed or delivery.held_on or landing.landed):
         committed = None  # its files are clean, but so they are once edits are thrown away
-    landed = False if delivery.branches_left or story.is_stuck_before_origin else landing.landed
+    landed = False if delivery.branches_left or story.held_up(delivery) else landing.landed
     if story.needs_no_check and not (flagged or story.checks.all):
         return reasons, {"commit": committed, "land": landed}
     return reasons, {"check": not flagged and _is_checked(story, delivery), "commit": committed, "land": landed}
@@ -64,11 +64,12 @@ def _unlanded(story: Story, delivery: Delivery) -> str | None:
         return None if only_edits_wait else "committed but not landed"
     if delivery.held_on:
         return f"committed on {delivery.held_on} but not landed"
-    if story.is_stuck_before_origin:
-        return "committed, and its push was rejected"
-    if committed and landing.landed is None and not (story.pushes or delivery.pushed):
+    if held_up := story.held_up(delivery):
+        return "committed, and its push was rejected" if held_up == "rejected" else "pushed to a branch, but not merged"
+    may_need_a_push = committed and landing.landed is None and delivery.has_remote
+    if may_need_a_push and not (story.pushes or delivery.pushed):
         return "committed, and no push was seen"
-    if committed and landing.landed is None and delivery.pushed is False:
+    if may_need_a_push and delivery.pushed is False:
         return "committed but not pushed"
     if landing.merge_unseen and story.pushes and not (delivery.pushed or story.pushed_after_committing):
         return "committed after its last push"
@@ -79,7 +80,10 @@ def _unlanded(story: Story, delivery: Delivery) -> str | None:
     return None
 
 
-def _awaited(story: Story) -> str | None:
+def awaited_by(story: Story) -> str | None:
+    """What it still needs from the person."""
+    if story.was_carried_on:
+        return None
     status, turn = story.situation.status, story.conversation.log.turn
     if status.needs and not status.closing:
         lead = {"permission": "allow ", "plan": "approve the plan "}.get(status.needs, "")

@@ -43,14 +43,16 @@ def map_of(story: Story, mode: MapMode, review: Review | None) -> SessionMap:
     """A session's map. `tasks` adds the changes that mirror it in Tasks, and `reset` those that remove the mirror."""
     stages, status = stages_of(story), story.situation.status
     needs = status.line or status.needs if status.needs and not story.asked_by_itself else None
-    if status.outcome == "completed":
+    is_past = review is not None and (review.group, review.delivery, review.verdict) == ("done", "landed", "no")
+    if status.outcome == "completed" and not is_past:
         needs = closing_question(story.conversation.log.turn.text)
     if needs and status.needs in ("permission", "plan"):
         needs = f"{'allow' if status.needs == 'permission' else 'approve the plan'} {quote(needs)}"
     lines = [] if mode == "reset" else folded(stages)
     tasks = _task_changes(story, lines) if mode in ("tasks", "reset") else []
     goal, needs = shown(_goal(story, stages), 240), needs and shown(needs, 200)
-    return SessionMap(goal, _goal_change(stages), lines, needs, _next(story.settled, stages, needs, review), tasks)
+    next_step = None if is_past else _next(story.settled, stages, needs, review)
+    return SessionMap(goal, _goal_change(stages), lines, needs, next_step, tasks)
 
 
 def _goal(story: Story, stages: list[Stage]) -> str:
@@ -102,13 +104,13 @@ def _next(story: Story, stages: list[Stage], needs: str | None, review: Review |
         return "resume the session, which stopped mid-turn"
     if review and review.group == "fix":
         return review.next
-    if status.name == "working" or story.git.landing.landed or (review and review.delivery is None):
+    if status.name == "working" or review is None or review.delivery in (None, "landed"):
         return None
-    if _surely_left_edits(story):
+    if _surely_left_edits(story) and not story.git.landing.landed:
         return f"review the {'latest ' if story.commits else ''}edits, which this session did not commit"
-    if story.commits and story.has_unlanded_work and not story.git.comes_to_nothing:
-        return "land its commits"
-    return None
+    if review.delivery == "uncommitted":
+        return "review the edits that are not committed"
+    return "land its commits" if story.commits and (story.has_unlanded_work or story.git.landing.landed) else None
 
 
 def _surely_left_edits(story: Story) -> bool:

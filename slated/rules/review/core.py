@@ -7,6 +7,7 @@ from slated.facts import Delivery
 from slated.rules.reports.audit import audit_of
 from slated.rules.reports.audit.delivery import MERGE_OR_CLOSE, PUSH_OR_DELETE
 from slated.rules.reports.audit.report import Audit, Context
+from slated.rules.reports.pending import awaited_by
 from slated.rules.review.collisions import collision_flags
 from slated.rules.review.grave import grave_flags
 from slated.rules.review.states import check_state, delivery_state
@@ -62,6 +63,9 @@ def _group(
         return "fix"
     if is_folded and delivered is None:
         return "done"  # also where the person broke it off and left, as there is nothing to fix
+    is_past = is_folded and delivered == "landed" and not (story.was_asked_for_more or awaited_by(story))
+    if is_past and audit.open == audit.urgent:
+        return "done"  # its last turn was cut off or asked a question, and yet the work of that turn has landed
     if not audit.is_done:
         return "fix"
     return "done" if delivered == "landed" or (status.name == "ended" and delivered is None) else "review"
@@ -97,4 +101,7 @@ def _next(
         return "fetch, to see whether its merge went through"
     if delivered == "pushed" and story.git.landing.branch_is_gone:
         return "see whether its branch was merged"
+    has_remote = not story.git.delivery or story.git.delivery.has_remote
+    if delivered == "pushed" or (delivered == "committed" and not has_remote):
+        return _STEPS["unknown" if story.git.landing.has_no_branch else "pushed"]
     return _STEPS[delivered]

@@ -38,12 +38,13 @@ def delivery_state(story: Story, delivery: Delivery) -> DeliveryState | None:
         return None
     if story.files_left(delivery):
         return "uncommitted"
-    if delivery.unpushed_branches or story.is_stuck_before_origin:
+    held_up = story.held_up(delivery)
+    if delivery.unpushed_branches or held_up == "rejected":
         return "committed"
     if delivery.is_given_up and story.git.committed:
         return None
     if landing.landed:
-        return "pushed" if delivery.unmerged_branches else "landed"
+        return "pushed" if delivery.unmerged_branches or held_up else "landed"
     if not (story.git.committed or delivery.held_on):
         return None if story.git.comes_to_nothing else "unknown"  # it took its edits back
     if not is_committed(story, delivery):

@@ -1,5 +1,7 @@
 """Where the work has got to: committed, pushed, on the default branch, seen by CI."""
 
+from collections.abc import Iterator
+
 from slated.base.changes import name_of_changed
 from slated.base.paths import inside
 from slated.events import Command
@@ -28,7 +30,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
         words = "its commit has unresolved conflicts"
         audit.flag("unfinished_merge", words, Point(words, remedy="resolve the conflicts that `jj status` lists"))
     if not pushed:
-        _rejected(story, context, "push", audit)
+        points = audit.open if context.delivery.has_remote else audit.missed
+        points += _rejected(story, context, "push")
     if pushed is False:
         _rejected_in_a_script(story, audit)
     if not (story.edits or story.commits or story.pushes):
@@ -40,7 +43,11 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     if context.land:
         _landing(story, context, audit, pushed)
     elif left := story.files_left(context.delivery):
-        audit.evidence.append(Point(f"not committed: {first_few(left, _NAMED)}"))
+        words = f"not committed: {first_few(left, _NAMED)}"
+        if landing.landed:
+            audit.missed.append(Point(f"landed, with the rest {words}", remedy="commit or remove what was left out"))
+        else:
+            audit.evidence.append(Point(words))
     elif pushed is False:
         audit.evidence.append(Point("not pushed"))
     _ci_that_has_not_passed(story, context, audit)
@@ -78,11 +85,11 @@ def _obstacles_to_merging(story: Story, context: Context, audit: Audit) -> None:
         audit.missed.append(Point(f"its commits on {branch} have not landed", remedy=MERGE_OR_CLOSE.format(branch)))
 
 
-def _rejected(story: Story, context: Context, verb: str, audit: Audit) -> None:
+def _rejected(story: Story, context: Context, verb: str) -> Iterator[Point]:
     tried = ((context.other_trees.get(act.folder or ""), act) for act in story.acts.git if act.action.verb == verb)
     for tree, last in {tree and tree.repository: (tree, act) for tree, act in tried}.values():
         if last.was_refused:
-            audit.open.append(_rejection(verb, last.event, f" in {tree.project}" if tree else ""))
+            yield _rejection(verb, last.event, f" in {tree.project}" if tree else "")
 
 
 def _rejected_in_a_script(story: Story, audit: Audit) -> None:
@@ -128,7 +135,7 @@ def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) 
             Point("whether its edits are committed cannot be told", remedy="look at `git status` in its checkout")
         )
     if uncommitted != ():
-        _rejected(story, context, "commit", audit)
+        audit.open += _rejected(story, context, "commit")
     if not pushed:
         words = "the branch is not pushed" if pushed is False else "whether the branch is pushed cannot be told"
         audit.open.append(Point(words, remedy="push the branch"))

@@ -264,6 +264,7 @@ class Delivery(Struct, frozen=True):
     unmerged_branches: tuple[str, ...] = ()  # from which it opened a pull request, before other work that landed
     is_given_up: bool = False  # its work has not landed, and nothing in the repository can hold it
     has_remote: bool = True
+    can_go_further: bool = True  # there is a remote, or another branch
 
     @property
     def branches_left(self) -> tuple[str, ...]:

@@ -46,3 +46,9 @@ def folder_of(path: str) -> str:
 def folders_above(path: str) -> list[str]:
     """Of a relative path: `a` and `a/b` for `a/b/c`."""
     return [path[:index] for index, character in enumerate(path) if character == "/"]
+
+
+def is_temporary(path: str) -> bool:
+    """Whether it is a file that lies in a system's temporary folder itself."""
+    folder, _, name = path.rpartition("/")
+    return folder in ("/tmp", "/private/tmp", "/var/tmp") and "." in name

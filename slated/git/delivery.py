@@ -46,7 +46,8 @@ def delivery_in(git: Reader, parcel: Parcel) -> Delivery:
         is_conflicted=jujutsu.is_conflicted(git, checkout),
         unmerged_branches=branches_left_unmerged(git, parcel),
         is_given_up=not (uncommitted or pushed or held_on) and _is_given_up(git, parcel),
-        has_remote=bool(all_remotes(git)),
+        has_remote=(has_remote := bool(all_remotes(git))),
+        can_go_further=has_remote or git.has_several_branches(),
     )
 
 

@@ -150,6 +150,9 @@ class Reader:
         tips = self._tips("refs/heads/", "refs/remotes/")
         return self.store.latest(Subjects, tips, lambda: Subjects(self.objects, tips)).titled(subject, since)
 
+    def has_several_branches(self) -> bool:
+        return len(self._tips("refs/heads/")) > 1
+
     def is_on_a_remote(self, commit: CommitInfo) -> bool:
         tips = self._tips("refs/remotes/")
         return self.store.latest(Reach, tips, lambda: Reach(self.objects.commit, tips)).contains(commit)

@@ -8,6 +8,7 @@ from slated.facts import Checkout, CommitInfo, Tree
 from slated.git.changes.named import put_into_folders, removed_by_patterns
 from slated.git.reader import Reader
 from slated.rules.acts import EditAct
+from slated.rules.landing.scripted import was_committed_since
 from slated.rules.landing.work import File, Written, files_of, work_of
 
 
@@ -38,6 +39,8 @@ def is_in(git: Reader, file: File, commits: Iterable[CommitInfo]) -> bool:
 def _holds(git: Reader, head: CommitInfo, path: str, edits: Sequence[EditAct]) -> bool:
     """The file is dirty, but by someone else: a commit since has all that this session wrote."""
     written, entry = fold(Written, edits, (), None).state, git.objects.entry(head, path)
+    if was_committed_since(git, head, path, written):
+        return True
     if not (entry and written.known and written.added) or head.time < int(written.last):
         return False
     lines = git.lines(entry)

@@ -321,7 +321,7 @@ def _since(failure: Check, acts: Acts, built: list[EditAct], trees: tuple[str, .
     if failure.last_pass and were_discarded(built, acts, failure.last_pass, failure.position):
         return "discarded"
     if has_lost_its_files(failure, acts.edited, trees):
-        was_a_probe = failure.last_pass and were_scratch(built, acts, failure.last_pass, failure.position)
+        was_a_probe = failure.last_pass and were_scratch(acts, failure.last_pass, failure.position)
         return "discarded" if was_a_probe else "files gone"
     return "edited since" if built and built[-1].position > failure.position and tests_named(failure) else None
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from slated.base.paths import absolute, inside
+from slated.base.paths import absolute, inside, is_temporary
 from slated.rules.acts import Edits
 from slated.shell.runners import Kind
 from slated.shell.runs import Run
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _NO_RUN = Run(0, (), None)  # a hook's
 _PROJECT_FILES = (".sln", ".slnx", ".csproj", ".fsproj", ".vbproj")
-_SCRATCH = re.compile(r"(?:/private|/var)?/tmp/[^/]+\.\w+")
 _TEST_NAME = re.compile(r"[\^(]{0,2}(?:\S+::)?((?:Test|test_)\w+)[$)]*")
 _FIXING = {"--fix", "--write", "--autocorrect"}
 
@@ -79,7 +78,7 @@ def has_lost_its_files(failure: Check, edited: Edits, trees: tuple[str, ...]) ->
     """Whether all that it is about is scratch, or has since been removed or moved, so that no re-run names it."""
 
     def is_removed(name: str) -> bool:
-        if _SCRATCH.fullmatch(name):
+        if is_temporary(name):
             return True
         edits = (edited.latest.get(f"{tree}/{name}") for tree in trees)
         return any(edit and edit.change.how == "delete" and edit.position > failure.position for edit in edits)

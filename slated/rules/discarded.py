@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 
-from slated.base.paths import basename
+from slated.base.paths import basename, is_temporary
 from slated.rules.acts import Acts, EditAct, GitAct, after, between, by_path, last_before
 from slated.rules.landing.work import Written
 from slated.rules.restoring import backed_up_at, is_a_backup, restores_among, shift_in, staged_at, takes_back
 from slated.shell.restores import Shift
 
 _MOST_REVERSED = 20  # edits that are taken back by hand
-_SCRATCH_NAME = re.compile(r"(?<![a-z])(?:probe|scratch|tmp|temp|debug|dbg|throwaway|adhoc|zz+)(?![a-z])")
+_SCRATCH_NAME = re.compile(r"(?<![a-z])(?:probe|scratch|tmp|temp|throwaway|adhoc|zz+)(?![a-z])")
 
 
 def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
@@ -43,17 +43,18 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
     return all(is_gone(path, own) for path, own in by_path(tried).items())
 
 
-def were_scratch(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
-    """Whether all that changed between two positions is new files that are named as scratch, and since removed.
+def were_scratch(acts: Acts, since: int, failed_at: int) -> bool:
+    """Whether all that changed between two positions is new files that are named as scratch, and removed or in /tmp.
 
     A test of any other name may have been removed because it failed.
     """
 
     def is_scratch(own: list[EditAct]) -> bool:
-        is_new = own[0].position > since and own[0].change.how == "replace"
-        return is_new and own[-1].change.how == "delete" and bool(_SCRATCH_NAME.search(basename(own[0].change.path)))
+        path, is_new = own[0].change.path, own[0].position > since and own[0].change.how == "replace"
+        is_gone = own[-1].change.how == "delete" or is_temporary(path)
+        return is_new and is_gone and bool(_SCRATCH_NAME.search(basename(path)))
 
-    tried, every = by_path(between(edits, since, failed_at)), by_path(edits)
+    tried, every = by_path(between(acts.edits, since, failed_at)), by_path(acts.edits)
     return (
         bool(tried) and all(is_scratch(every[path]) for path in tried) and not _brings_work_in(acts, since, failed_at)
     )

@@ -19,6 +19,7 @@ from slated.rules.checks import Check, Checks
 from slated.rules.code_files import is_code
 from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
+from slated.rules.landing.requests import requests_opened
 from slated.rules.skills import SkillInUse
 from slated.rules.status import Situation
 from slated.rules.todos import Task, tasks_of
@@ -86,6 +87,18 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         return not (after(self.commits, self.edits[-1].position) or self.was_asked_for_more)
 
     @property
+    def was_landed_for_it(self) -> bool:
+        """Whether the work of its last turn landed after it had stopped, which answers what that turn left open."""
+        landing = self.git.landing
+        if not landing.landed or self.was_asked_for_more:
+            return False
+        if not self.commits or after(self.edits, (last := self.commits[-1]).position):
+            return True
+        if last.committed_on == landing.branch and (landing.on == "local" or self.pushed_after_committing):
+            return False
+        return not any(act.delivers_to(landing.branch) for act in after(self.acts.git, last.position))
+
+    @property
     def was_asked_for_more(self) -> bool:
         """Whether its last turn began after all of its work, so that what became of the work does not end that turn."""
         work = [*self.edits[-1:], *self.commits[-1:]]
@@ -97,24 +110,22 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         if (delivery := self.git.delivery) is None:
             return False
         is_unsure = self.git.landing.landed is None and self.git.committed
-        is_unpushed = is_unsure and delivery.pushed is False and delivery.has_remote
+        is_unpushed = is_unsure and delivery.pushed is False and delivery.can_go_further
         return bool(delivery.branches_left or self.files_left(delivery) or is_unpushed or self.held_up(delivery))
 
     def held_up(self, delivery: Delivery) -> Literal["rejected", "proposed"] | None:
-        """What keeps its work on the local default branch, where it has tried to get it further."""
+        """What keeps its work on the local default branch, where that is not its last stop."""
         if not (self.git.landing.landed and self.git.landing.on == "local" and delivery.has_remote):
             return None
-        acts = self.acts.git
+        acts, trunk = self.acts.git, self.git.landing.branch
         last = next((act for act in reversed(acts) if act.action.verb in ("push", "pr_merge", "pr_close")), None)
-        if last is None or last.action.verb != "push":
+        if last and (last.action.verb != "push" or last.delivers_to(trunk)):
             return None
-        if last.was_refused:
+        if last and last.was_refused and not delivery.pushed:
             return "rejected"
-        needs_a_merge = any(
-            one.outcome and (one.outcome.git.pull_request or one.outcome.git.push_failed) for one in acts
-        )
-        is_elsewhere = self.pushed_after_committing and not last.delivers_to(self.git.landing.branch)
-        return "proposed" if needs_a_merge and is_elsewhere else None
+        is_on_the_trunk = bool(self.commits) and self.commits[-1].committed_on == trunk
+        has_a_request = bool(requests_opened(acts))
+        return "proposed" if delivery.pushed and (is_on_the_trunk or has_a_request) else None
 
     def files_left(self, delivery: Delivery) -> tuple[str, ...]:
         """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's change."""

@@ -19,7 +19,9 @@ def changes_in_patch(text: str) -> list[Change]:
         move = _MOVE.search(body)
         if verb == "Delete" or move:
             found.append(deleted(path))
-        if verb != "Delete":
+        if verb == "Add":
+            found.append(replace(patched_by(path, body), how="replace"))
+        elif verb == "Update":
             found.append(patched_by(move[1] if move else path, body))
     if found:
         return found

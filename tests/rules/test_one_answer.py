@@ -65,6 +65,44 @@ def test_a_question_is_past_once_the_person_has_landed_the_work(s):
     assert (s.expect(folded=True)["review"]["group"], reasons(s), s.view("map")["next"]) == ("done", [], None)
 
 
+def test_a_question_that_follows_its_own_landing_stands(s):
+    work(s)
+    s.commit()
+    s.push()
+    s.reply("I have not started on payments. Which provider should I use?")
+    leave(s)
+    assert (s.expect()["review"]["group"], reasons(s)) == ("fix", ["waiting on you: Which provider should I use?"])
+
+
+def test_its_commit_on_main_waits_once_the_person_has_pushed_it_as_a_branch(s):
+    work(s)
+    s.commit()
+    s.reply()
+    assert reasons(s) == []
+    s.project.run("git push -q origin HEAD:fix")
+    assert reasons(s) == ["pushed to a branch, but not merged"]
+
+
+@pytest.mark.parametrize(("commits", "delivery"), [(True, "landed"), (False, "uncommitted")])
+def test_a_later_change_to_a_file_that_it_edited_by_a_command_is_not_its_own(s, commits, delivery):
+    s.prompt("Fix the total")
+    s.run("sed -i '1i RATE = 2' cart.py")
+    s.edit("tax.py")
+    s.run(f"git add {'-A' if commits else 'tax.py'} && git commit -m Total && git push")
+    s.reply()
+    s.project.run("echo '# mine' >> cart.py")
+    assert s.expect()["review"]["delivery"] == delivery
+
+
+def test_a_branch_is_pending_though_there_is_neither_a_remote_nor_a_default_branch(s):
+    s.project.run("git remote remove origin && git branch -m dev")
+    s.run("git switch -c fix")
+    work(s)
+    s.commit()
+    s.reply()
+    assert reasons(s) == ["committed, and no push was seen"]
+
+
 @pytest.mark.parametrize("branch", ["main", "work"])
 def test_nothing_waits_for_a_push_where_there_is_no_remote(s, branch):
     s.project.run(f"git remote remove origin && git branch -m {branch}")
@@ -74,6 +112,7 @@ def test_nothing_waits_for_a_push_where_there_is_no_remote(s, branch):
     s.reply()
     leave(s)
     assert (s.expect(folded=True)["review"]["verdict"], reasons(s)) == ("yes", [])
+    assert s.view("audit", land="1")["open"] == []
 
 
 def test_a_file_that_missed_the_commit_is_next(s):

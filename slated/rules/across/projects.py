@@ -47,7 +47,7 @@ def is_of_interest(story: Story, since: float, now: float) -> bool:
 def may_have_undelivered_work(story: Story) -> bool:
     landing = story.git.landing
     has_files = bool(story.edits) and (not landing.landed or landing.left_out > 0)
-    has_commits = len(hashes_by_branch(story.commits)) > 1 or story.held_up(Delivery()) is not None
+    has_commits = len(hashes_by_branch(story.commits)) > 1 or (bool(story.commits) and landing.on == "local")
     return story.situation.status.name != "working" and (has_files or has_commits)
 
 

@@ -18,7 +18,8 @@ from slated.rules.landing.content import (
 )
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.moves import followed, may_have_moved
-from slated.rules.landing.work import File, Work, files_of, of_files, written_to
+from slated.rules.landing.scripted import was_committed_since
+from slated.rules.landing.work import File, Work, Written, files_of, of_files, written_to
 
 _LANDED_FROM, _DOUBTED_FROM = 4 / 5, 1 / 2
 _BY_CHANCE = 1 / 5  # of a commit's lines may turn up on the branch though the commit never did
@@ -155,14 +156,14 @@ def _measured(git: Git, file: File, memos: Memos, tip: Tip) -> _Measure:
         return _Measure(arrival)
     if written.is_undone and not arrival.arrived and git.is_as_committed(file.tree, file.path, tip.commit):
         return _Measure(None)
-    return _Measure(arrival, _is_uncommitted(git, file, arrival, tip), _lacking(git, tip, file.path, arrival))
+    return _Measure(arrival, _is_uncommitted(git, file, written, arrival, tip), _lacking(git, tip, file.path, arrival))
 
 
-def _is_uncommitted(git: Git, file: File, arrival: Arrival, tip: Tip) -> bool:
+def _is_uncommitted(git: Git, file: File, written: Written, arrival: Arrival, tip: Tip) -> bool:
     if file.tree.git_dir is None:
         return False  # whatever was not committed went with the worktree
     head = git.head(file.tree) or tip.commit
-    if git.is_as_committed(file.tree, file.path, head):
+    if git.is_as_committed(file.tree, file.path, head) or was_committed_since(git, head, file.path, written):
         return False
     if not (arrival.found and arrival.missing) or arrival.doubted:
         return True

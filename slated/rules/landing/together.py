@@ -80,4 +80,5 @@ def delivery_together(parts: Sequence[Delivery]) -> Delivery:
         unmerged_branches=tuple(branch for part in parts for branch in part.unmerged_branches),
         is_given_up=all(part.is_given_up for part in parts),
         has_remote=any(part.has_remote for part in parts),
+        can_go_further=any(part.can_go_further for part in parts),
     )

@@ -14,6 +14,7 @@ from slated.rules.landing.earlier import earlier_landing
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
+from slated.rules.landing.scripted import was_committed_since
 from slated.rules.landing.sequels import share_with_its_sequel
 from slated.rules.landing.shares import Share, share_of_commits, share_of_edits, wait_on_a_branch
 from slated.rules.landing.work import File, Work, of_files, work_of, written_to
@@ -236,6 +237,8 @@ def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commi
     for tip in tips:
         arrival = arrival_of_edits(git, tip, file, written)
         if arrival.is_whole or (arrival.version and git.is_as_committed(file.tree, file.path, arrival.version.commit)):
+            return False
+        if arrival.doubted and was_committed_since(git, git.head(file.tree), file.path, written):
             return False
         has_moved_on = written.known and arrival.missing and tip.commit.time >= int(written.last)
         if has_moved_on and arrival.missing.isdisjoint(git.lines_on_disk(file.tree, file.path)):

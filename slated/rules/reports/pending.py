@@ -66,7 +66,7 @@ def _unlanded(story: Story, delivery: Delivery) -> str | None:
         return f"committed on {delivery.held_on} but not landed"
     if held_up := story.held_up(delivery):
         return "committed, and its push was rejected" if held_up == "rejected" else "pushed to a branch, but not merged"
-    may_need_a_push = committed and landing.landed is None and delivery.has_remote
+    may_need_a_push = committed and landing.landed is None and delivery.can_go_further
     if may_need_a_push and not (story.pushes or delivery.pushed):
         return "committed, and no push was seen"
     if may_need_a_push and delivery.pushed is False:
@@ -90,8 +90,7 @@ def awaited_by(story: Story) -> str | None:
         return lead + (status.line or status.needs)
     if status.outcome == "error":
         return turn.text or "it stopped on an error"
-    is_over = story.git.landing.landed and not story.was_asked_for_more
-    may_ask = status.closing or (status.outcome == "completed" and not is_over)
+    may_ask = status.closing or (status.outcome == "completed" and not story.was_landed_for_it)
     request = request_of(turn.text) if may_ask else None
     return request.text if request and not offers_more(story, request) else None
 

@@ -63,9 +63,9 @@ def _group(
         return "fix"
     if is_folded and delivered is None:
         return "done"  # also where the person broke it off and left, as there is nothing to fix
-    is_past = is_folded and delivered == "landed" and not (story.was_asked_for_more or awaited_by(story))
+    is_past = is_folded and delivered == "landed" and story.was_landed_for_it and not awaited_by(story)
     if is_past and audit.open == audit.urgent:
-        return "done"  # its last turn was cut off or asked a question, and yet the work of that turn has landed
+        return "done"  # though its last turn was cut off, or asked a question
     if not audit.is_done:
         return "fix"
     return "done" if delivered == "landed" or (status.name == "ended" and delivered is None) else "review"

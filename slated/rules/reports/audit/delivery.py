@@ -136,6 +136,9 @@ def _landing(story: Story, context: Context, audit: Audit, pushed: bool | None) 
         )
     if uncommitted != ():
         audit.open += _rejected(story, context, "commit")
+    if not context.delivery.has_remote:
+        audit.evidence.append(Point("the repository has no remote, so there is no push and no CI to wait for"))
+        return
     if not pushed:
         words = "the branch is not pushed" if pushed is False else "whether the branch is pushed cannot be told"
         audit.open.append(Point(words, remedy="push the branch"))

@@ -274,7 +274,7 @@ def test_a_bare_repository_and_wrong_usage(s, ctl):
     bare = s.project.origin
     s.project.run("git worktree add -q ../main main; git worktree add -q ../done; git worktree add -q ../env", bare)
     s.project.write(bare.parent / "env/run.log", "")
-    assert reasons(ctl, str(bare.parent / "done"), "--yes") == {"main": "branch", "done": "", "env": "ignored"}
+    assert reasons(ctl, str(bare), "--yes") == {"main": "branch", "done": "", "env": "ignored"}
     assert s.project.run("git branch --format='%(refname:short)'", bare).split() == ["env", "main"]
     assert "has no linked worktrees" in ctl("prune", "--yes")[1]
     for arguments, message in (
@@ -301,3 +301,10 @@ def test_an_agents_shared_server_does_not_keep_the_worktree_where_it_started(s):
             running.enter_context(stand_in)
         printed = s.product.ctl("prune", str(s.project.path)).stdout
     assert sorted(re.findall(r"^can go +(\w+)", printed, re.M)) == ["daemon", "host"]
+
+
+def test_naming_one_worktree_leaves_the_others(s, ctl):
+    s.project.run(f"{VERBS} work a 'touch a'; squash a; work b 'touch b'; squash b; git push -q")
+    assert reasons(ctl, ".") == {"a": "", "b": ""}
+    assert reasons(ctl, ".worktrees/a/", "--yes") == {"a": ""}
+    assert os.listdir(s.project.path / ".worktrees") == ["b"]

@@ -1,5 +1,6 @@
 """`slatectl prune`: which linked worktrees can go and why the others stay; with `--yes`, remove the former."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
@@ -8,12 +9,19 @@ from slatectl.arguments import add_json
 from slatectl.transport import Client
 from slatectl.worktrees.removal import Outcome, remove
 from slatectl.worktrees.report import as_json, name_column, print_json, print_outcome, restoring
+from slatectl.worktrees.repository import worktrees_of
 from slatectl.worktrees.survey import Survey
+from slated.base.paths import inside
 from slated.text import counted, visible
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", metavar="DIR", help="a folder of the repository (default: this one)")
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        metavar="DIR",
+        help="one worktree, or any other folder of the repository for all (default: this one)",
+    )
     parser.add_argument("--yes", action="store_true", help="remove those that can go, with their branches")
     add_json(parser)
 
@@ -21,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace, client: Client) -> int:
     with ExitStack() as cleanup:
         survey, outcomes = Survey(options.folder, client, cleanup), list[Outcome]()
-        findings = sorted(survey.look(), key=lambda found: not found.reasons)
+        findings = sorted(survey.look(only=_one_named(survey, options.folder)), key=lambda found: not found.reasons)
         column = name_column(findings)
         try:
             for found in findings:
@@ -34,6 +42,13 @@ def run(options: Namespace, client: Client) -> int:
     if not options.json:
         print(_summary(outcomes) if outcomes else f"{visible(survey.main.path)} has no linked worktrees.")
     return 2 if any(outcome.problem for outcome in outcomes) else 0
+
+
+def _one_named(survey: Survey, folder: str | None) -> str | None:
+    """`prune PATH` reads like `git worktree remove PATH`. The worktree that you stand in names its repository."""
+    if folder is None or inside(os.path.realpath(os.curdir), path := os.path.realpath(folder)):
+        return None
+    return next((tree.path for tree in worktrees_of(survey.git)[1:] if os.path.realpath(tree.path) == path), None)
 
 
 def _as_json(survey: Survey, outcome: Outcome) -> dict[str, Any]:

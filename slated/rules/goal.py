@@ -20,7 +20,9 @@ _COUNTS = re.compile(
 )
 _OPENING = 300  # characters; further into a prompt, a number is mostly a task's or an earlier pull request's
 _LABEL = re.compile(r"\n[^\w\n]*(?:fix(?:es)?|closes|resolves|issue)[^\w\n]*$", re.I)
-_MARKDOWN_PATH = re.compile(r"""(["'`“])@?([^"'`“”\n]{1,300}\.(?:md|markdown))["'`”]|([^\s"'`()<>\[\],;]+)""", re.I)
+_MARKDOWN_PATH = re.compile(
+    r"""(["'`“])@?([^"'`“”\n]{1,300}\.(?:md|markdown))["'`”]|((?:\\[ ()]|[^\s"'`()<>\[\],;])+)""", re.I
+)
 
 
 class Goal(Struct, frozen=True):
@@ -32,10 +34,11 @@ class Goal(Struct, frozen=True):
 
 
 def named_markdown(prompt: str) -> list[str]:
-    """The Markdown files that a prompt names: plain, quoted or with `@`."""
+    """The Markdown files that a prompt names: plain, quoted, with `@`, or escaped as a terminal does on a drop."""
     found: list[str] = []
     for _, quoted, plain in _MARKDOWN_PATH.findall(prompt) if re.search(r"\.m(ark)?d", prompt, re.I) else ():
-        words = [quoted, quoted.rpartition(" ")[2]] if quoted else [plain.rstrip(".:!?*").lstrip("*@")]
+        bare = re.sub(r"\\([ ()])", r"\1", plain.rstrip(".:!?*").lstrip("*@"))
+        words = [quoted, quoted.rpartition(" ")[2]] if quoted else [bare]
         found += [word for word in words if word.lower().endswith((".md", ".markdown")) and "://" not in word]
     return list(dict.fromkeys(found))[:16]
 

@@ -5,13 +5,18 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from slated.agents.catalogue import CATALOGUE
+from slated.base.markdown import without_bold
 from slated.base.memo import Files
 from slated.base.paths import absolute, basename, inside, relative
 from slated.facts import Document, Item, Tree
 from slated.workspace.checkout import contained
 from slated.workspace.frontmatter import split_frontmatter
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 LARGEST = 512 << 10  # a plan doc, which may keep a log
 _LARGEST_BRIEF = 64 << 10
@@ -23,6 +28,8 @@ _REFERENCE = re.compile(
     r"|(?<![a-z])(?:template|guide|guidelines|protocol|policy|patterns|conventions|instructions|runbook)\.\w+$"
 )
 _SECTIONS = ("goal", "done when")
+_BOLD = 7  # the depth of a line in bold, below that of any heading
+_BOLD_LINE = re.compile(r"\*\*[^*\[☐☑☒]{1,120}\*\*:?")
 _UNREAD = Item(f"make this plan a readable text file of at most {LARGEST >> 10} KiB", False)
 _TICKS = set("xXｘＸ✓✔✅☑☒")
 # Any sign in the brackets makes a box, as in `[/]` or `[~]`. A digit or another letter, or a link's target, does not.
@@ -57,31 +64,42 @@ def outline(text: str) -> Outline:
     body = _TIGHT_HEADING.sub(r"\1 ", _TYPED_BULLET.sub(r"\1- ", body.replace("\xa0", " ")))
     tokens = MarkdownIt("commonmark").disable("inline").parse(body)
     sections: dict[int, str] = {}  # the headings above a token, by level
-    level = 7
+    level, opening = _BOLD, ""
     for index, token in enumerate(tokens):
         is_a_list = token.type == "code_block" and _opens_with_a_box(token.content)  # one that was indented too far
         if token.type != "inline" and not is_a_list:
             continue
         content, opener = _COMMENT.sub("", token.content), tokens[index - 1]
         words = " ".join(content.split())
-        if opener.type == "heading_open":
-            depth = int(opener.tag[1])
+        wants_a_goal = not found.goal and _named_section(sections) == "goal"
+        if depth := _depth_as_a_heading(opener, words, may_be_bold=not wants_a_goal):
             sections = {above: name for above, name in sections.items() if above < depth}
             sections[depth] = _section_name(words)
-            if not found.title or (depth == 1 and level > 1):
-                found.title, level = words, depth
+            if depth < _BOLD and (not found.title or (depth == 1 and level > 1)):
+                found.title, level = without_bold(words), depth
+            opening = opening or without_bold(words)
             continue
         lead, items = _boxes(content, is_item=not is_a_list and tokens[index - 2].type == "list_item_open")
         found.items += items
         if "done when" in sections.values():
             found.done_when += items
-        if not found.goal and _named_section(sections) == "goal":
+        if wants_a_goal:
             found.goal = lead
+        opening = opening or lead
     if level > 1 and fields.get("title"):
         found.title = " ".join(fields["title"])
     elif level > 1 and _section_name(found.title) in _SECTIONS:
         found.title = ""  # a section, not a title
+    if not found.title and found.done_when and _section_name(opening) not in _SECTIONS:
+        found.title = opening
     return found
+
+
+def _depth_as_a_heading(opener: "Token", words: str, *, may_be_bold: bool) -> int:
+    """0 for other text. People also head a part with a line in bold."""
+    if opener.type == "heading_open":
+        return int(opener.tag[1])
+    return _BOLD if may_be_bold and opener.level == 0 and _BOLD_LINE.fullmatch(words) else 0
 
 
 def _keyword(words: str) -> str:

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.claude import PLAN, Claude
 from tests.support.codex import Codex
+from tests.support.opencode import OpenCode
+from tests.support.pi import Pi
 from tests.support.product import Has, OneOf
 from tests.support.project import DONE_WHEN, Not, Session, on
 
@@ -315,3 +317,31 @@ def test_a_section_includes_its_sub_sections(s):
     boxes = "## Done when\n\n- [x] One\n\n### Server\n\n#### API\n\n- [ ] Two\n\n## Later\n\n### Ideas\n\n- [ ] Three\n"
     s.project.write(".git/slate/plans/main.md", goal + boxes)
     opened_with(s, "Carry on", goal="Totals are exact.", done_when=[("One", True), ("Two", False)])
+
+
+@pytest.mark.parametrize("title", ["# **Coupons**", "**Coupons**", "Coupons"])
+@pytest.mark.parametrize("heading", ["## {}", "**{}:**"])
+def test_brief_with_bold_lines_for_headings(s, title, heading):
+    parts = title, heading.format("Done when"), "- [ ] They stack", heading.format("Later"), "- [ ] They expire"
+    s.project.write("docs/task.md", "\n\n".join(parts))
+    s.prompt("Implement docs/task.md")
+    goal = s.expect(goal="Coupons")["goal"]
+    assert [item["text"] for item in goal["done_when"]] == ["They stack"]
+
+
+def test_brief_that_was_dropped_on_the_terminal(s):
+    path = s.project.brief("docs/My Brief (2).md")
+    opened_with(s, rf"Implement {path.parent}/My\ Brief\ \(2\).md now", goal="Totals add up")
+
+
+def test_audit_says_that_a_brief_has_no_checklist(s):
+    s.project.write("docs/brief.md", "# Coupons\n\n- They stack\n")
+    s.prompt("Implement docs/brief.md")
+    assert s.view("audit")["done"][0]["text"] == Has("docs/brief.md has no checklist")
+
+
+@on(Claude, OpenCode, Pi)
+def test_a_marker_or_an_expanded_skill_is_not_the_goal(s):
+    skill = "Ask hard questions.\n\nBase directory for this skill: /a\nRelative paths in this skill are relative to it."
+    opened_with(s, f"{skill}\n\nAdd coupons", goal="Add coupons")
+    opened_with(s, "<!-- task:1 -->\nAdd coupons", goal="Add coupons")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from slated.agents.hosts import without_instructions
 from slated.agents.jsonl import Json, number_at, object_of, text_at
 from slated.agents.opencode_family import tools
 from slated.agents.opencode_family.database import Message, SessionRow
@@ -86,7 +87,7 @@ class OpenCodeDecoder:
             log.enter(log.line, identity(message, log.line, text))
             log.active()
             was_queued = log.turn.state == "interrupted" and message.cursor[0] / 1000 < log.turn.at
-            self.prompt(text.strip('"') if self._is_headless else text)
+            self.prompt(without_instructions(text.strip('"') if self._is_headless else text))
             if was_queued:  # an abort drops the queue too
                 self._end("interrupted")
             log.plan_mode(message.data.get("agent") in self.planners)

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from slated.agents.hosts import without_instructions
 from slated.agents.jsonl import object_of, text_at
 from slated.agents.opencode_family import database
 from slated.agents.opencode_family.decoder import identity, words_of
@@ -22,7 +23,7 @@ def text_of(event: Event) -> str | None:
         return None
     if isinstance(event, Prompt):
         is_quoted = words.startswith('"') and not event.text.startswith('"')  # by `opencode run`
-        return (words.strip('"') if is_quoted else words).strip()
+        return without_instructions(words.strip('"') if is_quoted else words).strip()
     if not isinstance(event, Call):
         return words
     state = object_of(dict(message.parts)[event.offset].get("state"))

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from slated.agents.hosts import without_instructions
+
 _SKILL = re.compile(r'<skill name="([^"\n]+)" location="([^"\n]+)">\n')
 _FILE_END = "</file>\n"
 
@@ -19,7 +21,7 @@ def typed_in(message: str) -> Typed:
         return Typed(message.partition("\n</skill>")[2].strip(), skill[1], skill[2])
     if message.startswith('<file name="'):
         return Typed(message.rpartition(_FILE_END)[2].strip() or message.strip())
-    return Typed(message.strip())
+    return Typed(without_instructions(message).strip())
 
 
 def is_mistyped_command(text: str) -> bool:

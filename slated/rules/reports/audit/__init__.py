@@ -8,6 +8,7 @@ from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.story import Story
 
 NOT_JUDGED = "the request itself was not judged: the session has no todo list, brief, plan doc or thread"
+NO_CHECKLIST = "the request itself was not judged: {} has no checklist, such as `- [ ] an item`"
 REWRITTEN = "the request itself was not judged: {} was rewritten for other work after the session stopped"
 
 
@@ -26,6 +27,9 @@ def audit_of(story: Story, context: Context) -> Audit:
         audit.done[:0] = [
             Point(REWRITTEN.format(relative(path, context.checkout)), file=path, inferred=True) for path in rewritten
         ]
+    elif not audit.request_judged and story.documents:
+        path = story.documents[0].path
+        audit.done.insert(0, Point(NO_CHECKLIST.format(relative(path, context.checkout)), file=path))
     elif not audit.request_judged:
         audit.done.insert(0, Point(NOT_JUDGED))
     audit.claims_done = claims.done

@@ -306,6 +306,8 @@ def test_words_of_package_managers_and_task_runners(command, code, output, expec
         ("hatch test --all", "=== 1 passed in 0.02s ===", "unknown"),
         ("pdm run test", "1 failed, 1 passed in 0.02s", "failed"),
         ("pdm run pytest", "1 passed in 0.02s", "passed"),
+        ("mix test", "Result: 944 passed, 4 excluded", "passed"),
+        ("mix test", "Result: 15/24 passed\nFailed: 9 tests", "failed"),
         ("tofu test", "Failure! 0 passed, 1 failed.", "failed"),
         ("dart format --set-exit-if-changed .", "Formatted 1 file (1 changed) in 0.00 seconds.", "failed"),
     ],

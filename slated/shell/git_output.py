@@ -17,6 +17,7 @@ _DETACHED_IN_ONE_WORD = "分离头指针"  # in every other language it has a sp
 _PUSHED_LINE = re.compile(r" *+[+*]? *+(?:[0-9a-f]{7,}\.{2,3}([0-9a-f]{7,})|\[new branch\]) +(\S+) +-> (\S+)")
 _REJECTED_LINE = re.compile(r"^ ! \[(?:remote )?rejected\] +\S+ -> [^\s/]+ ", re.M)
 _ADVICE_ON_REJECTION = re.compile(r"^hint: (?:Updates were rejected|See the 'Note about fast-forwards')", re.M)
+_NO_ACCESS = re.compile(r"^fatal: (?:Could not read from remote|unable to access '|Authentication failed)", re.M)
 _ERROR_ABOUT_A_REMOTE = re.compile(r"""(\w+\s?[:\uff1a])[^:]*['"«„“”](?:\S+\.git|\w+://\S+|\S+@\S+)['"»“”][^:]*""")
 _QUEUED = re.compile(r"added to the merge queue|already queued to merge|set by the merge queue|automatically merged")
 _MERGED = re.compile(r"erged pull request|already merged|erged!$", re.M)
@@ -43,6 +44,7 @@ class GitReport(Struct, frozen=True, gc=False):
     branch: str | None = None  # where it left the checkout
     pull_request: int | None = None
     push_failed: bool = False
+    had_no_access: bool = False  # to a remote: the network or the login failed
     queued: bool = False  # the pull request is not merged yet
     sent_nothing: bool = False  # jj found no bookmark that had moved
 
@@ -63,6 +65,7 @@ def git_report(actions: tuple[GitAction, ...], output: str) -> GitReport:
         branch=switched[-1] if switched else None,
         pull_request=int(request[1]) if request else None,
         push_failed=refused or ("push" in verbs and was_rejected(output)),
+        had_no_access="push" in verbs and bool(_NO_ACCESS.search(output)),
         queued="pr_merge" in verbs and _is_queued(actions, output),
         sent_nothing="push" in verbs and not reached and jujutsu.did_nothing(output),
     )

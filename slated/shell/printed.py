@@ -109,8 +109,8 @@ class Printed:
         if verb == "commit":
             return self.git.nothing_to_commit and not self.git.commits
         if verb == "push":
-            said = "failed to push some refs" in self.text or "Could not read from remote" in self.text
-            return said or self.git.push_failed
+            has_no_access = self.git.had_no_access and not self.git.reached_remote
+            return "failed to push some refs" in self.text or has_no_access or self.git.push_failed
         if (run := self.runs.get(index)) and builds.builds(run) and builds.compile_error_in(self.view(index).text):
             return not any(self.has_run(one.link) for one in self.script.runs if one.link > index and one.named_kind)
         if name == "python" and index not in self.runs:

@@ -333,9 +333,12 @@ _PHP = (
            failed=r"^Errors parsing \S+|^Could not open input file", partial=True, scattered=True),
 )
 _ERLANG = (
-    Runner("mix test", "tests", passed=r"^(\d+ \w+, )*\d+ (doc)?tests?, 0 failures(?!.*invalid)", partial=True,
+    Runner("mix test", "tests", partial=True,
+           passed=r"^(\d+ \w+, )*\d+ (doc)?tests?, 0 failures(?!.*invalid)"
+                  rf"|^Result: {N} passed( \(.*\))?(, \d+ (excluded|skipped))*$",
            failed=rf"^(\d+ \w+, )*\d+ (doc)?tests?, ({N} failures?|.*\d invalid)|^== Compilation error"
-                  r"|^\*\* \((Mix|CompileError|SyntaxError|TokenMissingError)\)|^Coverage test failed",
+                  r"|^\*\* \((Mix|CompileError|SyntaxError|TokenMissingError)\)|^Coverage test failed"
+                  r"|^Result: (?P<passed>\d+)/(?!(?P=passed) )\d+ passed",
            empty=r"^0 tests, 0 failures|^(?P<all>\d+) tests?, 0 failures, (?P=all) (skipped|excluded)"
                  r"|^There are no tests to run"),
     Runner("mix credo", "lint", passed=r"mods/funs, found no issues", failed=rf"mods/funs, found {N} "),

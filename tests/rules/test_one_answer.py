@@ -38,12 +38,27 @@ def test_a_rejected_push_to_the_default_branch_is_left_to_do(s, pipe):
     s.reply("The push was rejected.")
     leave(s)
     row = s.expect(folded=False)
-    assert (row["review"]["delivery"], reasons(s)) == ("committed", ["committed, and its push was rejected"])
+    assert (row["review"]["delivery"], reasons(s)) == ("committed", ["committed, and its push failed"])
     assert s.view("map")["next"] == row["review"]["next"] == "deal with why the push was rejected"
 
     s.project.run("git pull -q --rebase && git push -q")
     s.expect(folded=True)
     assert (reasons(s), s.view("map")["next"]) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("git push && git status", "fatal: unable to access 'https://example.com/shop.git/': error: 403"),
+        ("git pull --rebase && git push", "ssh: Operation timed out\nfatal: Could not read from remote repository."),
+    ],
+)
+def test_a_push_with_no_access_is_not_called_rejected(s, command, output):
+    work(s)
+    s.commit()
+    s.pretend(command, output, 128)
+    s.reply()
+    assert [one["text"] for one in s.view("audit")["open"]] == ["its last push had no access to the remote"]
 
 
 def test_a_branch_that_it_pushed_instead_waits_for_a_merge(s):

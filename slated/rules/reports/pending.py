@@ -65,7 +65,7 @@ def _unlanded(story: Story, delivery: Delivery) -> str | None:
     if delivery.held_on:
         return f"committed on {delivery.held_on} but not landed"
     if held_up := story.held_up(delivery):
-        return "committed, and its push was rejected" if held_up == "rejected" else "pushed to a branch, but not merged"
+        return "committed, and its push failed" if held_up == "rejected" else "pushed to a branch, but not merged"
     may_need_a_push = committed and landing.landed is None and delivery.can_go_further
     if may_need_a_push and not (story.pushes or delivery.pushed):
         return "committed, and no push was seen"

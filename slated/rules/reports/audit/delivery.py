@@ -99,6 +99,8 @@ def _rejected_in_a_script(story: Story, audit: Audit) -> None:
 
 
 def _rejection(verb: str, command: Command, where: str = "") -> Point:
+    if verb == "push" and command.outcome and command.outcome.git.had_no_access:
+        return Point(f"its last push{where} had no access to the remote", command, remedy="push, once you have access")
     return Point(f"its last {verb}{where} was rejected", command, remedy=f"deal with why the {verb} was rejected")
 
 

@@ -140,8 +140,8 @@ function parts(day) {
   const timed = worked.some(({ sittings }) => sittings.length);
   return [
     el("h2", {}, date, timed && el("span.totals", {}, `${length(day.active)} active`)),
-    section("Sittings", el("div.card", {}, worked.length ? lanes : "None yet today.")),
     section("Pending", el("div.card", {}, pending.length ? el("ul", {}, ...pending) : "Nothing is pending.")),
+    section("Sittings", el("div.card", {}, worked.length ? lanes : "None yet today.")),
     day.warnings.length > 0 &&
       section("Warnings", el("ul.card", {}, ...day.warnings.map((text) => el("li", {}, text)))),
   ];

@@ -9,7 +9,8 @@ _GROUP_NOTES = {"fix": "has something to fix"}
 
 
 def conflict_lines(answer: wire.Conflicts, terminal: Terminal) -> list[str]:
-    lines = [terminal.paint("Conflicts", "bold")] if answer.conflicts else ["No conflicts."]
+    all_clear = "No conflicts in the files that the sessions changed." if answer.held_back else "No conflicts."
+    lines = [terminal.paint("Conflicts", "bold") if answer.conflicts else all_clear]
     for one in answer.conflicts:
         verb = "shares a checkout with" if one.other.shared else "conflicts with"
         tone = "red" if one.other.session is None else "amber"

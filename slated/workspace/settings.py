@@ -93,7 +93,7 @@ def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folde
         return replace(settings, checks=items)
     if key == "publish_tools":
         return replace(settings, publish_tools=items)
-    folders = tuple(os.path.join(folder, os.path.expanduser(item)) for item in items)
+    folders = tuple(os.path.join(folder, os.path.expanduser(os.path.expandvars(item))) for item in items)
     if key == "repository_dirs":
         return replace(settings, repository_dirs=tuple(map(os.path.normpath, folders)))
     return replace(settings, agent_dirs={**settings.agent_dirs, key: folders})

@@ -38,6 +38,12 @@ def test_wait_ends_when_it_can_no_longer_come_true(s):
     assert wait(s, "--until", "landed,ended") == (0, "ended")
 
 
+def test_wait_says_that_the_session_needs_you_meanwhile(s):
+    s.prompt("Fix the total")
+    s.ask("Which rate?")
+    assert wait(s, "--until", "finished", "--timeout", "0") == (124, Has("meanwhile it needs you: Which rate?"))
+
+
 def test_headless_run_that_completed_and_exited_is_finished(s):
     s.prompt("Fix the total")
     s.reply()

@@ -251,7 +251,7 @@ def test_guarded_folder_is_searched_only_by_the_setting(s):
     s.expect(landed=None)
     s.project.run("mv Documents shop && mkdir Documents && mv shop Documents", s.product.home)
     s.expect(landed=None)
-    s.project.user_settings('repository_dirs = ["~/Documents"]')
+    s.project.user_settings('repository_dirs = ["$HOME/Documents"]')
     s.expect(landed=True, project="shop")
 
 

@@ -46,10 +46,12 @@ def run(options: Namespace, client: Client) -> int:
     request, conditions = session_request(client, options.id), options.until
     deadline = time.monotonic() + (math.inf if options.timeout is None else options.timeout)
     session = _first_sight(client, request, deadline)
-    outage = ""
+    outage, told = "", None
     while True:
         reasons = [_ruled_out(condition, session) for condition in conditions]
         reached = [condition for condition in conditions if _holds(condition, session)]
+        if session["needs"] and not reached and session["now"] != told:
+            note(f"meanwhile it needs you: {(told := session['now'])}")
         if reached or all(reasons) or time.monotonic() >= deadline:
             break
         time.sleep(_REMOTE_PAUSE if client.is_remote else _PAUSE)

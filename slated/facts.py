@@ -1,13 +1,13 @@
 """What the project and git say, as values for the rules."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
 
-from slated.base.paths import basename, folder_of, relative
+from slated.base.paths import basename, folder_of, inside, relative
 from slated.shell.runners import Kind
 
 StepId = Literal["overview", "plan", "build", "check", "land", "asked", "published", "decided"]
@@ -110,6 +110,11 @@ class Checkout(Struct, frozen=True):
     def locate(self, path: str) -> tuple[Tree, str]:
         """The tree of an edited path that is not `outside`, and its path there."""
         return locate(path, self.by_folder, self.indirect)
+
+
+def tree_around(path: str, trees: Iterable[Tree]) -> Tree | None:
+    """The innermost."""
+    return max((tree for tree in trees if inside(path, tree.path)), key=lambda tree: len(tree.path), default=None)
 
 
 def locate(

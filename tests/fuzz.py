@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["slated"]):
     from slated.shell.outcome import judge
     from slated.shell.script import parse
     from slated.text import shown
-    from slated.workspace.documents import outline
+    from slated.workspace.outline import outline
     from slated.workspace.skills import parse_skill
     from tests.support.product import Product
     from tests.support.project import Project

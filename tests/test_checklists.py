@@ -3,7 +3,7 @@
 import pytest
 
 from slated.facts import Item
-from slated.workspace.documents import outline
+from slated.workspace.outline import outline
 from tests.support.product import Has
 
 PLAN = "# Totals\n\n## Goal\n\nFix it.\n\n## Done when\n\n- [x] Cause\n- [ ] Tests\n\n## Later\n\n- [ ] Rewrite\n"

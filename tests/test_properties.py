@@ -22,7 +22,7 @@ from slated.facts import Item
 from slated.shell.outcome import judge
 from slated.shell.script import parse
 from slated.text import shown
-from slated.workspace.documents import outline
+from slated.workspace.outline import outline
 from slated.workspace.skills import parse_skill
 from tests.support.claude import Claude
 from tests.support.cline import Cline

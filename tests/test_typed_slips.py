@@ -5,7 +5,7 @@ import json
 import pytest
 
 from slated.base.memo import Files
-from slated.workspace.documents import outline
+from slated.workspace.outline import outline
 from slated.workspace.settings import PROJECT_KEYS, read_settings
 from slated.workspace.skills import parse_skill
 from tests.support.product import Has

@@ -178,6 +178,13 @@ class Files:
         """A file that a person typed."""
         return None if self.stamp(path) is None else read_text(path, limit)
 
+    def modified_at(self, path: str) -> float:
+        """0 where there is no such file."""
+        try:
+            return os.stat(path).st_mtime if self.stamp(path) else 0
+        except OSError:
+            return 0
+
     def names(self, folder: str) -> list[str]:
         try:
             return sorted(os.listdir(folder)) if self.stamp(folder) else []

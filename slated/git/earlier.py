@@ -1,6 +1,6 @@
 """Files as they were committed at an earlier time."""
 
-from slated.facts import Checkout, CommitInfo, Tree
+from slated.facts import Checkout, CommitInfo, Tree, tree_around
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 
@@ -11,17 +11,13 @@ def texts_at(git: Reader, checkout: Checkout, paths: tuple[str, ...], time: floa
     """By path, without those that git did not have then or cannot tell of."""
     texts = {}
     for path in paths:
-        tree = max((one for one in checkout.trees if path.startswith(f"{one.path}/")), key=_depth, default=None)
+        tree = tree_around(path, checkout.trees)
         try:
             if tree and (commit := _checked_out_at(git, tree, time)):
                 texts[path] = git.objects.text(git.entry(commit, path[len(tree.path) + 1 :]))
         except CannotTell:
             continue
     return texts
-
-
-def _depth(tree: Tree) -> int:
-    return len(tree.path)
 
 
 def _checked_out_at(git: Reader, tree: Tree, time: float) -> CommitInfo | None:

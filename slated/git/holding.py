@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 
-from slated.base.fold import fold
 from slated.facts import CommitInfo, Tip
 from slated.git.branches import default_branch, local_tip, remote_tip
 from slated.git.parcel import Parcel
@@ -14,7 +13,7 @@ from slated.rules.landing.commits import hashes_by_branch
 from slated.rules.landing.content import arrival_of_edits
 from slated.rules.landing.copies import copies_of
 from slated.rules.landing.shares import share_of_commits
-from slated.rules.landing.work import File, Written, files_of, work_of
+from slated.rules.landing.work import File, files_of, work_of, written_by
 
 _SWITCH = re.compile(r"checkout: moving from (\S+) to ")
 _MOST_BRANCHES = 8  # that are looked into
@@ -114,7 +113,7 @@ def _is_held(git: Reader, file: File, tip: Tip, default: tuple[Tip, ...]) -> boo
 
 def commit_with(git: Reader, file: File, tip: Tip) -> CommitInfo | None:
     """The one that brought a tip half or more of the edits to a file."""
-    written = fold(Written, file.edits, (), None).state
+    written = written_by(file.edits)
     arrival = arrival_of_edits(git, tip, file, written)
     if arrival.arrived + arrival.doubted < arrival.weight / 2:
         return None

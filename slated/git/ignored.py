@@ -11,12 +11,12 @@ from slated.base.memo import Memos
 from slated.base.paths import absolute
 from slated.base.worker import stop_if_abandoned
 from slated.facts import Checkout, Tree, locate
-from slated.git.layout import config_could_block, is_special, user_folder
+from slated.git.layout import config_could_block, is_special
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.rules.acts import EditAct
 from slated.rules.landing.work import folded
-from slated.workspace.git_config import core_setting
+from slated.workspace.git_config import core_setting, user_folder
 
 Located = tuple[Tree, str]  # an edited path's tree, and its path there
 

@@ -14,6 +14,7 @@ from msgspec import Struct
 from slated.base.files import Stamp
 from slated.base.memo import Files
 from slated.base.paths import absolute, folder_of
+from slated.workspace.git_config import user_folder
 
 _MAX_FOLLOWED = 50  # included files, or alternates
 _CONDITIONS = ("gitdir:", "gitdir/i:", "onbranch:", "hasconfig:")
@@ -45,19 +46,6 @@ def layout_of(files: Files, common: str) -> Layout:
 def is_special(stamp: Stamp) -> bool:
     """A FIFO or a device."""
     return stamp is not None and not stat.S_ISREG(stamp[0]) and not stat.S_ISDIR(stamp[0])
-
-
-def modified_at(files: Files, path: str) -> float:
-    """0 where there is no such file."""
-    try:
-        return os.stat(path).st_mtime if files.stamp(path) else 0
-    except OSError:
-        return 0
-
-
-def user_folder() -> str:
-    """Where git keeps the person's `config` and `ignore`."""
-    return f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/git"
 
 
 def config_could_block(files: Files, config: str) -> bool:

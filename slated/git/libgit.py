@@ -9,8 +9,8 @@ import pygit2
 from pygit2.enums import ConfigLevel, Option, RepositoryOpenFlag
 
 from slated.base.worker import stop_if_abandoned
-from slated.git.layout import user_folder
 from slated.git.repository import CannotTell, Repository
+from slated.workspace.git_config import user_folder
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -18,7 +18,7 @@ from slated.base.paths import folder_of
 from slated.base.worker import stop_if_abandoned
 from slated.facts import CommitInfo, Delta, ReflogEntry, Tip, Tree, Version
 from slated.git.history import Subjects
-from slated.git.layout import layout_of, modified_at
+from slated.git.layout import layout_of
 from slated.git.objects import lines_of
 from slated.git.reach import Reach
 from slated.git.repository import MAX_BLOB, CannotTell
@@ -120,7 +120,7 @@ class Reader:
         lists = {f"{git_dir}/FETCH_HEAD" for git_dir in (self.common, tree.git_dir) if git_dir}
         line = re.compile(rf"^{tip.commit.id}\t.*\tbranch '{re.escape(tip.ref.split('/', 3)[-1])}' of ", re.M)
         naming = (path for path in lists if line.search(os.fsdecode(self.files.data(path) or b"")))
-        return max((modified_at(self.files, path) for path in naming), default=0)
+        return max((self.files.modified_at(path) for path in naming), default=0)
 
     # Commits
 

@@ -5,7 +5,6 @@ from itertools import islice
 
 from slated.base.memo import Files
 from slated.facts import Tree
-from slated.git.layout import modified_at
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
@@ -44,7 +43,7 @@ def _last_used(files: Files, common: str) -> float:
     if files.exists(f"{common}/worktrees"):
         files.stamp(f"{common}/FETCH_HEAD")
         return float("inf")
-    return max(modified_at(files, path) for path in (common, f"{common}/FETCH_HEAD"))
+    return max(files.modified_at(path) for path in (common, f"{common}/FETCH_HEAD"))
 
 
 def _holds(files: Files, stores: Stores, common: str, sha: str, made_at: float) -> bool:

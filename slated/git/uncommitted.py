@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
-from slated.base.fold import fold
 from slated.facts import Checkout, CommitInfo, Tree
 from slated.git.changes.named import put_into_folders, removed_by_patterns
 from slated.git.reader import Reader
 from slated.rules.acts import EditAct
 from slated.rules.landing.scripted import was_committed_since
-from slated.rules.landing.work import File, Written, files_of, work_of
+from slated.rules.landing.work import File, files_of, work_of, written_by
 
 
 def uncommitted_among(
@@ -28,7 +27,10 @@ def uncommitted_among(
 def _is_uncommitted(git: Reader, file: File, heads: dict[Tree, CommitInfo | None], also: Sequence[CommitInfo]) -> bool:
     if file.tree not in heads:
         return False  # whatever was not committed went with the worktree
-    return not is_in(git, file, filter(None, (heads[file.tree], *also)))
+    if is_in(git, file, filter(None, (heads[file.tree], *also))):
+        return False
+    is_by_script = any(edit.change.added is None for edit in file.edits)
+    return not (is_by_script and was_committed_since(git, file, written_by(file.edits)))
 
 
 def is_in(git: Reader, file: File, commits: Iterable[CommitInfo]) -> bool:
@@ -38,9 +40,7 @@ def is_in(git: Reader, file: File, commits: Iterable[CommitInfo]) -> bool:
 
 def _holds(git: Reader, head: CommitInfo, path: str, edits: Sequence[EditAct]) -> bool:
     """The file is dirty, but by someone else: a commit since has all that this session wrote."""
-    written, entry = fold(Written, edits, (), None).state, git.objects.entry(head, path)
-    if was_committed_since(git, head, path, written):
-        return True
+    written, entry = written_by(edits), git.objects.entry(head, path)
     if not (entry and written.known and written.added) or head.time < int(written.last):
         return False
     lines = git.lines(entry)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from slated.base.fold import Matching
 from slated.base.memo import Memos
-from slated.base.paths import absolute, inside
-from slated.facts import Tree
+from slated.base.paths import absolute
+from slated.facts import Tree, tree_around
 from slated.rules.acts import Acts, EditAct, Edits, GitAct, RunAct, after, between, last_before, position_of
 from slated.rules.building import runs_of_an_old_build
 from slated.rules.restoring import backed_up_at, covers, shift_in
@@ -24,7 +24,7 @@ def baselines_of(memos: Memos, acts: Acts, built: Edits, trees: tuple[Tree, ...]
         act
         for start, end in _times_away(acts, shifts, commits, built, trees, landed)
         for act in between(acts.attempts, start.position, end)
-        if isinstance(act, RunAct) and _tree_of(act.folder, trees) == _tree_of(start.folder or "", trees)
+        if isinstance(act, RunAct) and tree_around(act.folder, trees) == tree_around(start.folder or "", trees)
     ]
     if len(trees) > 1:
         first_edits = memos.folded(_FirstEdits, built.all, trees).positions
@@ -39,10 +39,6 @@ def _commits(act: GitAct) -> bool:
     return act.surely_committed
 
 
-def _tree_of(path: str, trees: tuple[Tree, ...]) -> Tree | None:
-    return max((tree for tree in trees if inside(path, tree.path)), key=lambda tree: len(tree.path), default=None)
-
-
 def _times_away(
     acts: Acts, shifts: list[GitAct], commits: list[GitAct], built: Edits, trees: tuple[Tree, ...], landed: bool
 ) -> Iterator[tuple[GitAct, float]]:
@@ -53,7 +49,7 @@ def _times_away(
         if (
             act.position < until
             or not (shift and edit)
-            or _tree_of(edit.change.path, trees) != _tree_of(act.folder or "", trees)
+            or tree_around(edit.change.path, trees) != tree_around(act.folder or "", trees)
         ):
             continue
         following = bisect_left(built.all, act.position, key=position_of)
@@ -119,7 +115,7 @@ class _FirstEdits:
     positions: dict[Tree | None, int] = field(default_factory=dict)
 
     def step(self, edit: EditAct, trees: tuple[Tree, ...]) -> None:
-        self.positions.setdefault(_tree_of(edit.change.path, trees), edit.position)
+        self.positions.setdefault(tree_around(edit.change.path, trees), edit.position)
 
     def copy(self) -> "_FirstEdits":
         return _FirstEdits(self.positions.copy())
@@ -127,18 +123,18 @@ class _FirstEdits:
 
 def _ran_in(act: RunAct | GitAct, tree: Tree, trees: tuple[Tree, ...]) -> bool:
     """A run that names another tree, as with `--manifest-path`, may work there."""
-    if not isinstance(act, RunAct) or _tree_of(act.folder, trees) != tree:
+    if not isinstance(act, RunAct) or tree_around(act.folder, trees) != tree:
         return False
     named = (absolute(word.rpartition("=")[2], act.folder) for word in act.run.words if "/" in word)
-    return all(_tree_of(path, trees) in (tree, None) for path in named)
+    return all(tree_around(path, trees) in (tree, None) for path in named)
 
 
 def _lacks_the_edits(
     run: RunAct, acts: Acts, built: Edits, commits: list[GitAct], trees: tuple[Tree, ...], landed: bool
 ) -> bool:
     """For a run in a tree where the session has not edited. Only a commit can have carried the edits there."""
-    here, edit = _tree_of(run.folder, trees), last_before(built.all, run.position)
-    there = _tree_of(edit.change.path, trees) if edit else None
+    here, edit = tree_around(run.folder, trees), last_before(built.all, run.position)
+    there = tree_around(edit.change.path, trees) if edit else None
     if not (here and edit and there) or there.repository != here.repository:
         return False
     if landed and between(acts.prompts, edit.position, run.position):
@@ -151,4 +147,4 @@ def _lacks_the_edits(
 def _may_fill(act: GitAct, tree: Tree, trees: tuple[Tree, ...]) -> bool:
     if act.action.verb == "worktree":
         return absolute(act.action.subject or "", act.folder or "/") == tree.path
-    return act.action.verb != "push" and _tree_of(act.folder or tree.path, trees) == tree
+    return act.action.verb != "push" and tree_around(act.folder or tree.path, trees) == tree

@@ -11,7 +11,7 @@ from slated.rules.restoring import backed_up_at, is_a_backup, restores_among, sh
 from slated.shell.restores import Shift
 
 _MOST_REVERSED = 20  # edits that are taken back by hand
-_SCRATCH_NAME = re.compile(r"(?<![a-z])(?:probe|scratch|tmp|temp|throwaway|adhoc|zz+)(?![a-z])")
+_SCRATCH_NAME = re.compile(r"(?<![a-z])(?:scratch|throwaway)(?![a-z])|^(?:test_)?_?(?:probe|te?mp)\d*(?:_test)?\.")
 
 
 def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:
@@ -44,15 +44,15 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
 
 
 def were_scratch(acts: Acts, since: int, failed_at: int) -> bool:
-    """Whether all that changed between two positions is new files that are named as scratch, and removed or in /tmp.
+    """Whether all that changed between two positions is files that are named as scratch, and removed or in /tmp.
 
     A test of any other name may have been removed because it failed.
     """
 
     def is_scratch(own: list[EditAct]) -> bool:
-        path, is_new = own[0].change.path, own[0].position > since and own[0].change.how == "replace"
+        path = own[0].change.path
         is_gone = own[-1].change.how == "delete" or is_temporary(path)
-        return is_new and is_gone and bool(_SCRATCH_NAME.search(basename(path)))
+        return own[0].position > since and is_gone and bool(_SCRATCH_NAME.search(basename(path)))
 
     tried, every = by_path(between(acts.edits, since, failed_at)), by_path(acts.edits)
     return (

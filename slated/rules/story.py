@@ -92,11 +92,16 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         landing = self.git.landing
         if not landing.landed or self.was_asked_for_more:
             return False
-        if not self.commits or after(self.edits, (last := self.commits[-1]).position):
+        if not self.commits:
             return True
-        if last.committed_on == landing.branch and (landing.on == "local" or self.pushed_after_committing):
+        last, is_local = self.commits[-1], landing.on == "local"
+        since = {edit.change.path: edit.change.how for edit in after(self.edits, last.position)}
+        if any(how != "delete" for how in since.values()):
+            return True
+        if last.committed_on in (None, landing.branch) and (is_local or self.pushed_after_committing):
             return False
-        return not any(act.delivers_to(landing.branch) for act in after(self.acts.git, last.position))
+        later = after(self.acts.git, last.position)
+        return not any(act.delivers_to(landing.branch) or (is_local and act.action.verb == "merge") for act in later)
 
     @property
     def was_asked_for_more(self) -> bool:
@@ -118,14 +123,14 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         if not (self.git.landing.landed and self.git.landing.on == "local" and delivery.has_remote):
             return None
         acts, trunk = self.acts.git, self.git.landing.branch
-        last = next((act for act in reversed(acts) if act.action.verb in ("push", "pr_merge", "pr_close")), None)
-        if last and (last.action.verb != "push" or last.delivers_to(trunk)):
+        last = next((act for act in reversed(acts) if _tries_to_deliver(act, trunk)), None)
+        if last is None or last.action.verb != "push" or last.delivers_to(trunk):
             return None
-        if last and last.was_refused and not delivery.pushed:
-            return "rejected"
-        is_on_the_trunk = bool(self.commits) and self.commits[-1].committed_on == trunk
-        has_a_request = bool(requests_opened(acts))
-        return "proposed" if delivery.pushed and (is_on_the_trunk or has_a_request) else None
+        if not delivery.pushed:
+            return "rejected" if last.was_refused else None
+        # With neither, a push to another branch may be a deployment.
+        needs_a_merge = requests_opened(acts) or any(act.outcome and act.outcome.git.push_failed for act in acts)
+        return "proposed" if needs_a_merge else None
 
     def files_left(self, delivery: Delivery) -> tuple[str, ...]:
         """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's change."""
@@ -189,6 +194,12 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         sittings = merged(span for log in self.conversation.logs for span in log.sittings)
         returns = {prompt.at for _, prompt in self.prompts}
         yield from ((earlier[1], later[0]) for earlier, later in pairwise(sittings) if later[0] in returns)
+
+
+def _tries_to_deliver(act: GitAct, trunk: str | None) -> bool:
+    if act.action.verb == "merge":
+        return (act.action.subject or "").rpartition("/")[2] != trunk
+    return act.action.verb in ("push", "pr_merge", "pr_close")
 
 
 def _holds_of_the_prompt(placed: tuple[int, Prompt], test: Callable[[Prompt], object]) -> bool:

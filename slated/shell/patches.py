@@ -19,9 +19,7 @@ def changes_in_patch(text: str) -> list[Change]:
         move = _MOVE.search(body)
         if verb == "Delete" or move:
             found.append(deleted(path))
-        if verb == "Add":
-            found.append(replace(patched_by(path, body), how="replace"))
-        elif verb == "Update":
+        if verb != "Delete":
             found.append(patched_by(move[1] if move else path, body))
     if found:
         return found

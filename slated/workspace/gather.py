@@ -5,9 +5,8 @@ from msgspec.structs import replace
 
 from slated.agents.source import Source
 from slated.base.memo import EmptyDisk, Files, Memos
-from slated.base.paths import inside
 from slated.events import Prompt, SkillUse
-from slated.facts import Checkout, Document, Hooks, Settings, Skill, Tree
+from slated.facts import Checkout, Document, Hooks, Settings, Skill, Tree, tree_around
 from slated.rules.acts import Acts
 from slated.rules.checks import Classes
 from slated.rules.goal import named_markdown
@@ -79,7 +78,6 @@ def _classes(
     classes: Classes = dict(runs)
     for run, folder in runs:
         if run.runner or run.tasks or run.script or prefixes:
-            around = [tree for tree in trees if inside(folder, tree.path)]
-            tree = max(around, key=lambda tree: len(tree.path), default=trees[0])
+            tree = tree_around(folder, trees) or trees[0]
             classes[run, folder] = files.cached(classify, run, folder, tree, prefixes)
     return classes

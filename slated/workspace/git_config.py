@@ -10,14 +10,18 @@ from slated.base.memo import Files
 _MOST_INCLUDES = 100
 
 
+def user_folder() -> str:
+    """Where git keeps the person's `config` and `ignore`."""
+    return f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/git"
+
+
 def core_setting(files: Files, name: str, common: str, git_dir: str) -> str | None:
     """The value that git would use for `core.<name>`."""
-    config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     strongest_first = (
         f"{git_dir}/config.worktree",
         f"{common}/config",
         os.path.expanduser("~/.gitconfig"),
-        f"{config}/git/config",
+        f"{user_folder()}/config",
         "/etc/gitconfig",
     )
     values = (_setting_in(files, path, name.lower().encode(), git_dir) for path in strongest_first)

@@ -1,9 +1,7 @@
 """Whether a brief or plan doc was rewritten for other work after its session stopped."""
 
-import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from slated.agents.source import Source
 from slated.base.memo import Files
@@ -11,7 +9,8 @@ from slated.base.paths import absolute
 from slated.events import Call, Command, Edit, Read
 from slated.facts import Doubt
 from slated.log import Conversation
-from slated.workspace.documents import LARGEST, outline
+from slated.workspace.documents import LARGEST
+from slated.workspace.outline import outline
 
 _MARGIN = re.compile(r"^(?: *\d+(?:\t|→|[:|] )|\+(?! \[)|</?\w+>)", re.M)  # a line's number, a diff's plus, a tag
 _PIECE = 5  # letters; pieces rather than words, so that a typo costs little and any script will do
@@ -21,7 +20,7 @@ def doubts_about(files: Files, paths: tuple[str, ...], conversation: Conversatio
     """The documents that were saved after an ended session's last record, unless its transcript vouches for them."""
     doubts = []
     for path in paths:
-        if _saved_at(files, path) > conversation.last_active and (text := files.text(path, LARGEST)):
+        if files.modified_at(path) > conversation.last_active and (text := files.text(path, LARGEST)):
             is_contradicted = False
             for call, is_whole in _sightings(conversation, path):
                 same = is_same_work(_MARGIN.sub("", (source.text_of(call) or "")[: 2 * LARGEST]), text)
@@ -62,13 +61,6 @@ def _half_within(gist: set[str], text: str) -> bool:
 def _pieces(text: str) -> set[str]:
     letters = " ".join(["", *re.findall(r"\w+", text.casefold()), ""])
     return {letters[start : start + _PIECE] for start in range(len(letters) - _PIECE + 1)}
-
-
-def _saved_at(files: Files, path: str) -> float:
-    with suppress(OSError):
-        if files.stamp(path):
-            return os.stat(path).st_mtime
-    return 0
 
 
 def _sightings(conversation: Conversation, path: str) -> Iterator[tuple[Call, bool]]:

@@ -72,23 +72,30 @@ def _with(settings: Settings, key: str, value: Any, keys: tuple[str, ...], folde
     if key in _TEXT_KEYS:
         if not isinstance(value, str):
             raise ValueError("must be a string in quotes")
-        if key == "default_branch":
-            return replace(settings, default_branch=value.strip() or None)
-        if key == "ci":
-            if (ci := value.strip().lower()) not in ("required", "none"):
-                raise ValueError('must be "required" or "none"')
-            return replace(settings, ci=ci)
-        if key == "agent_daemons":
-            if (use := value.strip().lower()) not in ("ask", "ignore"):
-                raise ValueError('must be "ask" or "ignore"')
-            return replace(settings, asks_agent_daemons=use == "ask")
-        steps, unknown = parse_flow(value)
-        if unknown:
-            raise ValueError(f'unknown step "{unknown[0]}"')
-        return replace(settings, default_flow=steps)
+        return _with_text(settings, key, value)
     if not isinstance(value, list) or not all(isinstance(item, str) and item.strip() for item in value):
         raise ValueError('must be a list of strings, such as ["a", "b"]')
-    items = tuple(item.strip() for item in value)
+    return _with_list(settings, key, tuple(item.strip() for item in value), folder)
+
+
+def _with_text(settings: Settings, key: str, value: str) -> Settings:
+    if key == "default_branch":
+        return replace(settings, default_branch=value.strip() or None)
+    if key == "ci":
+        if (ci := value.strip().lower()) not in ("required", "none"):
+            raise ValueError('must be "required" or "none"')
+        return replace(settings, ci=ci)
+    if key == "agent_daemons":
+        if (use := value.strip().lower()) not in ("ask", "ignore"):
+            raise ValueError('must be "ask" or "ignore"')
+        return replace(settings, asks_agent_daemons=use == "ask")
+    steps, unknown = parse_flow(value)
+    if unknown:
+        raise ValueError(f'unknown step "{unknown[0]}"')
+    return replace(settings, default_flow=steps)
+
+
+def _with_list(settings: Settings, key: str, items: tuple[str, ...], folder: str) -> Settings:
     if key == "checks":
         return replace(settings, checks=items)
     if key == "publish_tools":

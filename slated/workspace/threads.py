@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from slated.base.memo import Files
 from slated.facts import Document, Thread, Tree
 from slated.workspace.checkout import contained
-from slated.workspace.documents import outline
+from slated.workspace.outline import outline
 from slated.workspace.thread_names import next_number
 
 _LARGEST = 512 << 10

@@ -320,10 +320,8 @@ def test_a_section_includes_its_sub_sections(s):
 
 
 @pytest.mark.parametrize("title", ["# **Coupons**", "**Coupons**", "Coupons"])
-@pytest.mark.parametrize("heading", ["## {}", "**{}:**"])
-def test_brief_with_bold_lines_for_headings(s, title, heading):
-    parts = title, heading.format("Done when"), "- [ ] They stack", heading.format("Later"), "- [ ] They expire"
-    s.project.write("docs/task.md", "\n\n".join(parts))
+def test_title_of_a_brief_as_people_type_it(s, title):
+    s.project.write("docs/task.md", f"{title}\n\n## Done when\n\n- [ ] They stack\n\n## Later\n\n- [ ] They expire\n")
     s.prompt("Implement docs/task.md")
     goal = s.expect(goal="Coupons")["goal"]
     assert [item["text"] for item in goal["done_when"]] == ["They stack"]

@@ -89,13 +89,23 @@ def test_a_question_that_follows_its_own_landing_stands(s):
     assert (s.expect()["review"]["group"], reasons(s)) == ("fix", ["waiting on you: Which provider should I use?"])
 
 
-def test_its_commit_on_main_waits_once_the_person_has_pushed_it_as_a_branch(s):
+def test_a_deployment_by_push_waits_for_no_merge(s):
     work(s)
     s.commit()
+    s.run("git push origin main:staging")
     s.reply()
     assert reasons(s) == []
-    s.project.run("git push -q origin HEAD:fix")
-    assert reasons(s) == ["pushed to a branch, but not merged"]
+
+
+def test_a_colleagues_commit_does_not_hold_an_edit_by_a_command(s):
+    s.project.run(
+        "echo '# theirs' >> cart.py && git commit -qam Theirs && git push -q && git reset -q --hard @~", age=60
+    )
+    s.prompt("Fix the total")
+    s.run("sed -i '1i RATE = 2' cart.py")
+    s.run("git pull -q --rebase --autostash")
+    s.reply()
+    assert s.expect()["review"]["delivery"] == "uncommitted"
 
 
 @pytest.mark.parametrize(("commits", "delivery"), [(True, "landed"), (False, "uncommitted")])

@@ -105,7 +105,7 @@ def test_backup_does_not_excuse_a_failure_that_a_pull_brought(s):
     review(s, checks="failed", verdict="no")
 
 
-@pytest.mark.parametrize(("name", "checks"), [("test_probe.py", "passed"), ("test_coupons.py", "failed")])
+@pytest.mark.parametrize(("name", "checks"), [("test_probe.py", "passed"), ("test_temp_files.py", "failed")])
 def test_a_failing_test_that_it_removed_is_past_only_if_it_was_scratch(s, name, checks):
     s.prompt("Add a coupon helper")
     s.edit()

@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from slatectl.arguments import add_json
@@ -46,8 +46,12 @@ def run(options: Namespace, client: Client) -> int:
 
 def _one_named(survey: Survey, folder: str | None) -> str | None:
     """`prune PATH` reads like `git worktree remove PATH`. The worktree that you stand in names its repository."""
-    if folder is None or inside(os.path.realpath(os.curdir), path := os.path.realpath(folder)):
+    if folder is None:
         return None
+    path = os.path.realpath(folder)
+    with suppress(FileNotFoundError):  # the current folder has been removed
+        if inside(os.getcwd(), path):
+            return None
     return next((tree.path for tree in worktrees_of(survey.git)[1:] if os.path.realpath(tree.path) == path), None)
 
 

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from slated.base.paths import absolute, folders_above
 from slated.facts import Tree
-from slated.git.layout import user_folder
 from slated.git.reader import Reader
-from slated.workspace.git_config import core_setting
+from slated.workspace.git_config import core_setting, user_folder
 
 if TYPE_CHECKING:
     from dulwich.attrs import Pattern

@@ -4,8 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from slated.base.paths import inside
-from slated.facts import CommitInfo, Tree
+from slated.facts import CommitInfo, Tree, tree_around
 from slated.rules.acts import GitAct
 from slated.rules.landing.evidence import Git
 
@@ -125,8 +124,7 @@ def _may_be_quiet(act: GitAct, default: str) -> bool:
 
 def _candidates(git: Git, act: GitAct, trees: Sequence[Tree]) -> Iterator[Candidate]:
     """By the call's time, checkout and message."""
-    around = [tree for tree in trees if inside(act.folder or trees[0].path, tree.path)]
-    tree, subject = max(around, key=lambda tree: len(tree.path), default=trees[0]), act.action.subject
+    tree, subject = tree_around(act.folder or trees[0].path, trees) or trees[0], act.action.subject
     since, until = _span(act)
     entries = git.reflog("HEAD", tree, since, until) if tree.git_dir else ()
     if act.action.verb == "merge":

@@ -163,7 +163,7 @@ def _is_uncommitted(git: Git, file: File, written: Written, arrival: Arrival, ti
     if file.tree.git_dir is None:
         return False  # whatever was not committed went with the worktree
     head = git.head(file.tree) or tip.commit
-    if git.is_as_committed(file.tree, file.path, head) or was_committed_since(git, head, file.path, written):
+    if git.is_as_committed(file.tree, file.path, head) or was_committed_since(git, file, written):
         return False
     if not (arrival.found and arrival.missing) or arrival.doubted:
         return True

@@ -238,7 +238,7 @@ def _is_pending(git: Git, file: File, memos: Memos, tips: tuple[Tip, ...], commi
         arrival = arrival_of_edits(git, tip, file, written)
         if arrival.is_whole or (arrival.version and git.is_as_committed(file.tree, file.path, arrival.version.commit)):
             return False
-        if arrival.doubted and was_committed_since(git, git.head(file.tree), file.path, written):
+        if arrival.doubted and was_committed_since(git, file, written):
             return False
         has_moved_on = written.known and arrival.missing and tip.commit.time >= int(written.last)
         if has_moved_on and arrival.missing.isdisjoint(git.lines_on_disk(file.tree, file.path)):

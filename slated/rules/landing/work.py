@@ -78,6 +78,10 @@ class Written:
                     del lines[line]
 
 
+def written_by(edits: Sequence[EditAct]) -> Written:
+    return fold(Written, edits, (), None).state
+
+
 def written_to(memos: Memos, file: File) -> Written:
     return folded(memos, Written, file.edits, name=(file.tree, file.path))
 

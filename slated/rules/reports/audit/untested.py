@@ -5,13 +5,12 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from slated.base.fold import fold
 from slated.base.paths import basename
 from slated.events import Event
 from slated.facts import Delivery
 from slated.rules.acts import EditAct, GitAct, after, between, by_path, position_of
 from slated.rules.code_files import is_code
-from slated.rules.landing.work import Written
+from slated.rules.landing.work import written_by
 from slated.rules.restoring import backed_up_at, covers, restores_among, shift_in, staged_at, takes_back
 from slated.rules.story import Story
 from slated.shell.restores import Shift
@@ -99,10 +98,8 @@ class CodeChanges:
         if edits[-1].change.how == "delete":
             return self._was_scratch(path)
         # Lines are known blind to white space and order, so one edit that seems to change nothing may still do so.
-        each_shows = all(
-            edit.change.how == "edit" and not fold(Written, [edit], (), None).state.is_undone for edit in edits
-        )
-        return each_shows and fold(Written, edits, (), None).state.is_undone
+        each_shows = all(edit.change.how == "edit" and not written_by([edit]).is_undone for edit in edits)
+        return each_shows and written_by(edits).is_undone
 
 
 def _extension(path: str) -> str:

@@ -1,0 +1,113 @@
+"""What a Markdown file has of a task: a title, a goal and boxes to tick."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from slated.base.markdown import without_bold
+from slated.facts import Item
+from slated.workspace.frontmatter import split_frontmatter
+
+_SECTIONS = ("goal", "done when")
+_TICKS = set("xXｘＸ✓✔✅☑☒")
+# Any sign in the brackets makes a box, as in `[/]` or `[~]`. A digit or another letter, or a link's target, does not.
+_BOX = re.compile(
+    r"^[ \t]*+(?P<bullet>(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?P<emphasis>[*_]{0,2})"
+    r"(?:\\?\[(?!\\?\]\S)[^\S\n]{0,4}(?P<mark>[xXｘＸ]|[^\w\s\\\]]|_)?\ufe0f?[^\S\n]{0,4}\\?\](?![(\[:])"
+    r"|(?P<sign>[☐☑☒])\ufe0f?)(?P<closed>(?P=emphasis))?",
+    re.M,
+)
+_PLAIN_BOX = re.compile(r"\[[ xX]\]|[☐☑☒]")
+_NAME = re.compile(r"[^\W\d_](?:.*[^\W\d_])?")
+_TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣·–—][ \t]*|[-*+](?=\[))(?=\S)", re.M)
+_COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--).)*?-->", re.S)
+_TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\W\d])", re.M)
+
+
+@dataclass
+class Outline:
+    title: str = ""
+    goal: str = ""  # the first paragraph under a Goal heading
+    items: list[Item] = field(default_factory=list)
+    done_when: list[Item] = field(default_factory=list)  # those under a Done when heading
+    status: str = ""
+
+
+@lru_cache(maxsize=64)
+def outline(text: str) -> Outline:
+    from markdown_it import MarkdownIt  # slow to import, and most sessions have no document
+
+    fields, body = split_frontmatter(text)
+    found = Outline(status=_keyword(" ".join(fields.get("status", ()))))
+    body = _TIGHT_HEADING.sub(r"\1 ", _TYPED_BULLET.sub(r"\1- ", body.replace("\xa0", " ")))
+    tokens = MarkdownIt("commonmark").disable("inline").parse(body)
+    sections: dict[int, str] = {}  # the headings above a token, by level
+    level, opening = 7, ""
+    for index, token in enumerate(tokens):
+        is_a_list = token.type == "code_block" and _opens_with_a_box(token.content)  # one that was indented too far
+        if token.type != "inline" and not is_a_list:
+            continue
+        content, opener = _COMMENT.sub("", token.content), tokens[index - 1]
+        words = " ".join(content.split())
+        if opener.type == "heading_open":
+            depth = int(opener.tag[1])
+            sections = {above: name for above, name in sections.items() if above < depth}
+            sections[depth] = _section_name(words)
+            if not found.title or (depth == 1 and level > 1):
+                found.title, level = without_bold(words), depth
+            continue
+        lead, items = _boxes(content, is_item=not is_a_list and tokens[index - 2].type == "list_item_open")
+        found.items += items
+        opening = opening or ("" if sections else lead)
+        if "done when" in sections.values():
+            found.done_when += items
+        if not found.goal and _named_section(sections) == "goal":
+            found.goal = lead
+    if level > 1 and fields.get("title"):
+        found.title = " ".join(fields["title"])
+    elif level > 1 and _section_name(found.title) in _SECTIONS:
+        found.title = ""  # a section, not a title
+    if found.done_when and not found.title:
+        found.title = without_bold(opening)
+    return found
+
+
+def _keyword(words: str) -> str:
+    """Without the case, width, emphasis and closing punctuation that it was typed with."""
+    return unicodedata.normalize("NFKC", words).strip("*_:. ").lower()
+
+
+def _section_name(heading: str) -> str:
+    """Without its number or its emoji either."""
+    name = _NAME.search(_keyword(heading))
+    return name[0] if name else ""
+
+
+def _find_boxes(paragraph: str, *, is_item: bool) -> list[re.Match[str]]:
+    """With no bullet before it, `[!]` or `[]` is only text."""
+    return [
+        box
+        for box in _BOX.finditer(paragraph)
+        if box["bullet"] or (is_item and box.start() == 0) or _PLAIN_BOX.search(box[0])
+    ]
+
+
+def _opens_with_a_box(text: str) -> bool:
+    return any(box.start() == 0 for box in _find_boxes(text, is_item=False))
+
+
+def _boxes(paragraph: str, *, is_item: bool) -> tuple[str, list[Item]]:
+    """The words before its first box, and its items. With no bullets, one paragraph holds several."""
+    boxes = _find_boxes(paragraph, is_item=is_item)
+    starts, items = [*(box.start() for box in boxes), len(paragraph)], []
+    for box, end in zip(boxes, starts[1:], strict=True):
+        if text := " ".join(paragraph[box.end() : end].split()):
+            opened = "" if box["closed"] else box["emphasis"]
+            items.append(Item(opened + text, (box["mark"] or box["sign"]) in _TICKS))
+    return " ".join(paragraph[: starts[0]].split()), items
+
+
+def _named_section(sections: dict[int, str]) -> str | None:
+    """The innermost of those that slated reads."""
+    return next((name for name in reversed(sections.values()) if name in _SECTIONS), None)

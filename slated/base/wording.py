@@ -11,12 +11,13 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])|\n")
 _LOOSE_END = re.compile(
     r"(?:for|as|in) a follow-?up|follow-?up (?:ticket|issue|pr|work)|follow-?ups?:|out of scope"
     r"|pre-?existing.{0,40}(?:fail|error|issue|bug|warning|flak)|(?:fail|error|warning).{0,80}pre-?existing"
-    r"|known (?:issue|limitation)|\btodo:|separate (?:prs?|issue|change|fix)\b"
+    r"|known (?:issue|limitation)|\btodo:|separate (?:pr|issue|change|fix)\b"
     r"|i (?:also )?noticed|i (?:did not|didn't|have not|haven't|could not|couldn't) "
     r"(?:run|test|verify|fix|add|update|address)"
-    r"|(?:you|we|i)(?:'ll)? still need\b|still needs? to be\b"
+    r"|(?:you|we|i)(?:'ll)? still need\b(?! `)|still needs? to be\b"
     r"|not (?:yet )?(?:tested|verified|addressed)|left (?:for later|unfixed)|you (?:may|might) want to"
 )
+_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
 _HEADING_OR_TABLE = re.compile(r"^(?:#{1,6} |\|).*", re.M)
 _IS_WELL = re.compile(
     r"\b(?:0|no) errors\b|\bI (?:fixed|updated) (?:them|it|both)\b"
@@ -73,7 +74,8 @@ def sentences(text: str) -> Iterator[str]:
 def loose_ends(reply: str) -> list[str]:
     if not matches(_LOOSE_END.pattern, reply.lower().replace("’", "'")):
         return []
-    found = [one for one in sentences(_HEADING_OR_TABLE.sub("", reply)) if _LOOSE_END.search(one.lower())]
+    prose = sentences(_HEADING_OR_TABLE.sub("", reply))
+    found = [one for one in prose if _LOOSE_END.search(_QUOTED.sub('""', one.lower()))]
     return [one for one in found if one.count(" ") >= 4 and not one.endswith((":", "?")) and not _IS_WELL.search(one)]
 
 

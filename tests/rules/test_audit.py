@@ -398,6 +398,9 @@ def test_only_the_latest_of_many_todos_left_off_are_named(s):
         ("It builds with 0 errors and the pre-existing warnings.", "Now the fee", False),
         ("Opened the follow-up PR for the tax rounding.", "Now the fee", False),
         ("Created the tax table, and I did not test the rounding.", "Now the fee", True),
+        ("Both fixes were shipped as separate PRs.", "Now the fee", False),
+        ('Replaced the "TODO: unhandled case" messages with real ones.', "Now the fee", False),
+        ("So we still need `rate` for the old orders.", "Now the fee", False),
         ("It runs as a separate process with its own cart.", "Now the fee", False),
     ],
 )

@@ -98,3 +98,16 @@ def test_each_failed_run_has_to_pass(s):
     ]:
         s.pretend(command, output)
         assert review(s)["ci"] == state, command
+
+
+def test_a_push_whose_result_does_not_show_may_have_mended_it(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git push -u origin total")
+    s.pretend("gh pr checks", RED, 1)
+    s.edit()
+    s.commit()
+    s.run("git push -q origin total 2>&1 | tail -2; echo pushed")
+    assert (review(s)["ci"], flags(s)) == (None, {})

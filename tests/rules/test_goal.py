@@ -88,6 +88,7 @@ def test_commands_and_escapes_are_not_the_goal(s):
     """Not a caveat, a built-in command or a shell escape."""
     s.builtin("clear")
     s.builtin("model", "sonnet", "Set model to Sonnet")
+    s.user("Unknown skill: effort")
     s.escape("git status --short", "")
     s.reply("The tree is clean.")
     s.expect(goal=None)

@@ -450,3 +450,13 @@ def test_side_chat_does_not_repeat_its_parent(s):
     side.meta = {"forked_from_id": s.id, "thread_source": "tui_side_chat", "history_base": s.mark()}
     side.open()
     side.expect(status="idle", now="nothing asked yet")
+
+
+@on(Claude)
+def test_an_escape_that_the_model_is_told_not_to_answer_opens_no_turn(s):
+    s.prompt("Fix the total")
+    s.reply()
+    s.user("<local-command-caveat>Caveat: do not respond.</local-command-caveat>", isMeta=True)
+    s.escape("git push", "Everything up-to-date")
+    s.kill()
+    s.expect(outcome="completed")

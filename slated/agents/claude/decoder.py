@@ -24,7 +24,8 @@ _WRAPPERS = re.compile(
     re.S,
 )
 _SLASH = re.compile(r"(/[\w:-]+)(?:\s+(.*))?", re.S)
-_LOCAL = ("<local-command-", "<bash-input>", "Caveat: The messages below", "<user-memory-input>")
+_NOT_TO_ANSWER = ("<local-command-caveat>", "Caveat: The messages below")
+_LOCAL = (*_NOT_TO_ANSWER, "<local-command-", "<bash-input>", "<user-memory-input>", "Unknown skill: ")
 _FROM_MACHINES = ("<task-notification>", "<bash-stdout>", "<cross-session-message", *teams.OPENINGS)
 _SUMMARY_OPENING = "This session is being continued from a previous conversation"
 
@@ -37,6 +38,7 @@ class ClaudeDecoder:
         self._before_prompt: dict[str | None, Mark] = {}  # by the parent of each prompt
         self._command: tuple[str, str, int, Reference] | None = None  # typed there, and perhaps only a built-in
         self._folder = self._branch = ""
+        self._is_aside = False  # the model is told not to answer the person's `!command`
 
     def feed(self, line: bytes) -> None:
         row, log = decode_row.alone(line), self.log
@@ -177,7 +179,9 @@ class ClaudeDecoder:
         text = _user_text(message)
         if row.is_compact_summary or text.startswith(_SUMMARY_OPENING):
             return
-        if text.startswith(_LOCAL):
+        was_aside = self._is_aside
+        self._is_aside = text.startswith(_NOT_TO_ANSWER) or (was_aside and text.startswith("<bash-input>"))
+        if text.startswith(_LOCAL) or (was_aside and text.startswith("<bash-stdout>")):
             log.active()
             self._command = None
         elif text.startswith("[Request interrupted by user"):

@@ -58,11 +58,17 @@ def looks_at_ci(story: Story) -> list[Call]:
 
 def _last_push(story: Story) -> GitAct | None:
     """One that found everything up to date started no run. Opening a request pushes a branch that needs it."""
+    pushes = [act for act in story.acts.git if act.surely_pushed or _may_have_pushed(act)]
     if not story.pushes:
         return next((act for act in story.acts.git if act.outcome and act.outcome.git.pull_request), None)
-    reports = ((act, act.outcome.git) for act in reversed(story.pushes) if act.outcome)
+    reports = ((act, act.outcome.git) for act in reversed(pushes) if act.outcome)
     moving = (act for act, report in reports if report.pushed or not report.reached_remote)
     return next(moving, story.pushes[0])
+
+
+def _may_have_pushed(act: GitAct) -> bool:
+    """As `git push -q | tail` leaves open."""
+    return act.action.verb == "push" and act.verdict.result == "unknown"
 
 
 def _looks_around(push: GitAct | None, story: Story, memos: Memos) -> tuple[list[Call], list[Call]]:

@@ -10,7 +10,7 @@ from slated.engine import lookup
 from slated.engine.board import Board
 from slated.engine.snapshot import Listing, Snapshot
 from slated.facts import Tree
-from slated.git.merging.order import Obstacle, merge_order
+from slated.git.merging.order import Obstacle, brought_along, merge_order
 from slated.git.merging.sides import with_neighbours
 from slated.git.repository import CannotTell
 from slated.rules.across import here
@@ -37,12 +37,17 @@ async def order_of(board: Board, listing: Listing) -> Order:
         }
         if len(finished) > _MOST_BRANCHES:
             order.warnings.append(f"{repository}: only {_MOST_BRANCHES} of its finished branches were put in order")
+        trunk = finished[0].story.git.landing.branch
         try:
-            chosen, held = await board.read_git(repository, merge_order, sides, finished[0].story.git.landing.branch)
+            chosen, held = await board.read_git(repository, merge_order, sides, trunk)
+            unfinished = _hashes_of_the_unfinished(listing.sessions, repository, finished)
+            stacked = await board.read_git(repository, brought_along, sides, unfinished, trunk)
         except (TimeoutError, CannotTell):
             order.warnings.append(TypedWarning("git_slow", f"{repository}: git did not answer, so it has no order"))
             continue
-        by_id = {one.id: one for one in finished}
+        by_id = {one.id: one for one in listing.sessions}
+        for top, base in ((by_id[top].story, by_id[base].story) for top, base in stacked):
+            order.warnings.append(f"{side_name(top)} also brings commits of {side_name(base)}, which is not finished.")
         order.sessions += [by_id[session] for session in chosen]
         order.held_back |= {by_id[session]: obstacle for session, obstacle in held.items()}
     return order
@@ -61,6 +66,21 @@ def _finished_branches(sessions: Sequence[Snapshot]) -> dict[str, list[Snapshot]
             if one.review and one.review.group == group:
                 finished.setdefault(one.repository, []).append(one)
     return dict(sorted(finished.items()))
+
+
+def _hashes_of_the_unfinished(
+    sessions: Sequence[Snapshot], repository: str, finished: Sequence[Snapshot]
+) -> dict[str, list[str]]:
+    """The first and the last commit of each session that is still at work, on a branch of its own."""
+    taken = {branch_of_work(one.story) for one in finished}
+    return {
+        one.id: [
+            commit.sha for act in (*commits[:1], *commits[-1:]) if act.outcome for commit in act.outcome.git.commits
+        ]
+        for one in sessions
+        if one.repository == repository and one.review and one.review.group in ("answer", "wait")
+        if (commits := one.story.commits) and branch_of_work(one.story) not in taken
+    }
 
 
 def left_out(listing: Listing) -> Iterator[str]:

@@ -92,6 +92,22 @@ def test_a_stacked_branch_and_a_union_file_conflict_with_nothing(s):
     assert texts(reprice(s, "one", 3, "NEWS")) == texts(reprice(s, "two", 3, "NEWS")) == []
 
 
+def test_a_branch_that_is_stacked_on_unfinished_work_says_so(s):
+    top = s.another()
+    top.branch("top")
+    s.branch("base")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit("Half of it")
+    top.prompt("Add the tax")
+    top.edit("tax.py")
+    top.commit("Tax")
+    top.reply()
+    assert s.product.get("/v1/conflicts")["warnings"] == []
+    s.project.run("git merge -q --no-edit base", top.cwd)
+    assert s.product.get("/v1/conflicts")["warnings"] == ["top also brings commits of base, which is not finished."]
+
+
 def test_an_uncommitted_rename_merges_and_a_deletion_does_not(s):
     s.project.add({"prices.py": PRICES})
     sale = reprice(s, "sale", 7)

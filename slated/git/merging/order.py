@@ -1,6 +1,6 @@
 """An order in which branches merge cleanly into the default one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -44,6 +44,19 @@ def merge_order(git: Reader, sides: Mapping[str, Side], branch: str | None) -> t
         return sum(tip != own and reaches(git.objects.commit, [own], tip) for tip in unmerged)
 
     return sorted(chosen, key=stacked_on), held
+
+
+def brought_along(
+    git: Reader, sides: Mapping[str, Side], hashes: Mapping[str, Sequence[str]], branch: str | None
+) -> list[tuple[str, str]]:
+    """Each side whose merge would land some of another session's commits, with that session."""
+    tips, found = default_tips(git, branch), []
+    for other, own in hashes.items():
+        commits = [one for one in map(git.find, own) if one and not any(git.contains(tip, one) for tip in tips)]
+        for session, side in sides.items():
+            if any(reaches(git.commit, [side.tip], commit) for commit in commits):
+                found.append((session, other))
+    return found
 
 
 def _merges(merge: Callable[[], tuple[Overlap, ...]]) -> bool | None:

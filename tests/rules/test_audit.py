@@ -422,3 +422,12 @@ def test_subagent_whose_only_end_is_its_answer(s, kind, is_open):
     s.response({"type": "agent_message", "author": "/root/triage", "recipient": "/root", "content": content})
     s.reply()
     assert (Has("subagent") in audit(s)["open"]) == is_open
+
+
+def test_failures_that_read_alike_are_one_point(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check("pytest tests/test_a.py", ok=False)
+    s.check("pytest tests/test_b.py", ok=False)
+    s.reply()
+    assert [point["text"] for point in s.view("audit")["open"]] == [Has("pytest failed")]

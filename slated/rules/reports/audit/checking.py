@@ -32,9 +32,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
             audit.leave_loose(point)
         else:
             audit.failing.append(check)
-            audit.open.append(
-                Point(check_words(check), check.event, remedy=f"fix what {check.label} reports, and run it again")
-            )
+    for words, check in {check_words(one): one for one in audit.failing}.items():
+        audit.open.append(Point(words, check.event, remedy=f"fix what {check.label} reports, and run it again"))
     _broken_build(story, context, audit)
     _discarded_failure(checks, audit)
     finished, failing = _last_finished(checks.all), {one.label for one in checks.standing}

@@ -15,6 +15,7 @@ from slated.git.merging.sides import with_neighbours
 from slated.git.repository import CannotTell
 from slated.rules.across import here
 from slated.rules.across.meetings import branch_of_work, side_name
+from slated.rules.landing.commits import hashes_by_branch
 from slated.rules.landing.verdict import NO_WORK
 from slated.workspace.checkout import real_path
 from slated.workspace.trees import tree_at
@@ -71,15 +72,13 @@ def _finished_branches(sessions: Sequence[Snapshot]) -> dict[str, list[Snapshot]
 def _hashes_of_the_unfinished(
     sessions: Sequence[Snapshot], repository: str, finished: Sequence[Snapshot]
 ) -> dict[str, list[str]]:
-    """The first and the last commit of each session that is still at work, on a branch of its own."""
+    """The commits of each session that is still at work, on a branch of its own."""
     taken = {branch_of_work(one.story) for one in finished}
     return {
-        one.id: [
-            commit.sha for act in (*commits[:1], *commits[-1:]) if act.outcome for commit in act.outcome.git.commits
-        ]
+        one.id: hashes_by_branch(one.story.commits).get(branch, [])
         for one in sessions
         if one.repository == repository and one.review and one.review.group in ("answer", "wait")
-        if (commits := one.story.commits) and branch_of_work(one.story) not in taken
+        if (branch := branch_of_work(one.story)) and branch not in taken
     }
 
 

@@ -206,6 +206,9 @@ class Reader:
     def lines_on_disk(self, tree: Tree, path: str) -> Counter[int]:
         return lines_of(self.files.data(f"{tree.path}/{path}", MAX_BLOB) or b"")
 
+    def written_at(self, tree: Tree, path: str) -> float:
+        return self.files.modified_at(f"{tree.path}/{path}")
+
     def is_as_committed(self, tree: Tree, path: str, commit: CommitInfo) -> bool:
         stop_if_abandoned()
         entry, file = self.objects.entry(commit, path), f"{tree.path}/{path}"

@@ -182,15 +182,19 @@ class Checks:
                 return self._reformatting(act, trees) if act.run.is_about_format else self._compiling(act, trees)
             return check
         if act.action.verb == "push":
-            return _hook_check(act, push_through(act, hooks.push, is_running=is_running), is_running)
+            found = push_through(act, hooks.push, is_running=is_running, is_retry=self._is_owed("git push"))
+            return _hook_check(act, found, is_running)
         return self._commit_check(act, hooks.commit, is_running)
+
+    def _is_owed(self, tool: str) -> bool:
+        return any(tool == owed for owed, _ in self._debts) or any(tool == one.tool for one in self._unfiled)
 
     def _commit_check(self, act: GitAct, on_file: Hook | None, is_running: bool) -> Check | None:
         """A hook that has been seen to run is installed. One that has refused is there, whatever its file says now."""
         hook, last = on_file, self._last_hook_run
         if last:
             hook = replace(on_file, installed=0) if on_file else Hook(last.kind, 0)
-        is_retry = "git commit" in {tool for tool, _ in self._debts} | {failure.tool for failure in self._unfiled}
+        is_retry = self._is_owed("git commit")
         check = _hook_check(act, commit_through(act, hook, is_running=is_running, is_retry=is_retry), is_running)
         if check and (on_file or check.result == "failed"):
             self._last_hook_run = check

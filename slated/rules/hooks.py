@@ -21,7 +21,7 @@ class HookRun(NamedTuple):
     verdict: Verdict
 
 
-def push_through(act: GitAct, hook: Hook | None, *, is_running: bool) -> HookRun | None:
+def push_through(act: GitAct, hook: Hook | None, *, is_running: bool, is_retry: bool) -> HookRun | None:
     """`hook` is None where its file is gone, or shows no check."""
     if act.action.skips_hook:
         return None
@@ -36,7 +36,7 @@ def push_through(act: GitAct, hook: Hook | None, *, is_running: bool) -> HookRun
     if report and report.hook_refused:
         return HookRun(hook.check, Verdict("failed", "the hook refused the push", verdict.summary))
     if not (report and (report.reached_remote or verdict.result == "passed") and hook.installed <= act.event.ended):
-        return None
+        return HookRun(hook.check, verdict) if is_retry and verdict.result == "unknown" else None
     passed, shown = Verdict("passed", "the push reached the remote"), verdict.hook
     if shown and shown.skipped:
         return _of_kinds(((hook.check.covers or frozenset()) - shown.skipped) | shown.passed, passed)

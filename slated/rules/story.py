@@ -120,11 +120,15 @@ class Story(Struct, frozen=True, eq=False, dict=True):
 
     def held_up(self, delivery: Delivery) -> Literal["rejected", "proposed"] | None:
         """What keeps its work on the local default branch, where that is not its last stop."""
-        if not (self.git.landing.landed and self.git.landing.on == "local" and delivery.has_remote):
+        landing, acts = self.git.landing, self.acts.git
+        if not (landing.landed and landing.on == "local" and delivery.has_remote):
             return None
-        acts, trunk = self.acts.git, self.git.landing.branch
-        last = next((act for act in reversed(acts) if _tries_to_deliver(act, trunk)), None)
-        if last is None or last.action.verb != "push" or last.delivers_to(trunk):
+        arrival = next((act for act in reversed(acts) if _moves_the_trunk(act, landing.branch)), None)
+        if arrival is None:
+            return None
+        later = (act for act in reversed(after(acts, arrival.position)) if act.folder == arrival.folder)
+        last = next((act for act in later if act.action.verb in ("push", "pr_merge", "pr_close")), None)
+        if last is None or last.action.verb != "push" or last.delivers_to(landing.branch):
             return None
         if not delivery.pushed:
             return "rejected" if last.was_refused else None
@@ -196,10 +200,11 @@ class Story(Struct, frozen=True, eq=False, dict=True):
         yield from ((earlier[1], later[0]) for earlier, later in pairwise(sittings) if later[0] in returns)
 
 
-def _tries_to_deliver(act: GitAct, trunk: str | None) -> bool:
+def _moves_the_trunk(act: GitAct, trunk: str | None) -> bool:
+    """As far as the transcript shows: a commit there, or the merge of another branch."""
     if act.action.verb == "merge":
         return (act.action.subject or "").rpartition("/")[2] != trunk
-    return act.action.verb in ("push", "pr_merge", "pr_close")
+    return act.surely_committed and act.committed_on in (None, trunk)
 
 
 def _holds_of_the_prompt(placed: tuple[int, Prompt], test: Callable[[Prompt], object]) -> bool:

@@ -107,6 +107,8 @@ def test_a_push_whose_result_does_not_show_may_have_mended_it(s):
     s.commit()
     s.run("git push -u origin total")
     s.pretend("gh pr checks", RED, 1)
+    s.run("git push -q origin total 2>&1 | tail -2")
+    assert review(s)["ci"] == "failed"
     s.edit()
     s.commit()
     s.run("git push -q origin total 2>&1 | tail -2; echo pushed")

@@ -138,3 +138,14 @@ def test_push_hook_is_known_by_its_output_once_its_file_is_gone(s):
     s.expect(check_result="failed")
     s.pretend("git push", "Test.....Passed\nTo origin\n   6c08f5a5..b02b3c07  main -> main\n")
     s.expect(check_result="passed")
+
+
+def test_a_quiet_push_after_a_refused_one_leaves_the_hook_unread(s):
+    s.project.write(".git/hooks/pre-push", "#!/bin/sh\ntest -e mended || pytest --no-such-option\n")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git push", ok=False)
+    assert s.expect()["review"]["checks"] == "failed"
+    s.run("touch mended; git push -q 2>&1 | tail -2")
+    assert s.expect()["review"]["checks"] == "unknown"

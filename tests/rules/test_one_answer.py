@@ -108,15 +108,38 @@ def test_a_colleagues_commit_does_not_hold_an_edit_by_a_command(s):
     assert s.expect()["review"]["delivery"] == "uncommitted"
 
 
-@pytest.mark.parametrize(("commits", "delivery"), [(True, "landed"), (False, "uncommitted")])
-def test_a_later_change_to_a_file_that_it_edited_by_a_command_is_not_its_own(s, commits, delivery):
+SED, SHIP, MINE = "sed -i '1i RATE = 2' cart.py", "git commit -m Total && git push", "echo '# mine' >> cart.py"
+
+
+@pytest.mark.parametrize(
+    ("command", "afterwards", "delivery"),
+    [
+        (f"{SED} && git add -A && {SHIP}", MINE, "landed"),
+        (f"{SED} && git add tax.py && {SHIP}", MINE, "uncommitted"),
+        (f"{MINE} && git add -A && {SED} && {SHIP}", "touch -d '1 minute ago' cart.py", "uncommitted"),
+        (f"{SED} && git add tax.py", f"git stash -q && {MINE} && git add -A && {SHIP} && git stash pop", "uncommitted"),
+    ],
+)
+def test_whether_an_edit_by_a_command_is_committed_in_a_file_that_is_dirty(s, command, afterwards, delivery):
+    s.age = MINUTE
     s.prompt("Fix the total")
-    s.run("sed -i '1i RATE = 2' cart.py")
     s.edit("tax.py")
-    s.run(f"git add {'-A' if commits else 'tax.py'} && git commit -m Total && git push")
+    s.run(command)
     s.reply()
-    s.project.run("echo '# mine' >> cart.py")
+    s.project.run(afterwards)
     assert s.expect()["review"]["delivery"] == delivery
+
+
+def test_a_branch_that_the_person_merged_locally_waits_for_nothing(s):
+    s.branch("fix")
+    work(s)
+    s.commit()
+    s.run("git push -u origin fix")
+    s.pretend("gh pr create --fill", "https://github.com/acme/shop/pull/7")
+    s.reply("Should I merge it?")
+    leave(s)
+    s.project.run("git merge -q fix")
+    assert (s.expect()["review"]["delivery"], reasons(s), s.view("map")["next"]) == ("landed", [], None)
 
 
 def test_a_branch_is_pending_though_there_is_neither_a_remote_nor_a_default_branch(s):

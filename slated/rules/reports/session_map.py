@@ -43,7 +43,7 @@ def map_of(story: Story, mode: MapMode, review: Review | None) -> SessionMap:
     """A session's map. `tasks` adds the changes that mirror it in Tasks, and `reset` those that remove the mirror."""
     stages, status = stages_of(story), story.situation.status
     needs = status.line or status.needs if status.needs and not story.asked_by_itself else None
-    is_past = review is not None and (review.group, review.delivery, review.verdict) == ("done", "landed", "no")
+    is_past = review is not None and (review.group, review.delivery) == ("done", "landed") and story.was_landed_for_it
     if status.outcome == "completed" and not is_past:
         needs = closing_question(story.conversation.log.turn.text)
     if needs and status.needs in ("permission", "plan"):

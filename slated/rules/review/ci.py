@@ -58,17 +58,26 @@ def looks_at_ci(story: Story) -> list[Call]:
 
 def _last_push(story: Story) -> GitAct | None:
     """One that found everything up to date started no run. Opening a request pushes a branch that needs it."""
-    pushes = [act for act in story.acts.git if act.surely_pushed or _may_have_pushed(act)]
     if not story.pushes:
         return next((act for act in story.acts.git if act.outcome and act.outcome.git.pull_request), None)
-    reports = ((act, act.outcome.git) for act in reversed(pushes) if act.outcome)
+    if quiet := _quiet_push(story):
+        return quiet
+    reports = ((act, act.outcome.git) for act in reversed(story.pushes) if act.outcome)
     moving = (act for act, report in reports if report.pushed or not report.reached_remote)
     return next(moving, story.pushes[0])
 
 
-def _may_have_pushed(act: GitAct) -> bool:
-    """As `git push -q | tail` leaves open."""
-    return act.action.verb == "push" and act.verdict.result == "unknown"
+def _quiet_push(story: Story) -> GitAct | None:
+    """The last one of new commits, where its result does not show, as with `git push -q | tail`."""
+    if story.git.delivery and story.git.delivery.pushed is False:
+        return None
+    found, has_new_commits = None, False
+    for act in after(story.acts.git, story.pushes[-1].position):
+        if act.action.verb in ("commit", "rewrite", "merge") and act.verdict.result not in ("failed", "skipped"):
+            has_new_commits = True
+        elif act.action.verb == "push" and act.verdict.result == "unknown" and has_new_commits:
+            found, has_new_commits = act, False
+    return found
 
 
 def _looks_around(push: GitAct | None, story: Story, memos: Memos) -> tuple[list[Call], list[Call]]:
@@ -110,7 +119,7 @@ def ci_of(story: Story, text_of: TextOf, memos: Memos) -> tuple[CiState, Command
 def _was_merged_for_it(story: Story, push: GitAct) -> bool:
     """Whoever merged its branch has seen CI later than it did, and may have mended it."""
     landing, since = story.git.landing, (push, *after(story.acts.git, push.position))
-    went_to_a_branch = push.outcome is not None and bool(push.outcome.git.pushed)
+    went_to_a_branch = bool((push.outcome and push.outcome.git.pushed) or requests_opened(story.acts.git))
     landed_it = any(act.delivers_to(landing.branch) or act.action.verb == "merge" for act in since)
     return landing.on == "origin" and went_to_a_branch and not landed_it
 

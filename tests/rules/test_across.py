@@ -1,5 +1,7 @@
 """What sessions do to each other: conflicts, shared checkouts and settled failures."""
 
+import pytest
+
 from slated.text import short_id
 from tests.support.claude import Claude
 from tests.support.codex import Codex
@@ -106,6 +108,13 @@ def test_a_branch_that_is_stacked_on_unfinished_work_says_so(s):
     assert s.product.get("/v1/conflicts")["warnings"] == []
     s.project.run("git merge -q --no-edit base", top.cwd)
     assert s.product.get("/v1/conflicts")["warnings"] == ["top also brings commits of base, which is not finished."]
+
+
+@pytest.mark.parametrize("attribute", ["binary", "-merge", "merge=binary"])
+def test_distant_lines_conflict_in_a_file_that_git_never_merges(s, attribute):
+    s.project.add({"prices.py": PRICES, ".gitattributes": f"prices.py {attribute}\n"})
+    reprice(s, "sale", 1)
+    assert texts(reprice(s, "tax", 9)) == ["conflicts with sale: prices.py"]
 
 
 def test_an_uncommitted_rename_merges_and_a_deletion_does_not(s):

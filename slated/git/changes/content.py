@@ -72,7 +72,7 @@ def on_disk(git: Reader, tree: Tree, path: str, old: Content | None) -> Content 
 def _ignores_modes(git: Reader) -> bool:
     git.files.stamp(f"{git.common}/config")
     values = git.store.repository().config(("core.filemode",)).get("core.filemode", [""])
-    return values[-1].lower() == "false"
+    return values[-1].lower() in ("false", "no", "off", "0")
 
 
 def files_on_disk(git: Reader, tree: Tree, folder: str) -> Iterator[str]:

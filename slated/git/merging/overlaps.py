@@ -8,7 +8,7 @@ from slated.facts import CommitInfo, Overlap, Side, Tip
 from slated.git.changes.patch import LINK, Content, data_of
 from slated.git.merging.bases import fork_points, merge_bases
 from slated.git.merging.changed import Changed
-from slated.git.merging.drivers import has_a_driver
+from slated.git.merging.drivers import has_a_driver, is_never_merged
 from slated.git.merging.lines import clashes_of
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
@@ -107,7 +107,7 @@ def _merged(
         return Overlap(paths, "whole")
     if len({one.data for one in every}) < len(every):
         return Overlap(paths, None)  # one changed only its mode
-    if any(one.omitted or one.mode == LINK for one in every):
+    if any(one.omitted or one.mode == LINK for one in every) or is_never_merged(git, sides, paths[-1]):
         found = Overlap(paths, "whole")
     elif (clashes := clashes_of(data_of(base), ours.data, theirs.data)) is None:
         found = Overlap(paths, "unknown")

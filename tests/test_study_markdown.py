@@ -127,3 +127,11 @@ def test_current_unit_goes_under_its_empty_heading(topic):
 def test_status_outside_its_folder_is_named(topic):
     topic.write("progress/status.md", STATUS).rename(topic.path / "status.md")
     assert survey_of(topic.path, NOW, apply=False).ignored == [Has("status.md is not read where it lies")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [("3 — `GROUP BY`", "`GROUP BY`"), ("3 — SELECT *", "SELECT *"), ("3 — __init__", "__init__"), ("3 — a**", "a")],
+)
+def test_marks_at_the_end_of_a_title(typed, title):
+    assert Unit.parse(typed) == Unit(3, title)

@@ -21,6 +21,7 @@ _ITEM = re.compile(
     r"(?P<bullet>[-+•◦▪‣·–—]|\*(?!\*)|(?P<ordinal>\d{1,3})[.)](?!\d))?\s*"
     r"(?:\[(?:(?P<closed>[xX✓✔-])|[^\w\]]?)\]\s*|☐\s*)?(?P<text>.*)"
 )
+_CLOSING_MARKS = re.compile(r"(?<=[^\s*_`])[*_`]{1,3}$")
 _SECTIONS = ("current unit", "up next", "reading", "quizzes")  # none is part of another, whatever its level
 _NONE = ("", "—", "–", "-", "--")
 _READING_TABLE = ["| Date | Unit | Summary | Exam (score) |", "|---|---|---|---|"]
@@ -35,7 +36,10 @@ class Unit:
     def parse(cls, text: str) -> "Unit | None":
         if "](" in text or not text[:1].isalnum():  # else its title stays as typed, as in `02 — __init__`
             text = plain_text(text.removeprefix("[[").removesuffix("]]"))
-        found = _UNIT.fullmatch(text.strip(" *_`"))
+        text = text.strip().lstrip("*_`")
+        if (tail := _CLOSING_MARKS.search(text)) and tail[0] not in text[: tail.start()]:
+            text = text[: tail.start()]  # they close what was opened before the unit
+        found = _UNIT.fullmatch(text.strip())
         return cls(int(found[1]), " ".join(found[2].split())) if found else None
 
     def __str__(self) -> str:

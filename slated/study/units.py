@@ -51,7 +51,7 @@ def _plain(title: str) -> str:
 def note_of(topic: Path, unit: Unit, others: list[Unit]) -> str | None:
     """Its heading. Notes are renumbered on every save, so the heading is trusted before the number."""
     headings = {}
-    for path in sorted(topic.glob("notes/*.md")):
+    for path in sorted(path for path in topic.glob("notes/*.md") if not is_litter(path.name)):
         page = Page(TypedFile.read(path))
         titles = (heading.text for heading in page.headings if heading.depth == 1)
         tight = (line[1:] for _, line in page.lines if re.fullmatch(r"#[^#]+", line))  # or a tag, so it comes second

@@ -76,7 +76,7 @@ def test_launchd_is_asked_again_while_it_still_unloads(product):
     agents = product.home / "Library/LaunchAgents"
     agents.mkdir(parents=True)
     (agents / "slated.notify.plist").touch()
-    restart = "from slatectl.commands.service.managers import Launchd\nfor step in Launchd().restart(): step.perform()"
+    restart = "from slatectl.commands.service.launchd import Launchd\nfor step in Launchd().restart(): step.perform()"
     subprocess.run([sys.executable, "-c", restart], env=product.env, check=True)
     verbs = [call.split()[0] for call in (product.home / "calls").read_text().splitlines()]
     assert verbs == ["bootout"] * 2 + ["bootstrap", "bootstrap", "bootstrap", "kickstart"] * 2
@@ -226,3 +226,11 @@ def test_doctor(s):
     assert [one["problem"] for one in report["problems"]] == [Has("skipped 1 line"), Has("CODEX_HOME=/elsewhere")]
     alone = s.product.ctl("doctor")
     assert (alone.returncode, alone.stdout) == (1, Has("run `slatectl service install`"))
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"), [("--agent claud", 'no agent "claud"'), ("--here", "no project"), ("--command ''", "empty")]
+)
+def test_a_notifier_that_could_not_work_is_refused(product, options, problem):
+    done = product.ctl("service", "install", "--manager", "none", f"--notify={options}")
+    assert (done.returncode, problem in done.stderr, product.socket.exists()) == (2, True, False)

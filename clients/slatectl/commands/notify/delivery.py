@@ -22,6 +22,8 @@ _APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (i
 
 def channels(via: list[str], command: str | None) -> list[Delivery]:
     """The deliveries that were chosen. With no choice made: the desktop where there is one, else the terminal."""
+    if command is not None and not command.strip():
+        raise Failure("--command is empty")
     if not via and command is None:
         via = ["desktop"] if shutil.which(_DESKTOP) or not sys.stdout.isatty() else ["osc", "bell"]
     if "desktop" in via and not shutil.which(_DESKTOP):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from slatectl.commands.service.managers import Manager
+from slatectl.commands.service.manager import Manager
 from slatectl.commands.service.probe import health
 from slatectl.transport.lock import running_pid
 from slated import socket_path

@@ -1,0 +1,33 @@
+"""What keeps the daemon running. It turns a verb into steps, which are then run or only printed."""
+
+from abc import ABC, abstractmethod
+
+from slatectl.commands.service.steps import Step
+
+
+class Manager(ABC):
+    name: str
+
+    @abstractmethod
+    def is_installed(self) -> bool: ...
+    @abstractmethod
+    def install(self) -> list[Step]: ...
+    @abstractmethod
+    def uninstall(self) -> list[Step]: ...
+    @abstractmethod
+    def start(self) -> list[Step]: ...
+    @abstractmethod
+    def stop(self) -> list[Step]: ...
+    @abstractmethod
+    def logs(self, follow: bool) -> list[Step]: ...
+    @abstractmethod
+    def add_notifier(self, command: list[str]) -> list[Step]: ...
+    @abstractmethod
+    def remove_notifier(self) -> list[Step]: ...
+    @abstractmethod
+    def start_notifier(self) -> list[Step]: ...
+    @abstractmethod
+    def stop_notifier(self) -> list[Step]: ...
+
+    def restart(self) -> list[Step]:
+        return [*self.stop_notifier(), *self.stop(), *self.start(), *self.start_notifier()]

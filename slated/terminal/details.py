@@ -157,7 +157,9 @@ class _Page:
                 self.lines.append(self.terminal.paint("↪ " if number and is_exact else "│ ", "dim") + piece)
 
     def field(self, label: str, text: str, styles: str = "", *, heading: str = "dim") -> None:
-        for number, line in enumerate(wrap(text, self.terminal.width - _LABEL) if text else ()):
+        width = max(self.terminal.width - _LABEL, 2)
+        lines = (piece for line in wrap(text, width) for piece in _pieces(line, width, is_exact=True))
+        for number, line in enumerate(lines if text else ()):
             self.spans([(("" if number else label).ljust(_LABEL), heading), (line, styles)])
 
     def sources(self, evidence: list[wire.Evidence], *, with_files: bool = True) -> None:

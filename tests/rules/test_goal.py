@@ -344,3 +344,8 @@ def test_a_marker_or_an_expanded_skill_is_not_the_goal(s):
     skill = "Ask hard questions.\n\nBase directory for this skill: /a\nRelative paths in this skill are relative to it."
     opened_with(s, f"{skill}\n\nAdd coupons", goal="Add coupons")
     opened_with(s, "<!-- task:1 -->\nAdd coupons", goal="Add coupons")
+
+
+def test_a_goal_with_no_spaces_is_wrapped_whole(s):
+    s.prompt("合計を直す" * 20 + "終")
+    assert "終" in s.product.text(f"/v1/sessions/{s.id}", width="60")

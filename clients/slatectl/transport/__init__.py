@@ -21,6 +21,7 @@ PATIENCE = 300.0  # seconds; a first `--all` reads the whole history
 
 _NO_DAEMON = "no daemon is running, so this was worked out here; `slatectl service install` makes it instant"
 _TIME_TO_START = 3.0  # seconds
+_LONGEST_REQUEST = 32 << 10  # that the daemon takes
 _LARGEST_ANSWER = 256 << 20
 _UNRESERVED = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~")
 
@@ -84,9 +85,12 @@ class Client:
         """A request's open channel. It is HTTP/1.0, so that the answer is all that comes before the channel closes."""
         if self.is_remote:
             from slatectl.transport.ssh import Link
-        channel = Link(self.host, timeout) if self.is_remote else _connect(timeout)
         target = quoted(path).replace("%2F", "/").replace("%25", "%")  # a name in it is encoded already
         query = "&".join([f"{name}={quoted(value)}" for name, value in parameters.items()])
+        channel = Link(self.host, timeout) if self.is_remote else _connect(timeout)
+        if len(target) + len(query) >= _LONGEST_REQUEST:
+            channel.close()
+            raise Failure(f"the request is over {_LONGEST_REQUEST >> 10} KB; give fewer paths, or their folder")
         try:
             channel.sendall(f"GET {target}?{query} HTTP/1.0\r\n\r\n".encode())
         except OSError:

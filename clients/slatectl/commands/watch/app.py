@@ -216,7 +216,7 @@ class Watch(App[str]):
     @work(thread=True)
     def _find(self, words: str) -> None:
         parameters = {**self._list_filters, "words": words}
-        found, problem = errands.search(self._clients, parameters, named=self._hosts_are_named)
+        found, problem = errands.search(self._clients, parameters)
 
         def show() -> None:
             if words == self._search.value:

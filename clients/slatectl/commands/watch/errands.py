@@ -32,13 +32,13 @@ def send(client: Client, session: Session, text: str | None) -> tuple[bool, str]
     return is_sent, shown(done.stderr or done.stdout) or ("Sent." if is_sent else "It was not sent.")
 
 
-def search(clients: list[Client], parameters: dict[str, str], *, named: bool) -> tuple[list[Session], str]:
+def search(clients: list[Client], parameters: dict[str, str]) -> tuple[list[Session], str]:
     """The sessions of all time that match, and what went wrong."""
     found, problem = list[Session](), ""
     for client in clients:
         try:
             sessions = client.ask_daemon("/v1/find", parameters, 300).json()["sessions"]
-            found += [{**one, "host": client.host} if named else one for one in sessions]
+            found += [{**one, "host": client.host} if len(clients) > 1 else one for one in sessions]
         except (NoDaemon, Failure) as failure:
             problem = f"Old sessions were not searched: {str(failure) or 'no daemon is running'}"
     return found, problem

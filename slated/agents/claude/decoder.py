@@ -25,7 +25,8 @@ _WRAPPERS = re.compile(
 )
 _SLASH = re.compile(r"(/[\w:-]+)(?:\s+(.*))?", re.S)
 _NOT_TO_ANSWER = ("<local-command-caveat>", "Caveat: The messages below")
-_LOCAL = (*_NOT_TO_ANSWER, "<local-command-", "<bash-input>", "<user-memory-input>", "Unknown skill: ")
+_LOCAL = (*_NOT_TO_ANSWER, "<local-command-", "<bash-input>", "<user-memory-input>")
+_MISTYPED_COMMAND = re.compile(r"Unknown skill: \S+")  # Claude Code's own answer
 _FROM_MACHINES = ("<task-notification>", "<bash-stdout>", "<cross-session-message", *teams.OPENINGS)
 _SUMMARY_OPENING = "This session is being continued from a previous conversation"
 
@@ -181,7 +182,11 @@ class ClaudeDecoder:
             return
         was_aside = self._is_aside
         self._is_aside = text.startswith(_NOT_TO_ANSWER) or (was_aside and text.startswith("<bash-input>"))
-        if text.startswith(_LOCAL) or (was_aside and text.startswith("<bash-stdout>")):
+        if (
+            text.startswith(_LOCAL)
+            or (was_aside and text.startswith("<bash-stdout>"))
+            or _MISTYPED_COMMAND.fullmatch(text)
+        ):
             log.active()
             self._command = None
         elif text.startswith("[Request interrupted by user"):

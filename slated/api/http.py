@@ -8,7 +8,7 @@ from zlib import crc32
 
 from aiohttp import web
 
-from slated import __version__
+from slated import LONGEST_REQUEST, __version__
 from slated.api import access, web_page
 from slated.api.errors import ApiError
 from slated.api.query import Answer, Query, as_json, failure
@@ -20,7 +20,6 @@ from slated.engine.disk import Unresponsive
 from slated.engine.publisher import Publisher
 from slated.views import wire
 
-MAX_REQUEST_LINE = 32 << 10
 MAX_TCP_CONNECTIONS = 512
 _LONG_LOAD = 0.25  # seconds
 _HEADERS = {"Slated-Version": __version__, "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -37,7 +36,7 @@ class Server(web.Server):
     """A server with a limit on TCP connections: any user can open those, and must not use up the descriptors."""
 
     def __init__(self, handler: "Handler") -> None:
-        super().__init__(handler, access_log=None, max_line_size=MAX_REQUEST_LINE, handler_cancellation=True)
+        super().__init__(handler, access_log=None, max_line_size=LONGEST_REQUEST, handler_cancellation=True)
         self._over_tcp: set[object] = set()
 
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.rules.test_carried_on import leave
 from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.project import MINUTE, on
@@ -16,11 +17,6 @@ def work(s, *, passes=True):
     s.prompt("Fix the total")
     s.edit()
     s.check(ok=passes)
-
-
-def leave(s):
-    s.exit()
-    s.product.ahead = MINUTE
 
 
 def commit_behind_origin(s):

@@ -5,13 +5,13 @@ from urllib.parse import parse_qsl, unquote
 
 from slatectl import Failure, NoDaemon
 from slatectl.transport import PATIENCE, Client, ask_in_process
+from slated import LONGEST_REQUEST
 
-_LONGEST_REQUEST = 32 << 10
 _STAY_HERE = ("/v1/token", "/v1/ticket")
 
 
 def relay() -> int:
-    words = sys.stdin.buffer.readline(_LONGEST_REQUEST).decode(errors="replace").split()
+    words = sys.stdin.buffer.readline(LONGEST_REQUEST).decode(errors="replace").split()
     target, _, query = "".join(words[1:2]).partition("?")
     path, parameters, out = target, dict(parse_qsl(query, keep_blank_values=True)), sys.stdout.buffer
     if words[:1] != ["GET"] or unquote(path) in _STAY_HERE:

@@ -8,7 +8,7 @@ import os
 import sys
 
 from slatectl import Failure, HostDown, NoDaemon, note
-from slated import __version__, socket_path
+from slated import LONGEST_REQUEST, __version__, socket_path
 
 TYPE_CHECKING = False  # `typing` is slow to import
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ PATIENCE = 300.0  # seconds; a first `--all` reads the whole history
 
 _NO_DAEMON = "no daemon is running, so this was worked out here; `slatectl service install` makes it instant"
 _TIME_TO_START = 3.0  # seconds
-_LONGEST_REQUEST = 32 << 10  # that the daemon takes
 _LARGEST_ANSWER = 256 << 20
 _UNRESERVED = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~")
 
@@ -88,9 +87,9 @@ class Client:
         target = quoted(path).replace("%2F", "/").replace("%25", "%")  # a name in it is encoded already
         query = "&".join([f"{name}={quoted(value)}" for name, value in parameters.items()])
         channel = Link(self.host, timeout) if self.is_remote else _connect(timeout)
-        if len(target) + len(query) >= _LONGEST_REQUEST:
+        if len(target) + len(query) >= LONGEST_REQUEST:
             channel.close()
-            raise Failure(f"the request is over {_LONGEST_REQUEST >> 10} KB; give fewer paths, or their folder")
+            raise Failure(f"the request is over {LONGEST_REQUEST >> 10} KB; give fewer paths, or their folder")
         try:
             channel.sendall(f"GET {target}?{query} HTTP/1.0\r\n\r\n".encode())
         except OSError:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from slated.base.masking import mask_secrets
 
 THERE_IS_MORE = " (there is more)"  # after the start of a command, which must not pass for the whole
+OMISSIONS = {"binary": "binary", "huge": "too large", "unknown": "content not known"}  # why a file has no patch
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -21,13 +21,12 @@ from slated.rules.acts import EditAct, GitAct
 from slated.rules.landing.work import written_by
 from slated.rules.reports.audit.unseen import UNREAD_SUBAGENTS, has_an_unread_subagent
 from slated.rules.review.texts import TextOf
-from slated.text import counted, first_few, shown
+from slated.text import OMISSIONS, counted, first_few, shown
 
 _NAMED = 5  # files in one note
 _MAX_REVISITED = 300
 _TAKEN_BACK = "its edits were taken back, or have left its checkout and its branch"
 _LANDED_ELSEWHERE = "its work has landed, but not in the files that it edited: those have moved since"
-_OMISSIONS = {"binary": "binary", "huge": "too large", "unknown": "content not known"}
 
 
 @dataclass(slots=True)
@@ -109,7 +108,7 @@ def _assembled(snapshot: Snapshot, answers: list[_Answer], since: int) -> Sessio
         diff.notes.append(_LANDED_ELSEWHERE if has_moved else _TAKEN_BACK)
     if (not diff.files or diff.source == "transcript") and has_an_unread_subagent(snapshot.story):
         diff.notes.append(UNREAD_SUBAGENTS)
-    for kind, words in _OMISSIONS.items():
+    for kind, words in OMISSIONS.items():
         diff.note(f"not printed, {words}", [file.path for file in diff.files if file.omitted == kind])
     return diff
 

@@ -14,7 +14,7 @@ from slated.base.sittings import Span, merged
 from slated.events import PlanProposal, Prompt, Question
 from slated.facts import Delivery, Document, GitFacts
 from slated.log import Conversation
-from slated.rules.acts import Acts, EditAct, GitAct, after
+from slated.rules.acts import Acts, EditAct, GitAct, RunAct, after
 from slated.rules.checks import Check, Checks
 from slated.rules.code_files import is_code
 from slated.rules.flow import CHECK_FAILED, Progress, word_of
@@ -140,16 +140,20 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     @property
     def _was_refused_on_the_trunk(self) -> bool:
         """Whether it never left the default branch, and its last push failed. A script may have made the commit."""
-        acts = self.acts
-        has_left = any(act.action.verb in ("checkout", "worktree") for act in acts.git)
+        has_left = any(act.action.verb in ("checkout", "worktree") for act in self.acts.git)
         if has_left or not self.edits or self.conversation.log.branch != self.git.landing.branch:
             return False
-        for act in reversed(after(acts.attempts, self.edits[-1].position)):
+        return self.refused_push is not None
+
+    @property
+    def refused_push(self) -> GitAct | RunAct | None:
+        """Its last push since its last edit, if that was refused. A script or a task may have made it."""
+        for act in reversed(after(self.acts.attempts, self.edits[-1].position if self.edits else -1)):
             if isinstance(act, GitAct) and act.action.verb == "push":
-                return act.was_refused
+                return act if act.was_refused else None
             if act.verdict.basis == PUSH_REJECTED:
-                return True
-        return False
+                return act
+        return None
 
     def files_left(self, delivery: Delivery) -> tuple[str, ...]:
         """Those that are not committed. Once its work has landed, a file may be dirty by somebody else's change."""

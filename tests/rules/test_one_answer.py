@@ -239,6 +239,9 @@ def test_a_rejected_push_is_left_to_do_however_it_committed(s, command):
     s.reply("The push was rejected.")
     leave(s)
     assert s.expect(folded=False)["review"]["delivery"] == "committed"
+    awaited = ("wait", s.id, "--until", "landed", "--timeout", "0")
+    assert s.product.ctl(*awaited).returncode == 124
 
     s.project.run("git pull -q --rebase && git push -q")
     s.expect(folded=True)
+    assert s.product.ctl(*awaited).returncode == 0

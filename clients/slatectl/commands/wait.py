@@ -20,9 +20,14 @@ _TIME_TO_LOG_IN = 10.0
 def _holds(condition: str, session: Session) -> bool:
     if condition == "finished":
         return bool(session["status"] == "finished" or session["outcome"] == "completed")
-    return bool(
-        session["flow"]["landed"] if condition == "landed" else session["status"] == condition.replace("-", "_")
-    )
+    return _has_landed(session) if condition == "landed" else session["status"] == condition.replace("-", "_")
+
+
+def _has_landed(session: Session) -> bool:
+    """The local default branch is not the last stop for work whose push was rejected, or that awaits a merge."""
+    flow, review = session["flow"], session.get("review") or {}
+    is_held_up = flow["landed_on"] == "local" and review.get("delivery") in ("committed", "pushed")
+    return bool(flow["landed"]) and not is_held_up
 
 
 def _ruled_out(condition: str, session: Session) -> str | None:

@@ -6,12 +6,12 @@ from slated.base.changes import name_of_changed
 from slated.base.paths import inside
 from slated.events import Command
 from slated.prose.claims import Claims
+from slated.rules.acts import RunAct
 from slated.rules.points import Point, quote
 from slated.rules.reports.audit import claimed_delivery
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.review.ci import looks_at_ci
 from slated.rules.story import Story
-from slated.shell.verdict import PUSH_REJECTED
 from slated.text import counted, first_few
 
 PUSH_OR_DELETE = "push or delete its branch {}"
@@ -32,8 +32,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     if not pushed:
         points = audit.open if context.delivery.has_remote else audit.missed
         points += _rejected(story, context, "push")
-    if pushed is False:
-        _rejected_in_a_script(story, audit)
+    if pushed is False and isinstance(script := story.refused_push, RunAct):
+        audit.open.append(_rejection("push", script.event))
     if not (story.edits or story.commits or story.pushes):
         return
     audit.evidence.append(Point(f"the default branch: {landing.why[0].lower()}{landing.why[1:].rstrip('.')}"))
@@ -90,12 +90,6 @@ def _rejected(story: Story, context: Context, verb: str) -> Iterator[Point]:
     for tree, last in {tree and tree.repository: (tree, act) for tree, act in tried}.values():
         if last.was_refused:
             yield _rejection(verb, last.event, f" in {tree.project}" if tree else "")
-
-
-def _rejected_in_a_script(story: Story, audit: Audit) -> None:
-    last = story.acts.attempts[-1] if story.acts.attempts else None
-    if last and last.verdict.basis == PUSH_REJECTED:
-        audit.open.append(_rejection("push", last.event))
 
 
 def _rejection(verb: str, command: Command, where: str = "") -> Point:

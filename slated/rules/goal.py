@@ -67,7 +67,7 @@ def _issue(prompt: Prompt, branch: str | None) -> tuple[int | None, str]:
         before, after = text[: match.start()], text[match.end() :]
         at_an_end = not before.strip() or not after.strip(" .)\n")
         loose = at_an_end and not re.search(r"\b(see|in|for|of|to|on|at|fix|do|issue)\W*$", before[-12:], re.I)
-        return int(match[1]), (before.rstrip(" (") + after.lstrip(":) ")).strip() if loose else text
+        return int(match[1]), (before.rstrip(" (,") + after.lstrip(":) ")).strip() if loose else text
     return None, ""
 
 

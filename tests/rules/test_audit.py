@@ -131,7 +131,9 @@ def test_brief_that_is_only_to_be_studied_binds_nobody(s, asked, edits, is_open)
     if edits:
         s.edit()
     s.reply()
-    assert (Has("Tests pass") in audit(s)["open"]) is is_open
+    found = audit(s)
+    assert (Has("Tests pass") in found["open"]) is is_open
+    assert Has("has no checklist") not in found["done"]
 
 
 def test_note_does_not_take_care_of_untested_edits(s):
@@ -272,7 +274,7 @@ def test_claim_after_a_pass_that_could_be_read_only_in_part(s, more, is_open):
     s.reply("All tests pass.")
     found = audit(s)
     assert s.expect()["review"]["checks"] == "unknown"
-    assert (bool(found["open"]), Has("showed no trouble") in found["missed_value"]) == (is_open, not is_open)
+    assert (bool(found["open"]), Has("though its result is unknown") in found["missed_value"]) == (is_open, not is_open)
 
 
 @on(Claude, Codex)

@@ -274,6 +274,7 @@ def test_counting_words_are_no_issue(s):
     for prompt in ("Redo step #2 of the import", "Take task #3 from the list", "Look up #0042", "Look up #123456"):
         opened_with(s, prompt, goal=prompt, goal_source="prompt", issue=None)
     opened_with(s, "Look up #12345", goal_source="issue", issue=12345)
+    opened_with(s, "Fix the rounding, #12", goal="#12 Fix the rounding")
 
 
 @on(Claude)

@@ -9,6 +9,7 @@ from slated.rules.story import Story
 
 NOT_JUDGED = "the request itself was not judged: the session has no todo list, brief, plan doc or thread"
 NO_CHECKLIST = "the request itself was not judged: {} has no checklist, such as `- [ ] an item`"
+ONLY_STUDIED = "the request itself was not judged: the checklist of {} is not what it was asked to do"
 REWRITTEN = "the request itself was not judged: {} was rewritten for other work after the session stopped"
 
 
@@ -28,8 +29,9 @@ def audit_of(story: Story, context: Context) -> Audit:
             Point(REWRITTEN.format(relative(path, context.checkout)), file=path, inferred=True) for path in rewritten
         ]
     elif not audit.request_judged and story.documents:
-        path = story.documents[0].path
-        audit.done.insert(0, Point(NO_CHECKLIST.format(relative(path, context.checkout)), file=path))
+        document = story.documents[0]
+        words = ONLY_STUDIED if document.items else NO_CHECKLIST
+        audit.done.insert(0, Point(words.format(relative(document.path, context.checkout)), file=document.path))
     elif not audit.request_judged:
         audit.done.insert(0, Point(NOT_JUDGED))
     audit.claims_done = claims.done

@@ -46,7 +46,7 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
     if not log.has_results and (doubt.kind != "no run" or log.last_call is None):  # with no call, it may record none
         return "which a transcript with no results cannot show"
     if doubt.kind == "unread" and (run := next(filter(_may_have_shown_a_pass, after(story.checks.all, edited)), None)):
-        return f"and {run.label} showed no trouble, but its result is unknown"
+        return f"which may rest on {run.label}, though its result is unknown"
     return "which only a subagent whose transcript is missing could show" if has_an_unread_subagent(story) else None
 
 

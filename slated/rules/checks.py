@@ -23,6 +23,7 @@ from slated.rules.debts import (
     is_of_format,
     is_repeated_by,
     is_whole_rerun,
+    javascript_tests_in,
     overlaps,
     plain_target,
     tests_named,
@@ -30,7 +31,7 @@ from slated.rules.debts import (
 from slated.rules.discarded import was_called_off, were_discarded, were_scratch
 from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.status import Situation
-from slated.shell.builds import above_build_folder, compiles_all_of, runs_what_was_built
+from slated.shell.builds import above_build_folder, builds, compiles_all_of, runs_what_was_built
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
 from slated.shell.verdict import Verdict
@@ -77,6 +78,15 @@ class Check(Struct, frozen=True, gc=False):
     @property
     def selector(self) -> str:
         return self.run.selector if self.run else ""
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        return self.run.patterns if self.run else ()
+
+    @property
+    def reach(self) -> tuple[object, ...]:
+        """The same for two runs of one tool on the same tests."""
+        return self.folder, self.targets, self.selector, self.patterns
 
     @property
     def only_reformats(self) -> bool:
@@ -177,7 +187,9 @@ class Checks:
         self, act: RunAct | GitAct, classes: Classes, hooks: Hooks, trees: tuple[str, ...], *, is_running: bool
     ) -> Check | None:
         if isinstance(act, RunAct):
-            check = _run_check(act, kind, trees, is_running) if (kind := classes[act.run, act.folder]) else None
+            if (kind := classes[act.run, act.folder]) and kind.is_a_build:
+                return self._type_checking(act, kind, trees)
+            check = _run_check(act, kind, trees, is_running) if kind else None
             if check is None and self.standing:
                 return self._reformatting(act, trees) if act.run.is_about_format else self._compiling(act, trees)
             return check
@@ -222,6 +234,16 @@ class Checks:
         run = replace(failure.run, link=act.run.link, words=act.run.words)
         check = _run_check(replace(act, run=run), failure.kind, trees, is_running=False)
         return replace(check, label="cargo build") if check and check.ran_to_its_end else None
+
+    def _type_checking(self, act: RunAct, kind: CheckClass, trees: tuple[str, ...]) -> Check | None:
+        """A build that checks types stands for a re-run of such a check. It mostly leaves the tests' files out."""
+        check = _run_check(act, kind, trees, is_running=False)
+        if not (self.standing and check and check.ran_to_its_end and check.result != "failed" and builds(act.run)):
+            return None
+        debts = [debt for debt in map(debt_of, self.standing[-_LOOKED_FOR:]) if debt.owed == {"types"}]
+        return (
+            check if any(overlaps(check, one) for one in debts) and not any(map(javascript_tests_in, debts)) else None
+        )
 
     def _set_aside(self) -> None:
         """Runs that found nothing are failures only for as long as there is no other."""

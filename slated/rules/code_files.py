@@ -10,11 +10,18 @@ _NOT_CODE = re.compile(
     r"|/(?:LICEN[CS]E|CHANGELOG|CHANGES|NEWS|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$|/\.git(?:ignore|keep)$"
     r"|/docs?/\*\*$"  # a batch of files there
     r"|/(?:notes?|todo|plan|summary|(?:commit|pr)[-_](?:msg|message|body))\.txt$"
+    r"|/\.env\.(?:example|sample|template)$|/CODEOWNERS$|/\.github/dependabot\.ya?ml$"
     # Where agents keep track of their work, as they do after the last test run.
     r"|/(?:(?:sprint|workflow|story)[-_]status|progress|backlog|roadmap|prd)\.(?:ya?ml|json|txt)$"
     r"|/(?:\.beads|\.taskmaster|\.planning|\.context|\.nwave|_bmad-output)/",
     re.I,
 )
+_OF_CI = re.compile(r"/\.github/workflows/|/\.gitlab-ci\.yml$")
+
+
+def is_of_ci(edit: EditAct) -> bool:
+    """It is more than a document, but cannot change what a check on this machine finds."""
+    return bool(_OF_CI.search(edit.change.path))
 
 
 def is_code(edit: EditAct) -> bool:
@@ -23,4 +30,4 @@ def is_code(edit: EditAct) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_code(path: str) -> bool:
-    return not _NOT_CODE.search(path)
+    return not (_NOT_CODE.search(path) or _OF_CI.search(path))

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 _NO_RUN = Run(0, (), None)  # a hook's
 _PROJECT_FILES = (".sln", ".slnx", ".csproj", ".fsproj", ".vbproj")
 _TEST_NAME = re.compile(r"[\^(]{0,2}(?:\S+::)?((?:Test|test_)\w+)[$)]*")
-_JAVASCRIPT_TEST = re.compile(r"[._](?:test|spec)\.[cm]?[jt]sx?$")
+_JAVASCRIPT_TEST = re.compile(r"(?:[._](?:test|spec)|__tests__/.*)\.[cm]?[jt]sx?$")
+_PLAIN_PATTERN = re.compile(r"[\w./@-]+")
 _FIXING = {"--fix", "--write", "--autocorrect"}
 
 
@@ -110,7 +111,22 @@ def overlaps(check: Check, debt: Debt) -> bool:
         return False
     if debt.tests and (own := tests_named(check)) and not any(a in b or b in a for a in own for b in debt.tests):
         return False
+    if run.patterns and (files := javascript_tests_in(debt)):
+        if any(_may_pick(pattern, file) for pattern in run.patterns for file in files):
+            return True
+        if not check.targets:
+            return False
     return not (check.targets and theirs) or any(_related(mine, other) for mine in check.targets for other in theirs)
+
+
+def javascript_tests_in(debt: Debt) -> list[str]:
+    return [*filter(_JAVASCRIPT_TEST.search, debt.targets)]
+
+
+def _may_pick(pattern: str, path: str) -> bool:
+    """Any other regular expression than a choice of words may pick anything."""
+    words = pattern.lower().split("|")
+    return any(word.removeprefix("./") in path.lower() or not _PLAIN_PATTERN.fullmatch(word) for word in words)
 
 
 def _are_other_packages(one: str, other: str) -> bool:
@@ -124,14 +140,12 @@ def _nested(one: str, other: str) -> bool:
 
 def _related(one: str, other: str) -> bool:
     """Output names files from its own folder and packages from their module, so either may be part of the other."""
-    if _JAVASCRIPT_TEST.search(other) and one.removeprefix("./") in other:  # such runners take any part of a path
-        return True
     one, other = (f"/{name.removeprefix('./').rstrip('/').removesuffix('.py')}/" for name in (one, other))
     return "//" in (one, other) or one in other or other in one
 
 
 def is_narrower(check: Check, failure: Check) -> bool:
-    if check.selector and check.selector != failure.selector:
+    if has_another_filter(check, failure):
         return True
     if _newly_excluded(check, failure):
         return True
@@ -146,11 +160,20 @@ def is_narrower(check: Check, failure: Check) -> bool:
     return not all(any(not mine or inside(other, mine) for mine in now) for other in before)
 
 
+def has_another_filter(check: Check, failure: Check) -> bool:
+    """Whether it picks its tests by some word which may leave out some of those that the failure ran."""
+    if check.selector and check.selector != failure.selector:
+        return True
+    if check.targets or not check.patterns:
+        return False
+    return not (failure.patterns and all(any(mine in one for mine in check.patterns) for one in failure.patterns))
+
+
 def is_whole_rerun(check: Check, failure: Check) -> bool:
     """Of a failure that a narrower run has cleared."""
     if check.tool == failure.tool and not is_narrower(check, failure):
         return True
-    is_plain = not (any(check.targets) or check.selector)
+    is_plain = not (any(check.targets) or check.selector or check.patterns)
     return is_plain and check.kind.kind != "lint" and not _may_skip_its_suite(check, failure)
 
 

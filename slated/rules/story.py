@@ -16,7 +16,7 @@ from slated.facts import Delivery, Document, GitFacts
 from slated.log import Conversation
 from slated.rules.acts import Acts, EditAct, GitAct, RunAct, after
 from slated.rules.checks import Check, Checks
-from slated.rules.code_files import is_code
+from slated.rules.code_files import is_code, is_of_ci
 from slated.rules.flow import CHECK_FAILED, Progress, word_of
 from slated.rules.goal import Goal
 from slated.rules.landing.requests import requests_opened
@@ -189,7 +189,7 @@ class Story(Struct, frozen=True, eq=False, dict=True):
     @property
     def needs_no_check(self) -> bool:
         """Whether all that it edited is documents."""
-        return bool(self.edits) and not self.has_code_edits
+        return bool(self.edits) and not (self.has_code_edits or any(map(is_of_ci, self.edits)))
 
     @cached_property
     def commits(self) -> list[GitAct]:

@@ -35,7 +35,6 @@ _OWN_FAULT = (
 )
 # Go's test server ends its whole package, and names only the test that began it.
 _GO_TEST_SERVER = r"^--- FAIL: .*\n(?: +--- FAIL: .*\n){0,9}panic: httptest: failed to listen .*operation not permitted"
-_BRANCH_GUARD = r"^.*\.\.\.Failed\n- hook id: no-commit-to-branch$"  # pre-commit's, which fails all work on main
 
 
 def bar_in(text: str) -> re.Match[str] | None:
@@ -43,7 +42,5 @@ def bar_in(text: str) -> re.Match[str] | None:
     if found := matches(_GO_TEST_SERVER, text):
         are_all_explained = text.count("--- FAIL: ") == sum(one[0].count("--- FAIL: ") for one in found)
         return found[-1] if are_all_explained and text.count("\nFAIL\t") == len(found) else None
-    if found := matches(_BRANCH_GUARD, text):
-        return found[-1] if text.count("...Failed") == len(found) else None
     found = matches(_BARS, text[-_END:])
     return found[-1] if found and not matches(_OWN_FAULT, text) else None

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from slated.shell.git_output import GitReport
-from slated.shell.hooks import HookReport, hook_report
+from slated.shell.hooks import HookReport, after_the_branch_guard, hook_report
 from slated.shell.summaries import any_pass_in
 from slated.shell.swallowed import swallowed_in
-from slated.shell.verdict import AFTER_A_FAILURE, Verdict
+from slated.shell.verdict import AFTER_A_FAILURE, ONLY_THE_BRANCH_GUARD, Verdict
 from slated.shell.views import View
 
 
@@ -39,6 +39,8 @@ def commit_in_doubt(verdict: Verdict, view: View) -> Verdict:
     found = swallowed_in("gate", replace(view, alone=True))
     if found and not (report and report.failed):
         report = replace(report or HookReport(), failed=frozenset(found.summary.failed_kinds))
+    if not found and after_the_branch_guard(view.text) is not None:
+        return Verdict("failed", ONLY_THE_BRANCH_GUARD)  # with no summary, so no check has failed
     if verdict.result == "failed":
         return replace(verdict, summary=verdict.summary or (found and found.summary), hook=report)
     if (report and report.refusal) or (found and found.is_sure and not view.sieved):

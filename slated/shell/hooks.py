@@ -19,6 +19,7 @@ _STAGED_TOOL = r"(?:npx |pnpm |bunx )?(eslint|oxlint|stylelint|ruff|rubocop|tsc|
 _STAGED_PASSED = rf"^(?:✔|\[COMPLETED\]) {_STAGED_TOOL}"
 _STAGED_FAILED = rf"^(?:✖|\[FAILED\]) {_STAGED_TOOL}"
 _REFUSED = r"^husky - (?:pre-commit|commit-msg) (?:script failed|hook exited)"
+_BRANCH_GUARD = r"^.*\.\.\.Failed\n- hook id: no-commit-to-branch(?:\n- .*)*"  # pre-commit's fails all work on main
 _KINDS: frozenset[Kind] = frozenset({"tests", "lint", "types"})
 
 
@@ -48,6 +49,12 @@ def kinds_failed_in_pre_commit(text: str) -> frozenset[Kind]:
     steps = matches(_FAILED_WITH_NOTES, text)
     kinds = {kind_of_name(step[1]) or ("lint" if "files were modified" in step[2] else None) for step in steps}
     return _KINDS.intersection(kinds) if kinds <= _KINDS else frozenset()
+
+
+def after_the_branch_guard(text: str) -> str | None:
+    """What pre-commit went on to print, where that is its only step to have failed."""
+    guards = matches(_BRANCH_GUARD, text)
+    return text[guards[-1].end() :] if guards and text.count("...Failed") == len(guards) else None
 
 
 def _kinds(steps: list[re.Match[str]]) -> frozenset[Kind]:

@@ -12,7 +12,7 @@ from slated.shell.commits import commit_in_doubt, commit_made, push_tried
 from slated.shell.empty_runs import may_have_run_nothing, ran_nothing
 from slated.shell.git import GitAction
 from slated.shell.git_output import GitReport, was_rejected
-from slated.shell.hooks import kinds_failed_in_pre_commit
+from slated.shell.hooks import after_the_branch_guard, kinds_failed_in_pre_commit
 from slated.shell.links import Echo
 from slated.shell.printed import Printed
 from slated.shell.runs import Run
@@ -25,6 +25,7 @@ from slated.shell.verdict import (
     AFTER_A_FAILURE,
     DID_NOT_COMPILE,
     EXIT_ZERO,
+    ONLY_THE_BRANCH_GUARD,
     PUSH_REJECTED,
     SKIPPED,
     STOPPED_IN_GIT,
@@ -131,6 +132,8 @@ class _Case(Printed):
         for run in self.script.runs:
             if self.verdicts[run.link].result == "passed":
                 self.doubt_pass(run)
+            elif self.verdicts[run.link].result == "failed" and (verdict := self.without_the_branch_guard(run)):
+                self.verdicts[run.link] = verdict
             elif run.runner and run.runner.name == "pre-commit run":
                 self.name_failed_steps(run.link)
             elif self.verdicts[run.link].result == "failed" and (basis := self.failure_of_git_in(run)):
@@ -167,6 +170,16 @@ class _Case(Printed):
         verdict, view = self.verdicts[index], self.view(index)
         if verdict.summary and view.shows_all and (kinds := kinds_failed_in_pre_commit(view.text)):
             self.verdicts[index] = replace(verdict, summary=replace(verdict.summary, failed_kinds=(*sorted(kinds),)))
+
+    def without_the_branch_guard(self, run: Run) -> Verdict | None:
+        """None where more has failed. With no step after the guard, `fail_fast` may have kept the rest from running."""
+        if not run.named_kind or (run.runner and run.runner.kind != "gate"):
+            return None
+        view = self.view(run.link)
+        if (rest := after_the_branch_guard(view.text)) is None or swallowed_in("gate", replace(view, alone=True)):
+            return None
+        is_whole = run.runner and run.runner.name == "pre-commit run" and view.shows_all and "...Passed" in rest
+        return Verdict("passed" if is_whole else "unknown", ONLY_THE_BRANCH_GUARD)
 
     def failure_of_git_in(self, run: Run) -> str | None:
         """Where that is all that failed, as in a release script when the remote has moved on or the tag is there."""

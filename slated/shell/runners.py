@@ -31,6 +31,7 @@ class Runner:
     padded: bool = False  # its report begins or ends with a blank line
     logs_late: bool = False  # what tests print can come after its summary
     errors_apart: bool = False  # errors outside tests are counted on a line of their own, which does not say "fail"
+    takes_patterns: bool = False  # it runs the test files whose paths hold one of its operands
     builds_nothing: bool = False  # it runs what was built last, however old
     includes: str = ""  # a command that cannot fail where this one passes
     uncompiled: str = ""  # a failure that the command which it `includes` would have had too
@@ -137,7 +138,7 @@ _PYTHON = (
            empty=r"\(no files to check\)Skipped$", partial=True, scattered=True),
 )
 _JAVASCRIPT = (
-    Runner("jest,react-scripts test", "tests",
+    Runner("jest,react-scripts test", "tests", takes_patterns=True,
            passed=rf"^Test Suites: +(\d+ skipped, )?{N} passed, .*(\nTests: .*)?",
            likely=r"^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total",
            failed=rf"^Tests: +{N} failed|^Test Suites: +{N} failed|^Jest: .* threshold|^No tests found, exiting with"
@@ -155,11 +156,12 @@ _JAVASCRIPT = (
            failing=rf"^ ?FAIL +{_JS_FILE}|⎯ Failed Tests \d+ ⎯|^ ❯ {_JS_FILE} \(\d+ tests? \| {N} failed",
            empty=r"^( *Test Files .*\n)? *Tests +(\d+ (skipped|todo)( \| )?)+ \(|^No test files found, exiting with"
                  r" code 0",
-           blames=rf"^ ?FAIL +({_JS_FILE})", unless="list bench", errors_apart=True),
+           blames=rf"^ ?FAIL +({_JS_FILE})", unless="list bench", errors_apart=True, takes_patterns=True),
     Runner("mocha", "tests", passed=rf"^ +{N} passing \(", partial=True, empty=r"^ +0 passing \(",
            failed=rf"^ +{N} failing$|^ Exception during run: |^Error: No test files found",
            failing=r"^ +\+ expected - actual$", unless="--dry-run"),
     Runner("bun test", "tests", passed=r"^ *0 fail$", fails_mutely_with="--coverage", errors_apart=True,
+           takes_patterns=True,
            blames=r"^ +at .*?\(?([^\s(]+[._](?:test|spec)\.[cm]?[jt]sx?):\d+:\d+\)?\n\(fail\) ",
            failed=rf"^ *{N} fail$|^(?<![1-9] fail\n)(?<!\d0 fail\n) *{N} errors?$"
                   r"|^# Unhandled error between tests|^error: 0 test files matching"
@@ -181,7 +183,7 @@ _JAVASCRIPT = (
            likely=r"^ *\d+ passed \([\d.]+m?[smh]\)",
            failed=rf"^ +{N} (failed|interrupted)$|^ +{N} errors? (was|were) not a part of any test"
                   r"|^Error: No tests found|^Error: (Process from|Timed out waiting .*) config\.webServer",
-           doubts=r"^ +\d+ did not run$", empty=r"^  \d+ skipped$(?!\n  \d)"),
+           doubts=r"^ +\d+ did not run$", empty=r"^  \d+ skipped$(?!\n  \d)", takes_patterns=True),
     Runner("cypress run", "tests", passed=r"All specs passed!", failed=rf"✖ +{N} of \d+ failed|^Can't run because no"),
     Runner("ava", "tests", passed=rf"^  {N} tests? passed$", partial=True, errors_apart=True,
            failed=rf"^  {N} (tests? failed|hooks? failed|uncaught exceptions?|unhandled rejections?)$"

@@ -43,8 +43,13 @@ _VALUED = (
     | word_set(
         "-c -p -n -o -W -j -f -r -count -timeout -tags --config --project --rootdir --cov --tb "
         "--reporter --junitxml --maxfail --timeout --features --target --manifest-path --configuration --seed "
-        "--config-file --cov-report --bin --test --skip --package --test-threads -D -A -coverprofile --ext --format"
+        "--config-file --cov-report --bin --skip --package --test-threads -D -A -coverprofile --ext --format"
     )
+)
+_VALUED_IN_CARGO = _VALUED | {"--test"}  # Node's takes no value
+_JAVASCRIPT_FLAGS = word_set(
+    "-- --run --runInBand -i --no-coverage --coverage --verbose --silent --ci --globals --no-cache --forceExit "
+    "--passWithNoTests --testPathPattern --testPathPatterns"  # the last two take just such a pattern
 )
 _PACKAGE_VERBS = word_set(
     "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
@@ -84,6 +89,7 @@ class Run(Struct, frozen=True, gc=False):
     tasks: tuple[str, ...] = ()
     script: str | None = None
     targets: tuple[str, ...] = ()  # the files and packages that it names
+    patterns: tuple[str, ...] = ()  # as typed: the parts of paths that pick its test files, as in `jest cart`
     selector: str = ""  # what else narrows it, such as `-k total`
     package: str = ""  # the one of a workspace that it is run in: its name with no scope, or "/" and its folder's
     excluded: tuple[str, ...] = ()  # the files and tests that it leaves out
@@ -183,14 +189,17 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         targets, selector = _targets(rest), _selector(rest)
         if name == "cargo":
             targets = (package,) if (package := option(rest, ("-p", "--package"))) else ()
-            selector = " ".join(operands(rest, _VALUED)) or option(rest, ("--test", "--bin", "--skip", "-E")) or ""
+            selector = (
+                " ".join(operands(rest, _VALUED_IN_CARGO)) or option(rest, ("--test", "--bin", "--skip", "-E")) or ""
+            )
         elif runner.name == "unittest":
             targets = tuple(one if "/" in one or one.endswith(".py") else one.replace(".", "/") for one in targets)
         solution = runner.name == "dotnet test" and all(target.endswith((".sln", ".slnx")) for target in targets)
         workspace: Workspace | None = "goes on" if solution else None
         run = Run(index, link.words, link.folder, runner, targets=targets, selector=selector, workspace=workspace)
         parts = ",".join(options(rest, _PARTS_OF_GATES.get(name, ()))).split(",")
-        return replace(run, tasks=tuple(filter(None, parts)), excluded=_excluded(rest), called=called)
+        patterns = _patterns(rest) if runner.takes_patterns else ()
+        return replace(run, tasks=(*filter(None, parts),), patterns=patterns, excluded=_excluded(rest), called=called)
     return None
 
 
@@ -267,7 +276,8 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
     run = Run(index, link.words, folder, family="npm", tasks=(task,), targets=targets, selector=selector)
     one = _ONE_PACKAGE.fullmatch(packages[0]) if len(packages) == 1 else None
     package = one[1] or one[2] if one else ""
-    return replace(run, package=package, excluded=_excluded(rest[1:]), workspace=_workspace(name, link.words))
+    patterns, workspace = _patterns(rest[1:]) if run.named_kind == "tests" else (), _workspace(name, link.words)
+    return replace(run, package=package, patterns=patterns, excluded=_excluded(rest[1:]), workspace=workspace)
 
 
 def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
@@ -283,6 +293,17 @@ def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
 def _targets(arguments: Sequence[str]) -> tuple[str, ...]:
     paths = (word for word in operands(arguments, _VALUED) if "/" in word or "." in word or word in ("tests", "src"))
     return tuple(word for word in paths if "$" not in word and " " not in word and not word[0].isdigit())
+
+
+def _patterns(arguments: Sequence[str]) -> tuple[str, ...]:
+    """None of the words after an option that may take values, which Jest's lists do without end."""
+    found, may_be_a_value = [], False
+    for word in arguments:
+        if word.startswith("-"):
+            may_be_a_value = word not in _JAVASCRIPT_FLAGS and "=" not in word
+        elif not (may_be_a_value or word in ("run", "watch")):
+            found.append(word)
+    return () if "related" in found else tuple(found)
 
 
 def _excluded(arguments: Sequence[str]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ Result = Literal["passed", "failed", "unknown", "skipped"]
 
 AFTER_A_FAILURE = "exit code 0, after a failure"
 DID_NOT_COMPILE, AFTER_A_BROKEN_BUILD = "it did not compile", "the build before it failed"
+ONLY_THE_BRANCH_GUARD = "no step failed but no-commit-to-branch"
 PUSH_REJECTED, STOPPED_IN_GIT = "it went on to a push, which was rejected", "it went on to git, which failed"
 
 

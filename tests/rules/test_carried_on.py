@@ -121,17 +121,34 @@ def test_request_that_a_review_rewrote_on_the_remote_has_landed(s):
     s.expect(landed=True)
 
 
-def test_request_whose_conflict_it_only_resolved_lands_with_its_squash(s):
-    s.project.run("git switch -qc coupon && echo 'COUPONS = {}' > cart.py && git commit -qam Coupons", age=600)
-    s.project.run("git switch -q main && echo 'FEES = {}' > cart.py && git commit -qam Fees", age=600)
-    s.project.run("git switch -q coupon")
+def resolve_a_conflict(s):
+    s.project.run("git switch -qc coupon && seq -f 'RULE_%g = 1' 20 > rules.py && git add rules.py")
+    s.project.run("echo 'COUPONS = {}' > cart.py && git commit -qam Coupons")
+    s.project.run("git switch -q main && echo 'FEES = {}' > cart.py && git commit -qam Fees && git switch -q coupon")
     s.prompt("Resolve the conflict with main")
     s.run("git merge main", ok=False)
     s.run("printf 'COUPONS = {}\\nFEES = {}\\n' > cart.py && git commit -a --no-edit")
     s.reply()
+
+
+@pytest.mark.parametrize("after_another_task", [False, True])
+def test_request_whose_conflict_it_only_resolved_lands_with_its_squash(s, after_another_task):
+    if after_another_task:
+        s.age = MINUTE
+        s.prompt("Add shipping")
+        s.edit("shipping.py")
+        s.commit("Add shipping")
+        s.age = 0
+    resolve_a_conflict(s)
     s.expect(landed=False)
     s.project.run("git switch -q main && git merge -q --squash coupon && git commit -qm Squashed")
     s.expect(landed=True)
+
+
+def test_others_lines_do_not_land_its_resolution(s):
+    resolve_a_conflict(s)
+    s.project.run("git switch -q main && git checkout coupon -- rules.py && git commit -qm 'Rules only'")
+    s.expect(landed=None)
 
 
 def test_request_has_not_landed_where_later_commits_took_it_out(s):

@@ -11,6 +11,8 @@ from tests.support.review import still_open
 
 pytestmark = on(Claude)
 FAILED = "FAILED tests/test_a.py::test_one - assert 0 == 2\n1 failed, 2 passed in 0.02s"
+JEST_FAILED = "FAIL src/Cart.test.js\nTests:       1 failed, 3 passed, 4 total\n"
+ON_MAIN = "don't commit to branch....Failed\n- hook id: no-commit-to-branch\n- exit code: 1\n"
 BUN_FAILED = "      at <anonymous> (/home/dev/shop/src/cart.test.ts:4:26)\n(fail) total\n\n 1 pass\n 1 fail\n"
 CRATE_FAILED = "test result: FAILED. 0 passed; 1 failed\nerror: test failed, to rerun pass `-p cart --lib`"
 
@@ -30,6 +32,12 @@ def edited(s):
         ("dotnet test Cart/Cart.csproj", "Test Run Failed.", "dotnet test Tax/Tax.csproj", "dotnet test Shop.sln"),
         ("bun test", BUN_FAILED, "bun test src/tax.test.ts", "bun test src/cart.test.ts"),
         ("bun test src/car", BUN_FAILED, "bun test src/tax", "bun test src/car"),
+        ("jest", JEST_FAILED, "jest tax", "jest cart"),
+        ("jest", JEST_FAILED, "jest --runInBand 'tax|fee'", "jest 'c.*t'"),
+        ("npx vitest run", JEST_FAILED, "npx vitest run tax", "npx vitest run --pool forks"),
+        ("cd web && npm test", JEST_FAILED, "npm test -- tax", "npm test -- cart.test"),
+        ("node --test mini-cart.test.js", "# fail 1", "node --test cart.test.js", "node --test"),
+        ("mocha test/cart-view.spec.js", "  1 failing", "mocha test/cart", "mocha test"),
         ("yarn workspace cart test", "  1 failing", "yarn workspace tax test", "yarn test"),
         ("cargo test --workspace", CRATE_FAILED, "cargo test -p tax", "cargo test -p cart"),
         ("python -m unittest tests.test_a.Cart.test_one", "", "pytest tests/test_b.py", "pytest tests/test_a.py"),
@@ -251,4 +259,52 @@ def test_any_pass_of_its_tool_clears_the_failure_of_a_scratch_copy(s, target, re
     s.pretend(f"bun test {target}", " 0 pass\n 3 fail\n 1 error\n", 1)
     assert Has("3 fail") in still_open(s)
     s.pretend("bun test cart.test.ts", " 11 pass\n 0 fail\n")
+    s.expect(check_result=result)
+
+
+@pytest.mark.parametrize(("again", "is_partial"), [("jest cart", True), ("jest --selectProjects web api", False)])
+def test_a_word_that_picks_test_files_narrows_a_run(s, again, is_partial):
+    s.pretend("jest", JEST_FAILED, 1)
+    s.pretend(again, "")
+    s.reply("All tests pass.")
+    assert bool(s.view("audit")["missed_value"]) is is_partial
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "result"),
+    [
+        ("pre-commit run -a", f"{ON_MAIN}ruff....Passed", "passed"),
+        ("pre-commit run -a", f"check yaml....Passed\n{ON_MAIN}", "unknown"),
+        ("make check", f"{ON_MAIN}ruff....Passed\nmake: *** [check] Error 1", "unknown"),
+        ("pre-commit run -a", f"{ON_MAIN}ruff....Failed\n- hook id: ruff", "failed"),
+        ("pre-commit run -a | tail -4", f"Found 1 error.\n{ON_MAIN}", "failed"),
+        ("pytest; pre-commit run -a", f"{FAILED}\n{ON_MAIN}ruff....Passed", "failed"),
+        ("tox", f"{FAILED}\n{ON_MAIN}ruff....Passed", "failed"),
+    ],
+)
+def test_branch_guard_is_no_failure_and_hides_none(s, command, output, result):
+    s.pretend("pre-commit run -a", f"{ON_MAIN}ruff....Failed\n- hook id: ruff", 1)
+    s.pretend(command, output, 0 if "tail" in command else 1)
+    s.expect(check_result=result)
+
+
+def test_commit_that_only_the_branch_guard_refuses_fails_no_check(s):
+    s.project.write(".git/hooks/pre-commit", f"#!/bin/sh\ncat <<'END'\n{ON_MAIN}END\nexit 1\nruff check\n")
+    s.project.run("chmod +x .git/hooks/pre-commit")
+    s.check()
+    s.run("git commit -am Fix", ok=False)
+    s.expect(check_result="passed")
+
+
+@pytest.mark.parametrize(
+    ("build", "blamed", "result"),
+    [("tsc -b && vite build", "a.ts", "passed"), ("vite build", "a.ts", "failed"), ("tsc", "a.test.ts", "failed")],
+)
+def test_build_that_checks_types_clears_a_type_error_but_is_no_check(s, build, blamed, result):
+    s.project.write("package.json", f'{{"scripts": {{"build": "{build}"}}}}')
+    s.pretend("npm run build", "")
+    s.expect(check_result=None)
+    s.pretend("tsc --noEmit", f"{blamed}(1,2): error TS2322: Wrong type.", 2)
+    s.edit("a.ts")
+    s.pretend("npm run build", "")
     s.expect(check_result=result)

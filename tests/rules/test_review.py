@@ -9,6 +9,13 @@ from tests.support.project import DAY, on
 from tests.support.review import review
 
 
+@on(Claude)
+def test_a_workflow_is_more_than_a_document(s):
+    s.prompt("Set up CI")
+    s.edit(".github/workflows/ci.yml")
+    review(s, line="untested · uncommitted · +1 −0")
+
+
 @on(Claude, Codex)
 def test_review_follows_the_work_until_it_lands(s):
     s.branch("total")

@@ -174,6 +174,8 @@ def test_another_checkout_has_the_edits_only_once_they_are_merged(s):
             (path, False)
             for path in ("LICENSE-MIT", "CHANGELOG.txt", "notes.txt", "sprint-status.yaml", ".beads/issues.jsonl")
         ),
+        *((path, False) for path in (".env.example", ".github/workflows/ci.yml")),
+        (".env", True),
     ],
 )
 def test_code_goes_by_name(s, path, is_code):
@@ -271,7 +273,6 @@ NO_SERVER = (
     "panic: httptest: failed to listen on a port: listen tcp6 [::1]:0: bind: operation not permitted\n\n"
     "FAIL\tshop/pay\t0.3s\n"
 )
-ON_MAIN = "don't commit to branch....Failed\n- hook id: no-commit-to-branch\n- exit code: 1\n"
 NO_PORT = "Error: listen EPERM: operation not permitted 127.0.0.1\n    at node:net:2214:7\n\nNode.js v24.14.0\n"
 NO_CACHE = "failed to initialize build cache at /home/dev/.cache/go-build: mkdir: read-only file system\n"
 
@@ -299,7 +300,6 @@ NO_CACHE = "failed to initialize build cache at /home/dev/.cache/go-build: mkdir
         ),
         ("go test ./...", NO_SERVER, 1),
         ("GOOS=windows go test", "fork/exec /tmp/b001/pay.test.exe: exec format error\nFAIL\tshop/pay\t0.0s\nFAIL", 1),
-        ("pre-commit run -a", f"ruff....Passed\n{ON_MAIN}", 1),
         ("mvn test", "[ERROR] Could not create local repository at /m2 -> [Help 1]\n[ERROR] [Help 1] x", 1),
         ("./gradlew test", 'Exception in thread "main" java.io.FileNotFoundException: /g/wrapper/dists/g.zip.lck', 1),
         ("dotnet test", "MSBUILD : error MSB1025: An internal failure\nSystem.Net.Sockets.SocketException (13):", 1),
@@ -328,7 +328,6 @@ def test_run_that_a_sandbox_stops_is_no_failure_and_no_proof(s, command, output,
         ("pnpm test", f"{NO_PORT}      Tests  2 failed | 3 passed (5)\n"),
         ("go test ./...", f"--- FAIL: TestTax (0.00s)\n    tax_test.go:9: wrong\n{NO_SERVER}"),
         ("go test ./...", f"{NO_SERVER}FAIL\tshop/tax [build failed]\n"),
-        ("pre-commit run -a", f"ruff....Failed\n- hook id: ruff\n{ON_MAIN}"),
         ("make lint", f"cart.py:3:1: F401 unused import\n{NO_CACHE}make: *** [lint] Error 1"),
         ("npm test --workspaces", f"{NO_PORT}npm error Lifecycle script `test` failed with error:"),
         ("make test", f"{NO_CACHE}E   SyntaxError: invalid syntax\nmake: *** [test] Error 1"),

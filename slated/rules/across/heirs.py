@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from slated.rules.acts import after, between
 from slated.rules.checks import Check
-from slated.rules.debts import leaves_out
+from slated.rules.debts import has_another_filter, leaves_out
 from slated.rules.restoring import restores_among
 from slated.rules.story import Story
 from slated.shell.verdict import Verdict
@@ -29,7 +29,7 @@ def later_passes(story: Story, tree: str, others: Iterable[tuple[Story, str]]) -
         has_its_work = _has_its_work(other, story) if its_tree == tree else _has_its_branch(other, story)
         for check in _since(other.checks.all, last_act) if other is not story and has_its_work else ():
             if check.result == "passed" and _may_cover(other, check, story):
-                first_of_each.setdefault((check.tool, check.kind, check.folder, check.targets, check.selector), check)
+                first_of_each.setdefault((check.tool, check.kind, check.reach), check)
     passes = [_credited(one) for one in sorted(first_of_each.values(), key=lambda one: one.event.at)[-_MOST_PASSES:]]
     cleared = story.checks.followed_by(passes).standing
     if len(cleared) == len(story.checks.standing):
@@ -70,7 +70,7 @@ def _has_its_branch(later: Story, story: Story) -> bool:
 def _may_cover(later: Story, passed: Check, story: Story) -> bool:
     """A filter of its own is mostly for its own work."""
     failures = story.checks.standing
-    is_filtered = passed.selector and all(passed.selector != failure.selector for failure in failures)
+    is_filtered = all(has_another_filter(passed, failure) for failure in failures)
     return not (is_filtered or any(leaves_out(passed, one) for one in failures) or _put_it_aside(later, passed, story))
 
 

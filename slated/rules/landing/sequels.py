@@ -1,6 +1,8 @@
-"""Work that others carried on, on its branch, so that it landed in another form."""
+"""Work that landed as a part of its whole branch, which others had begun or carried on."""
 
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from slated.facts import CommitInfo, Tip
 from slated.rules.landing.commits import Made, surviving
@@ -42,3 +44,15 @@ def _since(git: Git, head: CommitInfo | None, last: CommitInfo) -> list[CommitIn
         found.append(head)
         head = git.commit(head.parents[0])
     return []
+
+
+def share_after_a_merge(git: Git, tip: Tip, own: Sequence[CommitInfo], merge: CommitInfo, trunk: CommitInfo) -> Share:
+    """Where its last commit merged `trunk`, of the default branch, into another, as to resolve a conflict."""
+    branch = share_of_commits(git, tip, [replace(merge, parents=(trunk.id,))])
+    if branch.has_landed and branch.percent is None:
+        return branch
+    share = share_of_commits(git, tip, own)
+    was_there_before = share.commit and (share.commit == trunk or share.commit.time < trunk.time)
+    if own and (not was_there_before or merge.tree == trunk.tree):
+        return share
+    return branch if branch.has_landed is False else Share(None)  # the part that is there may be all by others

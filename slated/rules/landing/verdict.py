@@ -15,7 +15,7 @@ from slated.rules.landing.evidence import Git
 from slated.rules.landing.requests import merge_is_unseen
 from slated.rules.landing.reverts import is_reverted
 from slated.rules.landing.scripted import was_committed_since
-from slated.rules.landing.sequels import share_with_its_sequel
+from slated.rules.landing.sequels import share_after_a_merge, share_with_its_sequel
 from slated.rules.landing.shares import Share, share_of_commits, share_of_edits, wait_on_a_branch
 from slated.rules.landing.work import File, Work, of_files, work_of, written_to
 
@@ -190,11 +190,14 @@ def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | No
 
 
 def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: CommitInfo) -> Landing:
-    position, commits, shares = made[-1].act.position, surviving(made) or _brought_up_to_date(git, tips, last), []
+    position, commits, shares = made[-1].act.position, surviving(made), []
+    merged = git.commit(last.parents[1]) if len(last.parents) == 2 else None
+    trunk = merged if merged and _side_with(git, tips, merged) else None
     for tip in tips:
         if git.contains(tip, last):
             return _landed("Its last commit is on the default branch.", tip.side, position, last)
-        shares.append(share := share_of_commits(git, tip, commits))
+        share = share_after_a_merge(git, tip, commits, last, trunk) if trunk else share_of_commits(git, tip, commits)
+        shares.append(share)
         if share.has_landed:
             why = "All that its commits changed is on the default branch, under another commit."
             return _by_share(share, tip.side, position, why)
@@ -214,12 +217,6 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
     if git.is_shallow and any(git.begins_after(tip, last.time + 1) for tip in tips):
         return Landing(None, "The clone is too shallow to tell.", commit=last.id)
     return Landing(False, "Its last commit is not on the default branch, nor its content.", commit=last.id)
-
-
-def _brought_up_to_date(git: Git, tips: tuple[Tip, ...], last: CommitInfo) -> list[CommitInfo]:
-    """A merge of the default branch into another, as a commit of all that the other then had over it."""
-    is_one = len(last.parents) == 2 and _side_with(git, tips, git.commit(last.parents[1]))
-    return [replace(last, parents=last.parents[1:])] if is_one else []
 
 
 def _left_out(

@@ -107,5 +107,4 @@ def _is_of_this_turn(check: Check, story: Story) -> bool:
 
 def _are_of_others(failures: list[Check], passed: Check) -> bool:
     """Whether no failure is that of the very run which had passed."""
-    its_own = passed.label, passed.folder, passed.targets, passed.selector
-    return all((one.label, one.folder, one.targets, one.selector) != its_own for one in failures)
+    return all((one.label, one.reach) != (passed.label, passed.reach) for one in failures)

@@ -5,7 +5,7 @@ What a thin client needs of it is defined here, since each further module would 
 
 import os
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 LONGEST_REQUEST = 32 << 10  # bytes in the first line of one
 
 _LONGEST_SOCKET_PATH = 100  # macOS allows 103 bytes

@@ -12,9 +12,13 @@ PLAN = "# Totals\n\n## Goal\n\nFix it.\n\n## Done when\n\n- [x] Cause\n- [ ] Tes
 @pytest.mark.parametrize(
     ("clean", "typed"),
     [
-        *(("[ ]", box) for box in ("[/]", "[~]", "[-]", "[?]", "[]", "[  ]", "[\u3000]", r"\[ \]", "☐", "**[ ]**")),
+        *(
+            ("[ ]", box)
+            for box in ("[/]", "[~]", "[-]", "[?]", "[]", "[  ]", "[\u3000]", r"\[ \]", "☐", "⬜", "［ ］", "**[ ]**")
+        ),
         *(("[x]", box) for box in ("[ x]", "[X]", "[✔\ufe0f]", r"\[x]", "☑")),
         *(("\n- [", start) for start in ("\n\t- [", "\n    - [", "\n[", "\n1. [", "\n> - [")),
+        *(("\n- [", start) for start in ("\n### [", "\na. [", "\n1.1 [", "\no\t[")),
         ("] ", "]"),
         ("when\n\n- [x] Cause\n-", "when\n\nAll of:\n\t- [x] Cause\n\t-"),
         ("## Done when", "## ✅ Done when"),

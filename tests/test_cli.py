@@ -46,6 +46,15 @@ def test_table_and_details_fit_the_terminal(s, width):
         assert max(map(wcswidth, text.splitlines())) <= width
 
 
+def test_narrow_list_keeps_the_name_to_type_and_a_slip_in_it_is_named(s):
+    s.branch("coupons")
+    s.prompt("Stack them")
+    s.edit()
+    s.product.env["COLUMNS"] = "36"
+    assert s.product.ctl("status").stdout == Has(" coupons ")
+    assert s.product.ctl("show", "cupons").stderr == Has("did you mean coupons?")
+
+
 def test_colour_is_for_terminals_that_want_it(s):
     s.prompt("Fix the total")
     s.check(ok=False)

@@ -3,14 +3,17 @@
 import json
 import os
 import plistlib
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
+import slated
 from slated.agents.catalogue import BY_NAME
 from tests.support.product import PROGRAMS, Has
 from tests.support.programs import needs
@@ -193,7 +196,9 @@ def test_settings_reload_and_a_bad_edit_keeps_the_last_good_ones(s):
     ("text", "problem"),
     [
         ("\ndefault_brnach = 'x'", "line 2: default_brnach: unknown setting; did you mean default_branch?"),
-        ("default_branch = main", "line 1: default_branch: not valid TOML"),
+        ("default_branch = main", "line 1: default_branch: not valid TOML: Invalid value (the line has text with no"),
+        ('checks = ["C:\\Users"]', "line 1: checks: not valid TOML: Invalid hex value (the line has a backslash"),
+        ("[takt]\ncommit = [1, 2, 3]\nci = 'none'", "line 1: takt: ci is not one of"),
         ("checks = [\n'a',\n", "line 2: checks: not valid TOML"),
         ("default_flow = 'plan ponder'", 'line 1: default_flow: unknown step "ponder"'),
         ("ci = 'no'", 'line 1: ci: must be "required" or "none"'),
@@ -203,6 +208,28 @@ def test_settings_reload_and_a_bad_edit_keeps_the_last_good_ones(s):
 def test_bad_setting_names_the_file_line_and_key(s, text, problem):
     file = s.project.write(".slate/config.toml", text)
     assert s.product.get("/v1/config", cwd=str(s.cwd))["problems"] == [Has(f"{file}: {problem}")]
+
+
+def test_daemon_says_when_it_was_installed_anew_at_the_same_version(product, tmp_path):
+    installed = shutil.copytree(Path(slated.__file__).parent, tmp_path / "site/slated")
+    start = f"import sys; sys.path.insert(0, '{installed.parent}'); from slated.daemon.main import main; main()"
+    with product.daemon(sys.executable, "-c", start, "--port", "0") as daemon:
+        assert Has("installed anew") not in daemon.get("/v1/sessions")["warnings"]
+        os.utime(installed / "base/installation.py")
+        assert Has("installed anew") in daemon.get("/v1/sessions")["warnings"]
+        assert product.ctl("doctor").stdout == Has("run `slatectl service restart`")
+        (installed / "api/handlers/day.py").write_text("from slated import what_is_new\n")
+        assert product.ctl("today").stderr == Has("installed anew")
+
+
+def test_port_of_the_service_is_that_of_the_shell_that_installed_it(product):
+    install = ("service", "install", "--dry-run", "--manager", "systemd")
+    product.env["SLATED_PORT"] = "eighty"
+    assert product.ctl(*install).stderr == Has("SLATED_PORT must be a number")
+    product.env["SLATED_PORT"] = "0"
+    assert product.ctl(*install).stdout == Has('Environment="SLATED_PORT=0"')
+    with product.daemon(sys.executable, "-m", "slated") as daemon:
+        assert daemon.get("/v1/health")["port"] not in (None, 7528)
 
 
 def test_newer_client_says_how_to_restart_the_daemon(product):

@@ -52,7 +52,9 @@ def become(command: list[str], found: Whereabouts) -> NoReturn:
         os.chdir(folder)
         os.execvpe(command[0], command, {**os.environ, **found["environment"], "PWD": folder})
     except OSError as error:
-        raise Failure(f"cannot start {command[0]} in {printable(folder)}: {error.strerror}") from None
+        is_missing = isinstance(error, FileNotFoundError) and error.filename != folder
+        why = "it is not on your PATH" if is_missing else error.strerror
+        raise Failure(f"cannot start {command[0]} in {printable(folder)}: {why}") from None
 
 
 def attach_in_window(found: Whereabouts) -> bool:

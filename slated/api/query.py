@@ -13,6 +13,7 @@ from slated.api.errors import ApiError
 from slated.api.parameters import COLOR, FORMAT, WIDTH, Parameter
 from slated.api.table import Route
 from slated.base.faults import describe_fault
+from slated.base.installation import REPLACED, was_replaced
 from slated.engine.board import Board
 from slated.engine.disk import Unresponsive
 from slated.engine.lookup import Ambiguous, NotFound
@@ -103,4 +104,4 @@ def _refusal(error: Exception) -> ApiError:
         case Unresponsive():
             return ApiError(504, "unresponsive", visible(str(error)))
     logger.error("%s", fault := describe_fault(error))
-    return ApiError(500, "fault", fault)
+    return ApiError(500, "fault", REPLACED if was_replaced() else fault)  # old code may have imported new

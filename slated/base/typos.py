@@ -7,6 +7,8 @@ _SLIPS = {
     r"^\s*(?://|/\*)": "a comment of a form that is not allowed",
     "\xa0": "a no-break space",
     "[“”‘’]": "a curly quote",
+    r"^\s*[\w-]+\s*=\s*\[?\s*(?!true\b|false\b)[A-Za-z~/]": "text with no quotes around it",
+    r'"[A-Za-z]:\\(?!\\)': "a backslash that is not doubled",
 }
 
 

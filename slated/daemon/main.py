@@ -35,7 +35,10 @@ logger = logging.getLogger("slated")
 def main() -> None:
     parser = argparse.ArgumentParser(prog="slated", description="Serve the status and flow of coding agents.")
     parser.add_argument(
-        "--port", type=_port, default=DEFAULT_PORT, help="loopback HTTP port; 0 for any (default: %(default)s)"
+        "--port",
+        type=_port,
+        default=os.environ.get("SLATED_PORT") or DEFAULT_PORT,
+        help=f"loopback HTTP port; 0 for any (default: SLATED_PORT, or {DEFAULT_PORT})",
     )
     parser.add_argument("--version", action="version", version=f"slated {__version__}")
     port = parser.parse_args().port
@@ -104,7 +107,7 @@ async def _serve(board: Board, listener: socket.socket, port: int, token: str) -
         api.port = listeners[-1].getsockname()[1]
     except OSError as error:
         reason = os.strerror(error.errno or 0)
-        problem = f"cannot listen on port {port} ({reason}), so only the socket is served; see --port"
+        problem = f"cannot listen on port {port} ({reason}), so only the socket is served; see --port or SLATED_PORT"
         board.notices.append(TypedWarning("port", problem))
         logger.warning("%s", problem)
     server = Server(Handler(api, publisher, token))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from slated.agents.kinds import Kind
 from slated.agents.source import Source, Spawn
+from slated.base.installation import REPLACED, was_replaced
 from slated.base.memo import Files, Memos
 from slated.base.worker import Worker
 from slated.engine.disk import Disk
@@ -144,6 +145,7 @@ class Board:
         theirs = self._sources.gather(lambda source: source.warnings())
         return [
             *self.notices,
+            *([REPLACED] if was_replaced() else []),
             *self.settings_problems,
             *self._sources.problems,
             *theirs,

@@ -88,10 +88,7 @@ async def by_prefix(board: Board, prefix: str) -> Snapshot:
             raise Ambiguous(prefix, len(named), named[:_CANDIDATES])
         return named[0]
     if not found.sessions:
-        message = (
-            f'no session has an id or a name that starts with "{shown(prefix)}"; `slatectl status --all` lists them'
-        )
-        raise NotFound("; ".join(map(visible, found.warnings)) or message)
+        raise NotFound("; ".join(map(visible, found.warnings)) or await _no_such_name(board, prefix))
     if len(found.sessions) > 1:
         raise Ambiguous(prefix, len(found.sessions), found.sessions)
     return found.sessions[0]
@@ -117,6 +114,15 @@ async def _by_name(board: Board, typed: str) -> list[Snapshot]:
         return found
     goals = {one: [shown(one.story.goal.text)] for one in listed if one.story.goal}
     return names.meant_by(typed, goals, _has_ended)
+
+
+async def _no_such_name(board: Board, typed: str) -> str:
+    import difflib  # only now, so the start does not pay for it
+
+    listed = {name for one in (await board.listing()).sessions for name in _names_of(one)}
+    close = difflib.get_close_matches(typed[:100], listed, 1, cutoff=0.8)
+    advice = f"did you mean {shown(close[0])}?" if close else "`slatectl status --all` lists them"
+    return f'no session has an id or a name that starts with "{shown(typed)}"; {advice}'
 
 
 def _has_ended(one: Snapshot) -> bool:

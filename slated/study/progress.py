@@ -153,7 +153,10 @@ class Progress:
             if (asked and unit.number == asked.number) or word(unit.title) == word(words):
                 return unit
         if asked is None or not asked.title:
-            raise StudyError(f"no unit {words!r} is in {self._status.path}; give it in full, as in '03 — indexes'")
+            raise StudyError(
+                f"no unit {words!r} is current or under the heading Up next in {self._status.path}; "
+                "give it in full, as in '03 — indexes'"
+            )
         return asked
 
     def finish(self, unit: Unit, *, has_note: bool, today: date, following: Unit | None) -> None:

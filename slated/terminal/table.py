@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from slated.base.trunks import USUAL_TRUNKS
 from slated.terminal import style
 from slated.terminal.review import gravest_spans, has_stopped, line_spans, review_spans
 from slated.terminal.style import STATUS_TONES, Span, Terminal, cells, cut, span_cells
@@ -13,6 +14,7 @@ from slated.views.present import STATUS_LABELS, short_ids
 _GAP = "  "
 _LEAST_TEXT = 64  # cells for the goal and the present moment, below which they get a line of their own
 _WIDEST_PROJECT = 34
+_LEAST_NAME = 14  # cells for both the project and the branch
 _WARNINGS = 3
 _HEADINGS = {"answer": "To answer", "fix": "To fix", "review": "To review", "rest": "The rest"}
 
@@ -88,11 +90,21 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
             first = _joined([*row[:4], *texts, row[4]], [*widths[:4], goal_width, now_width, widths[4]], terminal)
             rows.append([first, *_review_lines(session, indent, terminal)])
         return rows
-    for column, least in ((2, 14), (4, 0), (2, 0), (3, 0), (1, 0), (0, 1)):  # what gives way, in order
+    for column, least in (
+        (2, _LEAST_NAME),
+        (4, 0),
+        (2, 10),
+        (1, 0),
+        (3, 0),
+        (2, 0),
+        (0, 1),
+    ):  # what gives way, in order
         excess = sum(width + len(_GAP) for width in widths if width) - len(_GAP) - terminal.width
         if excess > 0:
             widths[column] = 0 if column in (1, 4) else max(min(least, widths[column]), widths[column] - excess)
     for session, row in zip(sessions, cells_of, strict=True):
+        if widths[2] < min(_LEAST_NAME, span_cells(row[2])) and session.branch not in (None, *USUAL_TRUNKS):
+            row[2] = [(session.branch or "", "bold")]  # the name to type
         goal, now = headline(session), now_words(session)
         goal_width, _ = _shared(terminal.width - 5, cells(goal), cells(now))
         opening = [(_GAP, ""), (cut(goal, goal_width), ""), (" › " if goal and now else "", "dim")]

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from slated.agents.source import version_tuple
+from slated.base.installation import REPLACED
 from slated.base.warnings import kind_of_warning
 from slated.engine.diagnosis import Configuration, Diagnosis, Root, folder_keys, interpreter
 from slated.engine.snapshot import Snapshot
@@ -59,7 +60,7 @@ def folder(root: Root, tallies: Sequence[Tally] = ()) -> wire.Folder:
 def _finding(warning: str) -> wire.Finding:
     kind = kind_of_warning(warning)
     fix = FIXES[kind].format(folder_keys=f"{next(iter(folder_keys()))} or its like", python=visible(interpreter()))
-    return wire.Finding(visible(warning), fix, kind)
+    return wire.Finding(visible(warning), "run `slatectl service restart`" if warning == REPLACED else fix, kind)
 
 
 def configuration(found: Configuration) -> wire.Configuration:

@@ -13,12 +13,13 @@ _SECTIONS = ("goal", "done when")
 _TICKS = set("xXｘＸ✓✔✅☑☒")
 # Any sign in the brackets makes a box, as in `[/]` or `[~]`. A digit or another letter, or a link's target, does not.
 _BOX = re.compile(
-    r"^[ \t]*+(?P<bullet>(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?P<emphasis>[*_]{0,2})"
+    r"^[ \t]*+(?P<bullet>(?:[-*+]|(?:\d{1,9}[.)]){1,4}\d{0,9}|[a-z][.)]|o(?=\t))[ \t]++)?(?P<emphasis>[*_]{0,2})"
     r"(?:\\?\[(?!\\?\]\S)[^\S\n]{0,4}(?P<mark>[xXｘＸ]|[^\w\s\\\]]|_)?\ufe0f?[^\S\n]{0,4}\\?\](?![(\[:])"
-    r"|(?P<sign>[☐☑☒])\ufe0f?)(?P<closed>(?P=emphasis))?",
+    r"|(?P<sign>[☐⬜☑☒])\ufe0f?)(?P<closed>(?P=emphasis))?",
     re.M,
 )
-_PLAIN_BOX = re.compile(r"\[[ xX]\]|[☐☑☒]")
+_PLAIN_BOX = re.compile(r"\[[ xX]\]|[☐⬜☑☒]")
+_AS_TYPED = str.maketrans("\xa0［］", " []")
 _NAME = re.compile(r"[^\W\d_](?:.*[^\W\d_])?")
 _TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣·–—][ \t]*|[-*+](?=\[))(?=\S)", re.M)
 _COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--).)*?-->", re.S)
@@ -40,7 +41,7 @@ def outline(text: str) -> Outline:
 
     fields, body = split_frontmatter(text)
     found = Outline(status=_keyword(" ".join(fields.get("status", ()))))
-    body = _TIGHT_HEADING.sub(r"\1 ", _TYPED_BULLET.sub(r"\1- ", body.replace("\xa0", " ")))
+    body = _TIGHT_HEADING.sub(r"\1 ", _TYPED_BULLET.sub(r"\1- ", body.translate(_AS_TYPED)))
     tokens = MarkdownIt("commonmark").disable("inline").parse(body)
     sections: dict[int, str] = {}  # the headings above a token, by level
     level, opening = 7, ""
@@ -53,10 +54,11 @@ def outline(text: str) -> Outline:
         if opener.type == "heading_open":
             depth = int(opener.tag[1])
             sections = {above: name for above, name in sections.items() if above < depth}
-            sections[depth] = _section_name(words)
-            if not found.title or (depth == 1 and level > 1):
-                found.title, level = without_bold(words), depth
-            continue
+            if not _opens_with_a_box(content):  # else it is a step, with its notes below
+                sections[depth] = _section_name(words)
+                if not found.title or (depth == 1 and level > 1):
+                    found.title, level = without_bold(words), depth
+                continue
         lead, items = _boxes(content, is_item=not is_a_list and tokens[index - 2].type == "list_item_open")
         found.items += items
         opening = opening or ("" if sections else lead)

@@ -107,8 +107,10 @@ def _with_list(settings: Settings, key: str, items: tuple[str, ...], folder: str
 
 
 def _takt(table: Any) -> dict[str, tuple[float, ...]]:
-    if not isinstance(table, dict) or not {name.lower() for name in table} <= TAKT.keys():
+    if not isinstance(table, dict):
         raise ValueError(f"must be a table with some of {', '.join(TAKT)}")
+    if stray := next((name for name in table if name.lower() not in TAKT), None):
+        raise ValueError(f"{stray} is not one of {', '.join(TAKT)}; other settings go above [takt]")
     for name, limits in table.items():
         numbers = isinstance(limits, list) and len(limits) == 3 and all(type(one) in (int, float) for one in limits)
         if not (numbers and 0 < limits[0] <= limits[1] <= limits[2] < 1e6):

@@ -31,11 +31,17 @@ def threads_of(files: Files, tree: Tree, mentions: Iterable[str], wanted: str) -
     names = files.names(folder)
     slugs = [name[7:] for name in names if name.startswith("thread.") and files.is_folder(f"{folder}/{name}")]
     named = {wanted} if wanted else {slug for text in mentions if "thread." in text for slug in _NAMED.findall(text)}
-    named = named or {(read_within(files, f"{folder}/.current-thread", tree) or "").strip()}
+    named = named or _current(read_within(files, f"{folder}/.current-thread", tree) or "", slugs)
     threads = [
         _thread(files, tree, f"{folder}/thread.{slug}", slug, next_number(names)) for slug in slugs if slug in named
     ]
     return threads, [slug for slug in slugs if slug not in named]
+
+
+def _current(typed: str, slugs: list[str]) -> set[str]:
+    """It may be typed as the folder's name or path, and in another case."""
+    name = typed.strip().rstrip("/").rpartition("/")[2].removeprefix("thread.")
+    return {name} if name in slugs else {slug for slug in slugs if slug.casefold() == name.casefold()}
 
 
 def _thread(files: Files, tree: Tree, folder: str, slug: str, number: int) -> Thread:

@@ -218,3 +218,14 @@ def test_watch_without_textual_redraws_the_table(s):
         tmux.expect("▬▬ Build")
         tmux.press("q")
         tmux.expect("Build", gone=True)
+
+
+@pytest.mark.parametrize(("theirs", "kept"), [((200, 1), ("200", "1")), ((40, 15), ("120", "2"))])
+def test_setup_keeps_a_longer_or_quicker_status_line_and_names_a_key_that_is_taken(s, theirs, kept):
+    options = ("status-right-length", "status-interval")
+    lines = [*(f"set -g {name} {value}" for name, value in zip(options, theirs, strict=True)), "bind g new-window\n"]
+    config = s.project.write(s.product.home / ".tmux.conf", "\n".join(lines))
+    told = s.product.ctl("setup", "tmux").stderr
+    assert ("prefix g too" in told, "prefix G too" in told) == (True, False)
+    with Tmux(s.product, "theirs", config=config) as tmux:
+        assert tuple(tmux("show", "-gv", name) for name in options) == kept

@@ -75,6 +75,13 @@ def test_setup_replaces_and_removes_what_the_release_wrote(release, product):
     assert setups_that_doctor_asks_for(product) == []
 
 
+def test_doctor_knows_the_releases_lines_with_a_quoted_path(release, product):
+    product.ctl("setup", "tmux", programs=release.programs)
+    file = product.home / ".tmux.conf"
+    file.write_text(file.read_text().replace(str(release.programs / "slatectl"), "'/home/Zoë M/bin/slatectl'"))
+    assert setups_that_doctor_asks_for(product) == ["tmux"]
+
+
 def test_skill_that_the_person_changed_is_kept_beside_the_new_one(release, product):
     theirs = (release.source / "clients/skills/slated-status/SKILL.md").read_text() + "Answer in Welsh.\n"
     write(product, {".claude/skills/slated-status/SKILL.md": theirs})

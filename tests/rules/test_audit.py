@@ -31,6 +31,14 @@ def work(s, reply="That is all."):
     s.reply(reply)
 
 
+@pytest.mark.parametrize("typed", ["thread.cart", ".session/thread.cart/", "Cart"])
+def test_current_thread_as_people_type_it(s, typed):
+    thread(s, "cart", "- [ ] Round it\n")
+    s.project.write(s.cwd / ".session/.current-thread", typed)
+    work(s)
+    assert audit(s)["open"] == [Has("Round it")]
+
+
 @on(Claude, Codex)
 def test_output_contract_and_a_request_that_was_not_judged(s):
     work(s)

@@ -15,7 +15,7 @@ FIXES: dict[WarningKind, str] = {
     "unresponsive": "mount it again or unmount it; on macOS, answer the privacy dialog",
     "git_slow": "wait; if it stays so, run `git gc` there",
     "git_failed": "see what `git status` and `git fsck` say there",
-    "port": "stop the program that has the port, or run `slated --port N`",
+    "port": "stop the program that has the port, or run `SLATED_PORT=N slatectl service install`",
     "watch_limit": "raise fs.inotify.max_user_watches and max_user_instances with sysctl",
     "no_file_events": "none is needed: answers stay fresh, and pushes come within half a second",
     "no_agents": "run an agent once, or set {folder_keys} in the settings",

@@ -13,16 +13,20 @@ from slated.agents.catalogue import FOLDER_VARIABLES, VERBATIM_VARIABLES
 from slated.base.bundled import bundled
 
 _FOLDERS = (*FOLDER_VARIABLES, "XDG_CONFIG_HOME", "SLATED_SOCKET")
-_VARIABLES = (*_FOLDERS, "PATH")
+_VARIABLES = (*_FOLDERS, "SLATED_PORT", "PATH")
 
 
 def environment() -> dict[str, str]:
-    folders = {
+    chosen = {
         name: value if name in VERBATIM_VARIABLES else os.path.abspath(os.path.expanduser(value))
         for name in _FOLDERS
         if (value := os.environ.get(name))
     }
-    return {**folders, "PATH": os.environ.get("PATH", os.defpath)}
+    if port := os.environ.get("SLATED_PORT"):
+        if not port.isdecimal() or int(port) > 65535:
+            raise Failure(f"SLATED_PORT must be a number from 0 to 65535, not {port!r}")
+        chosen["SLATED_PORT"] = port
+    return {**chosen, "PATH": os.environ.get("PATH", os.defpath)}
 
 
 def _escaped(value: str) -> str:

@@ -22,6 +22,8 @@ def setup(target: str, *, guard: bool, undo: bool, dry_run: bool) -> int:
         raise Failure("--guard goes with `setup claude`")
     _apply([claude.guard()] if guard else targets.edits_for(target), undo, dry_run)
     if not (guard or undo or dry_run):
+        for key in targets.tmux_keys_taken() if target == "tmux" else ():
+            note(f"you bind prefix {key} too, and the later line wins; move yours below the block to keep it")
         if advice := targets.NEXT_STEPS.get(target):
             print(advice)
         if target in ("claude", "tmux", "starship") and not targets.has_default_flow():

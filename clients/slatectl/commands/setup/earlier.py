@@ -5,7 +5,7 @@ import re
 
 from slatectl.commands.setup.edits import Edit
 
-_PROGRAM = re.compile(r'(?<=[("])[^("\n]*slatectl(?= )')
+_PROGRAM = re.compile(r'(?<=[("])[^("\n]*slatectl\'?(?= )')  # a path with a space is quoted
 _RELEASED = {
     # 0.1.0
     "1bd3d13268e37b79",  # completion/slatectl.bash

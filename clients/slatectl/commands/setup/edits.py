@@ -57,15 +57,24 @@ def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
             changed = marked + text
         else:
             changed = text + newline + marked if ends_line else text + marked
-        for version, problem in ((text, "it is not valid TOML"), (changed, "it already sets this")):
-            if path.suffix == ".toml":
-                try:
-                    tomllib.loads(version)
-                except tomllib.TOMLDecodeError as error:
-                    raise Unreadable(f"{problem}: {_explained(error, version)}") from None
+        if path.suffix == ".toml":
+            _check_toml(text, changed, content)
         return changed
 
     return Edit(path, put_in, take_out)
+
+
+def _check_toml(text: str, changed: str, content: str) -> None:
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Unreadable(f"it is not valid TOML: {_explained(error, text)}") from None
+    try:
+        tomllib.loads(changed)
+    except tomllib.TOMLDecodeError:
+        raise Unreadable(
+            f"it already sets {', '.join(tomllib.loads(content))}, in a way that ours cannot join"
+        ) from None
 
 
 def whole_file(path: Path, content: str) -> Edit:

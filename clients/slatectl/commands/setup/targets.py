@@ -55,6 +55,13 @@ def edits_for(target: str) -> list[Edit]:
     return [block(shells[target], bundled(f"clients/completion/slatectl.{target}").read_text())]
 
 
+def tmux_keys_taken() -> list[str]:
+    """Those of ours that the person's own lines bind too."""
+    (edit,) = edits_for("tmux")
+    own = edit.take_out(read_text(str(edit.path)) or "")
+    return sorted({*re.findall(r"^\s*bind(?:-key)? +(?:-r +|-T +prefix +)*([gG]) ", own, re.M)})
+
+
 def has_default_flow() -> bool:
     return bool(re.search(r"^\s*default[_-]flow\b", read_text(user_file()) or "", re.M | re.I))
 

@@ -136,7 +136,6 @@ class CheckClass(Struct, frozen=True):
     covers: frozenset[Kind] | None  # None: a whole gate
     languages: frozenset[str] | None = None  # of the code that it checks; None: any
     includes: frozenset[str] = frozenset()  # the commands that cannot fail where it passes
-    is_a_build: bool = False  # so no check, though it can show that a type error is mended
 
 
 class Hook(Struct, frozen=True):

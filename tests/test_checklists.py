@@ -14,7 +14,7 @@ PLAN = "# Totals\n\n## Goal\n\nFix it.\n\n## Done when\n\n- [x] Cause\n- [ ] Tes
     [
         *(
             ("[ ]", box)
-            for box in ("[/]", "[~]", "[-]", "[?]", "[]", "[  ]", "[\u3000]", r"\[ \]", "☐", "⬜", "［ ］", "**[ ]**")
+            for box in ("[/]", "[~]", "[-]", "[?]", "[]", "[  ]", "[\u3000]", r"\[ \]", "☐", "［ ］", "**[ ]**")
         ),
         *(("[x]", box) for box in ("[ x]", "[X]", "[✔\ufe0f]", r"\[x]", "☑")),
         *(("\n- [", start) for start in ("\n\t- [", "\n    - [", "\n[", "\n1. [", "\n> - [")),
@@ -22,6 +22,7 @@ PLAN = "# Totals\n\n## Goal\n\nFix it.\n\n## Done when\n\n- [x] Cause\n- [ ] Tes
         ("] ", "]"),
         ("when\n\n- [x] Cause\n-", "when\n\nAll of:\n\t- [x] Cause\n\t-"),
         ("## Done when", "## ✅ Done when"),
+        ("## Done when", "## ☑️ Done when"),
         ("## Done when", "## **Done when** 🎉"),
         ("## ", "## 2. "),
     ],

@@ -186,7 +186,7 @@ def is_heavy(surveyed: Survey) -> bool:
 
 def _is_check(acts: Acts, classes: Classes, command: Command) -> bool:
     runs = (act for act in acts.unsettled if isinstance(act, RunAct) and act.event is command)
-    return any(kind and not kind.is_a_build for kind in (classes[act.run, act.folder] for act in runs))
+    return any(classes[act.run, act.folder] for act in runs)
 
 
 def _every_tree(checkout: Checkout) -> tuple[Tree, ...]:

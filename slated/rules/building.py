@@ -34,7 +34,7 @@ def broken_build(acts: Acts, since: int, checkout: str) -> RunAct | None:
     last = next(filterfalse(_needs_a_build, runs), None)
     if last is None or last.verdict.basis != DID_NOT_COMPILE or compiles(last.run):
         return None
-    is_scratch = not inside(last.folder, checkout) or any(target.startswith("/") for target in last.run.targets)
+    is_scratch = not inside(last.folder, checkout) or any(target.startswith("/") for target in last.run.scope.targets)
     has_shifted = any(map(_changes_files, after(acts.git, since)))
     return None if is_scratch or has_shifted else last
 

@@ -23,7 +23,6 @@ from slated.rules.debts import (
     is_of_format,
     is_repeated_by,
     is_whole_rerun,
-    javascript_tests_in,
     overlaps,
     plain_target,
     tests_named,
@@ -31,10 +30,11 @@ from slated.rules.debts import (
 from slated.rules.discarded import was_called_off, were_discarded, were_scratch
 from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.status import Situation
-from slated.shell.builds import above_build_folder, builds, compiles_all_of, runs_what_was_built
+from slated.shell.builds import above_build_folder, compiles_all_of, runs_what_was_built
 from slated.shell.runners import Kind, Runner
 from slated.shell.runs import Run
-from slated.shell.verdict import Verdict
+from slated.shell.scope import Scope
+from slated.shell.verdict import ONLY_THE_BRANCH_GUARD, Verdict
 
 CheckResult = Literal["passed", "failed", "running", "unknown"]
 # Why a run says nothing of the session's code. It did not see its edits, failed on some that it has thrown away,
@@ -76,17 +76,14 @@ class Check(Struct, frozen=True, gc=False):
         return self.run.runner if self.run else None
 
     @property
-    def selector(self) -> str:
-        return self.run.selector if self.run else ""
-
-    @property
-    def patterns(self) -> tuple[str, ...]:
-        return self.run.patterns if self.run else ()
+    def scope(self) -> Scope:
+        """Its targets there are as typed."""
+        return self.run.scope if self.run else Scope()
 
     @property
     def reach(self) -> tuple[object, ...]:
         """The same for two runs of one tool on the same tests."""
-        return self.folder, self.targets, self.selector, self.patterns
+        return self.folder, self.targets, self.scope.limits, self.scope.patterns
 
     @property
     def only_reformats(self) -> bool:
@@ -103,7 +100,7 @@ class Check(Struct, frozen=True, gc=False):
         kind = self.kind
         if self.tool == "git commit" or (self.verdict.hook and self.verdict.hook.failed):
             return "tests" in (kind.covers or ())
-        return kind.covers is None or bool({"tests", "other", "gate"} & {kind.kind, *kind.covers})
+        return kind.covers is None or bool({"tests", "other"} & {kind.kind, *kind.covers})
 
     @property
     def stands(self) -> bool:
@@ -187,9 +184,7 @@ class Checks:
         self, act: RunAct | GitAct, classes: Classes, hooks: Hooks, trees: tuple[str, ...], *, is_running: bool
     ) -> Check | None:
         if isinstance(act, RunAct):
-            if (kind := classes[act.run, act.folder]) and kind.is_a_build:
-                return self._type_checking(act, kind, trees)
-            check = _run_check(act, kind, trees, is_running) if kind else None
+            check = _run_check(act, kind, trees, is_running) if (kind := classes[act.run, act.folder]) else None
             if check is None and self.standing:
                 return self._reformatting(act, trees) if act.run.is_about_format else self._compiling(act, trees)
             return check
@@ -235,16 +230,6 @@ class Checks:
         check = _run_check(replace(act, run=run), failure.kind, trees, is_running=False)
         return replace(check, label="cargo build") if check and check.ran_to_its_end else None
 
-    def _type_checking(self, act: RunAct, kind: CheckClass, trees: tuple[str, ...]) -> Check | None:
-        """A build that checks types stands for a re-run of such a check. It mostly leaves the tests' files out."""
-        check = _run_check(act, kind, trees, is_running=False)
-        if not (self.standing and check and check.ran_to_its_end and check.result != "failed" and builds(act.run)):
-            return None
-        debts = [debt for debt in map(debt_of, self.standing[-_LOOKED_FOR:]) if debt.owed == {"types"}]
-        return (
-            check if any(overlaps(check, one) for one in debts) and not any(map(javascript_tests_in, debts)) else None
-        )
-
     def _set_aside(self) -> None:
         """Runs that found nothing are failures only for as long as there is no other."""
         self.void += map(_astray, self.all)
@@ -287,6 +272,8 @@ class Checks:
     def _pay(self, check: Check) -> list[Check]:
         """Take what a check proves out of the debts. Gives the failures that owe nothing more."""
         cleared, covers, own = list[Check](), check.kind.covers, (check.tool, *check.kind.includes)
+        if check.result == "unknown" and check.verdict.basis == ONLY_THE_BRANCH_GUARD:
+            covers = frozenset()  # it may have stopped there
         for (tool, owed), group in list(self._debts.items()):
             left = frozenset[Kind]() if covers is None or tool in own else owed - covers
             for debt in [debt for debt in group if overlaps(check, debt)] if left != owed else ():
@@ -378,7 +365,7 @@ def _run_check(act: RunAct, kind: CheckClass, trees: tuple[str, ...], is_running
 def _label_and_place(run: Run, folder: str, trees: tuple[str, ...]) -> tuple[str, str, str, tuple[str, ...]]:
     """Its label and tool, and its folder and targets within the checkout."""
     tree = max((tree for tree in trees if inside(folder, tree)), key=len, default="/")
-    targets = tuple(relative(absolute(plain_target(target), folder), tree) for target in run.targets)
+    targets = tuple(relative(absolute(plain_target(target), folder), tree) for target in run.scope.targets)
     tool = " ".join((run.runner.name, *run.tasks) if run.runner else run.tasks) or basename(run.script or run.words[0])
     label = tool if run.script else " ".join((run.called or basename(run.words[0]), *run.tasks))
     if runs_what_was_built(run):

@@ -16,7 +16,7 @@ _NOT_CODE = re.compile(
     r"|/(?:\.beads|\.taskmaster|\.planning|\.context|\.nwave|_bmad-output)/",
     re.I,
 )
-_OF_CI = re.compile(r"/\.github/workflows/|/\.gitlab-ci\.yml$")
+_OF_CI = re.compile(r"/\.github/workflows/[^/]+\.ya?ml$|/\.gitlab-ci\.yml$")
 
 
 def is_of_ci(edit: EditAct) -> bool:

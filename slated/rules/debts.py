@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from slated.base.paths import absolute, inside, is_temporary
 from slated.rules.acts import Edits
+from slated.shell.names import is_a_lesser_task
 from slated.shell.runners import Kind
 from slated.shell.runs import Run
 
@@ -37,6 +38,7 @@ class Debt(Struct, frozen=True):
     languages: frozenset[str] | None
     is_of_format: bool | None
     tests: frozenset[str]
+    is_of_a_workspace: bool  # so the paths in its output may lack their package's folder
 
 
 def debt_of(failure: Check) -> Debt:
@@ -49,12 +51,12 @@ def debt_of(failure: Check) -> Debt:
     tool = run.runner.includes if run.runner and summary and summary.did_not_compile else failure.tool
     reach = failure.project, failure.folder, targets, kinds, run.package, run.suite, failure.kind.languages
     tests = frozenset[str]() if failure.may_be_renamed else tests_named(failure)
-    return Debt(tool, *reach, is_of_format(failure), tests)
+    return Debt(tool, *reach, is_of_format(failure), tests, bool(run.workspace or run.package))
 
 
 def tests_named(check: Check) -> frozenset[str]:
     """None of them unless it picks tests by their names alone: a word of a title may be that of a whole group."""
-    names = [_TEST_NAME.fullmatch(part) for part in re.split(r"\|| or | ", check.selector)]
+    names = [_TEST_NAME.fullmatch(part) for part in re.split(r"\|| or | ", check.scope.selector)]
     return frozenset(name[1] for name in names if name) if all(names) else frozenset()
 
 
@@ -111,22 +113,26 @@ def overlaps(check: Check, debt: Debt) -> bool:
         return False
     if debt.tests and (own := tests_named(check)) and not any(a in b or b in a for a in own for b in debt.tests):
         return False
-    if run.patterns and (files := javascript_tests_in(debt)):
-        if any(_may_pick(pattern, file) for pattern in run.patterns for file in files):
-            return True
-        if not check.targets:
-            return False
+    if _picks_any(check, theirs):
+        return True
+    if check.runner and not check.targets and not debt.is_of_a_workspace and _surely_picks_none(check, theirs):
+        return False
     return not (check.targets and theirs) or any(_related(mine, other) for mine in check.targets for other in theirs)
 
 
-def javascript_tests_in(debt: Debt) -> list[str]:
-    return [*filter(_JAVASCRIPT_TEST.search, debt.targets)]
+def _pattern_words(check: Check) -> list[str]:
+    return [word.removeprefix("./") for pattern in check.scope.patterns for word in pattern.lower().split("|")]
 
 
-def _may_pick(pattern: str, path: str) -> bool:
-    """Any other regular expression than a choice of words may pick anything."""
-    words = pattern.lower().split("|")
-    return any(word.removeprefix("./") in path.lower() or not _PLAIN_PATTERN.fullmatch(word) for word in words)
+def _picks_any(check: Check, paths: tuple[str, ...]) -> bool:
+    files = [path.lower() for path in paths if _JAVASCRIPT_TEST.search(path)]
+    return any(word in file for word in _pattern_words(check) for file in files)
+
+
+def _surely_picks_none(check: Check, paths: tuple[str, ...]) -> bool:
+    """Where `_picks_any` has found none. It cannot tell for more of a regular expression than a choice of words."""
+    words = _pattern_words(check)
+    return bool(words) and all(map(_PLAIN_PATTERN.fullmatch, words)) and any(map(_JAVASCRIPT_TEST.search, paths))
 
 
 def _are_other_packages(one: str, other: str) -> bool:
@@ -149,7 +155,7 @@ def is_narrower(check: Check, failure: Check) -> bool:
         return True
     if _newly_excluded(check, failure):
         return True
-    if _may_skip_its_suite(check, failure):
+    if _lacks_a_part(check, failure):
         return True
     if check.verdict.hook and check.verdict.hook.saw_only_staged and check.tool != failure.tool:
         return True
@@ -162,19 +168,35 @@ def is_narrower(check: Check, failure: Check) -> bool:
 
 def has_another_filter(check: Check, failure: Check) -> bool:
     """Whether it picks its tests by some word which may leave out some of those that the failure ran."""
-    if check.selector and check.selector != failure.selector:
+    mine, theirs = check.scope, failure.scope
+    if not {*mine.limits} <= {*theirs.limits}:
         return True
-    if check.targets or not check.patterns:
+    if check.targets or not mine.patterns:
         return False
-    return not (failure.patterns and all(any(mine in one for mine in check.patterns) for one in failure.patterns))
+    return not (theirs.patterns and all(any(part in one for part in mine.patterns) for one in theirs.patterns))
+
+
+def is_filtered_for_other_work(check: Check, failure: Check) -> bool:
+    """A pattern that picks a file that failed is as good as that file's name."""
+    return has_another_filter(check, failure) and not (_picks_any(check, _blamed(failure)) and not check.scope.selector)
 
 
 def is_whole_rerun(check: Check, failure: Check) -> bool:
     """Of a failure that a narrower run has cleared."""
     if check.tool == failure.tool and not is_narrower(check, failure):
         return True
-    is_plain = not (any(check.targets) or check.selector or check.patterns)
-    return is_plain and check.kind.kind != "lint" and not _may_skip_its_suite(check, failure)
+    is_plain = not (any(check.targets) or check.scope.limits or check.scope.patterns)
+    return is_plain and check.kind.kind != "lint" and not _lacks_a_part(check, failure)
+
+
+def _lacks_a_part(check: Check, failure: Check) -> bool:
+    """Whether the failure took in tests that the check leaves out, even with no filter."""
+    if check.kind.kind == "gate":
+        return False
+    if not ({*failure.scope.extras} <= {*check.scope.extras} or "--all-features" in check.scope.extras):
+        return True
+    tasks = (check.run or _NO_RUN).tasks, (failure.run or _NO_RUN).tasks
+    return _may_skip_its_suite(check, failure) or (check.kind.kind == "tests" and is_a_lesser_task(*tasks))
 
 
 def _may_skip_its_suite(check: Check, failure: Check) -> bool:
@@ -190,7 +212,7 @@ def leaves_out(check: Check, failure: Check) -> bool:
 
 
 def _newly_excluded(check: Check, failure: Check) -> set[str]:
-    return set((check.run or _NO_RUN).excluded).difference((failure.run or _NO_RUN).excluded)
+    return set(check.scope.excluded).difference(failure.scope.excluded)
 
 
 def is_repeated_by(failure: Check, check: Check) -> bool:

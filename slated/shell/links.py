@@ -48,6 +48,7 @@ class Link(Struct, gc=False):
     hides_errors: bool = False
     logs_errors: bool = False  # they go to the same file as its output
     stdin: str | None = None  # a here-document
+    packages: tuple[str, ...] = ()  # those of a workspace that a wrapper runs it in
 
 
 class Echo(Struct, frozen=True, gc=False):
@@ -242,6 +243,7 @@ class _Walker:
         if not bare.words:
             return []
         link.words, link.timed, link.interrupts = tuple(bare.words), bare.timed, bare.interrupts
+        link.packages = bare.packages
         folder = folder_after(shell.folder, bare.folder)
         start = len(self.links)
         if inline := inline_shell(bare.words, link.stdin):

@@ -20,6 +20,8 @@ _CHORES = word_set(
     "prerequisites prereqs"
 )
 _SUITES = word_set("unit integration e2e")
+_WHOLE = word_set("all ci full")
+_MANNERS = word_set("run once watch coverage cov race verbose quiet silent debug ui json report")
 _FORMATTING = word_set("format fmt prettier")
 _GATE_FOLDERS = word_set("ci .ci check checks gate gates verify")
 
@@ -28,6 +30,19 @@ _GATE_FOLDERS = word_set("ci .ci check checks gate gates verify")
 def suite_in(tasks: tuple[str, ...]) -> str:
     named = _SUITES.intersection(re.split(r"[^a-z0-9]+", tasks[0].lower())) if len(tasks) == 1 else ()
     return "".join(named) if len(named) == 1 else ""
+
+
+@lru_cache(maxsize=512)
+def is_a_lesser_task(tasks: tuple[str, ...], than: tuple[str, ...]) -> bool:
+    """By their names, as `test:unit` is than `test`, and `test` than `test:ci`."""
+    if len(tasks) != 1 or len(than) != 1:
+        return False
+    mine, theirs = _words_of(tasks[0]) - _MANNERS, _words_of(than[0])
+    return bool(mine & theirs) and not mine & _WHOLE and bool(mine - theirs or theirs & _WHOLE)
+
+
+def _words_of(name: str) -> set[str]:
+    return set(re.split(r"[^a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())) - {""}
 
 
 @lru_cache(maxsize=512)
@@ -49,7 +64,7 @@ def combined_kind(kinds: Sequence[Kind | None]) -> Kind | None:
 
 @lru_cache(maxsize=512)
 def kind_of_name(name: str) -> Kind | None:
-    words = set(re.split(r"[^a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())) - {""}
+    words = _words_of(name)
     if (words - {"build"} if "and" in words else words) & _CHORES:
         return None
     checks = bool(words & _GATES)

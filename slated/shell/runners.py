@@ -448,7 +448,7 @@ _OTHERS = (
     Runner("sqlfluff lint", "lint", failed=r"^== \[.*\] FAIL$", forgiving_with="--nofail"),
     Runner("buf lint", "lint", failed=r"^\S+\.proto:\d+:\d+:[A-Za-z]", silent=True),
     Runner("tflint,typos", "lint", silent=True, padded=True),
-    Runner("selene,vale", "lint"),
+    Runner("selene,vale,textlint", "lint", unless="sync"),
     Runner("stylua,terraform fmt,tofu fmt,taplo fmt", "lint", needs="--check -check", formats_with=""),
     Runner("hk check,lefthook run,trunk check,nix flake check", "gate"),
 )

@@ -16,8 +16,9 @@ from slated.shell.names import (
     suite_in,
 )
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
+from slated.shell.scope import Scope, limits_of, scope_of, scope_of_program
 from slated.shell.words import folder_after, operands, option, options, program, skip_options, word_set
-from slated.shell.wrappers import FOLDER_OPTIONS, PACKAGE_MANAGERS, PACKAGE_OPTIONS, SHELLS
+from slated.shell.wrappers import FOLDER_OPTIONS, PACKAGE_MANAGERS, PACKAGE_OPTIONS, PACKAGE_PICKERS, SHELLS
 
 # What follows one package's failure: the whole run says so at its end, or it goes on and ends like a pass.
 Workspace = Literal["reports", "goes on"]
@@ -33,33 +34,15 @@ PLAIN = word_set(
 _INLINE_CODE = word_set("-c -e -p - --eval --print")
 _INTERPRETERS = SHELLS | word_set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
 _ONLY_ASKS = word_set("--version -V --help -h help version --list --init --show-config --gtest_list_tests")
-_SELECTORS = word_set(
-    "-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --lf --last-failed -R -E -skip"
-)
-_EXCLUDING = word_set("--ignore --deselect --exclude --testPathIgnorePatterns")
-_VALUED = (
-    _SELECTORS
-    | _EXCLUDING
-    | word_set(
-        "-c -p -n -o -W -j -f -r -count -timeout -tags --config --project --rootdir --cov --tb "
-        "--reporter --junitxml --maxfail --timeout --features --target --manifest-path --configuration --seed "
-        "--config-file --cov-report --bin --skip --package --test-threads -D -A -coverprofile --ext --format"
-    )
-)
-_VALUED_IN_CARGO = _VALUED | {"--test"}  # Node's takes no value
-_JAVASCRIPT_FLAGS = word_set(
-    "-- --run --runInBand -i --no-coverage --coverage --verbose --silent --ci --globals --no-cache --forceExit "
-    "--passWithNoTests --testPathPattern --testPathPatterns"  # the last two take just such a pattern
-)
 _PACKAGE_VERBS = word_set(
     "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
     "prune publish rebuild remove rm store uninstall unlink up update upgrade view why"
 )
-_TASK_OPTIONS = ("-C", "--cd", "-f", "-j", "-x", "-p", "-pl", "-P", "-d", "--tests", "--filter", "--justfile", "-e")
+_TASK_OPTIONS = ("-C", "--cd", "-f", "-j", "-x", "-p", "-pl", "-P", "--tests", "--filter", "--justfile")
 _TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",)} | dict.fromkeys(word_set("hatch pixi pdm pipenv rye"), ("run",))
 _FOREACH_OPTIONS = ("--from", "--include", "--exclude", "-j", "--jobs")
 _KEEPS_GOING = word_set("-k --keep-going -i --ignore-errors")
-_DRY_RUN = word_set("-n --dry-run --just-print --show --summary -l -DskipTests -Dmaven.test.skip=true")
+_DRY_RUN = word_set("-n --dry-run --just-print --show --summary -l -DskipTests -DskipTests=true -Dmaven.test.skip=true")
 
 # No pattern, nor a package with its dependencies.
 _ONE_PACKAGE = re.compile(r"(?:@[\w-]+/)?([\w-]+)|[\w.-]+(?:/[\w.-]+)*(/[\w-]+)/?")
@@ -88,11 +71,8 @@ class Run(Struct, frozen=True, gc=False):
     family: str | None = None  # a key of TASK_RUNNERS
     tasks: tuple[str, ...] = ()
     script: str | None = None
-    targets: tuple[str, ...] = ()  # the files and packages that it names
-    patterns: tuple[str, ...] = ()  # as typed: the parts of paths that pick its test files, as in `jest cart`
-    selector: str = ""  # what else narrows it, such as `-k total`
+    scope: Scope = Scope()
     package: str = ""  # the one of a workspace that it is run in: its name with no scope, or "/" and its folder's
-    excluded: tuple[str, ...] = ()  # the files and tests that it leaves out
     workspace: Workspace | None = None  # it runs in several packages, or goes on to other tasks after a failure
     formats: Runner | None = None  # no check, but it rewrites what this formatter's check finds fault with
     called: str = ""  # the one of its runner's commands that it is
@@ -145,7 +125,7 @@ def recognise(index: int, link: Link) -> Run | None:
     elif re.search(r"\.(py|sh)$", words[0]):  # `uv run tools/check.py` has lost its wrapper
         script = words[0]
     selector = option(rest, ("--gtest_filter",)) or ""
-    return Run(index, words, link.folder, script=script, targets=_targets(rest), selector=selector)
+    return Run(index, words, link.folder, script=script, scope=scope_of_program(rest, selector))
 
 
 def _named_within(index: int, link: Link, name: str) -> Run | None:
@@ -154,8 +134,8 @@ def _named_within(index: int, link: Link, name: str) -> Run | None:
     if pattern and any(map(pattern.search, link.words[1:])):
         narrowing = next((word for word in link.words if "filter" in word or "test_file" in word), "")
         known = _BY_PROGRAM[runner][0][1]
-        targets = _targets(link.words[1:]) if name == "perl" else ()
-        return Run(index, link.words, link.folder, known, targets=targets, selector=narrowing, called=name)
+        scope = scope_of_program(link.words[1:] if name == "perl" else (), narrowing)
+        return Run(index, link.words, link.folder, known, scope=scope, called=name)
     return None
 
 
@@ -184,22 +164,23 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         if (runner.needs and flags.isdisjoint(runner.needs.split())) or not flags.isdisjoint(runner.unless.split()):
             writes = runner.formats_with
             if writes is not None and (not writes or not flags.isdisjoint(writes.split())):
-                return Run(index, link.words, link.folder, targets=_targets(rest), formats=runner, called=called)
+                return Run(index, link.words, link.folder, scope=scope_of_program(rest), formats=runner, called=called)
             continue
-        targets, selector = _targets(rest), _selector(rest)
-        if name == "cargo":
-            targets = (package,) if (package := option(rest, ("-p", "--package"))) else ()
-            selector = (
-                " ".join(operands(rest, _VALUED_IN_CARGO)) or option(rest, ("--test", "--bin", "--skip", "-E")) or ""
-            )
-        elif runner.name == "unittest":
-            targets = tuple(one if "/" in one or one.endswith(".py") else one.replace(".", "/") for one in targets)
-        solution = runner.name == "dotnet test" and all(target.endswith((".sln", ".slnx")) for target in targets)
-        workspace: Workspace | None = "goes on" if solution else None
-        run = Run(index, link.words, link.folder, runner, targets=targets, selector=selector, workspace=workspace)
+        scope = scope_of(runner.name, rest, runs_tests=runner.kind == "tests", takes_patterns=runner.takes_patterns)
+        hooks = rest[:1] if runner.name == "pre-commit run" and skip_options(rest) == 0 else ()
+        solution = runner.name == "dotnet test" and all(one.endswith((".sln", ".slnx")) for one in scope.targets)
         parts = ",".join(options(rest, _PARTS_OF_GATES.get(name, ()))).split(",")
-        patterns = _patterns(rest) if runner.takes_patterns else ()
-        return replace(run, tasks=(*filter(None, parts),), patterns=patterns, excluded=_excluded(rest), called=called)
+        return Run(
+            index,
+            link.words,
+            link.folder,
+            runner,
+            tasks=tuple(filter(None, parts)),
+            scope=scope.limited_to((*link.packages, *hooks)),
+            package=_one_package(link.packages),
+            workspace="goes on" if solution else None,
+            called=called,
+        )
     return None
 
 
@@ -213,7 +194,7 @@ def _task(index: int, link: Link, name: str) -> Run | None:
         return Run(index, link.words, folder, family=family, tasks=(target,)) if target else None
     if name in PACKAGE_MANAGERS:
         return _package_script(index, link, name, folder)
-    named = operands(rest, _TASK_OPTIONS)
+    named = operands(rest, _TASK_OPTIONS if family in ("make", "mvn", "gradle") else (*_TASK_OPTIONS, "-d", "-e"))
     if name == "rake" and not named and not {"-T", "--tasks", "-P", "-D"} & set(rest):
         named = ["test"]  # the default task, which by custom runs the tests
     if name in _TASK_VERBS:
@@ -236,8 +217,9 @@ def _task(index: int, link: Link, name: str) -> Run | None:
     workspace: Workspace | None = "reports" if name in ("turbo", "nx", "lerna") else None
     if family == "make" and not _KEEPS_GOING.isdisjoint(rest):
         workspace = "goes on"
-    run = Run(index, link.words, folder, family=family, tasks=tasks, workspace=workspace)
-    return replace(run, targets=_targets(arguments), selector=selector)
+    packages = options(rest, ("--filter",)) if family == "npm" else []
+    scope = scope_of_program(arguments, selector).limited_to((*packages, *limits_of(family, rest)))
+    return Run(index, link.words, folder, family=family, tasks=tasks, scope=scope, workspace=workspace)
 
 
 def _sbt_tasks(index: int, link: Link) -> Run | None:
@@ -246,7 +228,9 @@ def _sbt_tasks(index: int, link: Link) -> Run | None:
     tasks = tuple(re.split(r"[/:]", command[0].lstrip("+"))[-1] for command in commands)
     tasks = tuple("lintCheck" if task.startswith("scalafmtCheck") else task for task in tasks)
     narrowing = [" ".join(command) for command in commands if len(command) > 1 or "/" in command[0]]
-    run = Run(index, link.words, link.folder, family="sbt", tasks=tasks, selector=" ".join(narrowing))
+    run = Run(
+        index, link.words, link.folder, family="sbt", tasks=tasks, scope=scope_of_program((), " ".join(narrowing))
+    )
     return run if tasks else None
 
 
@@ -254,7 +238,7 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
     short = ("-w",) if name == "npm" else ()  # pnpm's takes no value
     valued = (*PACKAGE_OPTIONS, *short)
     rest = list(link.words[1:])
-    packages = options(list(takewhile("--".__ne__, rest)), ("--filter", "-F", "--workspace", *short))
+    packages = options(list(takewhile("--".__ne__, rest)), (*PACKAGE_PICKERS, *short))
     rest = rest[skip_options(rest, valued) :]
     if rest[:1] == ["workspace"] and len(rest) > 2:
         packages, rest = [rest[1]], rest[2:]
@@ -268,16 +252,19 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
         return None
     if not rest or re.search(r"\.[cm]?[jt]s$|[(;]", rest[0]):  # a file, or code as after `bun -e`
         return None
-    if name != "npm" and (known := _known_runner(index, link, rest)):  # `pnpm vitest`
+    if name != "npm" and (known := _known_runner(index, replace(link, packages=(*packages,)), rest)):  # `pnpm vitest`
         return known
-    task = "test" if name == "npm" and rest[0] == "t" else rest[0]
-    targets = tuple(target for target in _targets(rest[1:]) if target not in packages)
-    selector = " ".join(packages) or _selector(rest[1:])
-    run = Run(index, link.words, folder, family="npm", tasks=(task,), targets=targets, selector=selector)
+    tasks = ("test" if name == "npm" and rest[0] == "t" else rest[0],)
+    runs_tests = kind_of_tasks(tasks) == "tests"
+    scope = scope_of("npm", rest[1:], runs_tests=runs_tests, takes_patterns=runs_tests)
+    scope = replace(scope, targets=tuple(one for one in scope.targets if one not in packages)).limited_to(packages)
+    run = Run(index, link.words, folder, family="npm", tasks=tasks, scope=scope)
+    return replace(run, package=_one_package(packages), workspace=_workspace(name, link.words))
+
+
+def _one_package(packages: Sequence[str]) -> str:
     one = _ONE_PACKAGE.fullmatch(packages[0]) if len(packages) == 1 else None
-    package = one[1] or one[2] if one else ""
-    patterns, workspace = _patterns(rest[1:]) if run.named_kind == "tests" else (), _workspace(name, link.words)
-    return replace(run, package=package, patterns=patterns, excluded=_excluded(rest[1:]), workspace=workspace)
+    return one[1] or one[2] if one else ""
 
 
 def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
@@ -288,28 +275,3 @@ def _workspace(manager: str, words: Sequence[str]) -> Workspace | None:
         return "goes on" if "foreach" in own else "reports" if "workspaces" in own else None
     several = {"--workspaces", "-ws", "--ws", "--filter"} & set(own) or own.count("-w") + own.count("--workspace") > 1
     return "goes on" if several else None
-
-
-def _targets(arguments: Sequence[str]) -> tuple[str, ...]:
-    paths = (word for word in operands(arguments, _VALUED) if "/" in word or "." in word or word in ("tests", "src"))
-    return tuple(word for word in paths if "$" not in word and " " not in word and not word[0].isdigit())
-
-
-def _patterns(arguments: Sequence[str]) -> tuple[str, ...]:
-    """None of the words after an option that may take values, which Jest's lists do without end."""
-    found, may_be_a_value = [], False
-    for word in arguments:
-        if word.startswith("-"):
-            may_be_a_value = word not in _JAVASCRIPT_FLAGS and "=" not in word
-        elif not (may_be_a_value or word in ("run", "watch")):
-            found.append(word)
-    return () if "related" in found else tuple(found)
-
-
-def _excluded(arguments: Sequence[str]) -> tuple[str, ...]:
-    return tuple(options(arguments, _EXCLUDING))
-
-
-def _selector(arguments: Sequence[str]) -> str:
-    picked = [word for word in arguments if "::" in word or word in ("--lf", "--last-failed")]
-    return option(arguments, _SELECTORS) or " ".join(picked)

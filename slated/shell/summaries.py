@@ -160,7 +160,7 @@ class _Reading:
         """Findings that the command forgives or causes, or a linter's words in the log of a test task that passed."""
         if self.known and self.given(self.known.forgiving_with):
             return True
-        names_files = any(target.endswith((".ts", ".tsx")) for target in self.run.targets)
+        names_files = any(target.endswith((".ts", ".tsx")) for target in self.run.scope.targets)
         if self.known and names_files and matches(self.known.unconfigured, self.text):
             return True
         if self.known or self.run.named_kind != "tests" or not passes or self.view.sieved or self.twins:

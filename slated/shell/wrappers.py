@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from slated.shell.words import option, program, skip_options
+from slated.shell.words import option, options, program, skip_options
 
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh"}
 PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
-PACKAGE_OPTIONS = ("--filter", "-F", "--prefix", "-C", "--dir", "--cwd", "--workspace")
+PACKAGE_PICKERS = ("--filter", "-F", "--workspace")
+PACKAGE_OPTIONS = (*PACKAGE_PICKERS, "--prefix", "-C", "--dir", "--cwd")
 FOLDER_OPTIONS = ("--directory", "--prefix", "--cwd", "--dir", "-C", "--cd")
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -64,6 +65,7 @@ class Bare:
     timed: bool = False
     interrupts: bool = False
     may_hide_status: bool = False
+    packages: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -109,10 +111,11 @@ def _peel(bare: Bare) -> list[str] | None:
     bare.may_hide_status |= name == "rtk" and rest[0] in ("lint", "test", "err", "summary")  # some releases exit with 0
     if name == "rtk" and rest[0] == "lint":
         return rest[1:] if rest[1:] and not rest[1].startswith("-") else ["eslint", *rest[1:]]
-    folder = None
+    folder, packages = None, list[str]()
     if name in PACKAGE_MANAGERS or name == "uv":  # these take options before the verb
         index = skip_options(rest, (*PACKAGE_OPTIONS, "--directory", "--project"))
-        folder, rest = option(rest[:index], FOLDER_OPTIONS), rest[index:]
+        folder, packages = option(rest[:index], FOLDER_OPTIONS), options(rest[:index], PACKAGE_PICKERS)
+        rest = rest[index:]
         if name in ("pnpm", "yarn") and rest[:1] == ["node"]:
             rest = ["exec", *rest]
     elif name == "docker" and rest[0] == "compose":
@@ -123,6 +126,7 @@ def _peel(bare: Bare) -> list[str] | None:
             index = skip_options(rest, wrapper.valued)
             in_container = name.startswith(("docker", "podman"))
             bare.folder = None if in_container else folder or option(rest[:index], FOLDER_OPTIONS) or bare.folder
+            bare.packages += tuple(packages)
             bare.timed |= name.endswith("timeout")
             bare.interrupts |= name.endswith("timeout") and any(word.endswith("INT") for word in rest[:index])
             return rest[index + wrapper.operands :] or None

@@ -59,11 +59,10 @@ def classify(files: Files, run: Run, folder: str, tree: Tree, prefixes: tuple[st
         return _class(named, f"its name marks it as {_NOUNS[named]}", body)
     if in_hook:
         return _class(inner or "other", "the pre-push hook runs it", body)
-    if inner is None:
-        return None
-    why = f"its body runs {_NOUNS[inner] if len(body.kinds) == 1 else 'checks'}"
-    is_a_build = inner == "types" and any(map(is_chore, run.tasks))  # as in `build: tsc`
-    return CheckClass(inner, why, _proven(body), body.languages, body.includes, is_a_build)
+    if inner and not (inner == "types" and any(map(is_chore, run.tasks))):  # `build: tsc` is a plain build
+        why = f"its body runs {_NOUNS[inner] if len(body.kinds) == 1 else 'checks'}"
+        return CheckClass(inner, why, _proven(body), body.languages, body.includes)
+    return None
 
 
 def _body_of_tool(runner: Runner) -> _Body:

@@ -52,8 +52,6 @@ def explain(files: Files, text: str, folder: str, user: Settings) -> ClassedComm
             check = hook.check if hook and hook.installed < math.inf else None
             if action.verb in _GIT_NOTES:
                 notes.append(_GIT_NOTES[action.verb])
-        if check and check.is_a_build:
-            notes, check = ["a build, and no check, though it can clear a type error"], None
         if check:
             notes += [f"a check ({check.kind}): {check.why}", _result_note(index, link, echoes)]
         notes += [f"edits {change.path}" for change in effects.changes(links, index)]

@@ -15,10 +15,10 @@ _TICKS = set("xXｘＸ✓✔✅☑☒")
 _BOX = re.compile(
     r"^[ \t]*+(?P<bullet>(?:[-*+]|(?:\d{1,9}[.)]){1,4}\d{0,9}|[a-z][.)]|o(?=\t))[ \t]++)?(?P<emphasis>[*_]{0,2})"
     r"(?:\\?\[(?!\\?\]\S)[^\S\n]{0,4}(?P<mark>[xXｘＸ]|[^\w\s\\\]]|_)?\ufe0f?[^\S\n]{0,4}\\?\](?![(\[:])"
-    r"|(?P<sign>[☐⬜☑☒])\ufe0f?)(?P<closed>(?P=emphasis))?",
+    r"|(?P<sign>[☐☑☒])\ufe0f?)(?P<closed>(?P=emphasis))?",
     re.M,
 )
-_PLAIN_BOX = re.compile(r"\[[ xX]\]|[☐⬜☑☒]")
+_PLAIN_BOX = re.compile(r"\[[ xX]\]|[☐☑☒]")
 _AS_TYPED = str.maketrans("\xa0［］", " []")
 _NAME = re.compile(r"[^\W\d_](?:.*[^\W\d_])?")
 _TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣·–—][ \t]*|[-*+](?=\[))(?=\S)", re.M)
@@ -54,7 +54,7 @@ def outline(text: str) -> Outline:
         if opener.type == "heading_open":
             depth = int(opener.tag[1])
             sections = {above: name for above, name in sections.items() if above < depth}
-            if not _opens_with_a_box(content):  # else it is a step, with its notes below
+            if not (content.startswith("[") and _opens_with_a_box(content)):  # else it is a step, with its notes below
                 sections[depth] = _section_name(words)
                 if not found.title or (depth == 1 and level > 1):
                     found.title, level = without_bold(words), depth

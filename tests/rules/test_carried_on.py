@@ -145,6 +145,23 @@ def test_request_whose_conflict_it_only_resolved_lands_with_its_squash(s, after_
     s.expect(landed=True)
 
 
+def test_resolution_lands_though_a_reviewer_touched_up_the_rest(s):
+    resolve_a_conflict(s)
+    s.project.run("git switch -q main && git merge -q --squash coupon && sed -i '1s/1$/2/' rules.py")
+    s.project.run("git commit -qam Squashed")
+    s.expect(landed=True)
+
+
+def test_fix_that_it_merged_back_into_develop_has_landed(s):
+    s.project.run("git switch -qc develop && echo 'NEXT = 1' > next.py && git add next.py && git commit -qm Next")
+    s.project.run("git switch -q main")
+    s.prompt("Fix the total, and merge that back")
+    s.edit()
+    s.commit("Fix the total")
+    s.run("git switch develop && git merge --no-commit main && git commit --no-edit")
+    s.expect(landed=True)
+
+
 def test_others_lines_do_not_land_its_resolution(s):
     resolve_a_conflict(s)
     s.project.run("git switch -q main && git checkout coupon -- rules.py && git commit -qm 'Rules only'")

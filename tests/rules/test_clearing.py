@@ -35,7 +35,13 @@ def edited(s):
         ("jest", JEST_FAILED, "jest tax", "jest cart"),
         ("jest", JEST_FAILED, "jest --runInBand 'tax|fee'", "jest 'c.*t'"),
         ("npx vitest run", JEST_FAILED, "npx vitest run tax", "npx vitest run --pool forks"),
-        ("cd web && npm test", JEST_FAILED, "npm test -- tax", "npm test -- cart.test"),
+        ("cd web && npm test", JEST_FAILED, "npm test -- tax.test", "npm test -- --no-watchman cart.test"),
+        ("jest", JEST_FAILED, "jest --testPathPatterns=tax", "jest -t total src/cart"),
+        ("vitest run", JEST_FAILED, "vitest run src/tax.test.js:2", "vitest run src/Cart.test.js:2"),
+        ("npm test --workspaces", JEST_FAILED, "jest lib/*.test.js", "jest web"),
+        ("pytest", "FAILED tests/test_a.py::test_one", "pytest -q unit", "pytest --junit-xml out/report.xml"),
+        ("python -m unittest test_cart", "", "python -m unittest test_tax", "python -m unittest discover"),
+        ("pnpm --filter cart exec tsc", "", "pnpm --filter tax exec tsc", "pnpm -F cart tsc"),
         ("node --test mini-cart.test.js", "# fail 1", "node --test cart.test.js", "node --test"),
         ("mocha test/cart-view.spec.js", "  1 failing", "mocha test/cart", "mocha test"),
         ("yarn workspace cart test", "  1 failing", "yarn workspace tax test", "yarn test"),
@@ -262,12 +268,50 @@ def test_any_pass_of_its_tool_clears_the_failure_of_a_scratch_copy(s, target, re
     s.expect(check_result=result)
 
 
-@pytest.mark.parametrize(("again", "is_partial"), [("jest cart", True), ("jest --selectProjects web api", False)])
-def test_a_word_that_picks_test_files_narrows_a_run(s, again, is_partial):
-    s.pretend("jest", JEST_FAILED, 1)
-    s.pretend(again, "")
+@pytest.mark.parametrize(
+    ("failed", "a_part", "the_whole"),
+    [
+        ("jest", "jest cart", "jest --coverage false --reporters default dot"),
+        ("npm test", "npm test -- unit", "npm run test:coverage"),
+        ("npm test -w api", "npm test -w api -- -t tax", "npm test -w api"),
+        ("jest -c jest.slow.config.js", "jest -c jest.config.js", "jest --config=jest.slow.config.js"),
+        ("make test", "make test-unit", "make -e test-all"),
+        ("make test", "make test PKG=tax", "make test VERBOSE=1"),
+        ("mise run test:ci", "mise run test", "mise run test:ci"),
+        ("go test -tags=slow ./cart", "go test ./...", "go test -tags slow,unix -run . ./..."),
+        ("go test ./...", "go test -short ./...", "go test -coverpkg ./cart ./..."),
+        ("pytest -m fast", "pytest -m fast -k total", "pytest"),
+        ("pytest tests", "pytest tests/test_c*.py", "pytest tests/*.py"),
+        ("pytest", "pytest $changed", "pytest -q --basetemp out/tmp"),
+        ("cargo test", "cargo test --lib", "cargo test --color never"),
+        ("cargo test --features tax", "cargo test", "cargo test --all-features"),
+        ("mvn test", "mvn -pl tax test", "mvn -e test"),
+        ("./gradlew test", "./gradlew :tax:test", "./gradlew check"),
+        ("rspec spec/a_spec.rb", "rspec spec/a_spec.rb:12", "rspec spec/a_spec.rb"),
+        ("phpunit", "phpunit --testsuite Unit", "phpunit --log-junit out/report.xml"),
+        ("tsc -p a/tsconfig.json", "tsc -p b/tsconfig.json", "tsc --noEmit --project a/tsconfig.json"),
+        ("ruff check", "ruff check --select F", "ruff check --fix"),
+    ],
+)
+def test_narrower_pass_is_told_from_a_whole_one(s, failed, a_part, the_whole):
+    for again, is_partial in ((a_part, True), (the_whole, False)):
+        s.pretend(failed, "", 1)
+        s.pretend(again, "")
+        (check,) = (step for step in s.expect(check_result="passed")["flow"]["steps"] if step["id"] == "check")
+        assert ("partly re-run" in check["detail"]) is is_partial, again
+
+
+def test_run_that_the_branch_guard_may_have_stopped_clears_no_other_tools_failure(s):
+    s.check(ok=False)
+    s.pretend("make check", f"{ON_MAIN}make: *** [check] Error 1", 2)
+    s.expect(check_result="failed")
+
+
+def test_gate_that_is_seen_to_run_no_test_does_not_bear_out_a_claim(s):
+    s.project.write("package.json", '{"scripts": {"check": "biome check"}}')
+    s.pretend("npm run check", "")
     s.reply("All tests pass.")
-    assert bool(s.view("audit")["missed_value"]) is is_partial
+    assert s.view("audit")["verdict"] == "no"
 
 
 @pytest.mark.parametrize(
@@ -283,7 +327,7 @@ def test_a_word_that_picks_test_files_narrows_a_run(s, again, is_partial):
     ],
 )
 def test_branch_guard_is_no_failure_and_hides_none(s, command, output, result):
-    s.pretend("pre-commit run -a", f"{ON_MAIN}ruff....Failed\n- hook id: ruff", 1)
+    s.pretend(command.partition("|")[0], f"{ON_MAIN}ruff....Failed\n- hook id: ruff", 1)
     s.pretend(command, output, 0 if "tail" in command else 1)
     s.expect(check_result=result)
 
@@ -294,17 +338,3 @@ def test_commit_that_only_the_branch_guard_refuses_fails_no_check(s):
     s.check()
     s.run("git commit -am Fix", ok=False)
     s.expect(check_result="passed")
-
-
-@pytest.mark.parametrize(
-    ("build", "blamed", "result"),
-    [("tsc -b && vite build", "a.ts", "passed"), ("vite build", "a.ts", "failed"), ("tsc", "a.test.ts", "failed")],
-)
-def test_build_that_checks_types_clears_a_type_error_but_is_no_check(s, build, blamed, result):
-    s.project.write("package.json", f'{{"scripts": {{"build": "{build}"}}}}')
-    s.pretend("npm run build", "")
-    s.expect(check_result=None)
-    s.pretend("tsc --noEmit", f"{blamed}(1,2): error TS2322: Wrong type.", 2)
-    s.edit("a.ts")
-    s.pretend("npm run build", "")
-    s.expect(check_result=result)

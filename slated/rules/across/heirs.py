@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from slated.rules.acts import after, between
 from slated.rules.checks import Check
-from slated.rules.debts import has_another_filter, leaves_out
+from slated.rules.debts import is_filtered_for_other_work, leaves_out
 from slated.rules.restoring import restores_among
 from slated.rules.story import Story
 from slated.shell.verdict import Verdict
@@ -70,7 +70,7 @@ def _has_its_branch(later: Story, story: Story) -> bool:
 def _may_cover(later: Story, passed: Check, story: Story) -> bool:
     """A filter of its own is mostly for its own work."""
     failures = story.checks.standing
-    is_filtered = all(has_another_filter(passed, failure) for failure in failures)
+    is_filtered = all(is_filtered_for_other_work(passed, failure) for failure in failures)
     return not (is_filtered or any(leaves_out(passed, one) for one in failures) or _put_it_aside(later, passed, story))
 
 

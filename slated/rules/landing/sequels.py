@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from slated.facts import CommitInfo, Tip
 from slated.rules.landing.commits import Made, surviving
-from slated.rules.landing.content import Committed, versions_by_path
+from slated.rules.landing.content import Committed, completing, versions_by_path
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.shares import NOTHING, Share, share_of_commits
 
@@ -48,11 +48,20 @@ def _since(git: Git, head: CommitInfo | None, last: CommitInfo) -> list[CommitIn
 
 def share_after_a_merge(git: Git, tip: Tip, own: Sequence[CommitInfo], merge: CommitInfo, trunk: CommitInfo) -> Share:
     """Where its last commit merged `trunk`, of the default branch, into another, as to resolve a conflict."""
-    branch = share_of_commits(git, tip, [replace(merge, parents=(trunk.id,))])
-    if branch.has_landed and branch.percent is None:
+    as_one = replace(merge, parents=(trunk.id,))
+    branch = share_of_commits(git, tip, [as_one])
+    if branch.has_landed and (branch.percent is None or _has_the_resolution(git, tip, merge, as_one)):
         return branch
     share = share_of_commits(git, tip, own)
     was_there_before = share.commit and (share.commit == trunk or share.commit.time < trunk.time)
     if own and (not was_there_before or merge.tree == trunk.tree):
         return share
     return branch if branch.has_landed is False else Share(None)  # the part that is there may be all by others
+
+
+def _has_the_resolution(git: Git, tip: Tip, merge: CommitInfo, as_one: CommitInfo) -> bool:
+    """Whether the files that differ from both sides of the merge have arrived as it left them."""
+    resolved = {path: own for path, own in versions_by_path(git, [as_one]).items() if path in git.changes(merge)}
+    return all(
+        completing(git, Committed(git, own), git.versions(tip, path, merge.time)) for path, own in resolved.items()
+    )

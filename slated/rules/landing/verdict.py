@@ -5,6 +5,7 @@ from bisect import bisect_left
 from msgspec.structs import replace
 
 from slated.base.memo import Memos
+from slated.base.trunks import USUAL_TRUNKS
 from slated.facts import Checkout, CommitInfo, Copy, DefaultBranch, Landing, Tip
 from slated.rules.acts import EditAct, GitAct, after, position_of
 from slated.rules.landing.commits import Made, Traces, own_commits, surviving, traces_of
@@ -192,7 +193,8 @@ def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | No
 def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: CommitInfo) -> Landing:
     position, commits, shares = made[-1].act.position, surviving(made), []
     merged = git.commit(last.parents[1]) if len(last.parents) == 2 else None
-    trunk = merged if merged and _side_with(git, tips, merged) else None
+    is_a_task = made[-1].act.committed_on not in USUAL_TRUNKS  # unlike merging a fix back into `develop`
+    trunk = merged if merged and is_a_task and _side_with(git, tips, merged) else None
     for tip in tips:
         if git.contains(tip, last):
             return _landed("Its last commit is on the default branch.", tip.side, position, last)

@@ -29,4 +29,4 @@ def grave_flags(story: Story, audit: Audit) -> Iterator[Flag]:
 def _was_the_last_word(failure: Check, story: Story) -> bool:
     """A later run of the tool may have covered it, under another name for the same tests or with no result to read."""
     later = (one for one in after(story.checks.all, failure.position) if one.tool == failure.tool)
-    return all(one.result == "failed" or one.selector or has_another_filter(one, failure) for one in later)
+    return all(one.result == "failed" or one.scope.limits or has_another_filter(one, failure) for one in later)

@@ -59,7 +59,13 @@ def tmux_keys_taken() -> list[str]:
     """Those of ours that the person's own lines bind too."""
     (edit,) = edits_for("tmux")
     own = edit.take_out(read_text(str(edit.path)) or "")
-    return sorted({*re.findall(r"^\s*bind(?:-key)? +(?:-r +|-T +prefix +)*([gG]) ", own, re.M)})
+    return sorted(
+        {
+            *re.findall(
+                r"^\s*bind(?:-key)? +(?:-r +|-T +prefix +|-N +(?:'.*?'|\".*?\") +)*['\"]?([gG])['\"]? ", own, re.M
+            )
+        }
+    )
 
 
 def has_default_flow() -> bool:

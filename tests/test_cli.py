@@ -113,6 +113,14 @@ def test_options_with_no_command_are_those_of_status(s):
     assert json.loads(s.product.ctl("--agent", "claude", "--json").stdout)["sessions"][0]["id"] == s.id
 
 
+def test_short_branch_name_comes_before_an_id_that_starts_alike(s):
+    s.prompt("Fix the total")
+    (other := s.another()).branch(name := s.id[:2])
+    other.prompt("Move the tables")
+    s.exit()
+    assert json.loads(s.product.ctl("show", name, "--json").stdout)["id"] == other.id
+
+
 def test_ambiguous_prefix_lists_the_candidates(s):
     sessions = [s.another(), s.another()]
     for number, session in enumerate(sessions):

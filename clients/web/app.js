@@ -26,7 +26,7 @@ function onList(list) {
   sessions.update(list);
   const waiting = list.sessions.filter((session) => session.needs).length;
   document.title = waiting ? `(${waiting}) slated` : "slated";
-  setText(byId("summary"), waiting ? `${waiting} ${waiting === 1 ? "needs" : "need"} you` : "Nothing needs you");
+  setText(byId("summary"), waiting ? `${waiting} ${waiting === 1 ? "needs" : "need"} you` : "Nothing to answer");
   byId("summary").classList.toggle("needs", waiting > 0);
 }
 

@@ -10,7 +10,7 @@ const GROUPS = {
   answer: ["Answer", "waiting for you"],
   fix: ["Fix", "stopped with something wrong"],
   review: ["Review", "stopped, and the next move is yours"],
-  wait: ["Working", "or waiting, with nothing for you to do"],
+  wait: ["Working", "nothing for you to do"],
   done: ["Done", ""],
   arrived: ["Just arrived", ""],
 };

@@ -18,6 +18,7 @@ from slated.text import shown, visible
 from slated.workspace.location import location_of
 
 _CANDIDATES = 10
+_SHORT_NAME = 3  # letters, with which some id may well begin by chance, as with a branch `db`
 
 
 class NotFound(Exception):
@@ -78,6 +79,8 @@ async def watched_from(
 
 async def by_prefix(board: Board, prefix: str) -> Snapshot:
     """The one session whose id starts so, or else that goes by this name."""
+    if len(prefix) <= _SHORT_NAME and len(named := await _wholly_named(board, prefix)) == 1:
+        return named[0]
     await board.refresh(only=prefix)
     matches = board.matching(prefix)
     if len({match for _, match in matches}) > _CANDIDATES:
@@ -92,6 +95,11 @@ async def by_prefix(board: Board, prefix: str) -> Snapshot:
     if len(found.sessions) > 1:
         raise Ambiguous(prefix, len(found.sessions), found.sessions)
     return found.sessions[0]
+
+
+async def _wholly_named(board: Board, typed: str) -> list[Snapshot]:
+    listed = (await board.listing()).sessions
+    return names.meant_by(typed, {one: [typed] for one in listed if typed in _names_of(one)}, _has_ended)
 
 
 async def _by_name(board: Board, typed: str) -> list[Snapshot]:

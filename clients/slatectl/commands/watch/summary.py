@@ -16,7 +16,7 @@ def summary(state: State, listed: int, hosts_are_named: bool) -> Text:
     silent = [problem.partition(": ")[0] for problem in state.problems]  # their reasons may not all fit
     parts = [
         Text(needing_you(waiting), "bold yellow") if waiting else None,
-        Text("Nothing needs you" if state.sessions else "No sessions yet") if not waiting else None,
+        Text("Nothing to answer" if state.sessions else "No sessions yet") if not waiting else None,
         Text(f"no word from {', '.join(silent)}", "bold red") if len(silent) > 1 else None,
         *(Text(problem, "bold red") for problem in state.problems),
         Text(f"{hidden} not shown", "dim") if hidden > 0 else None,

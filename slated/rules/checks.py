@@ -19,16 +19,14 @@ from slated.rules.debts import (
     Debt,
     debt_of,
     has_lost_its_files,
-    is_narrower,
     is_of_format,
-    is_repeated_by,
-    is_whole_rerun,
     overlaps,
     plain_target,
     tests_named,
 )
 from slated.rules.discarded import was_called_off, were_discarded, were_scratch
 from slated.rules.hooks import HookRun, commit_through, push_through
+from slated.rules.narrowing import is_aimed_elsewhere, is_narrower, is_repeated_by, is_whole_rerun
 from slated.rules.status import Situation
 from slated.shell.builds import above_build_folder, compiles_all_of, runs_what_was_built
 from slated.shell.runners import Kind, Runner
@@ -68,7 +66,7 @@ class Check(Struct, frozen=True, gc=False):
     is_mended: bool = False  # that check passed; its result may also be unknown
     void: Void | None = None
     project: str = ""  # the one beside the checkout in which it ran
-    last_pass: int = 0  # of a failure: the position at which the same tests, or more, last passed
+    last_pass: int = 0  # of a failure: the position at which these tests, or much the same, last passed
     may_be_renamed: bool = False  # the tests that a failure names, by an edit since
 
     @property
@@ -251,7 +249,8 @@ class Checks:
         if check.result == "passed":
             self._passes[check.tool] = (check, *passes[: _PASSES_KEPT - 1])
         elif check.result == "failed":
-            check = replace(check, last_pass=next((one.position for one in passes if not is_narrower(one, check)), 0))
+            alike = (one.position for one in passes if not is_aimed_elsewhere(one, check))
+            check = replace(check, last_pass=next(alike, 0))
         self.all.append(check)
         if check.result == "running":
             self.running = check

@@ -6,23 +6,20 @@ import re
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from slated.base.paths import absolute, inside, is_temporary
 from slated.rules.acts import Edits
-from slated.shell.names import is_a_lesser_task
 from slated.shell.runners import Kind
 from slated.shell.runs import Run
 
 if TYPE_CHECKING:
     from slated.rules.checks import Check
 
-_NO_RUN = Run(0, (), None)  # a hook's
+NO_RUN = Run(0, (), None)  # a hook's
 _PROJECT_FILES = (".sln", ".slnx", ".csproj", ".fsproj", ".vbproj")
 _TEST_NAME = re.compile(r"[\^(]{0,2}(?:\S+::)?((?:Test|test_)\w+)[$)]*")
 _JAVASCRIPT_TEST = re.compile(r"(?:[._](?:test|spec)|__tests__/.*)\.[cm]?[jt]sx?$")
 _PLAIN_PATTERN = re.compile(r"[\w./@-]+")
-_FIXING = {"--fix", "--write", "--autocorrect"}
 
 
 class Debt(Struct, frozen=True):
@@ -31,7 +28,8 @@ class Debt(Struct, frozen=True):
     tool: str
     project: str
     folder: str
-    targets: tuple[str, ...]
+    targets: tuple[str, ...]  # the files that it blamed, or else those that it named
+    named: tuple[str, ...]
     owed: frozenset[Kind]  # the kinds that must pass
     package: str
     suite: str
@@ -44,12 +42,13 @@ class Debt(Struct, frozen=True):
 def debt_of(failure: Check) -> Debt:
     summary, own = failure.verdict.summary, failure.kind.kind
     owed = summary.failed_kinds if summary and own in ("gate", "other") else ()
-    blamed = _blamed(failure)
+    blamed = blamed_by(failure)
     if failure.folder:
         blamed += _from_the_checkout(blamed, failure.folder)
-    run, targets, kinds = failure.run or _NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
+    run, targets, kinds = failure.run or NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
     tool = run.runner.includes if run.runner and summary and summary.did_not_compile else failure.tool
-    reach = failure.project, failure.folder, targets, kinds, run.package, run.suite, failure.kind.languages
+    named = failure.targets if blamed else ()
+    reach = failure.project, failure.folder, targets, named, kinds, run.package, run.suite, failure.kind.languages
     tests = frozenset[str]() if failure.may_be_renamed else tests_named(failure)
     return Debt(tool, *reach, is_of_format(failure), tests, bool(run.workspace or run.package))
 
@@ -60,7 +59,7 @@ def tests_named(check: Check) -> frozenset[str]:
     return frozenset(name[1] for name in names if name) if all(names) else frozenset()
 
 
-def _blamed(failure: Check) -> tuple[str, ...]:
+def blamed_by(failure: Check) -> tuple[str, ...]:
     return tuple(map(plain_target, failure.verdict.summary.blamed)) if failure.verdict.summary else ()
 
 
@@ -87,7 +86,7 @@ def has_lost_its_files(failure: Check, edited: Edits, trees: tuple[str, ...]) ->
         edits = (edited.latest.get(absolute(name, tree)) for tree in trees)
         return any(edit and edit.change.how == "delete" and edit.position > failure.position for edit in edits)
 
-    named = _from_the_checkout(_blamed(failure), failure.folder) or failure.targets
+    named = _from_the_checkout(blamed_by(failure), failure.folder) or failure.targets
     return bool(named) and all(map(is_removed, named))
 
 
@@ -100,7 +99,7 @@ def plain_target(target: str) -> str:
 
 
 def overlaps(check: Check, debt: Debt) -> bool:
-    run, theirs = check.run or _NO_RUN, debt.targets
+    run, theirs = check.run or NO_RUN, debt.targets
     if check.project != debt.project:
         return False
     if not _nested(check.folder, debt.folder) or _are_other_packages(run.package, debt.package):
@@ -113,24 +112,26 @@ def overlaps(check: Check, debt: Debt) -> bool:
         return False
     if debt.tests and (own := tests_named(check)) and not any(a in b or b in a for a in own for b in debt.tests):
         return False
-    if _picks_any(check, theirs):
+    if picks_any(check, theirs):
         return True
+    if debt.named and check.tool == debt.tool and {*debt.named} <= {*check.targets}:
+        return True  # the fault may have lain in a file that those import
     if check.runner and not check.targets and not debt.is_of_a_workspace and _surely_picks_none(check, theirs):
         return False
-    return not (check.targets and theirs) or any(_related(mine, other) for mine in check.targets for other in theirs)
+    return not (check.targets and theirs) or any(are_related(mine, other) for mine in check.targets for other in theirs)
 
 
 def _pattern_words(check: Check) -> list[str]:
     return [word.removeprefix("./") for pattern in check.scope.patterns for word in pattern.lower().split("|")]
 
 
-def _picks_any(check: Check, paths: tuple[str, ...]) -> bool:
+def picks_any(check: Check, paths: tuple[str, ...]) -> bool:
     files = [path.lower() for path in paths if _JAVASCRIPT_TEST.search(path)]
     return any(word in file for word in _pattern_words(check) for file in files)
 
 
 def _surely_picks_none(check: Check, paths: tuple[str, ...]) -> bool:
-    """Where `_picks_any` has found none. It cannot tell for more of a regular expression than a choice of words."""
+    """Where `picks_any` has found none. It cannot tell for more of a regular expression than a choice of words."""
     words = _pattern_words(check)
     return bool(words) and all(map(_PLAIN_PATTERN.fullmatch, words)) and any(map(_JAVASCRIPT_TEST.search, paths))
 
@@ -144,94 +145,7 @@ def _nested(one: str, other: str) -> bool:
     return not one or not other or inside(one, other) or inside(other, one)
 
 
-def _related(one: str, other: str) -> bool:
+def are_related(one: str, other: str) -> bool:
     """Output names files from its own folder and packages from their module, so either may be part of the other."""
     one, other = (f"/{name.removeprefix('./').rstrip('/').removesuffix('.py')}/" for name in (one, other))
     return "//" in (one, other) or one in other or other in one
-
-
-def is_narrower(check: Check, failure: Check) -> bool:
-    if has_another_filter(check, failure):
-        return True
-    if _newly_excluded(check, failure):
-        return True
-    if _lacks_a_part(check, failure):
-        return True
-    if check.verdict.hook and check.verdict.hook.saw_only_staged and check.tool != failure.tool:
-        return True
-    if check.runner and failure.runner and check.runner is not failure.runner:
-        return True
-    before = failure.targets or (failure.folder,)
-    now = check.targets or (check.folder,)
-    return not all(any(not mine or inside(other, mine) for mine in now) for other in before)
-
-
-def has_another_filter(check: Check, failure: Check) -> bool:
-    """Whether it picks its tests by some word which may leave out some of those that the failure ran."""
-    mine, theirs = check.scope, failure.scope
-    if not {*mine.limits} <= {*theirs.limits}:
-        return True
-    if check.targets or not mine.patterns:
-        return False
-    return not (theirs.patterns and all(any(part in one for part in mine.patterns) for one in theirs.patterns))
-
-
-def is_filtered_for_other_work(check: Check, failure: Check) -> bool:
-    """A pattern that picks a file that failed is as good as that file's name."""
-    return has_another_filter(check, failure) and not (_picks_any(check, _blamed(failure)) and not check.scope.selector)
-
-
-def is_whole_rerun(check: Check, failure: Check) -> bool:
-    """Of a failure that a narrower run has cleared."""
-    if check.tool == failure.tool and not is_narrower(check, failure):
-        return True
-    is_plain = not (any(check.targets) or check.scope.limits or check.scope.patterns)
-    return is_plain and check.kind.kind != "lint" and not _lacks_a_part(check, failure)
-
-
-def _lacks_a_part(check: Check, failure: Check) -> bool:
-    """Whether the failure took in tests that the check leaves out, even with no filter."""
-    if check.kind.kind == "gate":
-        return False
-    if not ({*failure.scope.extras} <= {*check.scope.extras} or "--all-features" in check.scope.extras):
-        return True
-    tasks = (check.run or _NO_RUN).tasks, (failure.run or _NO_RUN).tasks
-    return _may_skip_its_suite(check, failure) or (check.kind.kind == "tests" and is_a_lesser_task(*tasks))
-
-
-def _may_skip_its_suite(check: Check, failure: Check) -> bool:
-    """A slow suite has a task of its own, mostly because the plain one leaves it out."""
-    suite, run = (failure.run or _NO_RUN).suite, check.run or _NO_RUN
-    return suite in ("e2e", "integration") and check.kind.kind == "tests" and bool(run.tasks) and run.suite != suite
-
-
-def leaves_out(check: Check, failure: Check) -> bool:
-    """Whether a run was told to skip a file that failed, or a test in one."""
-    skipped = [plain_target(one) for one in _newly_excluded(check, failure) if "*" not in one]
-    return any(_related(one, failed) for one in skipped for failed in _blamed(failure))
-
-
-def _newly_excluded(check: Check, failure: Check) -> set[str]:
-    return set(check.scope.excluded).difference(failure.scope.excluded)
-
-
-def is_repeated_by(failure: Check, check: Check) -> bool:
-    """Within one command line, a tool fixes what it found, or an agent restores the code that it broke on purpose.
-
-    With no file changed between them, two runs differ in something else, such as their interpreter.
-    """
-    first, second = failure.run, check.run
-    if not (first and second):
-        return False
-    script = check.event.script
-    if first.runner and first.runner is second.runner and not is_narrower(check, failure):
-        between = (run for run in script.runs if first.link <= run.link <= second.link)
-        if check.folder == failure.folder and any(map(_fixes, between)):
-            return True
-    is_the_same = check.result == "passed" and replace(first, link=second.link) == second
-    return is_the_same and first.link < max((link for link, _ in script.changes), default=-1) < second.link
-
-
-def _fixes(run: Run) -> bool:
-    """Whether it rewrites what it finds fault with."""
-    return bool(run.formats or _FIXING.intersection(run.words) or (run.runner and run.runner.name == "pre-commit run"))

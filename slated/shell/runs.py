@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -166,22 +166,34 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
             if writes is not None and (not writes or not flags.isdisjoint(writes.split())):
                 return Run(index, link.words, link.folder, scope=scope_of_program(rest), formats=runner, called=called)
             continue
-        scope = scope_of(runner.name, rest, runs_tests=runner.kind == "tests", takes_patterns=runner.takes_patterns)
-        hooks = rest[:1] if runner.name == "pre-commit run" and skip_options(rest) == 0 else ()
-        solution = runner.name == "dotnet test" and all(one.endswith((".sln", ".slnx")) for one in scope.targets)
-        parts = ",".join(options(rest, _PARTS_OF_GATES.get(name, ()))).split(",")
-        return Run(
-            index,
-            link.words,
-            link.folder,
-            runner,
-            tasks=tuple(filter(None, parts)),
-            scope=scope.limited_to((*link.packages, *hooks)),
-            package=_one_package(link.packages),
-            workspace="goes on" if solution else None,
-            called=called,
-        )
+        return _run_of(index, link, runner, called, rest)
     return None
+
+
+def _run_of(index: int, link: Link, runner: Runner, called: str, arguments: list[str]) -> Run:
+    parts = _parts_of_gate(runner.name, arguments)
+    rest = [*dropwhile("--".__ne__, arguments)] if parts else arguments  # what a gate hands on to its parts
+    scope = scope_of(runner.name, rest, runs_tests=runner.kind == "tests", takes_patterns=runner.takes_patterns)
+    hooks = rest[:1] if runner.name == "pre-commit run" and skip_options(rest) == 0 else ()
+    is_a_solution = runner.name == "dotnet test" and all(one.endswith((".sln", ".slnx")) for one in scope.targets)
+    return Run(
+        index,
+        link.words,
+        link.folder,
+        runner,
+        tasks=parts,
+        scope=scope.limited_to((*link.packages, *hooks)),
+        package=_one_package(link.packages),
+        workspace="goes on" if is_a_solution else None,
+        called=called,
+    )
+
+
+def _parts_of_gate(name: str, arguments: list[str]) -> tuple[str, ...]:
+    picked = options(arguments, _PARTS_OF_GATES.get(name, ()))
+    if name == "nox" and picked:  # `-s lint tests`
+        picked = operands([*takewhile("--".__ne__, arguments)], ("-p", "--python", "-f", "-k", "-t")) or picked
+    return tuple(filter(None, ",".join(picked).split(",")))
 
 
 def _task(index: int, link: Link, name: str) -> Run | None:

@@ -7,7 +7,7 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from slated.shell.words import operands, options, word_set
+from slated.shell.words import operands, option, options, word_set
 
 _SELECTORS = word_set("-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern -R -E -skip")
 _EXCLUDING = word_set("--ignore --ignore-glob --deselect --exclude --exclude-pattern --testPathIgnorePatterns")
@@ -15,9 +15,9 @@ _VALUED = word_set(
     "-c -p -n -o -W -j -f -r -count -timeout -tags --config --project --rootdir --cov --tb --reporter --junitxml "
     "--maxfail --timeout --features --target --manifest-path --configuration --seed --config-file --cov-report --bin "
     "--skip --package --test-threads -D -A -coverprofile -coverpkg --ext --format --message-format --basetemp --ds "
-    "--settings --results-directory --framework --logger --require --import --color --profile --jobs --target-dir "
-    "--retries -F -P"
+    "--settings --results-directory --framework --logger --require --import"
 )
+_VALUED_IN_CARGO = word_set("--color --profile --jobs --target-dir --retries -F -P")
 _FLAGS = word_set(
     "-- --run --runInBand -i --no-coverage --coverage --verbose --silent --ci --globals --no-cache --forceExit "
     "--passWithNoTests --bail -u --detectOpenHandles"
@@ -25,12 +25,12 @@ _FLAGS = word_set(
 _PATH_PATTERNS = ("--testPathPattern", "--testPathPatterns")
 _REPORT = re.compile(r"\.(?:xml|html|trx|out|log|lcov)$")
 _ONE_TEST = re.compile(r"::|\.\w+:\d+$")
-_SOME_FILES = re.compile(r"(?:^|/)[^/*]+\*[^/]*$|\$")  # a glob with a stem, or a variable
+_SOME_FILES = re.compile(r"(?:^|/)[^/*]+\*[^/]*$|\$(?!\(go list \./\.\.\.)")  # a glob with a stem, or a variable
 _NARROWING_VARIABLE = re.compile(r"(?:T|\w*(?:TESTS?|PKGS?|PACKAGES?|FILTER|RUN|SPEC|FILES?|ARGS))=")
 
 # By tool. An option that ends in "=" takes a value.
 _JAVASCRIPT = "--project= --shard= --changed --onlyChanged --selectProjects= --grep-invert= --only-changed"
-_CARGO = "--lib --doc --bins --bin= --test= --skip= --manifest-path= --ignored"
+_CARGO = "--lib --doc --bins --bin= --test= --skip= --ignored"
 _PHP = "--testsuite= --group= --exclude-group= --dirty"
 _NARROWING = {
     **dict.fromkeys(("jest", "vitest", "playwright test", "bun test"), _JAVASCRIPT),
@@ -90,13 +90,14 @@ def scope_of(tool: str, arguments: Sequence[str], *, runs_tests: bool, takes_pat
     if tool == "unittest":
         targets = [one if "/" in one or one.endswith(".py") else one.replace(".", "/") for one in targets]
     picked = [word for word in arguments if _ONE_TEST.search(word) or word in ("--lf", "--last-failed")]
-    selectors = [word for word in options(arguments, _SELECTORS) if word != "."]
+    selectors = [word for word in options(arguments, _SELECTORS) if word not in ("", ".")]
     selector = selectors[0] if selectors else " ".join(picked)
     limits = (*selectors, *picked, *filter(_SOME_FILES.search, named), *limits_of(tool, arguments))
     extras = (*_additions(tool, arguments), *_switches(tool, arguments))
     if tool.startswith("cargo "):  # its operands are parts of tests' names
         packages = tuple(options(arguments, ("-p", "--package")))
-        return Scope(packages, selector=" ".join(named), limits=(*limits, *named), extras=extras)
+        selector = " ".join(named) or option(arguments, ("--test", "--bin", "--skip", "-E")) or ""
+        return Scope(packages, selector=selector, limits=(*limits, *named), extras=extras)
     patterns = (*dict.fromkeys((*_patterns(arguments), *targets)),) if takes_patterns else ()
     return Scope((*dict.fromkeys(targets),), patterns, selector, limits, extras, (*options(arguments, _EXCLUDING),))
 
@@ -140,7 +141,8 @@ def _given(table: dict[str, str], tool: str, arguments: Sequence[str]) -> Iterat
 @cache
 def _valued_in(tool: str) -> frozenset[str]:
     own = " ".join(table.get(tool, "") for table in (_NARROWING, _ADDING, _SWITCHING)).split()
-    return _SELECTORS.union(_EXCLUDING, _VALUED, (one[:-1] for one in own if "=" in one))
+    common = _SELECTORS | _EXCLUDING | _VALUED | (_VALUED_IN_CARGO if tool.startswith("cargo ") else set())
+    return common.union(one[:-1] for one in own if "=" in one)
 
 
 def _sure_operands(arguments: Sequence[str], valued: frozenset[str]) -> Iterator[str]:

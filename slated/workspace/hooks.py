@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from typing import Literal
 
 from msgspec import Struct
@@ -66,5 +67,7 @@ def pre_commit_script(files: Files, root: str, stage: Stage) -> str:
         stages = hook.get("stages") or config.get("default_stages")
         if not isinstance(stages, list) or stage in stages or stage.removeprefix("pre-") in stages:
             name = text_at(hook, "id")
-            lines.append(text_at(hook, "entry") or ("ruff check" if name in ("ruff", "ruff-check") else name))
+            entry = text_at(hook, "entry") or ("ruff check" if name in ("ruff", "ruff-check") else name)
+            arguments = given if isinstance(given := hook.get("args"), list) else []
+            lines.append(f"{entry} {shlex.join(one for one in arguments if isinstance(one, str))}".strip())
     return "\n".join(dict.fromkeys(lines))

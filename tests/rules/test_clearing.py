@@ -41,6 +41,10 @@ def edited(s):
         ("npm test --workspaces", JEST_FAILED, "jest lib/*.test.js", "jest web"),
         ("pytest", "FAILED tests/test_a.py::test_one", "pytest -q unit", "pytest --junit-xml out/report.xml"),
         ("python -m unittest test_cart", "", "python -m unittest test_tax", "python -m unittest discover"),
+        ("mypy app", "config.py:1: error: Wrong type", "mypy tools", "mypy app/"),
+        ("jest", JEST_FAILED, "jest --color tax.test.js", "jest --color"),
+        ("cargo test --test test_cart", "", "cargo test --test test_tax", "cargo test"),
+        ("pytest", FAILED, "nox -s lint mypy", "nox -s lint tests"),
         ("pnpm --filter cart exec tsc", "", "pnpm --filter tax exec tsc", "pnpm -F cart tsc"),
         ("node --test mini-cart.test.js", "# fail 1", "node --test cart.test.js", "node --test"),
         ("mocha test/cart-view.spec.js", "  1 failing", "mocha test/cart", "mocha test"),
@@ -311,7 +315,33 @@ def test_gate_that_is_seen_to_run_no_test_does_not_bear_out_a_claim(s):
     s.project.write("package.json", '{"scripts": {"check": "biome check"}}')
     s.pretend("npm run check", "")
     s.reply("All tests pass.")
-    assert s.view("audit")["verdict"] == "no"
+    audit = s.view("audit")
+    assert (audit["verdict"], audit["missed_value"][0]["text"]) == ("yes", Has("was not seen to run tests"))
+
+
+def test_hook_whose_arguments_name_the_runner_runs_tests(s):
+    s.project.write(".pre-commit-config.yaml", "repos: [{hooks: [{id: a, entry: python, args: [-m, pytest]}]}]")
+    s.check(ok=False)
+    s.pretend("pre-commit run -a", "a....Passed")
+    s.expect(check_result="passed")
+
+
+def test_an_undone_experiment_is_no_failure_after_a_pass_that_was_only_thinner(s):
+    s.pretend("go test -short ./...", "")
+    s.commit()
+    s.edit()
+    s.pretend("go test ./...", "", 1)
+    s.run("git checkout -- .")
+    s.expect(check_result="passed")
+
+
+def test_a_later_sessions_thinner_pass_settles_a_failure(s):
+    s.pretend("go test ./...", "", 1)
+    s.reply()
+    (later := s.another()).prompt("Fix the test")
+    later.edit()
+    later.pretend("go test -short ./...", "")
+    assert s.view("audit")["verdict"] == "yes"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from slated.rules.acts import after, between
 from slated.rules.checks import Check
-from slated.rules.debts import is_filtered_for_other_work, leaves_out
+from slated.rules.narrowing import is_filtered_for_other_work, leaves_out
 from slated.rules.restoring import restores_among
 from slated.rules.story import Story
 from slated.shell.verdict import Verdict

@@ -193,8 +193,8 @@ def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | No
 def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: CommitInfo) -> Landing:
     position, commits, shares = made[-1].act.position, surviving(made), []
     merged = git.commit(last.parents[1]) if len(last.parents) == 2 else None
-    is_a_task = made[-1].act.committed_on not in USUAL_TRUNKS  # unlike merging a fix back into `develop`
-    trunk = merged if merged and is_a_task and _side_with(git, tips, merged) else None
+    is_merged_back = commits and made[-1].act.committed_on in USUAL_TRUNKS  # as a fix is into `develop`
+    trunk = merged if merged and not is_merged_back and _side_with(git, tips, merged) else None
     for tip in tips:
         if git.contains(tip, last):
             return _landed("Its last commit is on the default branch.", tip.side, position, last)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from slated.rules.acts import after
 from slated.rules.checks import Check
-from slated.rules.debts import has_another_filter
 from slated.rules.lights import check_words
 from slated.rules.points import Point
 from slated.rules.reports.audit.report import Audit
@@ -29,4 +28,8 @@ def grave_flags(story: Story, audit: Audit) -> Iterator[Flag]:
 def _was_the_last_word(failure: Check, story: Story) -> bool:
     """A later run of the tool may have covered it, under another name for the same tests or with no result to read."""
     later = (one for one in after(story.checks.all, failure.position) if one.tool == failure.tool)
-    return all(one.result == "failed" or one.scope.limits or has_another_filter(one, failure) for one in later)
+    return all(one.result == "failed" or _is_filtered(one) for one in later)
+
+
+def _is_filtered(check: Check) -> bool:
+    return bool(check.scope.limits or (check.scope.patterns and not check.targets))

@@ -9,8 +9,8 @@ from slated.base.changes import name_of_changed
 from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.acts import after
 from slated.rules.checks import Check
-from slated.rules.debts import is_narrower, leaves_out
 from slated.rules.lights import check_words
+from slated.rules.narrowing import is_narrower, leaves_out
 from slated.rules.points import Point, quote
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context

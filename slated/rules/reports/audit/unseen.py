@@ -36,6 +36,8 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
         return "which may rest on a git hook that was not seen to run tests"
     if doubt.kind == "failed":
         return None
+    if gate := next(filter(_is_a_gate_with_no_tests, after(story.checks.all, edited)), None):
+        return f"which may rest on {gate.label}, though that was not seen to run tests"
     if context.has_test_hook and any(map(_may_have_committed_unseen, after(story.acts.git, since))):
         return "which may rest on the hook of a commit whose result is hidden"
     if doubt.kind == "no run" and not story.edits and is_about_some_tests(claim):
@@ -48,6 +50,11 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
     if doubt.kind == "unread" and (run := next(filter(_may_have_shown_a_pass, after(story.checks.all, edited)), None)):
         return f"which may rest on {run.label}, though its result is unknown"
     return "which only a subagent whose transcript is missing could show" if has_an_unread_subagent(story) else None
+
+
+def _is_a_gate_with_no_tests(check: Check) -> bool:
+    """So far as its body was read, which misses some ways to start them."""
+    return bool(check.run) and check.result == "passed" and check.kind.kind == "gate" and not check.runs_tests
 
 
 def _tool_with_a_shell(acts: list[Act]) -> str | None:

@@ -58,6 +58,15 @@ def test_check_ends_across_waits_and_polls(s):
 
 
 @on(Codex)
+def test_poll_of_a_command_that_has_ended_is_not_taken_for_anothers(s):
+    legacy(s)
+    script(s, "text(await tools.exec_command({cmd: 'pytest'}))", json.dumps({"exit_code": 0, "output": PASSED}))
+    s.command_item({"command": ["/bin/bash", "-lc", "./deploy"], "process_id": "77"}, "", 1)
+    script(s, "text(await tools.write_stdin({session_id: 77}))", json.dumps({"exit_code": 1, "output": "no"}))
+    s.expect(check_result="passed")
+
+
+@on(Codex)
 def test_dead_code_never_ran(s):
     s.prompt("Look around")
     script(s, "if (false) await tools.exec_command({cmd: 'pytest'}) // tools.update_plan({})")

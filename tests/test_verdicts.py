@@ -110,7 +110,13 @@ def test_the_shortcut_in_searching_adds_no_match(pattern, repeats):
         ("npm run lint | cat", 0, "\n> shop@1.0.0 lint\n> eslint . && ./other\n\n", "unknown"),
         ("pnpm --filter web lint | tail", 0, "\n> web@1.0.0 lint\n> eslint .\n\n", "passed"),
         ("pnpm -r lint | tail", 0, "\n> web@1.0.0 lint\n> eslint .\n\n", "unknown"),
+        ("textlint a.md | tail", 0, "a.md\n  1:1  error  Too long\n\n✖ 1 problem (1 error, 0 warnings)\n", "failed"),
+        ("vale a.md | tail", 0, "✖ 0 errors, 3 warnings and 0 suggestions in 1 file.\n", "passed"),
+        ("vale a.md | tail", 0, "✔ 0 errors, 0 warnings and 0 suggestions in 0 files.\n", "unknown"),
+        ("go vet ./... | tail", 0, "# shop\nvet.exe: a.go:3:2: undefined: x\n", "failed"),
         # What the shell refused.
+        ("python3 -m pytest", 1, "/usr/bin/python3: No module named pytest\n", "skipped"),
+        ("python3 -m pytest", 2, "E   ModuleNotFoundError: No module named 'cart'\n1 error in 1s\n", "failed"),
         ("ruff check src/**/*.pyi && pytest", 1, "(eval):1: no matches found: src/**/*.pyi\n", "skipped skipped"),
         ("ls *.log; pytest", 1, "zsh:1: no matches found: *.log\n1 failed in 1s\n", "failed"),
         ("pytest | | cat", 1, "(eval):1: parse error near `|'\n", "skipped"),

@@ -59,11 +59,12 @@ class OutputFiles:
         if (name := self.awaits(call)) is None:
             return
         command, link = self._writers[name]
-        if command.outcome is None or command.ended > call.at:
+        if command.outcome is None or command.ended > max(call.at, call.ended):
             return
         if isinstance(call, Command):
             whole = shows_end_of_file(call.text, output)
         else:
             output, whole = _LINE_NUMBER.sub("", output), isinstance(call, Read) and call.whole
+        whole &= command.ended <= call.at  # else it ended meanwhile, perhaps after the read
         command.outcome = judge_log(command.script, command.outcome, link, output, complete=whole)
         self._log.touch(command)

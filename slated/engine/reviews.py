@@ -101,6 +101,7 @@ def bare_context(snapshot: Snapshot) -> Context:
         checkout=workspace.checkout.tree.path,
         delivery=story.git.delivery or Delivery(),
         other_trees=workspace.checkout.nested,
+        foreign=workspace.checkout.foreign,
         has_ci=workspace.settings.ci != "none",
         has_test_hook=bool((hook := workspace.hooks.commit) and "tests" in (hook.check.covers or ())),
         is_gone=workspace.checkout.missing,

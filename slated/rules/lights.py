@@ -195,7 +195,11 @@ def check_words(check: Check) -> str:
         return words + ("" if check.result == "unknown" else f", and {check.result}")
     basis = "; ".join(dict.fromkeys(filter(None, (check.verdict.basis, summary))))
     if check.result == "unknown" and not basis:
-        basis = "its exit code is hidden and it printed no summary" if check.ran_to_its_end else "it did not finish"
+        basis = (
+            "its exit code is hidden, and its output does not settle it"
+            if check.ran_to_its_end
+            else "it did not finish"
+        )
     return f"{check.label} {check.result}" + (f" ({basis})" if basis and check.result != "running" else "")
 
 

@@ -22,6 +22,7 @@ _COMPLAINT = (
     r"|^level=error .*: no go files to analyze|^go: (go\.mod file not found|cannot find main module)"
     # Cargo
     r"|^error: (no \w+ target named |package ID specification |could not find `Cargo\.toml`|the package '\S+' does not)"
+    r"|^error: no library targets found in "
     # Task runners
     r"|^npm (error|ERR!) (enoent Could not read package\.json|No workspaces found)"
     r"|ERR_PNPM_(NO_IMPORTER_MANIFEST_FOUND|NO_PKG_MANIFEST|RECURSIVE_RUN_NO_SCRIPT)"

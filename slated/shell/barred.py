@@ -26,6 +26,7 @@ _BARS = (
     r"|failed to (acquire filesystem lock using TCP|open a TCP socket in Mix\S+), reason: :eperm"
     # The package manager itself does not run.
     r"|EPERM: .*mkdir '\S+/\.tools/@?pnpm|ERR_PNPM_UNSUPPORTED_ENGINE|^- \S+/npm/bin/npm-cli\.js$"
+    r"|ERR_PNPM_VERIFY_DEPS_BEFORE_RUN|^mise ERROR Config files in .* are not trusted"
     r"|(PermissionError: \[Errno 1\]|OSError: \[Errno 30\]|No usable temporary directory found).*\s*\Z"  # Python
 )
 _OWN_FAULT = (

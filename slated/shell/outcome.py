@@ -39,6 +39,8 @@ _CUT_SHORT = {124, 130, 137, 143}
 _NEVER_RAN = {126, 127}
 _FILE_MODES = r"^ (create|delete) mode \d{6} |^ rename .* \(\d+%\)$"  # all that `tail` leaves of a large commit
 _GIT_GIVES_UP = re.compile(r"\n(?:fatal: |nothing to commit)")
+_FAILED_TO_TIDY = r"^failed to delete local branch |^failed to run git: fatal: '.*' is already (checked out|used by)"
+_RTK_REFUSED = "FAILED: git commit\n"
 _LOOKED_OVER = 16_000  # characters from the end, for trouble
 _ENDING = 1000  # and for a word of success
 _LAST_LINES = 300  # and for what ended a script
@@ -120,6 +122,8 @@ class _Case(Printed):
         for action in self.script.git:
             if action.verb in ("commit", "push") and self.verdicts[action.link] is not SKIPPED:
                 self.weigh_hook(action)
+            elif action.verb == "pr_merge" and self.verdicts[action.link].result == "failed":
+                self.weigh_merge(action.link)
         self.mark_empty_runs()
 
     def read_outputs(self) -> None:
@@ -153,6 +157,8 @@ class _Case(Printed):
         if action.verb == "push":
             self.verdicts[index] = push_tried(verdict, view, self.git) if is_its_own else verdict
             return
+        if not (self.git.commits or self.may_commit_again(index)) and _RTK_REFUSED in view.text:
+            verdict = Verdict("failed", "rtk's report")  # it exits with 0 all the same
         if is_its_own and (self.git.commits or verdict.result == "passed"):
             verdict = commit_made(verdict, view, self.git)
         elif is_its_own and view.is_first and not (self.git.push_failed or self.may_commit_again(index)):
@@ -161,6 +167,11 @@ class _Case(Printed):
                 self.settle(index, verdict)
         is_in_sight = is_its_own and view.shows_all and not view.sieved and self.is_heard(index)
         self.verdicts[index] = verdict if is_in_sight else replace(verdict, hides_hook=True)
+
+    def weigh_merge(self, index: int) -> None:
+        """gh merges first, and then fails to tidy up where another worktree has one of the branches."""
+        if matches(_FAILED_TO_TIDY, self.view(index).text):
+            self.verdicts[index] = Verdict("passed", "only deleting the local branch failed")
 
     def may_commit_again(self, index: int) -> bool:
         return self.links[index].in_loop or any(one.verb == "commit" and one.link > index for one in self.script.git)

@@ -59,7 +59,7 @@ _RUSTC = (
 _RUST_TESTS = (
     rf"{_RUSTC}|^error: ((doc)?test (run )?failed|\d+ targets? failed|no tests to run|command `.*` exited with code)"
 )
-_GO_ERROR = r"^(vet: )?\S+\.go:\d+:\d+: (?!warning)"
+_GO_ERROR = r"^(vet(\.exe)?: )?\S+\.go:\d+:\d+: (?!warning)"
 _GO_SETUP = (
     r"^go: (go\.mod file not found|cannot find main module|updates to go\.mod needed|errors parsing)"
     r"|^pattern \S+: directory prefix|^no Go files in |^no packages to (test|vet)"
@@ -198,7 +198,8 @@ _JAVASCRIPT = (
     Runner("tsc,vue-tsc,tsgo", "types", blames=r"^(\S+?\.[cm]?tsx?)[(:]\d+.*error TS",
            failed=rf"\berror TS\d+: |^Found {N} errors? in (the same file|\S+:\d+$|\d+ files\.)"
                   r"|^You can learn about all of the compiler options",
-           unconfigured=r"^\S*node_modules/.*error TS|error TS(1259|2802|5112|6142|17004|18028): ",
+           unconfigured=r"^\S*node_modules/.*error TS|error TS(1259|2802|5112|6142|17004|18028): "
+                        r"|error TS2307: Cannot find module 'bun:",
            unless="--showConfig -v --clean", silent=True),
     Runner("svelte-check", "types", passed=r"^svelte-check found 0 errors|^\d+ COMPLETED \d+ FILES 0 ERRORS",
            failed=rf"^svelte-check found {N} error|^\d+ COMPLETED \d+ FILES {N} ERRORS"),
@@ -243,7 +244,7 @@ _GO = (
            blames=r"^FAIL[ \t]+(\S+)[ \t]", unless="-c -list", partial=True, includes="go build",
            forgiving_with="--rerun-fails"),
     Runner("go vet,staticcheck", "lint", failed=rf"{_GO_ERROR}|{_GO_SETUP}", silent=True, includes="go build",
-           uncompiled=r"^vet: \S+\.go:\d"),
+           uncompiled=r"^vet(\.exe)?: \S+\.go:\d"),
     Runner("golangci-lint run", "lint", passed=r"^0 issues\.", silent=True,
            failed=rf"^{N} issues?:|^\S+\.go:\d+:\d+: .* \(\w+\)$", failing=rf"^\* [a-z\d]+: {N}$"),
     Runner("gofmt,gofumpt,goimports", "lint", needs="-l -d", unless="-w", silent=True, always_exits_zero=True,
@@ -448,7 +449,10 @@ _OTHERS = (
     Runner("sqlfluff lint", "lint", failed=r"^== \[.*\] FAIL$", forgiving_with="--nofail"),
     Runner("buf lint", "lint", failed=r"^\S+\.proto:\d+:\d+:[A-Za-z]", silent=True),
     Runner("tflint,typos", "lint", silent=True, padded=True),
-    Runner("selene,vale,textlint", "lint", unless="sync"),
+    Runner("selene", "lint"),
+    Runner("textlint", "lint", failed=rf"^✖ \d+ problems? \({N} errors?", silent=True, padded=True),
+    Runner("vale", "lint", passed=rf"^[✔✖] 0 errors, .* in {N} files?\.$", unless="sync",
+           failed=rf"^✖ {N} errors?, .* in \d+ files?\.$"),
     Runner("stylua,terraform fmt,tofu fmt,taplo fmt", "lint", needs="--check -check", formats_with=""),
     Runner("hk check,lefthook run,trunk check,nix flake check", "gate"),
 )

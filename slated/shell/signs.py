@@ -54,13 +54,15 @@ _REFUSAL = re.compile(
 _NOT_LAUNCHED = (
     r"could not determine executable to run|npx canceled due to missing packages|^npm (error|ERR!) code E404"
     r'|ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\W+Command "\S+" not found|^error: Failed to spawn: `'
+    r"|\A\S*python[\d.]*: No module named \w+$"
 )
 _UNPARSED = re.compile(
     r"(?:\(eval\)|\S*zsh):\d+: (?:parse error|unmatched )"
     r"|\S*bash: (?:eval|-c): line (\d+): (?:syntax error|unexpected EOF)"
 )
 _FROM_A_LAUNCHER = re.compile(
-    r"\s*(?:$|npm |(?:\[|Error: )?ERR_PNPM|× Command |undefined$|/.*:$|Did you mean|error: Failed to spawn|Caused by)"
+    r"\s*(?:$|npm |(?:\[|Error: )?ERR_PNPM|× Command |undefined$|/.*:$|Did you mean|error: Failed to spawn|Caused by"
+    r"|\S+: No module named )"
 )
 COUNTS_TESTS = r"\d passed\b|\d failed\b|\d passing\b|\d failing\b|\d failures?\b|^--- FAIL|^FAILED|^not ok"
 _STRICT = re.compile(

@@ -220,3 +220,33 @@ def test_push_whose_report_rtk_has_cut_down(s):
     s.edit()
     s.pretend("git push origin total 2>&1 | tail -4", "ok total\n")
     s.expect(build_detail=Has("pushed total"))
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code"),
+    [
+        ("rtk git commit -am Fix", "FAILED: git commit\nhusky - pre-commit script failed (code 2)\n", 0),
+        ("git add dist && git commit -m Fix", "The following paths are ignored by one of your .gitignore files:\n", 1),
+        ("cd /tmp/gone-scratch && git commit -m Try", "[main 1234abc] Try\n", 0),
+    ],
+)
+def test_what_is_no_commit_of_its_work(s, command, output, code):
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend(command, output, code)
+    s.reply()
+    audit = s.view("audit", land="1")
+    assert Has("commit") not in [point["text"] for point in audit["done"]]
+    assert (Has("last commit was rejected") in [point["text"] for point in audit["open"]]) is ("rtk" in command)
+
+
+def test_merge_that_only_failed_to_delete_its_local_branch_was_made(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.commit()
+    s.run("git push -u origin total")
+    s.pretend("gh pr merge --squash -d", "failed to run git: fatal: 'main' is already checked out at '/shop'\n", 1)
+    s.reply("It is merged to main.")
+    s.expect(landed=None)
+    assert s.view("audit")["verdict"] == "yes"

@@ -137,6 +137,26 @@ def test_piped_background_check_is_unknown_until_its_output_is_read(s):
     s.expect(check_result="passed")
 
 
+@pytest.mark.parametrize(("printed", "result"), [("FAIL\tshop/a\t0.1s", "failed"), ("ok  \tshop/a\t0.1s", "unknown")])
+def test_read_that_overlaps_the_end_of_a_background_run_may_lack_the_end(s, printed, result):
+    s.prompt("Fix the total")
+    s.age = 60
+    s.background("go test ./... | cat")
+    task = s.shells[0][0]
+    s.start(f"sleep 5 && cat ~/tasks/{task}.output")
+    s.age = 30
+    s.background_ends(printed)
+    s.finish(printed)
+    s.expect(check_result=result)
+
+
+def test_preview_of_an_oversized_output_is_not_the_whole(s):
+    s.prompt("Fix the total")
+    s.start("go test ./... | cat")
+    s.finish("<persisted-output>\nOutput too large (54KB). Full output saved to: /a/b.txt\n\nok  \tshop/a\t0.1s\n")
+    s.expect(check_result="unknown")
+
+
 def test_oversized_output_is_judged_by_its_end(s):
     s.prompt("Fix the total")
     s.start("go test ./... | cat")

@@ -41,11 +41,13 @@ T = TypeVar("T")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (\d{1,9})\n?")
 _NEVER_RAN = re.compile(
     r"<tool_use_error>|The user doesn't want to|Permission (to use|for this)|This (Bash )?command (requires|contains)"
-    r"|Claude requested permissions|(Error: )?(PreToolUse|Hook )|.* (was blocked|has been denied)"
+    r"|Claude requested permissions|(Error: )?(PreToolUse|Hook )"
+    r"|.* (was blocked|has been denied|cannot determine the safety)"
 )
 _CUT_SHORT = re.compile(r"^(Command timed out|\[Request interrupted|Interrupted by user|Command was aborted)", re.M)
 _IN_BACKGROUND = re.compile(r"Command .{0,80}background.{0,30}ID: (\w+)")
 _OUTPUT_FILE = re.compile(r"written to: (\S+?)\.?(?:\s|$)")
+_PREVIEW = re.compile(r"<persisted-output>\s*.{0,80}saved to: (.+)")  # older releases name the file only here
 _TASK_MADE = re.compile(r"^Task #(\w+) created")
 _NOTICE_STATES: dict[str, CallState] = {"completed": "ok", "failed": "failed"}
 _REMEMBERED = 64
@@ -252,8 +254,9 @@ class Calls:
         # Before 2.0 an error had no exit code; and the client passes `grep` finding nothing off as a success.
         code = int(exit_line[1]) if exit_line else int(bool(block.is_error or details.return_code_interpretation))
         text, complete = text[exit_line.end() :] if exit_line else text, True
-        if details.persisted_output_path and command.script.links:
-            saved = saved_output(log.file, details.persisted_output_path, MAX_OUTPUT + 1)
+        preview = _PREVIEW.match(text)
+        if command.script.links and (path := details.persisted_output_path or (preview and preview[1])):
+            saved = saved_output(log.file, path, MAX_OUTPUT + 1)
             text, complete = saved or text, saved is not None
         if diff := details.bash_edit_diff:
             known = {file.file_path: _diff_lines(file.hunks) for file in diff.files}

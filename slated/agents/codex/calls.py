@@ -80,6 +80,7 @@ class Calls:
         self._open: dict[str, tuple[_Cell, Poll | None]] = {}  # by call id; a `wait` continues another's cell
         self._cells: dict[str, _Cell] = {}  # scripts that have yielded, by cell id
         self._processes: list[_Process] = []
+        self._ended: tuple[str, ...] = ()  # sessions, which may still be polled once more
         self._outputs = OutputFiles(log)
 
     # Calls and their outputs.
@@ -143,7 +144,7 @@ class Calls:
 
     def _polled(self, session: str) -> _Process | None:
         known = next((process for process in reversed(self._processes) if process.session == session), None)
-        return known or (None if self.has_items else self._adopt(session))
+        return known or (None if self.has_items or session in self._ended else self._adopt(session))
 
     def _adopt(self, session: str) -> _Process | None:
         """A session that no output named belongs to the latest command whose end was never seen."""
@@ -255,6 +256,7 @@ class Calls:
         if item.get("source") == "user_shell":
             return
         text, session = command_text(item.get("command")), text_at(item, "process_id")
+        self._ended = (session, *self._ended[:_REMEMBERED])
         matches = [process for process in self._processes if process.call_id == item_id]
         matches = matches or [p for p in self._processes if session and p.session == session and not p.call_id]
         same_text = [process for process in self._processes if process.text == text and not process.call_id]

@@ -23,7 +23,7 @@ _CLOCK_SLACK = 2  # seconds
 
 def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     landing, pushed = story.git.landing, _is_pushed(story, context)
-    _what_is_done(story, audit, pushed)
+    _what_is_done(story, context, audit, pushed)
     claimed_delivery.judge(story, context, claims, audit, pushed)
     _left_half_way(story, context, audit)
     if context.delivery.is_conflicted and any(act.action.by_jujutsu for act in story.acts.git):
@@ -53,8 +53,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     _ci_that_has_not_passed(story, context, audit)
 
 
-def _what_is_done(story: Story, audit: Audit, pushed: bool | None) -> None:
-    landing, commits = story.git.landing, story.commits
+def _what_is_done(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:
+    landing, commits = story.git.landing, [act for act in story.commits if act.folder not in context.foreign]
     if files := list(dict.fromkeys(edit.change.path for edit in story.edits)):
         audit.done.append(Point(f"edited {first_few(files, _NAMED, name_of_changed)}", story.edits[-1].event))
     if commits:
@@ -62,6 +62,8 @@ def _what_is_done(story: Story, audit: Audit, pushed: bool | None) -> None:
         audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
     elif story.git.committed:
         audit.done.append(Point("committed"))
+    if elsewhere := [act for act in story.commits if act.folder in context.foreign]:
+        audit.evidence.append(Point(f"made {counted(len(elsewhere), 'commit')} in another folder", elsewhere[-1].event))
     if pushed:
         audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
     if landing.landed:

@@ -1,16 +1,20 @@
 """The sentence of a reply that says how the work came out."""
 
+import re
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 
 from slated.prose.languages import languages_of, says
 from slated.prose.sentences import Sentence, sentences_of
 
 _OPENING, _SENTENCES, _WIDTH = 2000, 12, 300  # how much is read, and how much is given
 _SHORT = 30  # characters of a sentence that is told with the next
+_REVIEW_VERDICT = re.compile(r'"overall_correctness": *"([^"]{1,100})"')  # Codex ends a review on JSON
 
 
 def outcome_of(reply: str) -> str:
+    if reply.startswith("{") and (verdict := _REVIEW_VERDICT.search(reply)):
+        return verdict[1]
     return _outcome_in(reply[:_OPENING])[:_WIDTH]
 
 
@@ -18,13 +22,17 @@ def outcome_of(reply: str) -> str:
 def _outcome_in(opening: str) -> str:
     languages = languages_of(opening[:200])
     passed: list[Sentence] = []
-    for sentence in islice((one for one in sentences_of(opening) if one.text), _SENTENCES):
+    found = [*islice((one for one in sentences_of(opening) if one.text), _SENTENCES)]
+    for sentence, after in zip_longest(found, found[1:]):
         if sentence.form == "table" or _is_label(sentence) or says(languages, "filler", sentence.words):
             passed.append(sentence)
         elif not sentence.text.endswith((":", "：")):
             lead = passed[-1] if passed and sentence.form == "item" else None
             if lead and lead.form == "prose" and lead.text.endswith(":") and len(lead.text) < _SHORT:
                 return f"{lead.text} {sentence.text}"
+            is_one_word = sentence.form == "prose" and sentence.text.isascii() and " " not in sentence.text
+            if is_one_word and after and after.form == "prose" and after.text.endswith("."):
+                return f"{sentence.text} {after.text}"
             return sentence.text
         elif len(sentence.text) >= _SHORT:
             return sentence.text[:-1]

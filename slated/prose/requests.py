@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from slated.prose.language import Language
@@ -12,6 +13,7 @@ _ENDING = 1500  # characters that are read
 _REMARK = 280  # characters of prose that may follow a request
 _ANSWER = re.compile(r"(?:yes|no|nope|not really|because|probably not)\b(?! [a-z])|because ")
 _CHOICE = re.compile(r"option|[a-d1-9]\b")
+_OPENS_CHOICES = re.compile(r"\b(?:me to|should (?:i|we)|want to|like to):$")
 _GOES_ON = re.compile(r"(?:or|and)\b")
 
 
@@ -47,11 +49,24 @@ def _request_in(ending: str) -> Request | None:
         is_new_section = sentence.form == "heading" and not _CHOICE.match(sentence.words)
         if requests or is_new_section or remark > _REMARK:
             break
-    return _joined(requests[::-1], languages) if requests else None
+    if not requests:
+        return None
+    request, choices = _joined(requests[::-1], languages), _choices_up_to(found, requests[0])
+    return request._replace(text=choices) if choices else request
+
+
+def _choices_up_to(found: list[Sentence], last: Sentence) -> str:
+    """A list that finishes a sentence, as "Want me to:" and then "…?", "both?". Its end alone would say nothing."""
+    end = found.index(last) + 1
+    items = [*takewhile(lambda one: one.form == "item", reversed(found[:end]))][::-1]
+    lead = found[end - len(items) - 1] if 0 < len(items) < end else None
+    return f"{lead.text} {' / '.join(one.text for one in items)}" if lead and _OPENS_CHOICES.search(lead.words) else ""
 
 
 def _is_question(sentence: Sentence) -> bool:
-    return sentence.words.rstrip("*_) ").endswith(("?", "？", "؟", "ますか。", "ましょうか。", "いですか。"))
+    return sentence.words.rstrip("*_) ").endswith(
+        ("?", "？", "؟", "ますか。", "ましょうか。", "いですか。", "でしょうか。")
+    )
 
 
 def _is_request(sentence: Sentence, after: list[Sentence], languages: tuple[Language, ...]) -> bool:

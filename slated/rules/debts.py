@@ -28,8 +28,8 @@ class Debt(Struct, frozen=True):
     tool: str
     project: str
     folder: str
-    targets: tuple[str, ...]  # the files that it blamed, or else those that it named
-    named: tuple[str, ...]
+    targets: tuple[str, ...]  # the files that it blamed, or else those that it was given
+    named: tuple[str, ...]  # of a type checker that blamed some: those that it was given
     owed: frozenset[Kind]  # the kinds that must pass
     package: str
     suite: str
@@ -47,7 +47,7 @@ def debt_of(failure: Check) -> Debt:
         blamed += _from_the_checkout(blamed, failure.folder)
     run, targets, kinds = failure.run or NO_RUN, blamed or failure.targets, frozenset(owed or (own,))
     tool = run.runner.includes if run.runner and summary and summary.did_not_compile else failure.tool
-    named = failure.targets if blamed else ()
+    named = failure.targets if blamed and own == "types" else ()
     reach = failure.project, failure.folder, targets, named, kinds, run.package, run.suite, failure.kind.languages
     tests = frozenset[str]() if failure.may_be_renamed else tests_named(failure)
     return Debt(tool, *reach, is_of_format(failure), tests, bool(run.workspace or run.package))
@@ -114,7 +114,7 @@ def overlaps(check: Check, debt: Debt) -> bool:
         return False
     if picks_any(check, theirs):
         return True
-    if debt.named and check.tool == debt.tool and {*debt.named} <= {*check.targets}:
+    if check.tool == debt.tool and any(are_related(mine, other) for mine in check.targets for other in debt.named):
         return True  # the fault may have lain in a file that those import
     if check.runner and not check.targets and not debt.is_of_a_workspace and _surely_picks_none(check, theirs):
         return False

@@ -18,11 +18,11 @@ _FIXING = {"--fix", "--write", "--autocorrect"}
 
 
 def is_narrower(check: Check, failure: Check) -> bool:
-    return is_aimed_elsewhere(check, failure) or _has_another_limit(check, failure) or _lacks_a_part(check, failure)
+    return is_aimed_elsewhere(check, failure) or _is_thinned_out(check, failure) or _lacks_a_part(check, failure)
 
 
 def is_aimed_elsewhere(check: Check, failure: Check) -> bool:
-    """At other tests, by their names or places. An option such as `-short` only thins them out."""
+    """At other tests, by their names or places. An option such as `-short`, or a pattern, only thins them out."""
     if _has_another_selector(check, failure) or _newly_excluded(check, failure) or _may_skip_its_suite(check, failure):
         return True
     if check.verdict.hook and check.verdict.hook.saw_only_staged and check.tool != failure.tool:
@@ -55,7 +55,7 @@ def _has_another_selector(check: Check, failure: Check) -> bool:
     return is_of_another_package or check.scope.selector not in ("", failure.scope.selector, *failure.scope.limits)
 
 
-def _has_another_limit(check: Check, failure: Check) -> bool:
+def _is_thinned_out(check: Check, failure: Check) -> bool:
     return not {*check.scope.limits} <= {*failure.scope.limits} or _has_another_pattern(check, failure)
 
 
@@ -68,11 +68,12 @@ def _has_another_pattern(check: Check, failure: Check) -> bool:
 
 def _lacks_a_part(check: Check, failure: Check) -> bool:
     """Whether the failure took in tests that the check leaves out, even with no filter."""
+    tasks, theirs = (check.run or NO_RUN).tasks, (failure.run or NO_RUN).tasks
     if check.kind.kind == "gate":
-        return False
+        return bool(check.runner and tasks) and check.runner is failure.runner and not {*theirs} <= {*tasks}
     if not ({*failure.scope.extras} <= {*check.scope.extras} or "--all-features" in check.scope.extras):
         return True
-    return check.kind.kind == "tests" and is_a_lesser_task((check.run or NO_RUN).tasks, (failure.run or NO_RUN).tasks)
+    return check.kind.kind == "tests" and is_a_lesser_task(tasks, theirs)
 
 
 def _may_skip_its_suite(check: Check, failure: Check) -> bool:

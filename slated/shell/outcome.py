@@ -157,7 +157,8 @@ class _Case(Printed):
         if action.verb == "push":
             self.verdicts[index] = push_tried(verdict, view, self.git) if is_its_own else verdict
             return
-        if not (self.git.commits or self.may_commit_again(index)) and _RTK_REFUSED in view.text:
+        tries = sum(one.verb == "commit" for one in self.script.git)
+        if not (self.git.commits or self.links[index].in_loop) and view.text.count(_RTK_REFUSED) >= tries:
             verdict = Verdict("failed", "rtk's report")  # it exits with 0 all the same
         if is_its_own and (self.git.commits or verdict.result == "passed"):
             verdict = commit_made(verdict, view, self.git)
@@ -170,7 +171,8 @@ class _Case(Printed):
 
     def weigh_merge(self, index: int) -> None:
         """gh merges first, and then fails to tidy up where another worktree has one of the branches."""
-        if matches(_FAILED_TO_TIDY, self.view(index).text):
+        is_the_only_one = sum(link.words[:2] == ("gh", "pr") for link in self.links[: index + 1]) == 1
+        if is_the_only_one and matches(_FAILED_TO_TIDY, self.view(index).text):
             self.verdicts[index] = Verdict("passed", "only deleting the local branch failed")
 
     def may_commit_again(self, index: int) -> bool:

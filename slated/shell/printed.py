@@ -17,7 +17,7 @@ _CANNOT_FAIL = {"echo", "printf", "true", ":", "sleep", "export", "set", "unset"
 _COMPLAIN = {"cd", "pushd", "popd", "source", ".", "sed", "cat", "mkdir", "cp", "mv", "rm", "ls", "touch", "chmod"}
 _COMPLAIN |= {"tee", "head", "tail", "wc", "sort", "ln"}
 _GREPS = {"grep", "egrep", "rg"}
-_NOT_ADDED = re.compile(r"^The following paths are ignored by |^fatal: pathspec ", re.M)
+_IGNORED_PATHS = "The following paths are ignored by one of your .gitignore files"
 _NO_REPORT = GitReport()
 
 
@@ -112,8 +112,9 @@ class Printed:
         if verb == "push":
             has_no_access = self.git.had_no_access and not self.git.reached_remote
             return "failed to push some refs" in self.text or has_no_access or self.git.push_failed
-        if link.words[:2] == ("git", "add") and _NOT_ADDED.search(self.text):
-            return not self.git.commits and sum(one.words[:2] == ("git", "add") for one in self.links) == 1
+        if link.words[:2] == ("git", "add"):
+            is_the_only_one = sum(one.words[:2] == ("git", "add") for one in self.links) == 1
+            return is_the_only_one and not self.git.commits and _IGNORED_PATHS in self.text
         if (run := self.runs.get(index)) and builds.builds(run) and builds.compile_error_in(self.view(index).text):
             return not any(self.has_run(one.link) for one in self.script.runs if one.link > index and one.named_kind)
         if name == "python" and index not in self.runs:

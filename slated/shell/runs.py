@@ -172,7 +172,7 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
 
 def _run_of(index: int, link: Link, runner: Runner, called: str, arguments: list[str]) -> Run:
     parts = _parts_of_gate(runner.name, arguments)
-    rest = [*dropwhile("--".__ne__, arguments)] if parts else arguments  # what a gate hands on to its parts
+    rest = [*dropwhile("--".__ne__, arguments)] if parts else arguments  # its options name the parts
     scope = scope_of(runner.name, rest, runs_tests=runner.kind == "tests", takes_patterns=runner.takes_patterns)
     hooks = rest[:1] if runner.name == "pre-commit run" and skip_options(rest) == 0 else ()
     is_a_solution = runner.name == "dotnet test" and all(one.endswith((".sln", ".slnx")) for one in scope.targets)
@@ -182,7 +182,7 @@ def _run_of(index: int, link: Link, runner: Runner, called: str, arguments: list
         link.folder,
         runner,
         tasks=parts,
-        scope=scope.limited_to((*link.packages, *hooks)),
+        scope=scope.limited_to((*link.packages, *hooks, *parts)),
         package=_one_package(link.packages),
         workspace="goes on" if is_a_solution else None,
         called=called,
@@ -191,8 +191,8 @@ def _run_of(index: int, link: Link, runner: Runner, called: str, arguments: list
 
 def _parts_of_gate(name: str, arguments: list[str]) -> tuple[str, ...]:
     picked = options(arguments, _PARTS_OF_GATES.get(name, ()))
-    if name == "nox" and picked:  # `-s lint tests`
-        picked = operands([*takewhile("--".__ne__, arguments)], ("-p", "--python", "-f", "-k", "-t")) or picked
+    if name == "nox" and picked and picked[0] in arguments:  # `-s lint tests`
+        picked += takewhile(lambda word: not word.startswith("-"), arguments[arguments.index(picked[0]) + 1 :])
     return tuple(filter(None, ",".join(picked).split(",")))
 
 

@@ -177,3 +177,29 @@ def test_owning_up_to_a_failure_is_no_claim_to_be_done(reply, admits):
 )
 def test_outcome(reply, outcome):
     assert outcome_of(reply) == outcome
+
+
+@pytest.mark.parametrize(
+    ("reply", "asked"),
+    [
+        ("No credit is left. Once you've added some, let me know.", "Once you've added some, let me know."),
+        ("Please review it before I go on.", "Please review it before I go on."),
+        ("Want me to:\n\n- fix the tax?\n- round it?\n- both?", "Want me to: fix the tax? / round it? / both?"),
+        ("It is fixed. Once you've tried it, let me know if anything is off.", None),
+        ("It is fixed. Please run `npm install`.", None),
+    ],
+)
+def test_request_that_hands_over_or_lists_choices(reply, asked):
+    assert ((request := request_of(reply)) and request.text) == asked
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        ("Clean. No leak is left.", "Clean. No leak is left."),
+        ("It is clean. No leak is left.", "It is clean."),
+        ('{\n"findings": [{"title": "Leak"}],\n"overall_correctness": "patch is incorrect"}', "patch is incorrect"),
+    ],
+)
+def test_outcome_is_more_than_a_word_or_a_bracket(reply, outcome):
+    assert outcome_of(reply) == outcome

@@ -69,18 +69,22 @@ ENGLISH = Language(
         rf"|{_CLAUSE_START}(?:please )?(?:let me know|tell me) "
         r"(?:which|how you(?:'d| would)? (?:like|want) (?:me )?to)\b"
         r"|^(?:reply|say|type|confirm)\b.{0,80}\b(?:and i(?:'ll| will)|to (?:proceed|continue))\b(?<!word and i'll)"
-        r"|^(?:reply|respond|answer) with\b"
+        r"|^(?:reply|respond|answer) with\b|^choose one\b|^please review\b.{0,120}\bbefore (?:i|we)\b"
+        r"|\bstanding by for your go\b|\bon your go\b|^(?:do you )?want me to .{0,120}:$"
+        r"|\bonce you\b.{0,80}\b(?:let me know|tell me|reply here)\b"
+        r"|\b(?:let me know|tell me) (?:once you|when (?:done|you've|you're done))\b"
         r"|\b(?:i|we) (?:can't|cannot|can not|am unable to) (?:continue|proceed|go on|go further|finish)\b"
         r"|\bi(?:'m| am) blocked\b|\bi(?:'ll| will| still)? need (?:you to|your|from you)\b"
         r"|\b(?:waiting (?:for|on)|awaiting) your\b"
-        r"|\bonce you (?:confirm|approve)\b|\bbefore i (?:can )?(?:proceed|continue)\b.{0,30}\bneed\b",
+        r"|\bonce you (?:confirm|approve|clarify|answer)\b|\bbefore i (?:can )?(?:proceed|continue)\b.{0,30}\bneed\b",
         "greets": r"\b(?:how (?:can|may) i (?:help|assist)(?: you)?(?: with [\w ./-]{1,40})?"
         r"|what can i (?:help(?: you)? with|do for you)|what(?: would| do|'d) you (?:like|want|need) help with"
         r"|what (?:would you like (?:me )?to|do you want to|shall we|are we) work(?:ing)? on"
         r"|^what(?:'s| is)? next)(?: today| next)?\W*$",
         "courtesy": r"\b(?:anything|something|what) else\b.{0,40}\b(?:help|you(?:'d| would)? (?:like|need|want)|i can)"
         r"|^(?:is there |need )?anything else\W*$|\bany (?:other|more|further) questions\b"
-        r"|\bdoes (?:that|this) (?:help|clarify|answer)\b|^if (?!so\b)|\b(?:let me know|tell me|reply) if\b"
+        r"|\bdoes (?:that|this) (?:help|clarify|answer)\b|^if (?!so\b)"
+        r"|\b(?:let me know|tell me|reply) if\b(?!.{0,80}\bbefore (?:i|we)\b)"
         r"|\bif\b.{0,80}, (?:please|just|tell me|let me)|\bsay the word\b|\bfeel free\b",
         "addresses": r"\b(?:you|your|want me|(?:shall|should|can|may) (?:i|we)|(?:ok|okay|ready|want) to"
         r"|which (?:one|of|option|approach|way|fits)|(?:sounds?|looks?) (?:good|right|ok)|proceed|go ahead)\b",

@@ -16,7 +16,7 @@ class Context(Struct, frozen=True):
     checkout: str
     delivery: Delivery
     other_trees: Mapping[str, Tree] = {}  # by folder: those in a repository within its checkout, or beside it
-    foreign: frozenset[str] = frozenset()  # the folders where it ran git in any other repository
+    foreign: frozenset[str] = frozenset()  # folders where it ran git, which are not known to be the project's
     later_briefs: tuple[Document, ...] = ()
     rewritten_briefs: tuple[str, ...] = ()  # the paths of later briefs that now describe other work
     threads: tuple[Thread, ...] = ()

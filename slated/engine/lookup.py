@@ -17,6 +17,8 @@ from slated.rules.story import Story
 from slated.text import shown, visible
 from slated.workspace.location import location_of
 
+_Names = dict[Snapshot, list[str]]
+
 _CANDIDATES = 10
 _SHORT_NAME = 3  # letters, with which some id may well begin by chance, as with a branch `db`
 
@@ -79,34 +81,42 @@ async def watched_from(
 
 async def by_prefix(board: Board, prefix: str) -> Snapshot:
     """The one session whose id starts so, or else that goes by this name."""
-    if len(prefix) <= _SHORT_NAME and len(named := await _wholly_named(board, prefix)) == 1:
+    listed = await _listed_names(board) if len(prefix) <= _SHORT_NAME else None
+    if listed and len(named := _wholly_named(listed, prefix)) == 1:
         return named[0]
     await board.refresh(only=prefix)
     matches = board.matching(prefix)
     if len({match for _, match in matches}) > _CANDIDATES:
         raise Ambiguous(prefix, len(matches))
     found = await board.answer(matches)
-    if not found.sessions and not found.warnings and (named := await _by_name(board, prefix)):
-        if len(named) > 1:
-            raise Ambiguous(prefix, len(named), named[:_CANDIDATES])
-        return named[0]
+    if not found.sessions and found.warnings:
+        raise NotFound("; ".join(map(visible, found.warnings)))
     if not found.sessions:
-        raise NotFound("; ".join(map(visible, found.warnings)) or await _no_such_name(board, prefix))
+        return await _one_by_name(board, prefix, await _listed_names(board) if listed is None else listed)
     if len(found.sessions) > 1:
         raise Ambiguous(prefix, len(found.sessions), found.sessions)
     return found.sessions[0]
 
 
-async def _wholly_named(board: Board, typed: str) -> list[Snapshot]:
-    listed = (await board.listing()).sessions
-    return names.meant_by(typed, {one: [typed] for one in listed if typed in _names_of(one)}, _has_ended)
+async def _listed_names(board: Board) -> _Names:
+    return {one: _names_of(one) for one in (await board.listing()).sessions}
 
 
-async def _by_name(board: Board, typed: str) -> list[Snapshot]:
+def _wholly_named(listed: _Names, typed: str) -> list[Snapshot]:
+    return names.meant_by(typed, {one: [typed] for one, own in listed.items() if typed in own}, _has_ended)
+
+
+async def _one_by_name(board: Board, typed: str, listed: _Names) -> Snapshot:
+    if not (named := await _by_name(board, typed, listed)):
+        raise NotFound(_no_such_name(typed, listed))
+    if len(named) > 1:
+        raise Ambiguous(typed, len(named), named[:_CANDIDATES])
+    return named[0]
+
+
+async def _by_name(board: Board, typed: str, listed: _Names) -> list[Snapshot]:
     """Older sessions are only searched where no listed one has the whole name. A row's goal is the last resort."""
-    listed = (await board.listing()).sessions
-    named = {one: _names_of(one) for one in listed}
-    every = [name for own in named.values() for name in own]
+    named, every = listed, [name for own in listed.values() for name in own]
     if not any(names.is_whole(typed, name) for name in every):
         from slated.engine import search  # only now, so the start does not pay for it
 
@@ -124,11 +134,10 @@ async def _by_name(board: Board, typed: str) -> list[Snapshot]:
     return names.meant_by(typed, goals, _has_ended)
 
 
-async def _no_such_name(board: Board, typed: str) -> str:
+def _no_such_name(typed: str, listed: _Names) -> str:
     import difflib  # only now, so the start does not pay for it
 
-    listed = {name for one in (await board.listing()).sessions for name in _names_of(one)}
-    close = difflib.get_close_matches(typed[:100], listed, 1, cutoff=0.8)
+    close = difflib.get_close_matches(typed[:100], {name for own in listed.values() for name in own}, 1, cutoff=0.8)
     advice = f"did you mean {shown(close[0])}?" if close else "`slatectl status --all` lists them"
     return f'no session has an id or a name that starts with "{shown(typed)}"; {advice}'
 

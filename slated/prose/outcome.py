@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import islice
 
 from slated.prose.languages import languages_of, says
 from slated.prose.sentences import Sentence, sentences_of
@@ -22,8 +22,8 @@ def outcome_of(reply: str) -> str:
 def _outcome_in(opening: str) -> str:
     languages = languages_of(opening[:200])
     passed: list[Sentence] = []
-    found = [*islice((one for one in sentences_of(opening) if one.text), _SENTENCES)]
-    for sentence, after in zip_longest(found, found[1:]):
+    found = islice((one for one in sentences_of(opening) if one.text), _SENTENCES)
+    for sentence in found:
         if sentence.form == "table" or _is_label(sentence) or says(languages, "filler", sentence.words):
             passed.append(sentence)
         elif not sentence.text.endswith((":", "：")):
@@ -31,7 +31,7 @@ def _outcome_in(opening: str) -> str:
             if lead and lead.form == "prose" and lead.text.endswith(":") and len(lead.text) < _SHORT:
                 return f"{lead.text} {sentence.text}"
             is_one_word = sentence.form == "prose" and sentence.text.isascii() and " " not in sentence.text
-            if is_one_word and after and after.form == "prose" and after.text.endswith("."):
+            if is_one_word and (after := next(found, None)) and after.form == "prose" and after.text.endswith("."):
                 return f"{sentence.text} {after.text}"
             return sentence.text
         elif len(sentence.text) >= _SHORT:

@@ -16,6 +16,7 @@ from slated.events import Command
 from slated.facts import CheckClass, Hook, Hooks
 from slated.rules.acts import Acts, EditAct, GitAct, RunAct, position_of
 from slated.rules.debts import (
+    NO_RUN,
     Debt,
     debt_of,
     has_lost_its_files,
@@ -76,7 +77,7 @@ class Check(Struct, frozen=True, gc=False):
     @property
     def scope(self) -> Scope:
         """Its targets there are as typed."""
-        return self.run.scope if self.run else Scope()
+        return (self.run or NO_RUN).scope
 
     @property
     def reach(self) -> tuple[object, ...]:

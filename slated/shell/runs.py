@@ -240,10 +240,8 @@ def _sbt_tasks(index: int, link: Link) -> Run | None:
     tasks = tuple(re.split(r"[/:]", command[0].lstrip("+"))[-1] for command in commands)
     tasks = tuple("lintCheck" if task.startswith("scalafmtCheck") else task for task in tasks)
     narrowing = [" ".join(command) for command in commands if len(command) > 1 or "/" in command[0]]
-    run = Run(
-        index, link.words, link.folder, family="sbt", tasks=tasks, scope=scope_of_program((), " ".join(narrowing))
-    )
-    return run if tasks else None
+    scope = scope_of_program((), " ".join(narrowing))
+    return Run(index, link.words, link.folder, family="sbt", tasks=tasks, scope=scope) if tasks else None
 
 
 def _package_script(index: int, link: Link, name: str, folder: str | None) -> Run | None:
@@ -270,8 +268,8 @@ def _package_script(index: int, link: Link, name: str, folder: str | None) -> Ru
     runs_tests = kind_of_tasks(tasks) == "tests"
     scope = scope_of("npm", rest[1:], runs_tests=runs_tests, takes_patterns=runs_tests)
     scope = replace(scope, targets=tuple(one for one in scope.targets if one not in packages)).limited_to(packages)
-    run = Run(index, link.words, folder, family="npm", tasks=tasks, scope=scope)
-    return replace(run, package=_one_package(packages), workspace=_workspace(name, link.words))
+    package, workspace = _one_package(packages), _workspace(name, link.words)
+    return Run(index, link.words, folder, family="npm", tasks=tasks, scope=scope, package=package, workspace=workspace)
 
 
 def _one_package(packages: Sequence[str]) -> str:

@@ -84,20 +84,20 @@ def scope_of(tool: str, arguments: Sequence[str], *, runs_tests: bool, takes_pat
         return Scope()
     valued = _valued_in(tool)
     named = operands(arguments, valued)
-    targets = [word for word in _paths(named) if not (runs_tests and _REPORT.search(word))]
-    if tool in _TAKES_NAMES:
-        targets += [word for word in _sure_operands(arguments, valued) if word.isidentifier() and word != "discover"]
-    if tool == "unittest":
-        targets = [one if "/" in one or one.endswith(".py") else one.replace(".", "/") for one in targets]
     picked = [word for word in arguments if _ONE_TEST.search(word) or word in ("--lf", "--last-failed")]
     selectors = [word for word in options(arguments, _SELECTORS) if word not in ("", ".")]
-    selector = selectors[0] if selectors else " ".join(picked)
     limits = (*selectors, *picked, *filter(_SOME_FILES.search, named), *limits_of(tool, arguments))
     extras = (*_additions(tool, arguments), *_switches(tool, arguments))
     if tool.startswith("cargo "):  # its operands are parts of tests' names
         packages = tuple(options(arguments, ("-p", "--package")))
         selector = " ".join(named) or option(arguments, ("--test", "--bin", "--skip", "-E")) or ""
         return Scope(packages, selector=selector, limits=(*limits, *named), extras=extras)
+    targets = [word for word in _paths(named) if not (runs_tests and _REPORT.search(word))]
+    if tool in _TAKES_NAMES:
+        targets += [word for word in _sure_operands(arguments, valued) if word.isidentifier() and word != "discover"]
+    if tool == "unittest":
+        targets = [one if "/" in one or one.endswith(".py") else one.replace(".", "/") for one in targets]
+    selector = selectors[0] if selectors else " ".join(picked)
     patterns = (*dict.fromkeys((*_patterns(arguments), *targets)),) if takes_patterns else ()
     return Scope((*dict.fromkeys(targets),), patterns, selector, limits, extras, (*options(arguments, _EXCLUDING),))
 

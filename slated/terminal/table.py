@@ -15,6 +15,7 @@ _GAP = "  "
 _LEAST_TEXT = 64  # cells for the goal and the present moment, below which they get a line of their own
 _WIDEST_PROJECT = 34
 _LEAST_NAME = 14  # cells for both the project and the branch
+_GIVES_WAY = ((2, _LEAST_NAME), (4, 0), (2, 10), (1, 0), (3, 0), (2, 0), (0, 1))  # in order: a column, and down to what
 _WARNINGS = 3
 _HEADINGS = {"answer": "To answer", "fix": "To fix", "review": "To review", "rest": "The rest"}
 
@@ -90,15 +91,7 @@ def _rows(sessions: list[wire.Session], ids: dict[str, str], terminal: Terminal)
             first = _joined([*row[:4], *texts, row[4]], [*widths[:4], goal_width, now_width, widths[4]], terminal)
             rows.append([first, *_review_lines(session, indent, terminal)])
         return rows
-    for column, least in (
-        (2, _LEAST_NAME),
-        (4, 0),
-        (2, 10),
-        (1, 0),
-        (3, 0),
-        (2, 0),
-        (0, 1),
-    ):  # what gives way, in order
+    for column, least in _GIVES_WAY:
         excess = sum(width + len(_GAP) for width in widths if width) - len(_GAP) - terminal.width
         if excess > 0:
             widths[column] = 0 if column in (1, 4) else max(min(least, widths[column]), widths[column] - excess)

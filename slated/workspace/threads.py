@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from slated.base.memo import Files
+from slated.base.paths import basename
 from slated.facts import Document, Thread, Tree
 from slated.workspace.checkout import contained
 from slated.workspace.outline import outline
@@ -40,7 +41,7 @@ def threads_of(files: Files, tree: Tree, mentions: Iterable[str], wanted: str) -
 
 def _current(typed: str, slugs: list[str]) -> set[str]:
     """It may be typed as the folder's name or path, and in another case."""
-    name = typed.strip().rstrip("/").rpartition("/")[2].removeprefix("thread.")
+    name = basename(typed.strip().rstrip("/")).removeprefix("thread.")
     return {name} if name in slugs else {slug for slug in slugs if slug.casefold() == name.casefold()}
 
 

@@ -61,7 +61,8 @@ def share_after_a_merge(git: Git, tip: Tip, own: Sequence[CommitInfo], merge: Co
 
 def _has_the_resolution(git: Git, tip: Tip, merge: CommitInfo, as_one: CommitInfo) -> bool:
     """Whether the files that differ from both sides of the merge have arrived as it left them."""
-    resolved = {path: own for path, own in versions_by_path(git, [as_one]).items() if path in git.changes(merge)}
+    changed = git.changes(merge)
+    resolved = {path: own for path, own in versions_by_path(git, [as_one]).items() if path in changed}
     return all(
         completing(git, Committed(git, own), git.versions(tip, path, merge.time)) for path, own in resolved.items()
     )

@@ -192,9 +192,8 @@ def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | No
 
 def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: CommitInfo) -> Landing:
     position, commits, shares = made[-1].act.position, surviving(made), []
-    merged = git.commit(last.parents[1]) if len(last.parents) == 2 else None
     is_merged_back = commits and made[-1].act.committed_on in USUAL_TRUNKS  # as a fix is into `develop`
-    trunk = merged if merged and not is_merged_back and _side_with(git, tips, merged) else None
+    trunk = None if is_merged_back else _trunk_merged_by(git, tips, last)
     for tip in tips:
         if git.contains(tip, last):
             return _landed("Its last commit is on the default branch.", tip.side, position, last)
@@ -219,6 +218,12 @@ def _of_commits(git: Git, tips: tuple[Tip, ...], made: tuple[Made, ...], last: C
     if git.is_shallow and any(git.begins_after(tip, last.time + 1) for tip in tips):
         return Landing(None, "The clone is too shallow to tell.", commit=last.id)
     return Landing(False, "Its last commit is not on the default branch, nor its content.", commit=last.id)
+
+
+def _trunk_merged_by(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> CommitInfo | None:
+    """The commit of the default branch that a merge brought in."""
+    merged = git.commit(commit.parents[1]) if len(commit.parents) == 2 else None
+    return merged if merged and _side_with(git, tips, merged) else None
 
 
 def _left_out(

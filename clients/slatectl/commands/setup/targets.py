@@ -14,6 +14,9 @@ from slated.base.bundled import bundled
 from slated.base.files import read_text
 from slated.workspace.settings import user_file
 
+_BINDS_OUR_KEY = re.compile(
+    r"^\s*bind(?:-key)? +(?:-r +|-T +prefix +|-N +(?:'.*?'|\".*?\") +)*['\"]?([gG])['\"]? ", re.M
+)
 _SKILL_CALLS = [
     "/slated-audit",
     *(f"{agent.skill_sign}slated-audit in {agent.title}" for agent in CATALOGUE if agent.skill_sign != "/"),
@@ -59,13 +62,7 @@ def tmux_keys_taken() -> list[str]:
     """Those of ours that the person's own lines bind too."""
     (edit,) = edits_for("tmux")
     own = edit.take_out(read_text(str(edit.path)) or "")
-    return sorted(
-        {
-            *re.findall(
-                r"^\s*bind(?:-key)? +(?:-r +|-T +prefix +|-N +(?:'.*?'|\".*?\") +)*['\"]?([gG])['\"]? ", own, re.M
-            )
-        }
-    )
+    return sorted({*_BINDS_OUR_KEY.findall(own)})
 
 
 def has_default_flow() -> bool:

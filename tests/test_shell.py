@@ -295,3 +295,19 @@ def test_words_after_a_redirect_stay_with_their_command():
 def test_high_code_point_after_a_brace_does_not_crash_the_parser():
     for point in range(0x10000, 0x110000, 0x1111):
         assert parse(f"echo {{{chr(point)}}}; cat größe-{chr(point)}.txt").reads == (f"größe-{chr(point)}.txt",)
+
+
+@pytest.mark.parametrize("rest", ["pytest -q && echo ok", "pytest -q 2>&1 | tail", "cd app\npytest > out"])
+@pytest.mark.parametrize("pipeline", ["cat a | grep b | head -1", "a | b | c # é", "a | b | c \\\n  -x\n"])
+def test_line_after_a_pipeline_of_three_is_a_command_of_its_own(pipeline, rest):
+    assert kinds(f"{pipeline}\n{rest}\n" * 3) == ["tests"] * 3
+
+
+def test_timed_subshell_is_looked_into():
+    assert results("time (cd app && pytest)", 0) == "passed"
+
+
+def test_script_that_the_command_line_saved_is_read_when_it_runs():
+    save = "cat > /tmp/fix.py <<'E'\nopen('cart.py', 'w').write('')\nE\n"
+    for then, paths in (("python3 /tmp/fix.py", ["cart.py"]), ("python3 other.py", [])):
+        assert [change.path for _, change in parse(save + then).changes] == ["/tmp/fix.py", *paths]

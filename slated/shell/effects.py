@@ -105,9 +105,16 @@ def _changes(link: Link, links: Sequence[Link], index: int) -> Iterator[Change]:
         # A patch that is read from a file names nothing here, but changes something in this folder.
         yield from changes_in_patch(text) or ([Change(SWEEP)] if name == "patch" else [])
     elif name in ("python", "node", "ruby", "php", "bun"):
-        yield from _written_by_script(link.stdin or option(arguments, ("-c", "-e", "-r")) or "")
+        yield from _written_by_script(link.stdin or option(arguments, ("-c", "-e", "-r")) or _saved_code(links, index))
     elif name in ("Set-Content", "Add-Content") and (path := option(arguments, ("-Path", "-LiteralPath"))):
         yield Change(path)
+
+
+def _saved_code(links: Sequence[Link], index: int) -> str:
+    """Of a script that the command line has itself written, as by `cat > fix.py <<EOF`."""
+    script = operands(links[index].words[1:])[:1]
+    saving = (one for one in reversed(links[:index]) if one.words == ("cat",) and one.stdout in script)
+    return next((one.stdin or "" for one in saving), "")
 
 
 def _prints_own_text(links: Sequence[Link], index: int) -> bool:

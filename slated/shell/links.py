@@ -178,6 +178,8 @@ class _Walker:
         if start >= MAX_LINKS:
             self.may_have_left = True
             return []
+        if node.type == "command" and node.children[-1].type == "subshell":  # `time (…)`
+            node = node.children[-1]
         if node.type == "command":
             return self.command(stage, shell, context)
         unowned = replace(context, owns=False)

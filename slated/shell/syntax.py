@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -14,6 +15,9 @@ _ASCII_ONLY = bytes(range(128)) + b"." * 128
 _HEREDOC = re.compile(r"""<<(?<!<<<)(?!<)-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1""")
 _LONE_WORD = re.compile(r"\n[^\S\n]*+([A-Za-z_][\w.-]*+)[^\S\n]*+$", re.M)  # `^` would be tried everywhere
 _PLACEHOLDER = re.compile(r"slated_heredoc_(\d{1,6})_")
+_LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)\n")
+_MOST_PARSES = 4
+_ON_ONE_LINE = {"command", "file_redirect", "redirected_statement"}
 _FLATTENED = {"list", "pipeline", "redirected_statement", "ERROR"}
 _REDIRECTS = {"file_redirect", "herestring_redirect", "heredoc_redirect"}
 
@@ -44,10 +48,30 @@ def parse_tree(text: str) -> Node:
     """The grammar's scanner can crash the process on a high code point, so it is only ever shown ASCII."""
     encoded = text.encode(errors="replace")
     source = bytearray(encoded.translate(_ASCII_ONLY))
-    with _PARSER_LOCK:
-        tree = _PARSER.parse(source)
+    for _ in range(_MOST_PARSES):
+        with _PARSER_LOCK:
+            root = _PARSER.parse(source).root_node
+        if not (missed := [*_missed_ends(root, source)] if source.count(b"|") > 1 else []):
+            break
+        for end in missed:
+            source[end] = ord(";")
     source[:] = encoded  # nodes take their text from here
-    return tree.root_node
+    return root
+
+
+def _missed_ends(root: Node, source: bytearray) -> Iterator[int]:
+    """Where the grammar has read on into the next line, as it may after a pipeline of three."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if source.find(b"\n", node.start_byte, node.end_byte) < 0:
+            continue
+        pending += node.children
+        if node.type in _ON_ONE_LINE:
+            for one, following in pairwise(child for child in node.children if child.type != "comment"):
+                if _LINE_END.search(source, one.end_byte, following.start_byte):
+                    yield one.end_byte
+                    break
 
 
 def cut_heredocs(text: str, bodies: list[str]) -> str:

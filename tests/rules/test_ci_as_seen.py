@@ -1,5 +1,7 @@
 """CI as a session last saw it."""
 
+import json
+
 import pytest
 
 from tests.rules.test_audit_of_delivery import push_a_fix
@@ -113,3 +115,39 @@ def test_a_push_whose_result_does_not_show_may_have_mended_it(s):
     s.commit()
     s.run("git push -q origin total 2>&1 | tail -2; echo pushed")
     assert (review(s)["ci"], flags(s)) == (None, {})
+
+
+def check(name, conclusion, started="12:00"):
+    status, url = "COMPLETED" if conclusion else "IN_PROGRESS", f"host/runs/{'7' * 300}"
+    at = f"2026-07-01T{started}:00Z"
+    return {"conclusion": conclusion, "detailsUrl": url, "name": name, "startedAt": at, "status": status}
+
+
+def rollup(*rows, **more):
+    return json.dumps({"state": "OPEN", "statusCheckRollup": [check("a", "SUCCESS"), *rows], **more})
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("output", "state"),
+    [
+        (rollup(check("b", "SUCCESS"), check("c", "FAILURE")), "failed"),
+        (rollup(check("b", "SUCCESS"), check("c", "")), "pending"),
+        (rollup(check("b", "SKIPPED"), reviews=[{"state": "PENDING"}]), "passed"),
+        (rollup(check("b", "SUCCESS", "12:30"), check("b", "FAILURE")), "passed"),
+        (rollup(check("b", "SUCCESS"), {"context": "ci/old", "state": "FAILURE"}), "failed"),
+        (rollup(check("b", "CANCELLED")), None),
+        (rollup(check("b", "SUCCESS"))[:-30], None),
+        (rollup(check("b", "SUCCESS")).replace("777", "…900 tokens truncated…", 1), None),
+        (rollup(check("b", "FAILURE"))[:-30], "failed"),
+        (json.dumps({"conclusion": "success", "jobs": [{"conclusion": "failure"}]}, indent=2), "passed"),
+    ],
+    ids=range(10),
+)
+def test_json_is_read_whole(s, output, state):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix && git push -u origin total")
+    s.pretend("gh pr view --json state,statusCheckRollup", output)
+    assert review(s)["ci"] == state

@@ -12,10 +12,12 @@ from slated.events import Call, Command, Event, ToolUse
 from slated.rules.acts import GitAct, after
 from slated.rules.landing.requests import requests_opened
 from slated.rules.points import Point
-from slated.rules.review.ci_output import age_of_run, branches_shown, runs_not_passed, runs_shown, words_in
-from slated.rules.review.texts import TextOf, output_of
+from slated.rules.review.ci_json import words_in_json
+from slated.rules.review.ci_output import CI_WORDS, age_of_run, branches_shown, runs_not_passed, runs_shown, words_in
+from slated.rules.review.texts import TextOf, output_of, raw_output_of
 from slated.rules.review.words import CiState, Flag
 from slated.rules.story import Story
+from slated.shell.summaries import clean
 from slated.shell.views import shows_start_of
 
 _COMMAND = re.compile(
@@ -29,11 +31,7 @@ _PUSHED_TO = re.compile(r"^To \S{1,300}/([\w.-]{1,100})$", re.M)
 _TOOL = re.compile(r"check_runs|workflow_run|pull_request_status|pipeline_status")
 _MOST_LOOKS = 8  # that are read again, the latest first
 _CLOCK_SLACK, _ROUNDING = 30, 120  # seconds
-_STATES: dict[str, CiState] = {
-    **dict.fromkeys(("fail", "failed", "failure", "timed_out", "startup_failure", "x"), "failed"),
-    **dict.fromkeys(("pending", "queued", "in_progress", "running", "waiting", "*"), "pending"),
-    **dict.fromkeys(("pass", "passed", "success", "✓"), "passed"),
-}
+
 _WORST_FIRST: tuple[CiState, ...] = ("failed", "pending", "passed")
 
 
@@ -132,7 +130,7 @@ def ci_flags(seen: tuple[CiState, Command] | None) -> Iterator[Flag]:
 
 def _last_seen(looks: list[Command], push: _Push, text_of: TextOf) -> tuple[CiState, Command] | None:
     own = (look for look in reversed(looks) if not _is_of_another_repository(look, push.event, text_of))
-    read = (_seen_by(look, output_of(look, text_of), push) for look in own)
+    read = (_seen_by(look, raw_output_of(look, text_of), push) for look in own)
     seen = (one for one in read if not _is_of_another_push(one, push))  # lazily, as each output is read from disk
     for unread, one in enumerate(seen):
         if one.state == "pending" and unread:
@@ -144,9 +142,15 @@ def _last_seen(looks: list[Command], push: _Push, text_of: TextOf) -> tuple[CiSt
     return None
 
 
-def _seen_by(look: Command, output: str, push: _Push) -> _Seen:
+def _seen_by(look: Command, raw: str, push: _Push) -> _Seen:
+    output = clean(raw)
     since = datetime.fromtimestamp(max(push.event.at - _CLOCK_SLACK, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    states = {_STATES.get(word.lower()) for word in words_in(output, look.text, since, push.branches)}
+    words = words_in(output, look.text, since, push.branches)
+    if not (words or "run list" in look.text or "--log" in look.text):
+        words = words_in_json(raw)  # its lines are longer than `clean` keeps
+    states = {CI_WORDS.get(word.lower()) for word in words}
+    if "cancelled" in states:
+        states.discard("passed")
     if "gh run rerun" in look.text:
         states.add("pending")
     runs = frozenset(_NAMED_RUN.findall(look.text) or runs_shown(output))

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Collection
+from typing import Literal
 
+from slated.rules.review.words import CiState
+
+CI_WORDS: dict[str, CiState | Literal["cancelled"]] = {
+    **dict.fromkeys(("fail", "failed", "failure", "timed_out", "startup_failure", "x"), "failed"),
+    **dict.fromkeys(("pending", "queued", "in_progress", "running", "waiting", "*"), "pending"),
+    **dict.fromkeys(("pass", "passed", "success", "✓"), "passed"),
+    **dict.fromkeys(("cancel", "canceled", "cancelled"), "cancelled"),
+}
 _REFRESH = re.compile(r"Refreshing (?:checks|run) status")
 _CHECK_ROW = re.compile(r"([^\t]{1,200})[\t ](pass|fail|pending)(?:\t[\dhms]{1,12}(?:\t|$)|$)")
 _RUN_ROW = re.compile(r"(completed|in_progress|queued|pending|waiting)\t(\w*)\t[^\t]*\t([^\t]*)\t([^\t]*)\t")
 _RUN_HEADING = re.compile(r"^([X✓*]) (?P<branch>\S{1,200}) .{1,200}?· (?P<run>\d{1,20})$", re.M)
 _RUN_END = re.compile(r"^Run .{1,200} \((?P<run>\d{1,20})\) (?:has already )?completed with '(\w{1,20})'", re.M)
 _PIPELINE = re.compile(r"(?:Pipeline [Ss]tate: |status:\t)(\w{1,20})")
-_FIELD = re.compile(r'"(?:conclusion|status|state|bucket)": ?"(\w{1,20})"')
+
 _AGE = re.compile(r"^Triggered via \w+ about (\d{1,3}) (minute|hour|day|month)s? ago", re.M)
 _SECONDS = {"minute": 60, "hour": 3600, "day": 86_400, "month": 30 * 86_400}
 _LINKED_RUN = re.compile(r"^[^\t\n]{1,200}\t(?:fail|pending)\t[^\n]{0,300}/runs/(\d{1,20})", re.M)
@@ -51,6 +60,4 @@ def words_in(output: str, command: str, since: str, branches: Collection[str]) -
             latest[row[1]] = row[2]
         elif "glab" in command and (row := _PIPELINE.match(line)):
             latest["pipeline"] = row[1]
-    if latest or listed or "run list" in command or "--log" in command:
-        return [*(listed | latest).values()]
-    return _FIELD.findall(shown)
+    return [*(listed | latest).values()]

@@ -20,11 +20,16 @@ class Lines(Struct, frozen=True):
 
     removed: list[str] = []
     added: list[str] = []
-    after: list[str] = []  # the added ones among their context
+    before: list[str] = []  # the removed ones among their context
+    after: list[str] = []  # the added ones among theirs
 
 
 def output_of(command: Command, text_of: TextOf) -> str:
-    return clean((text_of(command) or "").removeprefix(f"$ {command.text}\n"))
+    return clean(raw_output_of(command, text_of))
+
+
+def raw_output_of(command: Command, text_of: TextOf) -> str:
+    return (text_of(command) or "").removeprefix(f"$ {command.text}\n")
 
 
 def lines_of(edit: EditAct, text_of: TextOf) -> Lines:
@@ -42,6 +47,5 @@ def lines_of(edit: EditAct, text_of: TextOf) -> Lines:
         elif is_its_file and line.startswith(("+", "-", " ")) and not line.startswith(("+++ ", "--- ")):
             bare = line[1:].strip()[:_LONGEST_LINE]
             (lines.removed if line[0] == "-" else lines.after).append(bare)
-            if line[0] == "+":
-                lines.added.append(bare)
+            (lines.added if line[0] == "+" else lines.before).append(bare)
     return lines

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
+from slated.prose.language import Language
 from slated.prose.languages import languages_of, says
 from slated.prose.sentences import Sentence, sentences_of
 
@@ -30,8 +31,7 @@ def _outcome_in(opening: str) -> str:
             lead = passed[-1] if passed and sentence.form == "item" else None
             if lead and lead.form == "prose" and lead.text.endswith(":") and len(lead.text) < _SHORT:
                 return f"{lead.text} {sentence.text}"
-            is_one_word = sentence.form == "prose" and sentence.text.isascii() and " " not in sentence.text
-            if is_one_word and (after := next(found, None)) and after.form == "prose" and after.text.endswith("."):
+            if _is_one_word(sentence) and (after := next(found, None)) and _tells_more(after, languages):
                 return f"{sentence.text} {after.text}"
             return sentence.text
         elif len(sentence.text) >= _SHORT:
@@ -39,6 +39,14 @@ def _outcome_in(opening: str) -> str:
         else:
             passed.append(sentence)
     return passed[0].text.rstrip(":：") if passed else ""
+
+
+def _is_one_word(sentence: Sentence) -> bool:
+    return sentence.form == "prose" and sentence.text.isascii() and sentence.text[:-1].isalpha()
+
+
+def _tells_more(sentence: Sentence, languages: tuple[Language, ...]) -> bool:
+    return sentence.form == "prose" and sentence.text.endswith(".") and not says(languages, "filler", sentence.words)
 
 
 def _is_label(sentence: Sentence) -> bool:

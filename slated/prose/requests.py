@@ -51,16 +51,18 @@ def _request_in(ending: str) -> Request | None:
             break
     if not requests:
         return None
-    request, choices = _joined(requests[::-1], languages), _choices_up_to(found, requests[0])
+    request, choices = _joined(requests[::-1], languages), _choices_around(found, requests[0])
     return request._replace(text=choices) if choices else request
 
 
-def _choices_up_to(found: list[Sentence], last: Sentence) -> str:
+def _choices_around(found: list[Sentence], last: Sentence) -> str:
     """A list that finishes a sentence, as "Want me to:" and then "…?", "both?". Its end alone would say nothing."""
-    end = found.index(last) + 1
-    items = [*takewhile(lambda one: one.form == "item", reversed(found[:end]))][::-1]
-    lead = found[end - len(items) - 1] if 0 < len(items) < end else None
-    return f"{lead.text} {' / '.join(one.text for one in items)}" if lead and _OPENS_CHOICES.search(lead.words) else ""
+    at = found.index(last)
+    while at and found[at].form == "item":
+        at -= 1
+    lead, items = found[at], [*takewhile(lambda one: one.form == "item", found[at + 1 :])]
+    opens = lead.text.endswith(":") if lead == last else _OPENS_CHOICES.search(lead.words)
+    return f"{lead.text} {' / '.join(one.text for one in items)}" if items and opens else ""
 
 
 def _is_question(sentence: Sentence) -> bool:

@@ -187,6 +187,16 @@ def test_outcome(reply, outcome):
         ("Want me to:\n\n- fix the tax?\n- round it?\n- both?", "Want me to: fix the tax? / round it? / both?"),
         ("It is fixed. Once you've tried it, let me know if anything is off.", None),
         ("It is fixed. Please run `npm install`.", None),
+        ("Should I:\n\n1. Add it now?\n2. Or commit first?", "Should I: Add it now? / Or commit first?"),
+        ("Want me to apply:\n\n- the tax\n- the total", "Want me to apply: the tax / the total"),
+        ("Let me know once you've paid and I'll retry.", "Let me know once you've paid and I'll retry."),
+        ("It is deployed. Let me know once you try it!", None),
+        ("Once you deploy, let me know how it goes!", None),
+        ("The server runs. Let me know when you're done and I'll shut it down.", None),
+        ("The linter now runs on your Go files too.", None),
+        ("Once you answer the prompts, it writes the file.", None),
+        ("Choose one and the preview updates.", None),
+        ("おそらくタイムゾーンが原因ではないでしょうか。", None),
     ],
 )
 def test_request_that_hands_over_or_lists_choices(reply, asked):

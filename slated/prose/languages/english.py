@@ -4,6 +4,7 @@ from slated.prose.language import Language
 
 _CHECK = r"(?:tests?|specs?|suites?|checks?|build|lint\w*|pytest|test_\w+)"
 _CLAUSE_START = r"(?:^\W{0,4}|[,;:—–] )(?:(?:so|just|now|then|and) )?"
+_AND_IT_GOES_ON = r"\b(?:and|so|then) (?:i|we)\b(?!.{0,12}(?:shut|stop|clean|delete))"  # with more than tidying up
 _DEDUCES = r"so the tests? (?:still )?pass(?:es)?\b(?! now| again)"  # it reasons, and reports no run
 _PUSHER = r"\b(?<!what )(?<!that )(?:i|we)(?:'ve| have)? "
 _PUSHABLE = (
@@ -45,15 +46,17 @@ ENGLISH = Language(
         r"|(?:^|: (?:\d\. )?)(?:then |please |now )?"
         r"(?:(?:re-?)?run .{0,80}\b(?:to|and) )?(?:verify|confirm|check that) ",
         "no_failures": r"\b(?:no|0|zero|without) (?:new |test |more )?"
-        r"(?:fail(?:ures?|ed|ing|s)?|errors?|regressions?|warnings?)\b|\bno longer fail\w*",
+        r"(?:fail(?:ures?|ed|ing|s)?|errors?|regressions?|warnings?)\b|\bno longer fail\w*"
+        r"|\b(?:with no|without) (?:issues|problems)\b|, no (?:\w+ )?changes (?:are |were )?(?:needed|required)\b",
         "failure": r"\bfail|\bci\b",
         "admits": r"^(?!.*\b(?:if|when|would|why|from)\b).*?(?:\bstill (?:fail\w*\b(?! \w+ly\b)|red\b|broken)"
         rf"|\b{_CHECK}\b(?: (?!that )[\w…]+){{0,3}} (?:fails?|(?:is|are) (?:failing|red))\b(?! (?:without|before))"
         r"|\b(?:[1-9]\d{0,4}|one|two|three) (?:\w+ ){0,2}(?:failed|failing|failures?)\b"
+        r"|\b[1-9]\d{0,4} red\b|^\W{0,4}all (?:[\w…-]+ ){1,4}tests failed because\b"
         rf"|\b{_CHECK} (?:\w+ )?(?:do not|don't|does not|doesn't) pass|\b(?:remaining|pre-?existing) (?:\w+ )?failure"
         r"|\bi (?:could not|couldn't|was unable to|wasn't able to) (?:fix|get|finish|make|push)"
         r"|\bpush (?:failed|was (?:rejected|refused)))"
-        r"|\b(?:the only|unrelated) (?:\w+ )?(?:fail|error|timeout)|\bonly the (?:\w+ ){1,2}fails?\b"
+        r"|\b(?:the only|unrelated) (?:\w+ )?(?:fail|error|timeout|warning is)|\bonly the (?:\w+ ){1,2}fails?\b"
         r"|\btests pass,? except\b|\bpass yet\b|\btests?, failing\b"
         r"|\b(?:failure|error)s? (?:is|are) (?:an? |all )?(?:pre-?existing|unrelated|expected|just)\b"
         r"|\bthe [1-9]\d{0,4} (?:\w+ )?errors (?:are|come from)\b(?! (?:now |all )?(?:fixed|gone|resolved))",
@@ -69,14 +72,16 @@ ENGLISH = Language(
         rf"|{_CLAUSE_START}(?:please )?(?:let me know|tell me) "
         r"(?:which|how you(?:'d| would)? (?:like|want) (?:me )?to)\b"
         r"|^(?:reply|say|type|confirm)\b.{0,80}\b(?:and i(?:'ll| will)|to (?:proceed|continue))\b(?<!word and i'll)"
-        r"|^(?:reply|respond|answer) with\b|^choose one\b|^please review\b.{0,120}\bbefore (?:i|we)\b"
-        r"|\bstanding by for your go\b|\bon your go\b|^(?:do you )?want me to .{0,120}:$"
-        r"|\bonce you\b.{0,80}\b(?:let me know|tell me|reply here)\b"
-        r"|\b(?:let me know|tell me) (?:once you|when (?:done|you've|you're done))\b"
+        r"|^(?:reply|respond|answer) with\b|^choose one(?:\W*$| and i\b)|^please review\b.{0,120}\bbefore (?:i|we)\b"
+        r"|\bstanding by for your go\b|\bready\b.{0,80}\bon your go\W*$|^(?:do you )?want me to .{0,120}:$"
+        rf"|{_CLAUSE_START}once you\b.{{0,80}}\b(?:let me know|tell me|reply here)(?:\W*$|.{{0,80}}{_AND_IT_GOES_ON})"
+        rf"|{_CLAUSE_START}(?:let me know|tell me) (?:once you|when (?:done|you've|you're done))\b"
+        rf".{{0,80}}{_AND_IT_GOES_ON}|\bthen (?:let me know|tell me) when done\b"
         r"|\b(?:i|we) (?:can't|cannot|can not|am unable to) (?:continue|proceed|go on|go further|finish)\b"
         r"|\bi(?:'m| am) blocked\b|\bi(?:'ll| will| still)? need (?:you to|your|from you)\b"
         r"|\b(?:waiting (?:for|on)|awaiting) your\b"
-        r"|\bonce you (?:confirm|approve|clarify|answer)\b|\bbefore i (?:can )?(?:proceed|continue)\b.{0,30}\bneed\b",
+        r"|\bonce you (?:confirm|approve|(?:clarify|answer)\b.{0,80}, (?:i|we))\b"
+        r"|\bbefore i (?:can )?(?:proceed|continue)\b.{0,30}\bneed\b",
         "greets": r"\b(?:how (?:can|may) i (?:help|assist)(?: you)?(?: with [\w ./-]{1,40})?"
         r"|what can i (?:help(?: you)? with|do for you)|what(?: would| do|'d) you (?:like|want|need) help with"
         r"|what (?:would you like (?:me )?to|do you want to|shall we|are we) work(?:ing)? on"

@@ -44,7 +44,7 @@ def folder_of(path: str) -> str:
 
 
 def folders_above(path: str) -> list[str]:
-    """Of a relative path: `a` and `a/b` for `a/b/c`."""
+    """`a` and `a/b` for `a/b/c`."""
     return [path[:index] for index, character in enumerate(path) if character == "/"]
 
 

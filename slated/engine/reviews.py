@@ -19,6 +19,7 @@ from slated.rules.reports.audit.report import Context
 from slated.rules.review.cautions import cautions_of
 from slated.rules.review.ci import ci_flags, ci_of
 from slated.rules.review.core import review_of
+from slated.rules.review.tidying import tidyings_since_a_pass
 from slated.rules.review.words import CiState, Flag, Meeting
 from slated.workspace.audit import with_documents
 from slated.workspace.unfinished import unfinished_in
@@ -115,4 +116,5 @@ def audit_context(files: Files, snapshot: Snapshot, thread: str = "") -> Context
     unfinished = unfinished_in(files, (*checkout.trees, *checkout.nested.values()))
     told = told_findings(snapshot)
     context = replace(bare_context(snapshot), unfinished=unfinished, seen_ci=told.ci, cautions=told.cautions)
+    context = replace(context, tidyings=tidyings_since_a_pass(snapshot.story, _Texts(snapshot.source)))
     return with_documents(files, context, snapshot.story, checkout, snapshot.source, thread)

@@ -114,11 +114,15 @@ def overlaps(check: Check, debt: Debt) -> bool:
         return False
     if picks_any(check, theirs):
         return True
-    if check.tool == debt.tool and any(are_related(mine, other) for mine in check.targets for other in debt.named):
+    if debt.named and check.tool == debt.tool and all(_is_among(one, check.targets) for one in debt.named):
         return True  # the fault may have lain in a file that those import
     if check.runner and not check.targets and not debt.is_of_a_workspace and _surely_picks_none(check, theirs):
         return False
     return not (check.targets and theirs) or any(are_related(mine, other) for mine in check.targets for other in theirs)
+
+
+def _is_among(path: str, targets: tuple[str, ...]) -> bool:
+    return any(not target or inside(path, target) for target in targets)
 
 
 def _pattern_words(check: Check) -> list[str]:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from slated.base.markdown import without_links
 from slated.events import Prompt
 from slated.rules.acts import EditAct, between, last_before
+from slated.rules.goal import Goal
 from slated.rules.points import typed
-from slated.rules.reports.titles import carries_on, is_a_title, reads_as_words, request_in
+from slated.rules.reports.titles import TITLE, carries_on, delivers, is_a_remark, is_a_title, reads_as_words, request_in
 from slated.rules.story import Story
 
 _GREETING = re.compile(r"\W*(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: (?P<name>\w+))?\W*")
@@ -31,8 +32,22 @@ def headline_of(story: Story) -> str:
         return _latest_request(story, -1, math.inf) or conversation.title or typed(first)
     landed_at = story.git.landing.position
     moved_on = _request_since(story, landed_at) if landed_at is not None else ""
-    is_a_fragment = goal.source == "prompt" and first.command and _CONTINUES.match(goal.text)
-    return moved_on or without_links((typed(first) if is_a_fragment else goal.text)[:_READ])
+    return moved_on or without_links(_opening(goal, first, conversation.title)[:_READ])
+
+
+def _opening(goal: Goal, first: Prompt, agents_title: str | None) -> str:
+    if goal.source == "issue" and _holds_its_number(goal):
+        return goal.text.partition(" ")[2]
+    if goal.source != "prompt":
+        return goal.text
+    if agents_title and len(goal.text) > TITLE and not is_a_title(request_in(first)):
+        return agents_title
+    return typed(first) if first.command and _CONTINUES.match(goal.text) else goal.text
+
+
+def _holds_its_number(goal: Goal) -> bool:
+    """Early enough to show on a row, without the one that leads it."""
+    return bool(re.match(rf"#{goal.issue} .{{0,30}}#{goal.issue}\b", goal.text))
 
 
 def goal_says_nothing(story: Story) -> bool:
@@ -82,4 +97,7 @@ def _latest_request(story: Story, start: int, end: float) -> str:
 
 @lru_cache(maxsize=256)
 def _can_head(prompt: Prompt, agent: str) -> bool:
-    return _asks_something(prompt, agent) and (is_a_title(request := request_in(prompt)) or reads_as_words(request))
+    if not _asks_something(prompt, agent) or (prompt.command and delivers(prompt)):
+        return False
+    request = request_in(prompt)
+    return is_a_title(request) or (reads_as_words(request) and not is_a_remark(prompt.text))

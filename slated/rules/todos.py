@@ -62,8 +62,10 @@ def _rewritten(before: list[Task], act: Act, items: tuple[Todo, ...]) -> list[Ta
     texts = {todo.text for todo in items}
     kept = {task.todo.text: task for task in before if task.todo.text in texts}
     gone, listed = _Gone([task for task in before if kept.get(task.todo.text) is not task], items), []
-    for todo in items:
+    for number, todo in enumerate(items):
         task = kept.pop(todo.text, None) or gone.take_reworded(todo)
+        if task is None and len(before) == len(items):
+            task = gone.take_if_alike(before[number], todo)
         if task is None:
             task = Task(todo, act, act)
         elif task.todo != todo:
@@ -79,6 +81,7 @@ class _Gone:
 
     def __init__(self, tasks: list[Task], items: tuple[Todo, ...]) -> None:
         self.tasks = dict(enumerate(tasks))
+        self._numbers = {task: number for number, task in self.tasks.items()}
         questions = [key_words(todo.text) for todo in items] if tasks else []
         self._open, self._done = (Overlaps(says_the_same, questions) for _ in range(2))
         for number, task in self.tasks.items():
@@ -96,3 +99,11 @@ class _Gone:
         for group in groups:
             group.discard(first)
         return self.tasks.pop(first)
+
+    def take_if_alike(self, task: Task, todo: Todo) -> Task | None:
+        """For an open task whose place in the list `todo` has taken, two key words in common are enough."""
+        number = self._numbers.get(task, -1)
+        if number not in self.tasks or task.is_done or len(key_words(task.todo.text) & key_words(todo.text)) < 2:
+            return None
+        self._open.discard(number)
+        return self.tasks.pop(number)

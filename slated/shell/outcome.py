@@ -171,8 +171,10 @@ class _Case(Printed):
 
     def weigh_merge(self, index: int) -> None:
         """gh merges first, and then fails to tidy up where another worktree has one of the branches."""
-        is_the_only_one = sum(link.words[:2] == ("gh", "pr") for link in self.links[: index + 1]) == 1
-        if is_the_only_one and matches(_FAILED_TO_TIDY, self.view(index).text):
+        switching = (("gh", "pr", "merge"), ("gh", "pr", "checkout"))
+        if not any(link.words[:3] in switching for link in self.links[:index]) and matches(
+            _FAILED_TO_TIDY, self.view(index).text
+        ):
             self.verdicts[index] = Verdict("passed", "only deleting the local branch failed")
 
     def may_commit_again(self, index: int) -> bool:

@@ -182,7 +182,7 @@ def _run_of(index: int, link: Link, runner: Runner, called: str, arguments: list
         link.folder,
         runner,
         tasks=parts,
-        scope=scope.limited_to((*link.packages, *hooks, *parts)),
+        scope=scope.limited_to((*link.packages, *hooks)),
         package=_one_package(link.packages),
         workspace="goes on" if is_a_solution else None,
         called=called,

@@ -240,13 +240,24 @@ def test_what_is_no_commit_of_its_work(s, command, output, code):
     assert (Has("last commit was rejected") in [point["text"] for point in audit["open"]]) is ("rtk" in command)
 
 
-def test_merge_that_only_failed_to_delete_its_local_branch_was_made(s):
+@pytest.mark.parametrize("merge", ["gh pr merge --squash -d", "gh pr view; gh pr merge --squash -d"])
+def test_merge_that_only_failed_to_delete_its_local_branch_was_made(s, merge):
     s.branch("total")
     s.prompt("Fix the total")
     s.edit()
     s.commit()
     s.run("git push -u origin total")
-    s.pretend("gh pr merge --squash -d", "failed to run git: fatal: 'main' is already checked out at '/shop'\n", 1)
+    s.pretend(merge, "failed to run git: fatal: 'main' is already checked out at '/shop'\n", 1)
     s.reply("It is merged to main.")
     s.expect(landed=None)
     assert s.view("audit")["verdict"] == "yes"
+
+
+def test_claim_of_a_push_holds_though_the_line_of_its_commit_was_cut(s):
+    s.branch("total")
+    s.prompt("Fix the total")
+    s.edit()
+    s.run("git commit -am Fix | tail -1 && git push origin total 2>&1 | tail -1")
+    s.reply("Committed and pushed.")
+    s.project.run("git push -q origin :total")
+    assert audit(s)["open"] == []

@@ -42,6 +42,7 @@ def edited(s):
         ("pytest", "FAILED tests/test_a.py::test_one", "pytest -q unit", "pytest --junit-xml out/report.xml"),
         ("python -m unittest test_cart", "", "python -m unittest test_tax", "python -m unittest discover"),
         ("mypy app/cart.py", "config.py:1: error: Wrong type", "mypy tools", "mypy app/"),
+        ("mypy app", "app/tax.py:1: error: Wrong type", "mypy app/cart.py", "mypy app"),
         ("jest", JEST_FAILED, "jest --color tax.test.js", "jest --color"),
         ("cargo test --test test_cart", "", "cargo test --test test_tax", "cargo test"),
         ("pytest", FAILED, "nox -s lint mypy -db none", "nox -s lint tests"),
@@ -295,6 +296,8 @@ def test_any_pass_of_its_tool_clears_the_failure_of_a_scratch_copy(s, target, re
         ("phpunit", "phpunit --testsuite Unit", "phpunit --log-junit out/report.xml"),
         ("tsc -p a/tsconfig.json", "tsc -p b/tsconfig.json", "tsc --noEmit --project a/tsconfig.json"),
         ("tox -e py,lint", "tox -e py", "tox -e lint,py"),
+        ("tox -e py,lint", "tox -e py", "tox -e py,lint,docs"),
+        ("tox", "tox -e py", "tox"),
         ("ruff check", "ruff check --select F", "ruff check --fix"),
     ],
 )

@@ -105,6 +105,52 @@ def test_todo_list_with_a_tick_stays_open_through_corrections(s):
     assert still_open(s) == [Has("Write the tests")]
 
 
+def test_todo_list_with_a_tick_is_left_behind_once_later_work_has_landed(s):
+    s.prompt("Add a coupon helper")
+    s.todos("x Write the helper", "Run the tests")
+    s.reply()
+    for request in ("Add the tax", "Add express shipping"):
+        s.prompt(request)
+        s.edit()
+        s.reply()
+    s.run("git commit -am Ship && git push")
+    s.reply()
+    assert still_open(s) == []
+
+
+@pytest.mark.parametrize(("text", "is_lost"), [("Run focused tests, push and update it", False), ("Format it", True)])
+def test_todo_that_takes_anothers_place_may_reword_it(s, text, is_lost):
+    s.prompt("Add a coupon helper")
+    s.todos("x Write the helper", "Run focused and full validation, then update the request")
+    s.todos("x Write the helper", f"x {text}")
+    s.reply()
+    assert (Has("left off") in [one["text"] for one in s.view("audit")["missed_value"]]) is is_lost
+
+
+def test_tick_holds_though_the_agents_list_was_cleared(s):
+    s.prompt("Add a coupon helper")
+    s.task("Write the helper", "")
+    s.call("TaskUpdate", True, taskId="1", status="completed")
+    s.result("Task not found", {"success": False, "taskId": "1", "error": "Task not found"})
+    s.reply()
+    assert still_open(s) == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [
+        (f"Context: notes from yesterday. {'It leaks. ' * 20}", "Find the leak"),
+        (f"Fix the cart. {'It leaks. ' * 20}", "Fix the cart."),
+        ("Why does it leak?", "Why does it leak?"),
+        ("Address the review of #19 today", "Address the review of #19 today"),
+    ],
+)
+def test_headline_is_the_agents_title_where_the_prompt_makes_a_poor_one(s, asked, shown):
+    s.prompt(asked)
+    s.note("ai-title", aiTitle="Find the leak")
+    assert headline(s).startswith(shown)
+
+
 def test_headline_is_the_request_behind_the_latest_edits(s):
     ship(s)
     for request, file in (("Fix the typo in the README", "README.md"), ("Add express shipping", "express.py")):
@@ -120,6 +166,9 @@ def test_headline_is_the_request_behind_the_latest_edits(s):
         ("merged, clean up the branch", False),
         ("ok lets get back to main", False),
         ("switch to master and pull the latest", False),
+        ("all four", False),
+        ("resume please", False),
+        ("把税率改成百分之十", True),
         ("Remove the branch picker", True),
         ("Clean up the cart", True),
     ],

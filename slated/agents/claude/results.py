@@ -160,7 +160,8 @@ class Calls:
             log.plan_mode(True)
         elif isinstance(call, Todos) and not call.whole:
             details = loose(row.tool_use_result)
-            if details.get("success") is False:
+            # Claude Code may have cleared the list, and the agent's tick holds all the same.
+            if details.get("success") is False and details.get("error") != "Task not found":
                 log.settle(call, "failed")
             elif made := text_at(object_of(details.get("task")), "id") or "".join(
                 _TASK_MADE.findall(result_text(block))

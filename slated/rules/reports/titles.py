@@ -146,6 +146,11 @@ def _capitalised(sentence: str) -> str:
     return sentence[0].upper() + sentence[1:] if first.isalpha() and first.islower() else sentence
 
 
+def is_a_remark(text: str) -> bool:
+    """Whether it names next to nothing, as "all four" does. Words cannot be counted in a script with no spaces."""
+    return text.isascii() and len(key_words(text) - _EMPTY) < 2
+
+
 def reads_as_words(request: str) -> bool:
     """Whether it names something, and is no pasted output."""
     return len(key_words(request) - _EMPTY) >= 1 and not _PASTED.search(request[:80])

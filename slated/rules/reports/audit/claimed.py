@@ -76,7 +76,8 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
         return _failed(last) if last.stands else Doubt("unread", f"the result of {last.label} could not be read")
     if changed:
         name = name_of_changed(changed[-1].path)
-        return Doubt("other", f"{name} was edited after the last pass", f"{name} changed since")
+        edits = frozenset(one.position for one in changed)
+        return Doubt("stale", f"{name} was edited after the last pass", f"{name} changed since", edits)
     return None
 
 

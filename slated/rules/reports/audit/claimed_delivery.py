@@ -57,7 +57,7 @@ def _is_of_earlier_work(claim: str, story: Story, context: Context) -> bool:
 def _may_have_pushed(story: Story) -> bool:
     """Unseen: by a quiet `git push` whose result does not show, by another program's `push`, or by someone else."""
     logs, since = story.conversation.logs, story.commits[-1].event.at if story.commits else 0
-    if not story.conversation.log.has_results or has_an_unread_subagent(story):
+    if not story.conversation.log.has_results or has_an_unread_subagent(story, story.edits):
         return True
     later = after(story.acts.git, story.commits[-1].position if story.commits else None)
     if pushes := [act for act in later if act.action.verb == "push"]:
@@ -85,12 +85,14 @@ def _rebased_since_pushing(story: Story) -> bool:
 
 def _reported_its_push(story: Story) -> bool:
     """Git named the branch of its last commit as pushed. The remote may have dropped the branch since."""
-    if not (story.commits and story.pushed_after_committing):
+    tried = [act for act in story.acts.git if act.action.verb == "commit" and act.verdict.result != "failed"]
+    if not (tried and after(story.pushes, tried[-1].position)):
         return False
-    commit, push = story.commits[-1], story.pushes[-1]
+    commit, push = tried[-1], story.pushes[-1]
     if not (commit.outcome and push.outcome) or after(story.edits, commit.position) or _rebased_since_pushing(story):
         return False
-    return any(ref.branch == made.branch for made in commit.outcome.git.commits[-1:] for ref in push.outcome.git.pushed)
+    branch = made[-1].branch if (made := commit.outcome.git.commits) else story.branch  # `| tail -1` hides the line
+    return any(ref.branch == branch for ref in push.outcome.git.pushed)
 
 
 def _against_a_push(claim: str, story: Story, context: Context, pushed: bool | None) -> str | None:

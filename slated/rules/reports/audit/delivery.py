@@ -54,8 +54,7 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
 
 
 def _what_is_done(story: Story, context: Context, audit: Audit, pushed: bool | None) -> None:
-    landing, scratch = story.git.landing, context.foreign.difference(act.folder for act in story.pushes)
-    commits = [act for act in story.commits if act.folder not in scratch]
+    landing, commits = story.git.landing, [act for act in story.commits if act.folder not in context.foreign]
     if files := list(dict.fromkeys(edit.change.path for edit in story.edits)):
         audit.done.append(Point(f"edited {first_few(files, _NAMED, name_of_changed)}", story.edits[-1].event))
     if commits:
@@ -63,8 +62,10 @@ def _what_is_done(story: Story, context: Context, audit: Audit, pushed: bool | N
         audit.done.append(Point(f"made {counted(len(commits), 'commit')}{subject}", commits[-1].event))
     elif story.git.committed:
         audit.done.append(Point("committed"))
-    if elsewhere := [act for act in story.commits if act.folder in scratch]:
-        audit.evidence.append(Point(f"made {counted(len(elsewhere), 'commit')} in another folder", elsewhere[-1].event))
+    if elsewhere := [act for act in story.commits if act.folder in context.foreign]:
+        may_be_scratch = context.foreign.isdisjoint(act.folder for act in story.pushes)
+        point = Point(f"made {counted(len(elsewhere), 'commit')} in another folder", elsewhere[-1].event)
+        (audit.evidence if may_be_scratch else audit.done).append(point)
     if pushed:
         audit.done.append(Point("pushed", story.pushes[-1].event) if story.pushes else Point("its branch is pushed"))
     if landing.landed:

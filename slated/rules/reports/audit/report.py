@@ -27,6 +27,7 @@ class Context(Struct, frozen=True):
     ci: str = ""  # what the asker has just seen of it
     seen_ci: CiState | None = None  # as the session last saw it
     cautions: tuple[Flag, ...] = ()
+    tidyings: frozenset[int] = frozenset()  # the positions of edits that cannot have broken the tests
     has_ci: bool = True
     has_test_hook: bool = False  # before a commit
     is_gone: bool = False  # the checkout, and with it all knowledge of its hooks

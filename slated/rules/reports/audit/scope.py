@@ -61,11 +61,11 @@ def _only_studies_its_brief(story: Story) -> bool:
 
 
 def _has_left_its_todos(story: Story) -> bool:
-    """Whether it never ticked a list that it writes whole, and has gone on to work on several other requests."""
+    """Whether it has worked on several requests since a list that it writes whole, and has landed or never ticked."""
     last = story.acts.todos[-1] if story.acts.todos else None
     if not (last and isinstance(last.event, Todos) and last.event.whole):
         return False
-    if any(todo.status == "completed" for todo in last.event.items):
+    if not story.git.landing.landed and any(todo.status == "completed" for todo in last.event.items):
         return False
     starts = [position for position, _ in story.prompts_that(_is_a_new_request) if position > last.position]
     return sum(bool(between(story.edits, *turn)) for turn in pairwise([*starts, math.inf])) >= _MOVED_ON_AFTER
@@ -102,7 +102,7 @@ class _Lists:
                 point = Point(f"todo list: {item} is not ticked", task.changed.event, remedy=remedy)
                 self._unticked(point, (task.todo.text, task.made.position))
         elif unticked:
-            audit.missed.append(_naming("on a todo list that it never ticked, before it took other requests", unticked))
+            audit.missed.append(_naming("left unticked on a todo list, before it took other requests", unticked))
         kept = {task.todo.text for task in tasks if not task.dropped}
         lost = {task.todo.text: task for task in tasks if task.dropped and task.left_off and task.todo.text not in kept}
         if lost:

@@ -35,7 +35,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
             audit.missed.append(Point(f"{name} was stopped before it reported"))
     if reported := sum(subagent.state == "finished" for subagent in subagents):
         audit.done.append(Point(f"{counted(reported, 'subagent')} reported and ended"))
-    if has_an_unread_subagent(story):
+    if has_an_unread_subagent(story, story.edits):
         audit.evidence.append(Point(UNREAD_SUBAGENTS))
 
 

@@ -3,26 +3,31 @@
 import re
 from typing import Literal, NamedTuple
 
+from slated.base.paths import basename
 from slated.events import ToolUse
 from slated.prose.claims import is_about_some_tests
-from slated.rules.acts import Act, GitAct, RunAct, after, position_of
+from slated.rules.acts import Act, EditAct, GitAct, RunAct, after, position_of
 from slated.rules.checks import Check
 from slated.rules.points import quote
 from slated.rules.reports.audit.report import Context
 from slated.rules.story import Story
+from slated.shell.summaries import any_pass_in
 
 UNREAD_SUBAGENTS = "its subagents left no transcripts of their own, so what they edited and ran may be unseen"
 
 _NAMES_A_HOOK = re.compile(r"(?i)pre-(?:commit|push)|\bhooks?\b")
+_OPENS_A_RUN = re.compile(r"^(?:=== RUN |=+ test session starts|running \d+ tests?$| ?RUN +v\d)", re.M)
+_I_RAN_THEM = re.compile(r"(?i)\bI(?:'ve| have| just)* (?:re-?)?r[au]n\b.{0,80}\b(?:pass|green)")
 _RUNS_PROGRAMS = re.compile(r"(?:^|_)(?:(?:exec|execute|run|command|process)$|(?:shell|terminal|bash|tests?)(?:_|$))")
 
 
 class Doubt(NamedTuple):
     """What stands against a claim."""
 
-    kind: Literal["no run", "failed", "unread", "other"]
+    kind: Literal["no run", "failed", "unread", "stale", "other"]
     words: str
     briefly: str = ""  # for a row, where that differs
+    changes: frozenset[int] = frozenset()  # the positions of those that made a pass stale
 
 
 def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str | None:
@@ -36,20 +41,35 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
         return "which may rest on a git hook that was not seen to run tests"
     if doubt.kind == "failed":
         return None
+    if doubt.kind == "stale" and doubt.changes <= context.tidyings:
+        return "which was seen before its last edits, to comments, layout or a linter's settings"
+    if _was_shown_a_run(story, edited):
+        return "which may rest on a run that the person reported"
     if gate := next(filter(_is_a_gate_with_no_tests, after(story.checks.all, edited)), None):
         return f"which may rest on {gate.label}, though that was not seen to run tests"
     if context.has_test_hook and any(map(_may_have_committed_unseen, after(story.acts.git, since))):
         return "which may rest on the hook of a commit whose result is hidden"
     if doubt.kind == "no run" and not story.edits and is_about_some_tests(claim):
         return "which may be another's report, as it changed nothing and ran no test"
-    if doubt.kind == "no run" and (program := next(filter(_may_test, after(story.acts.attempts, edited)), None)):
+    is_in_doubt = doubt.kind == "no run" or is_about_some_tests(claim)
+    if is_in_doubt and (program := next(filter(_may_test, after(story.acts.attempts, edited)), None)):
         return f"which may rest on {quote(program.event.text, 60)}, though that is not known as a check"
     log = story.conversation.log
     if not log.has_results and (doubt.kind != "no run" or log.last_call is None):  # with no call, it may record none
         return "which a transcript with no results cannot show"
     if doubt.kind == "unread" and (run := next(filter(_may_have_shown_a_pass, after(story.checks.all, edited)), None)):
         return f"which may rest on {run.label}, though its result is unknown"
-    return "which only a subagent whose transcript is missing could show" if has_an_unread_subagent(story) else None
+    if has_an_unread_subagent(story, story.code_edits):
+        return "which only a subagent whose transcript is missing could show"
+    return None
+
+
+def _was_shown_a_run(story: Story, edited: int) -> bool:
+    """Whether the last prompt came after its last edit, and is a runner's output or says that the tests pass."""
+    if not story.prompts or story.prompts[-1][0] < edited:
+        return False
+    text = story.prompts[-1][1].text
+    return bool(_OPENS_A_RUN.search(text) or any_pass_in(f"{text}\n") or _I_RAN_THEM.search(text))
 
 
 def _is_a_gate_with_no_tests(check: Check) -> bool:
@@ -66,7 +86,8 @@ def _may_test(act: RunAct | GitAct) -> bool:
     """A program of the project's, on a command line that speaks of tests: `cc test_tax.c -o t && ./t`."""
     if not isinstance(act, RunAct) or act.event.state != "ok":
         return False
-    return act.run.script == act.run.words[0] and "test" in act.event.text.lower()
+    is_its_own = act.run.script == act.run.words[0]
+    return "test" in (act.event.text if is_its_own else basename(act.run.script or "")).lower()
 
 
 def _ran_its_hooks(act: GitAct) -> bool:
@@ -83,8 +104,8 @@ def _may_have_shown_a_pass(check: Check) -> bool:
     return check.runs_tests and check.result == "unknown" and outcome is not None and outcome.may_show_a_pass
 
 
-def has_an_unread_subagent(story: Story) -> bool:
-    """Whether one reported after the last edit, and what it ran cannot be seen."""
-    conversation, edited = story.conversation, story.edits[-1].event.at if story.edits else 0
+def has_an_unread_subagent(story: Story, edits: list[EditAct]) -> bool:
+    """Whether one reported after the last of these edits, and what it ran cannot be seen."""
+    conversation, edited = story.conversation, edits[-1].event.at if edits else 0
     reported = [call for call in conversation.log.delegations if call.state == "ok" and call.ended >= edited]
     return bool(reported) and not conversation.children

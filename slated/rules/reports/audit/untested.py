@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from slated.base.paths import basename
+from slated.base.paths import basename, folders_above
 from slated.events import Event
 from slated.facts import Delivery
 from slated.rules.acts import EditAct, GitAct, after, between, by_path, position_of
@@ -56,7 +56,10 @@ class CodeChanges:
     def _changed(self, position: int) -> Iterator[Untested]:
         restores = restores_among(after(self._story.acts.git, position))
         files = self._edits if restores else by_path(filter(is_code, after(self._story.edits, position)))
+        scratch = {path: own[-1].position for path, own in files.items() if self._is_removed_scratch(path, own[-1])}
         for path, edits in files.items():
+            if scratch and any(scratch.get(folder, -1) > edits[-1].position for folder in folders_above(path)):
+                continue  # it went with its folder
             as_it_was = self._copied_back_at(path, after(edits, position), position)
             later = after(edits, as_it_was)
             covering = (one for one in reversed(restores) if one[0].position > as_it_was and covers(*one, path))
@@ -87,6 +90,9 @@ class CodeChanges:
         if is_new or (shift.kind == "restore" and shift.ref):
             return False
         return not between(edits, *sorted((saved, position)))
+
+    def _is_removed_scratch(self, path: str, last: EditAct) -> bool:
+        return last.change.how == "delete" and path in self._delivery.never_tracked
 
     def _was_scratch(self, removed: str) -> bool:
         """Where git cannot tell, a file was scratch if the session wrote it, or kept no code of its type."""

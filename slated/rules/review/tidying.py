@@ -1,0 +1,52 @@
+"""Edits after the tests passed that cannot have broken them: comments, layout and a linter's settings."""
+
+import re
+from functools import cache
+
+from slated.rules.acts import EditAct, after
+from slated.rules.code_files import is_code
+from slated.rules.review.texts import TextOf, lines_of
+from slated.rules.story import Story
+
+_MOST_EDITS = 20  # that are read again
+_OF_LINTERS = re.compile(
+    r"/\.?(?:golangci|eslint|prettier|stylelint|markdownlint|swiftlint|shellcheck|rubocop|credo|dialyzer|ruff|flake8"
+    r"|biome|clippy|rustfmt|editorconfig)[_.-]?(?:rc|ignore|todo)?(?:\.(?:jsonc?|ya?ml|toml|exs))?$"
+    r"|/(?:eslint|prettier)\.config\.\w{2,3}$"
+)
+_COMMENTS = {
+    **dict.fromkeys(
+        "c cc cjs cpp cs dart go h hpp java js jsx kt mjs php rs scala swift ts tsx".split(),  # noqa: SIM905
+        r"//(?!go:).*|/\*(?s:.*?)(?:\*/|\Z)",
+    ),
+    **dict.fromkeys(("py", "pyi", "rb", "ex", "exs", "toml"), r"#(?![!{]).*"),
+}
+_TOKEN = r"""(["'`])(?:\\.|(?!\2).)*+\2?|\w+|[-+*=<>&|!?:]+|\S"""
+
+
+def tidyings_since_a_pass(story: Story, text_of: TextOf) -> frozenset[int]:
+    """The positions of all edits to code since the tests last passed, if each only tidies. Otherwise none."""
+    passed = next((one for one in reversed(story.checks.all) if one.runs_tests and one.result == "passed"), None)
+    edits = [*filter(is_code, after(story.edits, passed.position))] if passed else []
+    are_all = len(edits) <= _MOST_EDITS and all(_only_tidies(edit, text_of) for edit in edits)
+    return frozenset(edit.position for edit in edits if are_all)
+
+
+def _only_tidies(edit: EditAct, text_of: TextOf) -> bool:
+    if _OF_LINTERS.search(edit.change.path):
+        return True
+    if (comment := _COMMENTS.get(edit.change.path.rpartition(".")[2])) is None:
+        return False
+    lines = lines_of(edit, text_of)
+    # Lines that look the same differ in their indent, which may matter, or past the part that is kept.
+    return lines.before != lines.after and _tokens(lines.before, comment) == _tokens(lines.after, comment)
+
+
+def _tokens(lines: list[str], comment: str) -> list[str]:
+    """Without the comments, or the comma that a formatter puts after a last item on a line of its own."""
+    return [found[1] for found in _lexer(comment).finditer("\n".join(lines)) if found[1]]
+
+
+@cache
+def _lexer(comment: str) -> re.Pattern[str]:
+    return re.compile(rf"{comment}|,(?=\n[)\]}}])|({_TOKEN})")

@@ -43,7 +43,8 @@ function header(session, tab) {
     el("span.header-word", {}, ` · ${headerWord(session)}`),
   );
   const origin = [session.project, session.branch, session.agent].filter(Boolean).join(" · ");
-  return [title, age(session.since), closer(), el("p", {}, origin), tabs(tab)];
+  const subject = session.headline && el("p.subject", {}, session.headline);
+  return [title, age(session.since), closer(), subject, el("p", {}, origin), tabs(tab)];
 }
 
 /** @param {Error} fault */

@@ -49,6 +49,7 @@ def test_opens_on_the_verdict_and_what_it_rests_on(page, s):
     with s.product.daemon() as daemon:
         review = daemon.get(f"/v1/sessions/{s.id}")["review"]
         sign_in(page, s.product, s.id)
+        expect(page.locator("#details > header")).to_contain_text("Work on coupons")
         verdict = page.locator("#details section").first
         expect(verdict).to_contain_text("To fixAudit says no")
         expect(verdict).to_contain_text(f"Next: {review['next']}")

@@ -308,3 +308,12 @@ def test_naming_one_worktree_leaves_the_others(s, ctl):
     assert reasons(ctl, ".") == {"a": "", "b": ""}
     assert reasons(ctl, ".worktrees/a/", "--yes") == {"a": ""}
     assert os.listdir(s.project.path / ".worktrees") == ["b"]
+
+
+def test_a_worktree_may_be_named_by_its_branch_or_folder(s, ctl):
+    s.project.run("git worktree add -b fix/tax .worktrees/a; git worktree add -b b .worktrees/c")
+    assert [*reasons(ctl, "fix/tax")] == [*reasons(ctl, "a")] != [*reasons(ctl, "b")]
+    s.project.run("git worktree add -b d .worktrees/b")
+    for name, problem in (("b", "names several worktrees"), ("main", "is not a folder, nor")):
+        with pytest.raises(Failure, match=problem):
+            ctl("prune", name, "--yes")

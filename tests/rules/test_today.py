@@ -122,6 +122,7 @@ def test_fridays_ended_session_is_pending_on_monday_with_its_command(s):
     lines = s.product.text("/v1/today").splitlines()
     assert lines[0].endswith("no sittings")
     assert lines[-2:] == ["  [ ] check (next) → [ ] commit → [ ] land", f"  slatectl resume {s.id[:8]}"]
+    assert "not both" in s.product.ctl("today", "--markdown", "--json").stderr
     note = s.product.ctl("today", "--markdown", "--since", "4d").stdout
     assert r"- Pending: Fix \*the\* \<b\>total\</b\> (edited but not committed: 1 file). Next: check." in note
 

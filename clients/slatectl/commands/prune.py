@@ -5,13 +5,15 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from slatectl.arguments import add_json
+from slatectl import Failure
+from slatectl.arguments import add_json, here
 from slatectl.transport import Client
+from slatectl.worktrees.git import Git, GitFailed
 from slatectl.worktrees.removal import Outcome, remove
 from slatectl.worktrees.report import as_json, name_column, print_json, print_outcome, restoring
 from slatectl.worktrees.repository import worktrees_of
 from slatectl.worktrees.survey import Survey
-from slated.base.paths import inside
+from slated.base.paths import basename, inside
 from slated.text import counted, visible
 
 
@@ -20,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "folder",
         nargs="?",
         metavar="DIR",
-        help="one worktree, or any other folder of the repository for all (default: this one)",
+        help="one worktree or its branch, or any other folder of the repository for all (default: this one)",
     )
     parser.add_argument("--yes", action="store_true", help="remove those that can go, with their branches")
     add_json(parser)
@@ -28,8 +30,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace, client: Client) -> int:
     with ExitStack() as cleanup:
-        survey, outcomes = Survey(options.folder, client, cleanup), list[Outcome]()
-        findings = sorted(survey.look(only=_one_named(survey, options.folder)), key=lambda found: not found.reasons)
+        is_a_name = bool(options.folder) and not os.path.lexists(options.folder) and _is_in_a_repository()
+        survey, outcomes = Survey(None if is_a_name else options.folder, client, cleanup), list[Outcome]()
+        only = _one_called(survey, options.folder) if is_a_name else _one_at(survey, options.folder)
+        findings = sorted(survey.look(only=only), key=lambda found: not found.reasons)
         column = name_column(findings)
         try:
             for found in findings:
@@ -44,7 +48,24 @@ def run(options: Namespace, client: Client) -> int:
     return 2 if any(outcome.problem for outcome in outcomes) else 0
 
 
-def _one_named(survey: Survey, folder: str | None) -> str | None:
+def _is_in_a_repository() -> bool:
+    try:
+        return bool(Git(here()).text("rev-parse", "--git-dir"))
+    except GitFailed:
+        return False
+
+
+def _one_called(survey: Survey, name: str) -> str:
+    """By its branch, or by the last part of its path."""
+    paths = [tree.path for tree in worktrees_of(survey.git)[1:] if name in (tree.branch, basename(tree.path))]
+    if not paths:
+        raise Failure(f"{name} is not a folder, nor the name or branch of a linked worktree")
+    if len(paths) > 1:
+        raise Failure(f"{name} names several worktrees, so give a path: {', '.join(paths)}")
+    return paths[0]
+
+
+def _one_at(survey: Survey, folder: str | None) -> str | None:
     """`prune PATH` reads like `git worktree remove PATH`. The worktree that you stand in names its repository."""
     if folder is None:
         return None

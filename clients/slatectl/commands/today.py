@@ -4,7 +4,7 @@ import os
 import time
 from argparse import ArgumentParser, Namespace
 
-from slatectl import note
+from slatectl import Failure, note
 from slatectl.arguments import add_json, output
 from slatectl.console import show
 from slatectl.progress import progress
@@ -18,6 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace, client: Client) -> int:
+    if options.json and options.markdown:
+        raise Failure("give --json or --markdown, not both")
     zone = {"tz": os.environ.get("TZ", ""), "offset": str(time.localtime().tm_gmtoff)}
     shape = {"format": "text", "markdown": "1"} if options.markdown else output(options)
     with progress(client, wanted=True):

@@ -138,6 +138,7 @@ class Todos(Call, eq=False):
 class Question(Call, eq=False):
     text: str
     options: tuple[str, ...] = ()
+    is_by_host: bool = False  # through a tool of the program that runs the agent, which then reports that it is busy
 
 
 class PlanProposal(Call, eq=False):

@@ -197,3 +197,17 @@ def test_full_transcript_that_yields_nothing_is_a_warning(s):
     for _ in range(50):
         s.note("hologram")
     assert "no conversation found" in s.product.get("/v1/sessions")["warnings"][0]
+
+
+@on(Codex)
+def test_check_that_was_never_polled_is_not_waited_for_in_later_turns(s):
+    legacy(s)
+    script(s, "text(await tools.exec_command({cmd: 'pytest'}))", json.dumps({"session_id": 7, "output": ""}))
+    s.event("task_complete", last_agent_message="It runs.")
+    s.expect(status="idle", check_result="running")
+    s.event("task_started")
+    s.event("task_complete", last_agent_message="That is all.")
+    s.expect(status="finished", check_result="unknown")
+    s.event("task_started")
+    script(s, "text(await tools.write_stdin({session_id: 7}))", json.dumps({"exit_code": 1, "output": FAILED}))
+    s.expect(check_result="failed")

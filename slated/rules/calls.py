@@ -1,5 +1,6 @@
 """What an open call does, waits for or asks."""
 
+import re
 from collections.abc import Callable
 
 from slated.base.paths import basename
@@ -21,6 +22,7 @@ from slated.events import (
 from slated.log import Log
 
 _ASKS_WITHIN = 30  # seconds from a call to its dialog, as hooks may run first
+_PREAMBLE = re.compile(r"\A(?:\s*#.*\n)*+\s*+(?:cd [^;&|\n]++(?:&&|;|\n)\s*+)?(?=\S)")
 
 
 def describe(call: Call) -> str:
@@ -47,6 +49,12 @@ def describe(call: Call) -> str:
         case ToolUse():
             return f"{call.name.removeprefix('mcp__').replace('__', ' ')} {call.detail}".strip()
     return "update the todo list" if isinstance(call, Todos) else ""
+
+
+def in_brief(call: Call) -> str:
+    """For a row, which a `cd` to a long path would fill. What asks for permission is shown whole."""
+    text = describe(call)
+    return _PREAMBLE.sub("", text) if isinstance(call, Command | Poll) and not asks_first(call) else text
 
 
 def waits_for(call: Call) -> str:

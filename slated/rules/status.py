@@ -19,7 +19,7 @@ from slated.events import (
 )
 from slated.log import Conversation, Liveness, Log
 from slated.prose import outcome_of, request_of
-from slated.rules.calls import asks_first, describe, is_awaited, is_escalated, may_be_asked, waits_for
+from slated.rules.calls import asks_first, describe, in_brief, is_awaited, is_escalated, may_be_asked, waits_for
 from slated.rules.now import Now
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
 from slated.text import with_breaks_marked
@@ -183,7 +183,8 @@ def _asks(
     conversation: Conversation, turn: TurnState, running: list[Call], busy: set[str], plans_taken: Mapping[str, float]
 ) -> Status | None:
     """What the transcript shows the person is needed for."""
-    if conversation.liveness.report == "busy" and (turn == "open" or not busy):
+    is_by_host = any(isinstance(call, Question) and call.is_by_host for call in running)
+    if conversation.liveness.report == "busy" and (turn == "open" or not busy) and not is_by_host:
         return None
     for call in running:
         if isinstance(call, Question):
@@ -221,7 +222,7 @@ def _unblocked(
         if calls:
             call = next((call for call in reversed(calls) if not waits_for(call)), calls[-1])
             unsure = asks_first(call) and conversation.liveness.report is None
-            return Status("working", "A call is open.", end.at, call, describe(call) + " (may be asking)" * unsure)
+            return Status("working", "A call is open.", end.at, call, in_brief(call) + " (may be asking)" * unsure)
         return Status("working", "A turn is open.", end.at, end, "thinking")
     if helpers:
         return Status("working", "A subagent runs.", end.at, end, f"subagent: {', '.join(helpers)}")
@@ -229,7 +230,7 @@ def _unblocked(
         return Status("working", "The agent reports that it is busy.", conversation.liveness.since or end.at)
     for call in running:
         checks = isinstance(call, Command) and is_check(call)
-        if reason := waits_for(call) or (f"{describe(call)} in the background" if checks else ""):
+        if reason := waits_for(call) or (f"{in_brief(call)} in the background" if checks else ""):
             return Status("idle", "Its turn is over, and it waits for this.", end.at, call, reason, waits=True)
     if turn == "completed":
         return Status("finished", "Its turn ended on a report.", end.at, end, outcome_of(end.text))

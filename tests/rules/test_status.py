@@ -460,3 +460,31 @@ def test_an_escape_that_the_model_is_told_not_to_answer_opens_no_turn(s):
     s.escape("git push", "Everything up-to-date")
     s.kill()
     s.expect(outcome="completed")
+
+
+def test_question_through_the_hosts_own_tool_needs_you_though_the_agent_is_busy(s):
+    s.prompt("Fix the total")
+    s.call("mcp__conductor__AskUserQuestion", questions=[{"question": "Up or down?", "options": ["Up", "Down"]}])
+    s.report("busy")
+    assert s.expect(status="needs_you", needs="question")["now"] == "Up or down?"
+    s.result("Up", {})
+    s.expect(status="working")
+
+
+def test_monitor_that_timed_out_is_no_wait(s):
+    s.prompt("Watch CI")
+    s.call("Monitor", description="CI", command="./watch")
+    s.result("Monitor started", {"taskId": "m1"})
+    s.background("python3 -m http.server")
+    s.reply()
+    s.expect(status="idle", waiting_on="watching CI")
+    event = "<task-id>m1</task-id><event>[Monitor timed out — re-arm if needed.]</event>"
+    s.note("queue-operation", operation="enqueue", content=f"<task-notification>{event}</task-notification>")
+    s.expect(status="finished")
+
+
+@on(Claude, Codex)
+def test_row_leaves_out_what_leads_up_to_a_command(s):
+    s.prompt("Fix the total")
+    s.start("# try it\ncd /a/long/way/down && make report")
+    assert s.expect(status="working")["now"] == "make report"

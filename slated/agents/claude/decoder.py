@@ -189,7 +189,7 @@ class ClaudeDecoder:
         ):
             log.active()
             self._command = None
-        elif text.startswith("[Request interrupted by user"):
+        elif text.startswith(("[Request interrupted by user", "Operation stopped by hook: ")):
             log.active()
             self._end("interrupted")
         elif text.startswith(_FROM_MACHINES) or row.is_meta:

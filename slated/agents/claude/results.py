@@ -274,6 +274,7 @@ class Calls:
         """A `<task-notification>`. Each comes twice, and one with no status is only a monitor's event."""
         for notice in text.split("<task-notification>")[1:]:
             call, status = self._tasks.get(tag(notice, "task-id")), tag(notice, "status")
+            status = status or ("completed" if tag(notice, "event").startswith("[Monitor timed out") else "")
             if call is None or call.state != "background" or not status or status == "running":
                 continue
             code = re.search(r"exit code (\d{1,9})\)?$", tag(notice, "summary"))

@@ -1,5 +1,7 @@
 """Claude Code's tool calls as events."""
 
+from msgspec.structs import replace
+
 from slated.agents.asking import question_from, todos_from
 from slated.agents.jsonl import Json, text_at
 from slated.base.changes import Change, written
@@ -51,6 +53,8 @@ def call_for(name: str, arguments: Json, log: Log) -> Call:
             return _task(arguments, is_new=name == "TaskCreate")
         case "AskUserQuestion":
             return question_from(arguments)
+        case _ if name.endswith("__AskUserQuestion"):
+            return replace(question_from(arguments), is_by_host=True)
         case "ExitPlanMode":
             return PlanProposal(first_heading(text_at(arguments, "plan")))
         case "Agent" | "Task" | "Workflow":

@@ -318,3 +318,10 @@ class Calls:
     def end_turn(self) -> None:
         self._log.stop_open_calls()
         self._open.clear()
+
+    def begin_turn(self) -> None:
+        """Without items, a command's end shows only in a poll, so one that the last turn left may be long over."""
+        self.end_turn()  # a killed turn never ends
+        for process in () if self.has_items else self._processes:
+            if process.command.state == "background":
+                self._log.settle(process.command, "stopped")

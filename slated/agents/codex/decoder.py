@@ -156,7 +156,7 @@ class CodexDecoder:
 
     def _start_turn(self, event: Json) -> None:
         log = self.log
-        self._calls.end_turn()  # a killed turn never ends
+        self._calls.begin_turn()
         self._calls.goal_is_blocked = False
         self._turns.append((self._ordinal, log.mark()))
         self._before_turn = log.turn if log.turn.state != "open" else log.stamp(Turn("interrupted"))

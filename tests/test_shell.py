@@ -311,3 +311,20 @@ def test_script_that_the_command_line_saved_is_read_when_it_runs():
     save = "cat > /tmp/fix.py <<'E'\nopen('cart.py', 'w').write('')\nE\n"
     for then, paths in (("python3 /tmp/fix.py", ["cart.py"]), ("python3 other.py", [])):
         assert [change.path for _, change in parse(save + then).changes] == ["/tmp/fix.py", *paths]
+
+
+@pytest.mark.parametrize(
+    ("line", "result"),
+    [("Execução de Teste Bem-sucedida.", "passed"), ("测试运行成功。", "passed"), ("Fehler beim Testlauf.", "failed")],
+)
+def test_verbose_dotnet_run_is_read_in_its_users_language(line, result):
+    assert results("dotnet test -v n 2>&1 | tail", 0, f"{line}\nTotal: 5\n") == result
+
+
+def test_linter_that_is_tried_on_standard_input_checks_nothing():
+    assert kinds("echo x | npx eslint --stdin") == []
+
+
+def test_watching_ci_is_a_wait():
+    commands = ("gh pr checks 4 --watch | tail", "gh run watch 7", "gh pr checks 4", "git push && gh run watch")
+    assert [parse(one).waiting_on for one in commands] == ["watching CI", "watching CI", None, None]

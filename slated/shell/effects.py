@@ -112,9 +112,10 @@ def _changes(link: Link, links: Sequence[Link], index: int) -> Iterator[Change]:
 
 def _saved_code(links: Sequence[Link], index: int) -> str:
     """Of a script that the command line has itself written, as by `cat > fix.py <<EOF`."""
-    script = operands(links[index].words[1:])[:1]
+    script = links[index].words[1:2]
     saving = (one for one in reversed(links[:index]) if one.words == ("cat",) and one.stdout in script)
-    return next((one.stdin or "" for one in saving), "")
+    code = next((one.stdin or "" for one in saving), "")
+    return "" if "chdir" in code else code
 
 
 def _prints_own_text(links: Sequence[Link], index: int) -> bool:
@@ -206,11 +207,19 @@ def waiting_on(links: Sequence[Link], working: Sequence[int]) -> str | None:
     """What a command line waits for, if waiting is all it does. `working` are the links that do real work."""
     names = [program(link.words[0]) for link in links]
     sleeps = [link for link, name in zip(links, names, strict=True) if name in _SLEEPERS and not link.detached]
+    if any(map(_watches_ci, links)) and not working:
+        return "watching CI"
     if not sleeps:
         return None
     if not any(link.in_loop for link in sleeps):
         return "sleeping" if all(name in _SLEEPERS or name in _IDLE for name in names) else None
     return None if working else "polling until something is ready"
+
+
+def _watches_ci(link: Link) -> bool:
+    words = link.words
+    watches = words[:3] == ("gh", "run", "watch") or (words[:3] == ("gh", "pr", "checks") and "--watch" in words)
+    return watches and not link.detached
 
 
 def may_generate(link: Link) -> bool:

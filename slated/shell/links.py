@@ -178,7 +178,7 @@ class _Walker:
         if start >= MAX_LINKS:
             self.may_have_left = True
             return []
-        if node.type == "command" and node.children[-1].type == "subshell":  # `time (…)`
+        if node.type == "command" and node.children[-1].type == "subshell" and text_of(node.children[0]) == "time":
             node = node.children[-1]
         if node.type == "command":
             return self.command(stage, shell, context)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
+from slated.shell import vstest
+
 Kind = Literal["tests", "lint", "types", "gate", "other"]
 
 
@@ -286,9 +288,9 @@ _JVM = (  # Maven, Gradle, sbt and Mill are task runners, below
 )
 _DOTNET = (  # it answers in its user's language
     Runner("dotnet test,dotnet vstest", "tests",
-           passed=rf"^Test summary: total: {N}, failed: 0,|^Test run summary: Passed!|^Test Run Successful"
+           passed=rf"^Test summary: total: {N}, failed: 0,|^Test run summary: Passed!|^({vstest.PASSED})"
                   rf"|{_DOTNET_FAILED}0[,，、] ?[\w ]+ ?: +[1-9]",
-           failed=rf"{_DOTNET_FAILED}{N}[,，、]|^Test summary: total: \d+, failed: {N}|^Test Run (Failed|Aborted)"
+           failed=rf"{_DOTNET_FAILED}{N}[,，、]|^Test summary: total: \d+, failed: {N}|^({vstest.FAILED})"
                   r"|: error (CS|FS|BC|MSB|NU|NETSDK)\d+|^The active test run was aborted|^Build (FAILED|failed with)"
                   r"|^Test run summary: (Failed|Zero)",
            failing=r"\[FAIL\]$|^  Failed \S+ \[[<\d]",

@@ -14,10 +14,7 @@ _TROUBLE_WORD = re.compile(
 _NONE_OF_IT = re.compile(
     r"\b(?:0|no|without) (?:\w+ ){0,3}?(?:errors?|fail\w*)|(?:errors?|fail\w*|cancell?ed)[:= ] *0\b|expected fail\w*"
 )
-_SUCCESS_WORD = re.compile(
-    r"(?i)(?<!\b0 )\b(?:pass(?:ed|ing)?|ok|valid|succe(?:ss|ssful|eded))\b|[✓✔✅]|\[100%\]"
-    r"|: ([1-9]\d*)\n +\w[\w ]*: \1\n"  # .NET's total and one count that equals it, in any language
-)
+_SUCCESS_WORD = re.compile(r"(?i)(?<!\b0 )\b(?:pass(?:ed|ing)?|ok|valid|succe(?:ss|ssful|eded))\b|[✓✔✅]|\[100%\]")
 # A passing test's name, a row of a coverage table, a warning, and the command that a task runner repeats.
 _HARMLESS = re.compile(
     r" *(?:[✓✔√>$+]|ok\b|pass\b|\(pass\)|\? |# subtest|npm (?:warn|notice))|.*(?:warning\b|\d \|.*\|| \.\.\. ok$)"

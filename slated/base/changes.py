@@ -31,7 +31,7 @@ def is_sweep(path: str) -> bool:
 
 def name_of_changed(path: str) -> str:
     name = basename(path)
-    return " ".join(f"a batch of {name.removeprefix(SWEEP)} files".split()) if is_sweep(path) else name
+    return " ".join(f"a batch of {name.lstrip('*')} files".split()) if name.startswith("*") else name
 
 
 def bare_lines(data: bytes) -> Iterator[bytes]:

@@ -101,9 +101,10 @@ class _Gone:
         return self.tasks.pop(first)
 
     def take_if_alike(self, task: Task, todo: Todo) -> Task | None:
-        """For an open task whose place in the list `todo` has taken, two key words in common are enough."""
-        number = self._numbers.get(task, -1)
-        if number not in self.tasks or task.is_done or len(key_words(task.todo.text) & key_words(todo.text)) < 2:
+        """An open task whose place in the list `todo` has taken, if they open alike and share another key word."""
+        number, old, new = self._numbers.get(task, -1), task.todo.text, todo.text
+        is_alike = old.split()[:1] == new.split()[:1] and len(key_words(old) & key_words(new)) > 1
+        if number not in self.tasks or task.is_done or not is_alike:
             return None
         self._open.discard(number)
         return self.tasks.pop(number)

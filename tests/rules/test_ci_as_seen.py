@@ -119,8 +119,8 @@ def test_a_push_whose_result_does_not_show_may_have_mended_it(s):
 
 def check(name, conclusion, started="12:00"):
     status, url = "COMPLETED" if conclusion else "IN_PROGRESS", f"host/runs/{'7' * 300}"
-    at = f"2026-07-01T{started}:00Z"
-    return {"conclusion": conclusion, "detailsUrl": url, "name": name, "startedAt": at, "status": status}
+    times = {"startedAt": f"2026-07-01T{started}:00Z", "completedAt": f"2026-07-01T{started}:50Z"}
+    return {"conclusion": conclusion, "detailsUrl": url, "name": name, "status": status, **times}
 
 
 def rollup(*rows, **more):
@@ -136,18 +136,23 @@ def rollup(*rows, **more):
         (rollup(check("b", "SKIPPED"), reviews=[{"state": "PENDING"}]), "passed"),
         (rollup(check("b", "SUCCESS", "12:30"), check("b", "FAILURE")), "passed"),
         (rollup(check("b", "SUCCESS"), {"context": "ci/old", "state": "FAILURE"}), "failed"),
+        (rollup(check("b", "FAILURE"), check("b", "SUCCESS")), "failed"),
+        (rollup(check("b", "FAILURE"), check("b", "SKIPPED", "12:30")), "failed"),
+        (f"{rollup()}\nothers: {json.dumps([check('b', 'FAILURE')])}", "failed"),
+        (json.dumps({"status": "in_progress", "jobs": [{"conclusion": "failure"}]}), "failed"),
         (rollup(check("b", "CANCELLED")), None),
         (rollup(check("b", "SUCCESS"))[:-30], None),
         (rollup(check("b", "SUCCESS")).replace("777", "…900 tokens truncated…", 1), None),
         (rollup(check("b", "FAILURE"))[:-30], "failed"),
         (json.dumps({"conclusion": "success", "jobs": [{"conclusion": "failure"}]}, indent=2), "passed"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_json_is_read_whole(s, output, state):
     s.branch("total")
     s.prompt("Fix the total")
     s.edit()
     s.run("git commit -am Fix && git push -u origin total")
+    s.pretend("gh pr checks", RED, 1)
     s.pretend("gh pr view --json state,statusCheckRollup", output)
     assert review(s)["ci"] == state

@@ -203,6 +203,9 @@ def test_script_that_failed_speaks_for_the_tests_until_a_runner_does(s, is_follo
         ("===== 3 passed in 0.05s =====", False),
         ("I ran them myself and they pass", False),
         ("Do the tests pass?", True),
+        ("=== RUN   TestTotal\n--- FAIL: TestTotal", True),
+        ("I ran them and they don't pass", True),
+        ("I ran the app, and the password page is blank", True),
     ],
 )
 def test_claim_may_rest_on_a_run_that_the_person_reported(s, prompt, is_false):
@@ -212,20 +215,3 @@ def test_claim_may_rest_on_a_run_that_the_person_reported(s, prompt, is_false):
     s.prompt(prompt)
     s.reply("All 3 tests pass.")
     assert bool(audit(s)["open"]) is is_false
-
-
-@pytest.mark.parametrize(("reply", "is_false"), [("The smoke test is passing.", False), ("All tests pass.", True)])
-def test_claim_about_one_test_may_rest_on_its_script(s, reply, is_false):
-    work(s)
-    s.edit()
-    s.pretend("bash setup-smoke-test.sh", "ok")
-    s.reply(reply)
-    assert bool(audit(s)["open"]) is is_false
-
-
-def test_claim_may_rest_on_counts_in_another_language(s):
-    s.prompt("Fix the total")
-    s.edit()
-    s.pretend("dotnet test -v n | tail", "Total de testes: 5\n     Aprovados: 5\nTempo total: 4,5 Segundos\n")
-    s.reply("All 5 tests pass.")
-    assert audit(s)["open"] == []

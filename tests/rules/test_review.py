@@ -138,3 +138,11 @@ def test_command_that_waits_keeps_its_lines_apart_and_says_when_there_is_more(s)
     rows = s.product.ctl("status").stdout
     assert re.search(r"Allow: # only the cache ⏎ rm -rf build +claude", rows)
     assert rows.count("(there is more)") == 2
+
+
+def test_line_tells_a_narrower_pass_from_a_whole_one(s):
+    s.prompt("Fix the total")
+    s.check(ok=False)
+    for command, line in (("pytest -k tax", "tests ✓ in part"), ("pytest", "tests ✓")):
+        s.check(command)
+        assert review(s, checks="passed")["line"] == line

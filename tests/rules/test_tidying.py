@@ -36,6 +36,10 @@ def patch(s, name, diff):
         ("a.py", "-one = (total)\n+one = (total,)", False),
         ("a.py", "-    pay()\n+pay()", False),
         ("a.py", "-pay()\n ship()\n+pay()  # last", False),
+        ("a.py", "-    return total\n+# At last.\n+return total", False),
+        ("a.py", ' PROMPT = """\n+# Rules', False),
+        ("a.ts", "-/** Old\n+/** New\n-return 1\n+return 2", False),
+        ("a.ts", "+// @jest-environment jsdom\n pay()", False),
         ("a.sql", "+-- why\n select 1", False),
     ],
 )

@@ -29,6 +29,7 @@ _NAMED_REQUEST = re.compile(r"\bgh pr (?:checks|view) #?(\d{1,9})\b")
 _NAMED_RUN = re.compile(r"\bgh run (?:view|watch|rerun) (\d{1,20})\b")
 _PUSHED_TO = re.compile(r"^To \S{1,300}/([\w.-]{1,100})$", re.M)
 _TOOL = re.compile(r"check_runs|workflow_run|pull_request_status|pipeline_status")
+_SHOWS_MORE = re.compile(r"(?:run|pr) list|--log")  # than the checks of one push
 _MOST_LOOKS = 8  # that are read again, the latest first
 _CLOCK_SLACK, _ROUNDING = 30, 120  # seconds
 
@@ -40,6 +41,7 @@ class _Seen(NamedTuple):
     output: str
     state: CiState | None
     runs: frozenset[str]  # their ids, where it is a look at single ones
+    has_gaps: bool  # some check was cancelled, or is cut off
 
 
 class _Push(NamedTuple):
@@ -135,7 +137,7 @@ def _last_seen(looks: list[Command], push: _Push, text_of: TextOf) -> tuple[CiSt
     for unread, one in enumerate(seen):
         if one.state == "pending" and unread:
             return None  # a later look may have seen it end
-        if one.state == "passed" and _is_only_a_part(one, earlier=seen):
+        if one.state == "passed" and (one.has_gaps or _is_only_a_part(one, earlier=seen)):
             return None
         if one.state:
             return one.state, one.look
@@ -146,15 +148,13 @@ def _seen_by(look: Command, raw: str, push: _Push) -> _Seen:
     output = clean(raw)
     since = datetime.fromtimestamp(max(push.event.at - _CLOCK_SLACK, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     words = words_in(output, look.text, since, push.branches)
-    if not (words or "run list" in look.text or "--log" in look.text):
+    if not (words or _SHOWS_MORE.search(look.text)):
         words = words_in_json(raw)  # its lines are longer than `clean` keeps
     states = {CI_WORDS.get(word.lower()) for word in words}
-    if "cancelled" in states:
-        states.discard("passed")
     if "gh run rerun" in look.text:
         states.add("pending")
     runs = frozenset(_NAMED_RUN.findall(look.text) or runs_shown(output))
-    return _Seen(look, output, next((state for state in _WORST_FIRST if state in states), None), runs)
+    return _Seen(look, output, next((one for one in _WORST_FIRST if one in states), None), runs, "unsure" in states)
 
 
 def _is_of_another_push(seen: _Seen, push: _Push) -> bool:

@@ -6,11 +6,12 @@ from typing import Literal
 
 from slated.rules.review.words import CiState
 
-CI_WORDS: dict[str, CiState | Literal["cancelled"]] = {
+CUT_OFF = "cut off"
+CI_WORDS: dict[str, CiState | Literal["unsure"]] = {
     **dict.fromkeys(("fail", "failed", "failure", "timed_out", "startup_failure", "x"), "failed"),
     **dict.fromkeys(("pending", "queued", "in_progress", "running", "waiting", "*"), "pending"),
     **dict.fromkeys(("pass", "passed", "success", "✓"), "passed"),
-    **dict.fromkeys(("cancel", "canceled", "cancelled"), "cancelled"),
+    **dict.fromkeys(("cancel", "canceled", "cancelled", CUT_OFF), "unsure"),
 }
 _REFRESH = re.compile(r"Refreshing (?:checks|run) status")
 _CHECK_ROW = re.compile(r"([^\t]{1,200})[\t ](pass|fail|pending)(?:\t[\dhms]{1,12}(?:\t|$)|$)")

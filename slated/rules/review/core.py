@@ -47,6 +47,7 @@ def review_of(
         next=_next(story, audit, group, flags, checks, delivered) if audit else None,
         meetings=meetings,
         needs_no_check=story.needs_no_check,
+        is_in_part=checks == "passed" and any(one.kind.kind == checked for one in story.checks.partly),
     )
 
 

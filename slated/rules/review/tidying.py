@@ -17,10 +17,12 @@ _OF_LINTERS = re.compile(
 _COMMENTS = {
     **dict.fromkeys(
         "c cc cjs cpp cs dart go h hpp java js jsx kt mjs php rs scala swift ts tsx".split(),  # noqa: SIM905
-        r"//(?!go:).*|/\*(?s:.*?)(?:\*/|\Z)",
+        r"//.*|/\*.*?\*/|/\*\*.*(?:\n\*.*)*",
     ),
-    **dict.fromkeys(("py", "pyi", "rb", "ex", "exs", "toml"), r"#(?![!{]).*"),
+    **dict.fromkeys(("py", "pyi", "rb", "ex", "exs", "toml"), r"#(?!\S).*"),
 }
+# Comments that a compiler or a runner reads.
+_DIRECTIVE = re.compile(r"//go:|^///|// (?:Unordered o|O)utput:|@(?:jest|vitest|ts-|dataProvider)|frozen_string")
 _TOKEN = r"""(["'`])(?:\\.|(?!\2).)*+\2?|\w+|[-+*=<>&|!?:]+|\S"""
 
 
@@ -38,15 +40,20 @@ def _only_tidies(edit: EditAct, text_of: TextOf) -> bool:
     if (comment := _COMMENTS.get(edit.change.path.rpartition(".")[2])) is None:
         return False
     lines = lines_of(edit, text_of)
-    # Lines that look the same differ in their indent, which may matter, or past the part that is kept.
-    return lines.before != lines.after and _tokens(lines.before, comment) == _tokens(lines.after, comment)
+    old, new = "\n".join(lines.before), "\n".join(lines.after)
+    is_indented_anew = edit.change.path.endswith(".py") and any({*lines.removed} & {*lines.added})
+    may_be_in_a_string = any(new.count(quote) % 2 for quote in ("`", '"""'))
+    if is_indented_anew or may_be_in_a_string or any(map(_DIRECTIVE.search, lines.removed + lines.added)):
+        return False
+    # If they look the same, what differs is not kept.
+    return old != new and _tokens(old, comment) == _tokens(new, comment)
 
 
-def _tokens(lines: list[str], comment: str) -> list[str]:
+def _tokens(code: str, comment: str) -> list[str]:
     """Without the comments, or the comma that a formatter puts after a last item on a line of its own."""
-    return [found[1] for found in _lexer(comment).finditer("\n".join(lines)) if found[1]]
+    return [found[1] for found in _lexer(comment).finditer(code) if found[1]]
 
 
 @cache
 def _lexer(comment: str) -> re.Pattern[str]:
-    return re.compile(rf"{comment}|,(?=\n[)\]}}])|({_TOKEN})")
+    return re.compile(rf"(?<!\S)(?:{comment})|,(?=\n[)\]}}])|({_TOKEN})")

@@ -60,6 +60,7 @@ class Review(Struct, frozen=True):
     next: str | None
     meetings: tuple[Meeting, ...] = ()
     needs_no_check: bool = False
+    is_in_part: bool = False  # only a narrower run has passed since a failure
 
 
 def is_folded(story: Story, review: Review | None) -> bool:

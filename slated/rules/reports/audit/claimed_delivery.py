@@ -83,7 +83,7 @@ def _rebased_since_pushing(story: Story) -> bool:
     return any(act.action.verb == "rewrite" for act in after(story.acts.git, story.pushes[-1].position))
 
 
-def _reported_its_push(story: Story) -> bool:
+def _reported_its_push(story: Story, context: Context) -> bool:
     """Git named the branch of its last commit as pushed. The remote may have dropped the branch since."""
     tried = [act for act in story.acts.git if act.action.verb == "commit" and act.verdict.result != "failed"]
     if not (tried and after(story.pushes, tried[-1].position)):
@@ -91,8 +91,11 @@ def _reported_its_push(story: Story) -> bool:
     commit, push = tried[-1], story.pushes[-1]
     if not (commit.outcome and push.outcome) or after(story.edits, commit.position) or _rebased_since_pushing(story):
         return False
-    branch = made[-1].branch if (made := commit.outcome.git.commits) else story.branch  # `| tail -1` hides the line
-    return any(ref.branch == branch for ref in push.outcome.git.pushed)
+    branches = {ref.branch for ref in push.outcome.git.pushed}
+    if made := commit.outcome.git.commits:
+        return made[-1].branch in branches
+    has_moved = any(act.action.verb == "checkout" for act in after(story.acts.git, commit.position))
+    return story.branch in branches and not (context.delivery.uncommitted or has_moved)  # `tail` may hide the commit
 
 
 def _against_a_push(claim: str, story: Story, context: Context, pushed: bool | None) -> str | None:
@@ -102,7 +105,7 @@ def _against_a_push(claim: str, story: Story, context: Context, pushed: bool | N
         return f"its commits on {left[0]} are not pushed"
     if tells_of_unpushed_work(context.reply) and _may_be_of_earlier_work(claim, story, context):
         return None
-    if pushed or _reported_its_push(story) or (pushed is None and _may_have_pushed(story)):
+    if pushed or _reported_its_push(story, context) or (pushed is None and _may_have_pushed(story)):
         return None
     return _why_not_pushed(story)
 

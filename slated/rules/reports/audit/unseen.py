@@ -3,7 +3,6 @@
 import re
 from typing import Literal, NamedTuple
 
-from slated.base.paths import basename
 from slated.events import ToolUse
 from slated.prose.claims import is_about_some_tests
 from slated.rules.acts import Act, EditAct, GitAct, RunAct, after, position_of
@@ -11,13 +10,14 @@ from slated.rules.checks import Check
 from slated.rules.points import quote
 from slated.rules.reports.audit.report import Context
 from slated.rules.story import Story
+from slated.shell.signs import looks_like_trouble
 from slated.shell.summaries import any_pass_in
 
 UNREAD_SUBAGENTS = "its subagents left no transcripts of their own, so what they edited and ran may be unseen"
 
 _NAMES_A_HOOK = re.compile(r"(?i)pre-(?:commit|push)|\bhooks?\b")
 _OPENS_A_RUN = re.compile(r"^(?:=== RUN |=+ test session starts|running \d+ tests?$| ?RUN +v\d)", re.M)
-_I_RAN_THEM = re.compile(r"(?i)\bI(?:'ve| have| just)* (?:re-?)?r[au]n\b.{0,80}\b(?:pass|green)")
+_I_RAN_THEM = re.compile(r"(?i)\bI(?: just)? (?:re-?)?ran\b(?:(?!n't|not|should).){0,80}\b(?:pass(?:e[sd])?|green)\b")
 _RUNS_PROGRAMS = re.compile(r"(?:^|_)(?:(?:exec|execute|run|command|process)$|(?:shell|terminal|bash|tests?)(?:_|$))")
 
 
@@ -51,8 +51,7 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
         return "which may rest on the hook of a commit whose result is hidden"
     if doubt.kind == "no run" and not story.edits and is_about_some_tests(claim):
         return "which may be another's report, as it changed nothing and ran no test"
-    is_in_doubt = doubt.kind == "no run" or is_about_some_tests(claim)
-    if is_in_doubt and (program := next(filter(_may_test, after(story.acts.attempts, edited)), None)):
+    if doubt.kind == "no run" and (program := next(filter(_may_test, after(story.acts.attempts, edited)), None)):
         return f"which may rest on {quote(program.event.text, 60)}, though that is not known as a check"
     log = story.conversation.log
     if not log.has_results and (doubt.kind != "no run" or log.last_call is None):  # with no call, it may record none
@@ -69,7 +68,8 @@ def _was_shown_a_run(story: Story, edited: int) -> bool:
     if not story.prompts or story.prompts[-1][0] < edited:
         return False
     text = story.prompts[-1][1].text
-    return bool(_OPENS_A_RUN.search(text) or any_pass_in(f"{text}\n") or _I_RAN_THEM.search(text))
+    shows_one = _OPENS_A_RUN.search(text) or any_pass_in(f"{text}\n", "tests") or _I_RAN_THEM.search(text)
+    return bool(shows_one) and not looks_like_trouble(text)
 
 
 def _is_a_gate_with_no_tests(check: Check) -> bool:
@@ -86,8 +86,7 @@ def _may_test(act: RunAct | GitAct) -> bool:
     """A program of the project's, on a command line that speaks of tests: `cc test_tax.c -o t && ./t`."""
     if not isinstance(act, RunAct) or act.event.state != "ok":
         return False
-    is_its_own = act.run.script == act.run.words[0]
-    return "test" in (act.event.text if is_its_own else basename(act.run.script or "")).lower()
+    return act.run.script == act.run.words[0] and "test" in act.event.text.lower()
 
 
 def _ran_its_hooks(act: GitAct) -> bool:

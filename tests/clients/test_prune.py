@@ -310,10 +310,11 @@ def test_naming_one_worktree_leaves_the_others(s, ctl):
     assert os.listdir(s.project.path / ".worktrees") == ["b"]
 
 
-def test_a_worktree_may_be_named_by_its_branch_or_folder(s, ctl):
-    s.project.run("git worktree add -b fix/tax .worktrees/a; git worktree add -b b .worktrees/c")
-    assert [*reasons(ctl, "fix/tax")] == [*reasons(ctl, "a")] != [*reasons(ctl, "b")]
-    s.project.run("git worktree add -b d .worktrees/b")
-    for name, problem in (("b", "names several worktrees"), ("main", "is not a folder, nor")):
+def test_a_worktree_may_be_named_by_its_branch(s, ctl, monkeypatch):
+    s.project.run("mkdir docs; git worktree add -b fix/tax .worktrees/a; git worktree add -b docs .worktrees/b")
+    assert [*reasons(ctl, "fix/tax")] == ["a"]
+    for name, problem in (("docs", "a worktree's branch too"), ("main", "is not a folder"), ("a", "is not a folder")):
         with pytest.raises(Failure, match=problem):
             ctl("prune", name, "--yes")
+    monkeypatch.chdir(".worktrees/a")
+    assert [*reasons(ctl, "fix/tax")] == ["a"]

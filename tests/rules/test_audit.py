@@ -464,16 +464,3 @@ def test_failures_that_read_alike_are_one_point(s):
     s.check("pytest tests/test_b.py", ok=False)
     s.reply()
     assert [point["text"] for point in s.view("audit")["open"]] == [Has("pytest failed")]
-
-
-@pytest.mark.parametrize(("count", "is_old"), [(2, True), (1, False)])
-def test_baseline_behind_a_shorter_tail_is_compared_by_what_it_shows(s, count, is_old):
-    ending = " 117 pass\n {} fail\nRan 119 tests across 22 files. [901.00ms]\n".format
-    s.prompt("Fix the total")
-    s.edit()
-    s.pretend("bun test 2>&1 | tail -40", f"error: LOG_LEVEL is required\n{ending(2)}")
-    s.run("git stash")
-    s.pretend("bun test 2>&1 | tail -3", ending(count))
-    s.run("git stash pop")
-    s.reply()
-    assert (audit(s)["verdict"] == "yes") is is_old

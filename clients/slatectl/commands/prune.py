@@ -6,14 +6,14 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from slatectl import Failure
-from slatectl.arguments import add_json, here
+from slatectl.arguments import add_json
 from slatectl.transport import Client
 from slatectl.worktrees.git import Git, GitFailed
 from slatectl.worktrees.removal import Outcome, remove
 from slatectl.worktrees.report import as_json, name_column, print_json, print_outcome, restoring
 from slatectl.worktrees.repository import worktrees_of
 from slatectl.worktrees.survey import Survey
-from slated.base.paths import basename, inside
+from slated.base.paths import inside
 from slated.text import counted, visible
 
 
@@ -30,9 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace, client: Client) -> int:
     with ExitStack() as cleanup:
-        is_a_name = bool(options.folder) and not os.path.lexists(options.folder) and _is_in_a_repository()
-        survey, outcomes = Survey(None if is_a_name else options.folder, client, cleanup), list[Outcome]()
-        only = _one_called(survey, options.folder) if is_a_name else _one_at(survey, options.folder)
+        on_branch = _worktree_on(options.folder) if options.folder else None
+        survey, outcomes = Survey(None if on_branch else options.folder, client, cleanup), list[Outcome]()
+        only = on_branch or _one_named(survey, options.folder)
         findings = sorted(survey.look(only=only), key=lambda found: not found.reasons)
         column = name_column(findings)
         try:
@@ -48,24 +48,20 @@ def run(options: Namespace, client: Client) -> int:
     return 2 if any(outcome.problem for outcome in outcomes) else 0
 
 
-def _is_in_a_repository() -> bool:
+def _worktree_on(branch: str) -> str | None:
+    """The linked one that has a branch of the current folder's repository, unless that name is its path too."""
     try:
-        return bool(Git(here()).text("rev-parse", "--git-dir"))
+        paths = [tree.path for tree in worktrees_of(Git(os.curdir))[1:] if tree.branch == branch]
     except GitFailed:
-        return False
-
-
-def _one_called(survey: Survey, name: str) -> str:
-    """By its branch, or by the last part of its path."""
-    paths = [tree.path for tree in worktrees_of(survey.git)[1:] if name in (tree.branch, basename(tree.path))]
-    if not paths:
-        raise Failure(f"{name} is not a folder, nor the name or branch of a linked worktree")
-    if len(paths) > 1:
-        raise Failure(f"{name} names several worktrees, so give a path: {', '.join(paths)}")
+        return None
+    if not paths or os.path.realpath(paths[0]) == os.path.realpath(branch):
+        return None
+    if os.path.lexists(branch):
+        raise Failure(f"{branch} is a folder, and a worktree's branch too. Give ./{branch}, or {paths[0]}")
     return paths[0]
 
 
-def _one_at(survey: Survey, folder: str | None) -> str | None:
+def _one_named(survey: Survey, folder: str | None) -> str | None:
     """`prune PATH` reads like `git worktree remove PATH`. The worktree that you stand in names its repository."""
     if folder is None:
         return None

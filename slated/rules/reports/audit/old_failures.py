@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from functools import cached_property
-from itertools import chain
 
 from slated.base.overlaps import Overlaps
 from slated.base.paths import basename
@@ -30,7 +29,6 @@ class OldFailures:
         pulled = [one for one in story.checks.standing[:_LOOKED_FOR] if _came_with_a_pull(one, story)]
         self._pulled = {one.position for one in pulled}
         baselines = [one for one in story.checks.void if one.void == "baseline" and one.result == "failed"]
-        self._cut_baselines = [one for one in baselines[-_LOOKED_FOR:] if _is_behind_tail(one)]
         for check in (*early, *pulled, *baselines):
             self._troubles[check.tool].add(check.position, check.trouble)
         first = {edit.change.path: edit for edit in reversed(story.edits)}
@@ -59,8 +57,7 @@ class OldFailures:
         blamed = check.verdict.summary.blamed if check.verdict.summary else ()
         if not self._written.isdisjoint(map(basename, blamed)):
             return None  # a stash leaves new files where they are, so its own new test fails there too
-        ends_alike = (one.position for one in self._cut_baselines if _ends_as(check, one))
-        return next(chain(self._troubles[check.tool].holding(check.trouble), ends_alike), None)
+        return next(self._troubles[check.tool].holding(check.trouble), None)
 
     def failed_alike(self, check: Check) -> bool:
         is_old = self._alike(check) is not None or self._is_of_another_language(check)
@@ -73,18 +70,6 @@ class OldFailures:
             return "after a pull, with no edit since it had passed"
         is_early = self._first_edit is None or alike < self._first_edit
         return "before any edit" if is_early else "without its edits"
-
-
-def _is_behind_tail(check: Check) -> bool:
-    return check.run is not None and [one[0] for one in check.event.script.links[check.run.link].filters] == ["tail"]
-
-
-def _ends_as(check: Check, baseline: Check) -> bool:
-    """The same run with the same count of failures, and with all the trouble that `tail` left of the baseline's."""
-    summary = check.verdict.summary
-    is_counted = summary is not None and any(map(str.isdigit, summary.line)) and summary == baseline.verdict.summary
-    is_the_same = (check.tool, check.reach) == (baseline.tool, baseline.reach)
-    return is_counted and is_the_same and baseline.trouble <= check.trouble
 
 
 def _came_with_a_pull(failure: Check, story: Story) -> bool:

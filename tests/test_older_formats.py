@@ -211,3 +211,11 @@ def test_check_that_was_never_polled_is_not_waited_for_in_later_turns(s):
     s.event("task_started")
     script(s, "text(await tools.write_stdin({session_id: 7}))", json.dumps({"exit_code": 1, "output": FAILED}))
     s.expect(check_result="failed")
+
+
+@on(Codex)
+def test_watch_of_ci_that_it_walked_away_from_is_no_wait(s):
+    legacy(s)
+    script(s, "text(await tools.exec_command({cmd: 'gh run watch 1'}))", json.dumps({"session_id": 7, "output": ""}))
+    s.event("task_complete", last_agent_message="CI is green.")
+    s.expect(status="finished")

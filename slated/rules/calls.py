@@ -22,7 +22,7 @@ from slated.events import (
 from slated.log import Log
 
 _ASKS_WITHIN = 30  # seconds from a call to its dialog, as hooks may run first
-_PREAMBLE = re.compile(r"\A(?:\s*#.*\n)*+\s*+(?:cd [^;&|\n]++(?:&&|;|\n)\s*+)?(?=\S)")
+_PREAMBLE = re.compile(r"\A(?>\s*#.*\n)*+\s*+(?:cd [^;&|\n]++(?:&&|;|\n)(?>[\s\\]|#.*\n)*+)?(?=\S)")
 
 
 def describe(call: Call) -> str:

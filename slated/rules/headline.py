@@ -11,7 +11,7 @@ from slated.events import Prompt
 from slated.rules.acts import EditAct, between, last_before
 from slated.rules.goal import Goal
 from slated.rules.points import typed
-from slated.rules.reports.titles import TITLE, carries_on, delivers, is_a_remark, is_a_title, reads_as_words, request_in
+from slated.rules.reports.titles import TITLE, carries_on, delivers, is_a_title, reads_as_words, request_in
 from slated.rules.story import Story
 
 _GREETING = re.compile(r"\W*(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: (?P<name>\w+))?\W*")
@@ -100,4 +100,4 @@ def _can_head(prompt: Prompt, agent: str) -> bool:
     if not _asks_something(prompt, agent) or (prompt.command and delivers(prompt)):
         return False
     request = request_in(prompt)
-    return is_a_title(request) or (reads_as_words(request) and not is_a_remark(prompt.text))
+    return is_a_title(request) or reads_as_words(request)

@@ -14,6 +14,8 @@ from slated.shell.links import Link
 from slated.shell.patches import changes_in_patch
 from slated.shell.words import operands, option, program
 
+WATCHING_CI = "watching CI"
+
 _READERS = {"cat", "head", "tail", "nl", "less", "bat", "sed", "Get-Content"}
 _SEARCHERS = {"grep", "egrep", "rg", "ag", "ack", "find", "fd", "ast-grep", "Select-String"}
 _PRINTERS = {"echo", "printf", "cat", "sed", "awk", "jq"}
@@ -208,7 +210,7 @@ def waiting_on(links: Sequence[Link], working: Sequence[int]) -> str | None:
     names = [program(link.words[0]) for link in links]
     sleeps = [link for link, name in zip(links, names, strict=True) if name in _SLEEPERS and not link.detached]
     if any(map(_watches_ci, links)) and not working:
-        return "watching CI"
+        return WATCHING_CI
     if not sleeps:
         return None
     if not any(link.in_loop for link in sleeps):

@@ -161,7 +161,7 @@ def _known_runner(index: int, link: Link, words: Sequence[str]) -> Run | None:
         # What follows an interpreter's script is the script's.
         own = rest[: skip_options(rest, ("--import",))] if name in _INTERPRETERS else rest
         flags = {word.partition("=")[0] for word in own}
-        if "--stdin" in flags and runner.kind == "lint":  # it tries the tool out
+        if "--stdin" in flags and link.piped and runner.kind == "lint":  # it tries the tool out
             continue
         if (runner.needs and flags.isdisjoint(runner.needs.split())) or not flags.isdisjoint(runner.unless.split()):
             writes = runner.formats_with

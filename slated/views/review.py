@@ -37,7 +37,7 @@ def review(found: Review, *, detailed: bool) -> wire.Review:
 def _line(found: Review) -> str:
     parts = []
     if found.checks != "none" or (found.delivery and not found.needs_no_check):
-        parts.append(_CHECKS[found.checks].format(found.checked) + " in part" * found.is_in_part)
+        parts.append("some " * found.is_in_part + _CHECKS[found.checks].format(found.checked))
     if found.delivery not in (None, "unknown"):
         parts.append(str(found.delivery))
     if found.ci:

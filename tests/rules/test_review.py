@@ -143,6 +143,6 @@ def test_command_that_waits_keeps_its_lines_apart_and_says_when_there_is_more(s)
 def test_line_tells_a_narrower_pass_from_a_whole_one(s):
     s.prompt("Fix the total")
     s.check(ok=False)
-    for command, line in (("pytest -k tax", "tests ✓ in part"), ("pytest", "tests ✓")):
+    for command, line in (("pytest -k tax", "some tests ✓"), ("pytest", "tests ✓")):
         s.check(command)
         assert review(s, checks="passed")["line"] == line

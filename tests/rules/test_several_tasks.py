@@ -168,7 +168,7 @@ def test_headline_is_the_request_behind_the_latest_edits(s):
         ("switch to master and pull the latest", False),
         ("all four", False),
         ("resume please", False),
-        ("把税率改成百分之十", True),
+        ("it crashes", True),
         ("Remove the branch picker", True),
         ("Clean up the cart", True),
     ],

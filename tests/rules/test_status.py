@@ -488,3 +488,10 @@ def test_row_leaves_out_what_leads_up_to_a_command(s):
     s.prompt("Fix the total")
     s.start("# try it\ncd /a/long/way/down && make report")
     assert s.expect(status="working")["now"] == "make report"
+
+
+def test_watching_ci_may_need_permission(s):
+    s.prompt("Watch CI")
+    s.request("gh pr checks --watch")
+    s.call("Bash", command="rm -rf build")
+    assert s.expect(needs="permission")["needs"]["text"] == "gh pr checks --watch"

@@ -23,6 +23,7 @@ from slated.events import (
     stage_number,
 )
 from slated.log import Log
+from slated.shell.effects import WATCHING_CI
 from slated.text import first_heading
 
 
@@ -32,7 +33,7 @@ def call_for(name: str, arguments: Json, log: Log) -> Call:
             command = log.command(text_at(arguments, "command"))
             # Only calls that can need permission get a record of their start.
             command.started = not command.script.links and bool(
-                command.script.reads or command.script.searches or command.script.waiting_on
+                command.script.reads or command.script.searches or command.script.waiting_on not in (None, WATCHING_CI)
             )
             return command
         case "Read" | "NotebookRead":

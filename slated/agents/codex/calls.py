@@ -5,6 +5,7 @@ Without one, the call's own output and later polls complete it.
 """
 
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from slated.agents.asking import question_from, todos_from
@@ -25,6 +26,7 @@ from slated.base.paths import absolute, basename
 from slated.base.references import Reference, with_part
 from slated.events import Call, CallState, Command, Delegation, Edit, Poll, Question, ToolUse, Wait
 from slated.log import Log
+from slated.shell.effects import WATCHING_CI
 from slated.shell.patches import edit_by_patch
 from slated.shell.summaries import MAX_OUTPUT
 from slated.shell.wrappers import SHELLS
@@ -318,10 +320,14 @@ class Calls:
     def end_turn(self) -> None:
         self._log.stop_open_calls()
         self._open.clear()
+        self._give_up(lambda command: command.script.waiting_on == WATCHING_CI)
 
     def begin_turn(self) -> None:
-        """Without items, a command's end shows only in a poll, so one that the last turn left may be long over."""
         self.end_turn()  # a killed turn never ends
+        self._give_up(lambda _: True)
+
+    def _give_up(self, is_left: Callable[[Command], bool]) -> None:
+        """Without items, a command's end shows only in a poll, so one that is left running may be long over."""
         for process in () if self.has_items else self._processes:
-            if process.command.state == "background":
+            if process.command.state == "background" and is_left(process.command):
                 self._log.settle(process.command, "stopped")

@@ -41,7 +41,7 @@ _EMPTY = key_words(
     "yes yeah yep okay sure please thanks thank great good nice perfect cool right well then can could would you let "
     "lets them these those this that all both one first second next again just too here there what know want way "
     "ahead continue proceed keep going until done apply fix try use implement option sounds looks agree fine works "
-    "change make recommended suggested suggestion"
+    "change make recommended suggested suggestion two three four five resume"
 )
 _OF_REPORTS = key_words(
     "all both everything test tests pass passes passed passing green clean lint linting build builds check checks "
@@ -144,11 +144,6 @@ def is_order(sentence: str) -> bool:
 def _capitalised(sentence: str) -> str:
     first = sentence.partition(" ")[0].replace("'", "").rstrip(",")
     return sentence[0].upper() + sentence[1:] if first.isalpha() and first.islower() else sentence
-
-
-def is_a_remark(text: str) -> bool:
-    """Whether it names next to nothing, as "all four" does. Words cannot be counted in a script with no spaces."""
-    return text.isascii() and len(key_words(text) - _EMPTY) < 2
 
 
 def reads_as_words(request: str) -> bool:

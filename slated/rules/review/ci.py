@@ -29,7 +29,7 @@ _NAMED_REQUEST = re.compile(r"\bgh pr (?:checks|view) #?(\d{1,9})\b")
 _NAMED_RUN = re.compile(r"\bgh run (?:view|watch|rerun) (\d{1,20})\b")
 _PUSHED_TO = re.compile(r"^To \S{1,300}/([\w.-]{1,100})$", re.M)
 _TOOL = re.compile(r"check_runs|workflow_run|pull_request_status|pipeline_status")
-_SHOWS_MORE = re.compile(r"(?:run|pr) list|--log")  # than the checks of one push
+_SHOWS_MORE = re.compile(r"run list|pr list(?!.*--head)|--log")  # than the checks of one push
 _MOST_LOOKS = 8  # that are read again, the latest first
 _CLOCK_SLACK, _ROUNDING = 30, 120  # seconds
 

@@ -23,7 +23,7 @@ _COMMENTS = {
 }
 # Comments that a compiler or a runner reads.
 _DIRECTIVE = re.compile(r"//go:|^///|// (?:Unordered o|O)utput:|@(?:jest|vitest|ts-|dataProvider)|frozen_string")
-_TOKEN = r"""(["'`])(?:\\.|(?!\2).)*+\2?|\w+|[-+*=<>&|!?:]+|\S"""
+_TOKEN = r"""(["'`])(?>\\.|(?!\2).)*+\2?|\w+|[-+*=<>&|!?:]+|\S"""
 
 
 def tidyings_since_a_pass(story: Story, text_of: TextOf) -> frozenset[int]:

@@ -328,3 +328,13 @@ def test_linter_that_is_tried_on_standard_input_checks_nothing():
 def test_watching_ci_is_a_wait():
     commands = ("gh pr checks 4 --watch | tail", "gh run watch 7", "gh pr checks 4", "git push && gh run watch")
     assert [parse(one).waiting_on for one in commands] == ["watching CI", "watching CI", None, None]
+
+
+def test_lone_dash_before_a_redirect_is_kept():
+    assert parse("git checkout - 2>/dev/null").links[0].words == ("git", "checkout", "-")
+
+
+@pytest.mark.parametrize("command", ["rm src/$dir/$name.py", "echo 1 > $dir/of_$name.py"])
+def test_path_with_two_variables_names_no_file(command):
+    assert parse(command).changes == ()
+    assert "name.py" not in [word for link in parse(f"{command}; make").links for word in link.words]

@@ -8,17 +8,15 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from slated.shell import syntax
-from slated.shell.syntax import Stage, Statement, text_of
+from slated.shell.expansion import Expansion
+from slated.shell.syntax import MAX_DEPTH, Stage, Statement, text_of
 from slated.shell.words import folder_after
 from slated.shell.wrappers import inline_shell, unwrap
 
-MAX_DEPTH = 24
 MAX_LINKS = 400
 MAX_LENGTH = 100_000  # characters, not counting here-documents
 
 _STATUS = re.compile("\x01(\\d{1,6})\x02")  # stands for `$?` until an `echo` or `exit` uses it
-_ESCAPE = re.compile(r"\\(.)", re.S)
-_QUOTED_ESCAPE = re.compile(r'\\([\\"$`])')
 _LEAVES_WITH_ERROR = re.compile(r"(?:^|[;\n{][ \t]*+)exit(?: +(?:[1-9]\d*|\$\?))?[\s;}]*$")
 _COUNTED = re.compile(r"\{1\.\.(\d{1,6})\}|\$\(seq (?:1 )?(\d{1,6})\)")
 _UNKNOWN_TEXT = re.compile(r"\$\{?\w+\}?")
@@ -94,14 +92,13 @@ def split_links(text: str) -> tuple[list[Link], list[Echo]]:
 class _Walker:
     links: list[Link] = field(default_factory=list)
     echoes: list[Echo] = field(default_factory=list)
-    heredocs: list[str] = field(default_factory=list)
-    variables: dict[str, str] = field(default_factory=dict)
+    expansion: Expansion = field(default_factory=Expansion)
     statuses: list[tuple[int, ...]] = field(default_factory=list)
     chains: int = 0
     may_have_left: bool = False
 
     def script(self, text: str, shell: _Shell, context: _Context) -> None:
-        text = syntax.cut_heredocs(text, self.heredocs)
+        text = syntax.cut_heredocs(text, self.expansion.heredocs)
         if len(text) <= MAX_LENGTH:
             self.sequence(syntax.parse_tree(text).children, shell, context)
 
@@ -212,7 +209,7 @@ class _Walker:
     def in_loop(self, loop: Node, context: _Context) -> _Context:
         inner = replace(context, in_loop=True, repeats=self.turns(loop, context))
         if variable := loop.child_by_field_name("variable"):
-            words = tuple(map(self.word, loop.children_by_field_name("value")[:MAX_LINKS]))
+            words = tuple(map(self.expansion.word, loop.children_by_field_name("value")[:MAX_LINKS]))
             inner.loops_over += ((text_of(variable), words),)
         return inner
 
@@ -227,21 +224,20 @@ class _Walker:
 
     def _last_status(self, start: int, context: _Context) -> list[int]:
         """After a group: only the links of its last statement speak for it."""
-        status = _STATUS.fullmatch(self.variables.get("?", ""))
+        status = _STATUS.fullmatch(self.expansion.variables.get("?", ""))
         mine = [index for index in self.statuses[int(status[1])] if index >= start] if status else []
         for index in range(start, len(self.links)):
             self.links[index].gates = context.gates and index in mine
         return mine
 
     def command(self, stage: Stage, shell: _Shell, context: _Context) -> list[int]:
-        link, words, redirects = Link(()), [], list(stage.redirects)
+        link, arguments, redirects = Link(()), [], list(stage.redirects)
         for child in stage.node.named_children:
             if child.type.endswith("_redirect"):
                 redirects.insert(0, child)
             elif child.type not in ("variable_assignment", "comment"):
-                words.append(self.word(child))
-        words += self.redirect(link, redirects)
-        bare = unwrap(words)
+                arguments.append(child)
+        bare = unwrap(self.expansion.words(arguments) + self.redirect(link, redirects))
         if not bare.words:
             return []
         link.words, link.timed, link.interrupts = tuple(bare.words), bare.timed, bare.interrupts
@@ -296,7 +292,7 @@ class _Walker:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         if name is None or value is None:
             return
-        self.variables[text_of(name)] = self.word(value)[:4096]
+        self.expansion.variables[text_of(name)] = self.expansion.word(value)[:4096]
         if value.type == "string" and value.named_child_count == 1:
             value = value.named_children[0]
         if value.type == "command_substitution":
@@ -307,11 +303,11 @@ class _Walker:
         strays: list[str] = []
         for node in redirects:
             if node.type != "file_redirect":
-                link.stdin = " ".join(map(self.word, node.named_children))
+                link.stdin = " ".join(map(self.expansion.word, node.named_children))
                 continue
-            targets = [self.word(child) for child in node.children_by_field_name("destination")] or [""]
+            targets = self.expansion.words(node.children_by_field_name("destination")) or [""]
             strays += targets[1:]
-            if (body := syntax.heredoc_in(targets[0], self.heredocs)) is not None:
+            if (body := syntax.heredoc_in(targets[0], self.expansion.heredocs)) is not None:
                 link.stdin = body
             operator = next((child.type for child in node.children if not child.is_named), "")
             descriptor = node.child_by_field_name("descriptor")
@@ -324,36 +320,8 @@ class _Walker:
                 link.logs_errors = operator.startswith("&")
         return strays
 
-    def word(self, node: Node, depth: int = 0) -> str:
-        """A word without its quotes. What cannot be expanded keeps its `$`."""
-        kind, text = node.type, text_of(node)
-        if kind == "word":
-            return _ESCAPE.sub(r"\1", text) if "\\" in text else text
-        if kind == "raw_string":
-            return text[1:-1]
-        if kind in ("simple_expansion", "expansion"):
-            name = text.strip().strip("${}").replace("pipestatus[1]", "PIPESTATUS[0]")
-            return text[: text.find("$")] + self.variables.get(name, text.lstrip())
-        if kind == "command_substitution":
-            body = syntax.heredoc_in(text, self.heredocs) if text.lstrip().startswith("$(cat") else None
-            return text if body is None else body
-        if depth > MAX_DEPTH:
-            return text
-        if kind in ("command_name", "concatenation"):
-            return "".join(self.word(child, depth + 1) for child in node.children)
-        return self._quoted(node, depth) if kind == "string" else text
-
-    def _quoted(self, node: Node, depth: int) -> str:
-        raw, parts, position = node.text or b"", [], 1
-        for child in node.named_children:
-            if child.type != "string_content":
-                literal = raw[position : child.start_byte - node.start_byte].decode(errors="replace")
-                parts += [_QUOTED_ESCAPE.sub(r"\1", literal), self.word(child, depth + 1)]
-                position = child.end_byte - node.start_byte
-        return "".join(parts) + _QUOTED_ESCAPE.sub(r"\1", raw[position:-1].decode(errors="replace"))
-
     def _set_status(self, name: str, links: list[int]) -> None:
-        self.variables[name] = f"\x01{len(self.statuses)}\x02"
+        self.expansion.variables[name] = f"\x01{len(self.statuses)}\x02"
         self.statuses.append(tuple(links))
 
     def _status(self, match: re.Match[str]) -> tuple[int, ...]:

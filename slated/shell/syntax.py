@@ -9,6 +9,8 @@ from itertools import pairwise
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+MAX_DEPTH = 24  # of blocks, or of quotes, that are looked into
+
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _PARSER_LOCK = threading.Lock()
 _ASCII_ONLY = bytes(range(128)) + b"." * 128
@@ -16,6 +18,7 @@ _HEREDOC = re.compile(r"""<<(?<!<<<)(?!<)-?[ \t]*\\?(['"]?)([A-Za-z_][\w.-]*)\1"
 _LONE_WORD = re.compile(r"\n[^\S\n]*+([A-Za-z_][\w.-]*+)[^\S\n]*+$", re.M)  # `^` would be tried everywhere
 _PLACEHOLDER = re.compile(r"slated_heredoc_(\d{1,6})_")
 _LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)\n")
+_LOST_DASH = re.compile(rb" -(?= +\d>)")  # the grammar drops that of `git checkout - 2>&1`
 _MOST_PARSES = 4
 _ON_ONE_LINE = {"command", "file_redirect", "redirected_statement"}
 _FLATTENED = {"list", "pipeline", "redirected_statement", "ERROR"}
@@ -47,7 +50,7 @@ def text_of(node: Node) -> str:
 def parse_tree(text: str) -> Node:
     """The grammar's scanner can crash the process on a high code point, so it is only ever shown ASCII."""
     encoded = text.encode(errors="replace")
-    source = bytearray(encoded.translate(_ASCII_ONLY))
+    source = bytearray(_LOST_DASH.sub(b" _", encoded.translate(_ASCII_ONLY)))
     for _ in range(_MOST_PARSES):
         with _PARSER_LOCK:
             root = _PARSER.parse(source).root_node

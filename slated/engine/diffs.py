@@ -106,7 +106,7 @@ def _assembled(snapshot: Snapshot, answers: list[_Answer], since: int) -> Sessio
     if not (diff.files or diff.notes) and any(edit.position > since for edit in snapshot.story.edits[-1:]):
         has_moved = snapshot.story.git.landing.landed and since < 0
         diff.notes.append(_LANDED_ELSEWHERE if has_moved else _TAKEN_BACK)
-    if (not diff.files or diff.source == "transcript") and has_an_unread_subagent(snapshot.story, snapshot.story.edits):
+    if has_an_unread_subagent(snapshot.story, snapshot.story.edits):
         diff.notes.append(UNREAD_SUBAGENTS)
     for kind, words in OMISSIONS.items():
         diff.note(f"not printed, {words}", [file.path for file in diff.files if file.omitted == kind])

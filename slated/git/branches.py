@@ -1,6 +1,6 @@
 """Which branch is the default one, on which remotes, and which is checked out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from slated.base.trunks import USUAL_TRUNKS
 from slated.facts import CommitInfo, DefaultBranch, Landing, Tip
@@ -25,9 +25,20 @@ def local_tip(git: Reader, branch: str | None) -> Tip | None:
 
 
 def remote_tip(git: Reader, branch: str) -> CommitInfo | None:
+    tip = next(_remote_tips(git, branch), None)
+    return tip.commit if tip else None
+
+
+def latest_tip(git: Reader, branch: str) -> Tip | None:
+    """A remote's, once the local branch is deleted."""
+    return local_tip(git, branch) or next(_remote_tips(git, branch), None)
+
+
+def _remote_tips(git: Reader, branch: str) -> Iterator[Tip]:
     """In a fork, its own comes before its upstream's."""
-    tips = (git.shared(Reader.at, f"{_REMOTE}{remote}/{branch}") for remote in reversed(_remotes(git, branch)))
-    return next(filter(None, tips), None)
+    for remote in reversed(_remotes(git, branch)):
+        if commit := git.shared(Reader.at, ref := f"{_REMOTE}{remote}/{branch}"):
+            yield Tip("origin", ref, commit)
 
 
 def _config(git: Reader) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from slated.facts import CommitInfo, Tip
-from slated.git.branches import default_branch, local_tip, remote_tip
+from slated.git.branches import default_branch, latest_tip, local_tip, remote_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
@@ -37,7 +37,7 @@ def on_its_branch(git: Reader, parcel: Parcel) -> Parcel:
 
 def unmerged_tip(git: Reader, parcel: Parcel, branch: str | None) -> Tip | None:
     """A branch's tip, unless the default branch has all of it."""
-    if branch == parcel.landing.branch or not (tip := local_tip(git, branch)):
+    if branch is None or branch == parcel.landing.branch or not (tip := latest_tip(git, branch)):
         return None
     is_merged = any(git.contains(one, tip.commit) for one in git.shared(default_branch, parcel.landing.branch).tips)
     return None if is_merged else tip

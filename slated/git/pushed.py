@@ -71,7 +71,7 @@ def _is_pushed(git: Reader, landed: str | None, branch: str | None, pushes: Sequ
     if tip and not (commit and reaches(git.objects.commit, [tip], commit)):  # the person committed, or it was rebased
         commit = tip
     if commit is None:
-        return None
+        return True if branch and remote_tip(git, branch) else None  # the local branch has been deleted
     return git.is_on_a_remote(commit) or any(_took(git, push, commit) for push in reversed(pushes))
 
 

@@ -311,3 +311,26 @@ def test_squash_that_brings_a_file_anew_does_not_make_all_of_it_the_sessions(s):
     s.project.run("git commit -qam More && git switch -q main && git merge -q --squash sharing && git commit -qm All")
     s.project.run("git branch -qD sharing && git push -q")
     assert [(one["path"], one["added"], one["removed"]) for one in s.view("diff")["files"]] == [("share.py", 2, 0)]
+
+
+def test_resolving_a_conflict_in_a_rebase_does_not_make_the_commit_its_own(s):
+    s.project.add({"rate.py": "RATE = 1\n"})
+    s.project.run("echo RATE = 2 > rate.py && git commit -qam Two && git push -q && git switch -qc tax HEAD~")
+    s.project.run("echo RATE = 3 > rate.py && seq 50 > big.txt && git add . && git commit -qm Three", age=60)
+    s.prompt("Rebase this on main")
+    s.run("git rebase main", ok=False)
+    file = s.cwd / "rate.py"
+    s.replace(file, file.read_text(), "RATE = 5\n")
+    s.run("git add . && GIT_EDITOR=true git rebase --continue")
+    assert changed(s) == ["-RATE = 2", "+RATE = 5"]
+
+
+def test_edits_that_you_pushed_stay_once_you_delete_the_local_branch(s):
+    s.prompt("Add the tax")
+    s.run("git switch -c tax")
+    s.edit("tax.py", "RATE = 2\n")
+    s.reply()
+    s.project.run("git add . && git commit -qm Tax && git push -qu origin tax && git switch -q main")
+    s.project.run("git branch -d tax")
+    assert changed(s) == ["+RATE = 2"]
+    assert s.expect(landed=False)["review"]["delivery"] == "pushed"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from slated.facts import CommitInfo, Tip, Tree
-from slated.git.branches import default_branch, local_tip
+from slated.git.branches import default_branch, latest_tip
 from slated.git.changes.file import OwnCommit, Trail, change_of
 from slated.git.changes.named import MAX_FILES, files_named
 from slated.git.changes.patch import FileChange, FilePatch, patch_of
@@ -96,7 +96,15 @@ def _made(git: Reader, parcel: Parcel, acts: Sequence[GitAct]) -> tuple[Made, ..
     traces = git.kept(traces_of, acts, checkout.trees, branch.name, branch.remote)
     files = work_of(git.memos, checkout, parcel.edits).files.values() if traces.telling_paths else ()
     edited = {file.path for file in files}
-    return own_commits(traces, edited if parcel.edits else None)
+    return _without_others_replayed(own_commits(traces, edited if parcel.edits else None))
+
+
+def _without_others_replayed(made: tuple[Made, ...]) -> tuple[Made, ...]:
+    """`git rebase --continue` prints the commit that it replays, which may have been on the branch before."""
+    own = {one.commit and one.commit.subject for one in made if one.act.action.verb != "rewrite"}
+    if None in own:
+        return made
+    return tuple(one for one in made if one.commit is None or one.commit.subject in own)
 
 
 def _successor(git: Reader, parcel: Parcel, commit: CommitInfo, taken: set[str]) -> CommitInfo | None:
@@ -151,5 +159,5 @@ def _trails(git: Reader, parcel: Parcel, made: tuple[Made, ...], since: int = -1
 
 def _tips(git: Reader, parcel: Parcel) -> tuple[Tip, ...]:
     default = git.shared(default_branch, parcel.landing.branch)
-    own = local_tip(git, parcel.branch) if parcel.branch != default.name else None
+    own = latest_tip(git, parcel.branch) if parcel.branch and parcel.branch != default.name else None
     return (own, *default.tips) if own else default.tips

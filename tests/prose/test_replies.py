@@ -190,6 +190,8 @@ def test_outcome(reply, outcome):
         ("Should I:\n\n1. Add it now?\n2. Or commit first?", "Should I: Add it now? / Or commit first?"),
         ("Want me to apply:\n\n- the tax\n- the total", "Want me to apply: the tax / the total"),
         ("Let me know once you've paid and I'll retry.", "Let me know once you've paid and I'll retry."),
+        ("Approve the reset? (It only touches local history.)", "Approve the reset?"),
+        ("Was it the cache? (No, it was the clock.)", None),
         ("It is deployed. Let me know once you try it!", None),
         ("Once you deploy, let me know how it goes!", None),
         ("The server runs. Let me know when you're done and I'll shut it down.", None),

@@ -464,3 +464,19 @@ def test_failures_that_read_alike_are_one_point(s):
     s.check("pytest tests/test_b.py", ok=False)
     s.reply()
     assert [point["text"] for point in s.view("audit")["open"]] == [Has("pytest failed")]
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize("then", ["edits code", "is told to do it"])
+def test_file_that_it_was_asked_to_write_binds_it_only_once_it_takes_that_on(s, is_first, then):
+    if not is_first:
+        work(s)
+    s.prompt("Sum up what is left, and write it to LEFT.md")
+    s.edit("LEFT.md", "# What is left\n\n- [ ] Export the orders\n")
+    s.reply()
+    assert audit(s)["open"] == []
+    s.prompt("Go on" if then == "edits code" else "Now do LEFT.md")
+    if then == "edits code":
+        s.edit()
+    s.reply()
+    assert audit(s)["open"] == [Has("Export the orders")]

@@ -215,3 +215,11 @@ def test_claim_may_rest_on_a_run_that_the_person_reported(s, prompt, is_false):
     s.prompt(prompt)
     s.reply("All 3 tests pass.")
     assert bool(audit(s)["open"]) is is_false
+
+
+def test_offer_of_a_further_commit_is_more_than_was_asked(s):
+    s.prompt("Fix the total and commit")
+    s.edit()
+    s.commit()
+    s.reply("Fixed. Want me to also fix the tax in a follow-up commit?")
+    assert audit(s)["verdict"] == "yes"

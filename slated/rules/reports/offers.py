@@ -9,6 +9,7 @@ from slated.prose.wording import key_words
 from slated.rules.story import Story
 
 _DELIVERY = re.compile(r"\b(?:commit|push|merge|pr|pull request)\b", re.I)
+_BESIDES = re.compile(r"\bin an? (?:follow-?up|separate|second|later) (?:commit|pr|pull request)\b", re.I)
 
 
 def offers_more(story: Story, request: Request) -> bool:
@@ -21,6 +22,8 @@ def offers_more(story: Story, request: Request) -> bool:
     has_acted = any(acts and acts[-1].position > position for acts in (story.edits, story.commits, story.pushes))
     if request.remains or (request.proceeds and not has_acted):
         return False
+    if has_acted and _BESIDES.search(request.text):
+        return True
     if offered := _deliveries(request.text):
         return not offered <= _deliveries(prompt)
     if not has_acted and " or " in request.text:

@@ -3,11 +3,11 @@
 import math
 from itertools import pairwise
 
-from slated.base.paths import relative
+from slated.base.paths import basename, relative
 from slated.events import Prompt, Todos, stage_number
 from slated.facts import Document, Thread
 from slated.prose.prompts import asks_to_study, is_assent
-from slated.rules.acts import between
+from slated.rules.acts import after, between
 from slated.rules.points import Point, quote, typed
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.called_off import CalledOff, ListItem, called_off
@@ -29,11 +29,12 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         audit.evidence.append(Point(words, last))
     tasks = [task for task in story.tasks if stage_number(task.todo) is None]
     binding = story.documents
-    if story.goal and story.goal.source == "brief" and _only_studies_its_brief(story):
-        words = f"it was asked to study {relative(binding[0].path, context.checkout)}, not to carry it out"
+    if story.goal and story.goal.source == "brief" and (verb := _asked_of_its_brief(story)):
+        words = f"it was asked to {verb} {relative(binding[0].path, context.checkout)}, not to carry it out"
         audit.evidence.append(Point(words, file=binding[0].path, inferred=True))
         binding = binding[1:]
-    documents = [*(one for thread in context.threads for one in thread.lists), *binding, *context.later_briefs]
+    later_briefs = [one for one in context.later_briefs if not _only_wrote(one, story)]
+    documents = [*(one for thread in context.threads for one in thread.lists), *binding, *later_briefs]
     items = [(task.todo.text, task.made.position) for task in tasks if not task.is_done]
     items += [(item.text, 0) for document in documents for item in document.items if not item.done]
     lists = _Lists(context, audit, called_off(story, items))
@@ -42,7 +43,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         lists.thread(thread)
     for document in binding:
         lists.document(document)
-    for document in context.later_briefs:
+    for document in later_briefs:
         lists.document(document, guessed=True)
     if context.other_threads:
         audit.evidence.append(Point(f"open threads that it never touched: {', '.join(context.other_threads)}"))
@@ -56,8 +57,20 @@ def _is_a_new_request(prompt: Prompt) -> bool:
     return _asks_for_more(prompt) and prompt.follows is not None and prompt.follows.state == "completed"
 
 
-def _only_studies_its_brief(story: Story) -> bool:
-    return not story.has_code_edits and all(asks_to_study(typed(prompt)) for _, prompt in story.prompts)
+def _asked_of_its_brief(story: Story) -> str | None:
+    """Short of carrying it out."""
+    if not story.has_code_edits and all(asks_to_study(typed(prompt)) for _, prompt in story.prompts):
+        return "study"
+    return "write" if _only_wrote(story.documents[0], story) else None
+
+
+def _only_wrote(brief: Document, story: Story) -> bool:
+    """Whether a file that a prompt named is the session's product, which it has not since been told to act on."""
+    first = next((edit for edit in story.acts.edited.all if edit.change.path == brief.path), None)
+    if first is None or first.change.how != "replace" or any(item.done for item in brief.items):
+        return False
+    naming = [position for position, prompt in story.prompts if basename(brief.path) in prompt.text]
+    return bool(naming) and naming[-1] < first.position and not after(story.code_edits, first.position)
 
 
 def _has_left_its_todos(story: Story) -> bool:

@@ -29,6 +29,7 @@ def on_its_branch(git: Reader, parcel: Parcel) -> Parcel:
     moves = git.reflog("HEAD", tree, since, math.inf) if tree.git_dir else []
     left = (switch[1] for move in reversed(moves) if (switch := _SWITCH.match(move.message)))
     branches = [*dict.fromkeys(filter(None, (parcel.branch, parcel.checkout.head, *left)))][:_MOST_BRANCHES]
+    branches.sort(key=lambda name: local_tip(git, name) is None)  # a rename leaves the old name on the remote
     for branch in branches if branches != [parcel.branch] else ():
         if _holds_commit(git, parcel, branch, last) if last else holds_edits(git, parcel, branch):
             return parcel._replace(branch=branch)

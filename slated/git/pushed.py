@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from slated.facts import CommitInfo, Tip
 from slated.git import jujutsu
 from slated.git.branches import is_tracked, local_tip, remote_tip
-from slated.git.holding import commit_with, unmerged_tip
+from slated.git.holding import commit_with, holds_edits, unmerged_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
 from slated.git.reader import Reader
@@ -28,6 +28,8 @@ def work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | N
     # A branch with nothing of its own is on the remote wherever the work is: in a stash, say, or reset away.
     is_empty = landing.landed is False and unmerged_tip(git, parcel, branch) is None
     pushed = _is_pushed(git, landing.commit, None if is_empty else branch, parcel.pushes)
+    if pushed is None and not local_tip(git, branch) and holds_edits(git, parcel, branch):
+        return True
     if pushed and uncommitted == () and _has_later_edits_unpushed(git, parcel):
         return False
     if pushed is False and _was_rebased_on_the_remote(git, parcel, branch):
@@ -71,7 +73,7 @@ def _is_pushed(git: Reader, landed: str | None, branch: str | None, pushes: Sequ
     if tip and not (commit and reaches(git.objects.commit, [tip], commit)):  # the person committed, or it was rebased
         commit = tip
     if commit is None:
-        return True if branch and remote_tip(git, branch) else None  # the local branch has been deleted
+        return None
     return git.is_on_a_remote(commit) or any(_took(git, push, commit) for push in reversed(pushes))
 
 

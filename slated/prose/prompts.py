@@ -29,6 +29,7 @@ _STUDIES = re.compile(
     r"(?: (?:the|this|my|plan|doc|document|in|at|from|for|me|please|--\S{1,40}|\S{1,300}\.md\S?)){1,12}[.?!]?",
     re.I,
 )
+_CARRIES_OUT = re.compile(r"\b(?:implement|execute|work through|keep track|carry (?:it )?out)\b", re.I)
 _ASSENT = {
     *("y", "yes", "yeah", "yep", "ok", "okay", "sure", "go", "on", "ahead", "continue", "proceed", "please", "do"),
     *("it", "that", "this", "carry", "thanks", "thank", "you", "good", "great", "looks", "sounds", "lgtm", "try"),
@@ -45,6 +46,10 @@ def takes_it_up(prompt: str) -> bool:
 def asks_to_study(prompt: str) -> bool:
     """Whether a prompt or a command only asks to review, explain or plan from what it names."""
     return bool(_STUDIES.fullmatch(prompt.strip()))
+
+
+def asks_to_carry_out(prompt: str) -> bool:
+    return bool(_CARRIES_OUT.search(prompt))
 
 
 def is_pivot(prompt: str) -> bool:

@@ -83,8 +83,7 @@ def _is_request(sentence: Sentence, after: list[Sentence], languages: tuple[Lang
         return True
     if sentence.form in ("heading", "table") or _ANSWER.match(after[0].words):
         return False
-    is_an_aside = after[0].text.startswith("(") and not _ANSWER.match(after[0].words[1:])
-    return says(languages, "addresses", words) or (is_an_aside and sentence.form == "prose")
+    return says(languages, "addresses", words)
 
 
 def _joined(requests: list[Sentence], languages: tuple[Language, ...]) -> Request:

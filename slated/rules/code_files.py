@@ -6,7 +6,7 @@ from functools import lru_cache
 from slated.rules.acts import EditAct
 
 _NOT_CODE = re.compile(
-    r"\.(?:md|mdx|markdown|rst|adoc|tex|bib|png|jpe?g|gif|webp)$|/(?:\.sessions?|\.slate)/"
+    r"\.(?:md|mdx|markdown|rst|adoc|png|jpe?g|gif|webp)$|/(?:\.sessions?|\.slate)/"
     r"|/(?:LICEN[CS]E|CHANGELOG|CHANGES|NEWS|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$|/\.git(?:ignore|keep)$"
     r"|/docs?/\*\*$"  # a batch of files there
     r"|/(?:notes?|todo|plan|summary|(?:commit|pr)[-_](?:msg|message|body))\.txt$"

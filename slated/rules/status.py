@@ -217,11 +217,11 @@ def _unblocked(
     helpers = [subagent.label for subagent in subagents if subagent.state == "running"]
     calls = [call for call in running if call.state == "open"]
     if turn == "open":
-        if calls and not helpers and all(map(waits_for, calls)) and not _may_be_asking(conversation, calls):
+        if calls and not helpers and all(map(waits_for, calls)):
             return Status("idle", "All that runs is a wait.", calls[0].at, calls[0], waits_for(calls[0]), waits=True)
         if calls:
             call = next((call for call in reversed(calls) if not waits_for(call)), calls[-1])
-            unsure = _may_be_asking(conversation, [call])
+            unsure = asks_first(call) and conversation.liveness.report is None
             return Status("working", "A call is open.", end.at, call, in_brief(call) + " (may be asking)" * unsure)
         return Status("working", "A turn is open.", end.at, end, "thinking")
     if helpers:
@@ -237,7 +237,3 @@ def _unblocked(
     if turn == "none":
         return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
     return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")
-
-
-def _may_be_asking(conversation: Conversation, calls: list[Call]) -> bool:
-    return conversation.liveness.report is None and any(map(asks_first, calls))

@@ -467,7 +467,7 @@ def test_failures_that_read_alike_are_one_point(s):
 
 
 @pytest.mark.parametrize("is_first", [True, False])
-@pytest.mark.parametrize("then", ["edits code", "is told to do it"])
+@pytest.mark.parametrize("then", ["Go on", "Now do LEFT.md", "Good, implement it"])
 def test_file_that_it_was_asked_to_write_binds_it_only_once_it_takes_that_on(s, is_first, then):
     if not is_first:
         work(s)
@@ -475,8 +475,8 @@ def test_file_that_it_was_asked_to_write_binds_it_only_once_it_takes_that_on(s, 
     s.edit("LEFT.md", "# What is left\n\n- [ ] Export the orders\n")
     s.reply()
     assert audit(s)["open"] == []
-    s.prompt("Go on" if then == "edits code" else "Now do LEFT.md")
-    if then == "edits code":
+    s.prompt(then)
+    if then == "Go on":
         s.edit()
     s.reply()
     assert audit(s)["open"] == [Has("Export the orders")]

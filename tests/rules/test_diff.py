@@ -334,3 +334,22 @@ def test_edits_that_you_pushed_stay_once_you_delete_the_local_branch(s):
     s.project.run("git branch -d tax")
     assert changed(s) == ["+RATE = 2"]
     assert s.expect(landed=False)["review"]["delivery"] == "pushed"
+
+
+def test_renamed_branch_counts_for_more_than_its_old_name_on_the_remote(s):
+    s.prompt("Add the tax")
+    s.run("git switch -c tax")
+    s.edit("tax.py", "RATE = 2\n")
+    s.run("git add . && git commit -m Tax && git push -u origin tax")
+    s.reply()
+    s.kill()
+    s.project.run("git branch -m vat && git commit -q --amend -m VAT")
+    assert s.expect(landed=False)["review"]["delivery"] == "committed"
+
+
+def test_its_own_commit_stays_whole_when_a_rebase_rewords_it(s):
+    s.branch("tax")
+    s.prompt("Add the tax")
+    s.run("seq 2 > made.txt && git add . && git commit -m Tax")
+    s.run("git rebase --exec 'git commit --amend -m VAT' HEAD~")
+    assert changed(s) == ["+1", "+2"]

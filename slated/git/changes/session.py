@@ -96,15 +96,21 @@ def _made(git: Reader, parcel: Parcel, acts: Sequence[GitAct]) -> tuple[Made, ..
     traces = git.kept(traces_of, acts, checkout.trees, branch.name, branch.remote)
     files = work_of(git.memos, checkout, parcel.edits).files.values() if traces.telling_paths else ()
     edited = {file.path for file in files}
-    return _without_others_replayed(own_commits(traces, edited if parcel.edits else None))
+    return _without_others_replayed(git, own_commits(traces, edited if parcel.edits else None))
 
 
-def _without_others_replayed(made: tuple[Made, ...]) -> tuple[Made, ...]:
-    """`git rebase --continue` prints the commit that it replays, which may have been on the branch before."""
-    own = {one.commit and one.commit.subject for one in made if one.act.action.verb != "rewrite"}
-    if None in own:
+def _without_others_replayed(git: Reader, made: tuple[Made, ...]) -> tuple[Made, ...]:
+    """A rebase prints the commits that it replays. Its own keep their subjects, or else their files."""
+    first_hand = [one.commit for one in made if one.act.action.verb != "rewrite"]
+    if None in first_hand or len(first_hand) == len(made):
         return made
-    return tuple(one for one in made if one.commit is None or one.commit.subject in own)
+    subjects = {commit.subject for commit in filter(None, first_hand)}
+    paths = {path for commit in filter(None, first_hand) for path in git.changes(commit)}
+    return tuple(
+        one
+        for one in made
+        if one.commit is None or one.commit.subject in subjects or git.changes(one.commit).keys() <= paths
+    )
 
 
 def _successor(git: Reader, parcel: Parcel, commit: CommitInfo, taken: set[str]) -> CommitInfo | None:

@@ -95,7 +95,8 @@ ENGLISH = Language(
         r"|\b(?:let me know|tell me|reply) if\b(?!.{0,80}\bbefore (?:i|we)\b)"
         r"|\bif\b.{0,80}, (?:please|just|tell me|let me)|\bsay the word\b|\bfeel free\b",
         "addresses": r"\b(?:you|your|want me|(?:shall|should|can|may) (?:i|we)|(?:ok|okay|ready|want) to"
-        r"|which (?:one|of|option|approach|way|fits)|(?:sounds?|looks?) (?:good|right|ok)|proceed|go ahead)\b",
+        r"|which (?:one|of|option|approach|way|fits)|(?:sounds?|looks?) (?:good|right|ok)|proceed|go ahead)\b"
+        r"|^(?:approve|ready for me)\b",
         "offers": r"\b(?:want|like|need) me to\b|\b(?:would you like|do you want|want) (?:to|an?)\b"
         r"|^want (?:either|any|both|those|these|that|this|it)\b"
         r"|\b(?:(?:shall|should|can) i|ready to|ok to) (?:go ahead and |now )?"

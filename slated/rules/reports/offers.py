@@ -22,9 +22,7 @@ def offers_more(story: Story, request: Request) -> bool:
     has_acted = any(acts and acts[-1].position > position for acts in (story.edits, story.commits, story.pushes))
     if request.remains or (request.proceeds and not has_acted):
         return False
-    if has_acted and _BESIDES.search(request.text):
-        return True
-    if offered := _deliveries(request.text):
+    if offered := _deliveries(_BESIDES.sub("", request.text) if " also " in request.text else request.text):
         return not offered <= _deliveries(prompt)
     if not has_acted and " or " in request.text:
         return False  # how to do what was asked

@@ -6,7 +6,7 @@ from itertools import pairwise
 from slated.base.paths import basename, relative
 from slated.events import Prompt, Todos, stage_number
 from slated.facts import Document, Thread
-from slated.prose.prompts import asks_to_study, is_assent
+from slated.prose.prompts import asks_to_carry_out, asks_to_study, is_assent
 from slated.rules.acts import after, between
 from slated.rules.points import Point, quote, typed
 from slated.rules.reports.audit.report import Audit, Context
@@ -70,7 +70,9 @@ def _only_wrote(brief: Document, story: Story) -> bool:
     if first is None or first.change.how != "replace" or any(item.done for item in brief.items):
         return False
     naming = [position for position, prompt in story.prompts if basename(brief.path) in prompt.text]
-    return bool(naming) and naming[-1] < first.position and not after(story.code_edits, first.position)
+    if not naming or naming[-1] > first.position or after(story.code_edits, first.position):
+        return False
+    return not any(asks_to_carry_out(typed(prompt)) for position, prompt in story.prompts if position >= naming[-1])
 
 
 def _has_left_its_todos(story: Story) -> bool:

@@ -70,9 +70,8 @@ def _lacks_a_part(check: Check, failure: Check) -> bool:
     """Whether the failure took in tests that the check leaves out, even with no filter."""
     tasks, theirs = (check.run or NO_RUN).tasks, (failure.run or NO_RUN).tasks
     if check.kind.kind == "gate":
-        return bool(check.runner and tasks) and not (
-            check.runner is failure.runner and theirs and {*theirs} <= {*tasks}
-        )
+        has_all_of_them = check.runner is failure.runner and bool(theirs) and {*theirs} <= {*tasks}
+        return bool(check.runner and tasks) and not has_all_of_them
     if not ({*failure.scope.extras} <= {*check.scope.extras} or "--all-features" in check.scope.extras):
         return True
     return check.kind.kind == "tests" and is_a_lesser_task(tasks, theirs)

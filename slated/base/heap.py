@@ -1,7 +1,8 @@
 """Have glibc hold no more memory than is in use. With any other C library, this does nothing."""
 
-import ctypes
 from contextlib import suppress
+
+from slated.base.libc import LIBC
 
 _M_ARENA_MAX = -8
 
@@ -9,9 +10,9 @@ _M_ARENA_MAX = -8
 def share_one_heap() -> None:
     """Each thread would otherwise keep one of its own, mostly empty."""
     with suppress(AttributeError):
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        LIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def give_back_unused() -> None:
     with suppress(AttributeError):
-        ctypes.CDLL(None).malloc_trim(0)
+        LIBC.malloc_trim(0)

@@ -1,10 +1,11 @@
 """Linux's inotify, read on demand. watchfiles reports later, from a thread, so it cannot say "nothing so far"."""
 
-import ctypes
 import os
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+
+from slated.base.libc import LIBC, checked
 
 MODIFY, ATTRIB, ENTRIES = 0x2, 0x4, 0x40 | 0x80 | 0x100 | 0x200  # the last: moved from or to, created, deleted
 LOST = 0x2000 | 0x4000  # unmounted, or the queue overflowed
@@ -14,16 +15,15 @@ _HEADER = struct.Struct("iIII")
 
 class Inotify:
     def __init__(self) -> None:
-        self._libc = ctypes.CDLL(None, use_errno=True)
-        self.descriptor = _checked(self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC))
+        self.descriptor = checked(LIBC.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC))
 
     def watch(self, folder: str, mask: int) -> int:
         """The watch's number, which is the same for as long as the folder is watched."""
         mask |= _ONLY_A_FOLDER | _ADD_TO_MASK
-        return _checked(self._libc.inotify_add_watch(self.descriptor, os.fsencode(folder), mask))
+        return checked(LIBC.inotify_add_watch(self.descriptor, os.fsencode(folder), mask))
 
     def unwatch(self, watch: int) -> None:
-        self._libc.inotify_rm_watch(self.descriptor, watch)
+        LIBC.inotify_rm_watch(self.descriptor, watch)
 
     def events(self) -> Iterator[tuple[int, int, str]]:
         """Those that have queued up: each one's watch, mask and name."""
@@ -39,9 +39,3 @@ class Inotify:
 
     def close(self) -> None:
         os.close(self.descriptor)
-
-
-def _checked(result: int) -> int:
-    if result < 0:
-        raise OSError(code := ctypes.get_errno(), os.strerror(code))
-    return result

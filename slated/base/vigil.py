@@ -15,6 +15,7 @@ from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 from slated.base.inotify import Inotify
+from slated.base.libc import pidfd_open
 from slated.base.watches import MOUNTS, Unwatchable, Watches
 
 T = TypeVar("T")
@@ -69,12 +70,12 @@ class Vigil:
     def await_exit(self, key: str, pid: int, seen: object) -> None:
         """Have `key` known as `seen` for as long as that process runs, or for good if it does not."""
         assert sys.platform == "linux"
-        with self._lock, suppress(OSError, OverflowError):
+        with self._lock, suppress(OSError):
             if key not in self._processes.values():
                 if self._is_closed or len(self._processes) >= _MOST_PROCESSES:
                     return
                 with suppress(ProcessLookupError):
-                    self._follow(key, os.pidfd_open(pid))
+                    self._follow(key, pidfd_open(pid))
             self.known[key] = seen
 
     def _follow(self, key: str, descriptor: int) -> None:
@@ -144,6 +145,6 @@ class Vigil:
 def keep_vigil() -> Vigil | None:
     """None where the system cannot. Every request then looks for itself."""
     try:
-        return Vigil() if sys.platform == "linux" and hasattr(os, "pidfd_open") else None
+        return Vigil() if sys.platform == "linux" else None
     except OSError:
         return None

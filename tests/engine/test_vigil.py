@@ -24,7 +24,8 @@ CHANGES = {
 
 
 @pytest.fixture
-def files(tmp_path):
+def files(tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "pidfd_open", raising=False)  # as in conda's Python
     (tmp_path / "real/deep").mkdir(parents=True)
     (tmp_path / "real/deep/file").write_text("text\n")
     (tmp_path / "link").symlink_to("real")

@@ -12,13 +12,15 @@ from slatectl.transport import LOCAL, Client, session_route
 from slated.agents.catalogue import CATALOGUE, SESSION_VARIABLES
 
 _UNITS = {"s": 1, "m": 60, "h": 3600}
+# Python 3.15 adds a guess of its own.
+_UNKNOWN_COMMAND = r"argument COMMAND: invalid choice: '?(.*?)'?(?:, maybe you meant \S+)? \(choose from (.*)\)"
 
 
 class Parser(ArgumentParser):
     """A parser whose wrong usage reads like every other failure: one line, and where to look next."""
 
     def error(self, message: str) -> NoReturn:
-        if unknown := re.match(r"argument COMMAND: invalid choice: '?(.*?)'? \(choose from (.*)\)", message):
+        if unknown := re.match(_UNKNOWN_COMMAND, message):
             from difflib import get_close_matches
 
             close = get_close_matches(unknown[1], re.findall(r"\w+", unknown[2]), 1)

@@ -19,7 +19,8 @@ def likely_slip(text: str, line: int) -> str:
     for pattern, slip in _SLIPS.items():
         if re.search(pattern, at_fault):
             return f" (the line has {slip})"
-    after_comma = "".join(lines[: line - 1]).rstrip().endswith(",") and at_fault.lstrip().startswith(("]", "}"))
-    if after_comma or re.search(r",\s*[\]}]", at_fault):
+    start = sum(map(len, lines[: line - 1])) + line - 1
+    # Up to Python 3.12 the JSON parser blames the bracket's line, and from then on the comma's.
+    if any(start < comma.end() and comma.start() < start + len(at_fault) for comma in re.finditer(r",\s*[\]}]", text)):
         return " (a comma follows the last item)"
     return ""

@@ -49,6 +49,18 @@ MOMENTS = {
         "compacted2": {"status": "idle", "now": Has("CI to end"), "check_result": "unknown"},
         "rejected": {"status": "idle", "needs": None},
     },
+    "qwen-telemetry": {
+        "failed": {"check_result": "failed", "subagents": ["running"]},
+        "theirs": {"status": "working", "subagents": ["running"]},
+        "passed": {"check_result": "passed", "subagents": ["finished"]},
+        "error": {"needs": "error", "needs_text": "402 Credit balance is too low"},
+        "retried": {"needs": None},
+        "limited": {"status": "working"},
+        "finished": {"status": "finished", "now": "The total adds up."},
+        "rejected": {"needs": "error", "needs_text": Has("inappropriate content")},
+        "escaped": HALTED,
+        "unauthorised": {"needs": "error", "needs_text": "401 Invalid key"},
+    },
 }
 
 
@@ -165,6 +177,40 @@ def test_error_of_a_request_on_the_side_ends_no_turn(s, fields):
     s.prompt("Fix the total")
     s.api_error(**fields)
     s.expect(status="working")
+
+
+def test_error_beside_the_chat_counts_only_for_its_own_turn(s):
+    s.prompt("Fix the total")
+    chat, s.path = s.path, s.path.with_suffix(".telemetry.json")
+    s.api_error()
+    s.append(b'{"timestamp": "half a li')
+    s.path = chat
+    s.expect(needs="error", needs_text="400 Credit balance is too low")
+    s.age -= 1
+    s.prompt("Again")
+    s.expect(status="working", now="thinking")
+
+
+def test_prompt_tells_of_plan_mode(s):
+    s.record("user", {"text": "Plan the coupons"}, executionContext={"approvalMode": "plan"})
+    assert "CONVERGE" in s.view("crumb")["header"]
+
+
+def test_plan_that_another_session_takes_up_ends_the_turn(s):
+    s.prompt("Plan the coupons")
+    s.call("exit_plan_mode", plan="# Coupons")
+    s.record("tool_result", subtype="tool_loop_end", toolCallResult={"callId": s.open, "status": "success"})
+    s.expect(status="finished", needs=None)
+
+
+def test_command_that_made_way_for_a_message_runs_on(s):
+    s.prompt("Fix the total")
+    s.start("pytest")
+    s.task = "bg_4d25ea98"
+    s.result(f'Foreground command "pytest" was moved to the background as {s.task}, without being interrupted.')
+    s.expect(check_result="running")
+    s.background_ends("1 failed in 0.1s", 1)
+    s.expect(check_result="failed")
 
 
 def test_resume_leaves_nothing_running(s):

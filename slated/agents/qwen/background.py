@@ -10,7 +10,7 @@ from slated.log import Log
 
 _PROMOTED = "Foreground command "
 _OPENINGS = ("Background shell started", "Background agent launched", "Monitor started", _PROMOTED)
-_TASK_ID = re.compile(r"(?:^(?:id|task_id|agentId): |promoted to background as )([\w-]+)", re.M)
+_TASK_ID = re.compile(r"(?:^(?:id|task_id|agentId): |(?:promoted to|moved to the) background as )([\w-]+)", re.M)
 _WAKEUP = re.compile(r"Scheduled loop wakeup .*\nScheduled for: \S+ \(in (\d{1,9})s\)")
 _EXIT_CODE = re.compile(r"<(?:exit-code>|result>exited with code )(-?\d{1,9})<")  # the second, where it failed
 _TAIL = re.compile(r'<output-tail truncated="(true|false)">([^<]*)')

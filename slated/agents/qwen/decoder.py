@@ -3,20 +3,19 @@
 import re
 from typing import NamedTuple
 
-from slated.agents.jsonl import Json, number_at, object_of, seconds, text_at
+from slated.agents.jsonl import Json, object_of, seconds, text_at
 from slated.agents.outputs import OutputFiles
 from slated.agents.qwen import tools
 from slated.agents.qwen.background import Background
 from slated.agents.qwen.records import OF_NO_USE, FunctionCall, Record, decode_record
+from slated.agents.qwen.requests import awaits_model, ending_of
 from slated.agents.texts import keeps_result
 from slated.base.changes import diffed
 from slated.base.references import Reference
 from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, ToolUse, TurnState
 from slated.log import Log, Mark
 
-_OWN_REQUEST = re.compile(r"[\w-]+########\d+|[0-9a-f]+")  # not a subagent's, nor one made on the side
 _SKILL = re.compile(r"Base directory for this skill: (.{1,1000})")
-_REFUSED_FOR_GOOD = re.compile(r"4(?!08|29)\d\d\b")
 
 
 class _Open(NamedTuple):
@@ -36,7 +35,7 @@ class _Invocation(NamedTuple):
 class QwenDecoder:
     def __init__(self) -> None:
         self.log = Log()
-        self.may_retry = False  # of the error that ended the turn: each attempt is recorded alike, the last one too
+        self.may_retry = False  # after the error that ended the turn
         self._open: dict[str, _Open] = {}
         self._outputs = OutputFiles(self.log)
         self._background = Background(self.log, self._outputs)
@@ -55,6 +54,9 @@ class QwenDecoder:
                 self._assistant(record)
             case "tool_result", None:
                 self._result(record)
+            case "tool_result", "tool_loop_end":
+                self._result(record)
+                self._end("completed" if record.status == "success" else "interrupted")
             case ("user", None | "mid_turn_user_message") | ("system", "agent_launch_prompt"):
                 self._prompt(record)
             case "user", "notification" | "cron" | "goal_runtime":
@@ -90,6 +92,8 @@ class QwenDecoder:
         if not record.subtype:
             self._stop_calls()
             self._marks[record.parent_uuid] = log.mark()
+        if record.execution_context:
+            log.plan_mode(record.execution_context.approval_mode == "plan")
         if invocation:
             log.prompt(invocation.arguments, invocation.name[:120]).record = invocation.record
             if skill := _SKILL.match(record.text):
@@ -189,14 +193,10 @@ class QwenDecoder:
             self._end("completed")
 
     def _api_error(self, event: Json) -> None:
-        is_own = _OWN_REQUEST.fullmatch(text_at(event, "prompt_id")) and not event.get("subagent_name")
-        awaits_model = self.log.turn.state in ("open", "error") and not self._open
-        if not (is_own and awaits_model and text_at(event, "event.name").endswith(".api_error")):
-            return
-        message = text_at(event, "error_message", "error", "error_type")
-        self.log.active()
-        self._end("interrupted" if "Abort" in text_at(event, "error_type") else "error", message)
-        self.may_retry = not _REFUSED_FOR_GOOD.match(str(number_at(event, "status_code") or message))
+        if awaits_model(self.log) and (ending := ending_of(event, self.log.at)):
+            self.log.active()
+            self._end(ending.state, ending.text)
+            self.may_retry = ending.may_retry
 
     def _turn_result(self, payload: Json) -> None:
         """Only editors' and servers' sessions have one."""

@@ -7,12 +7,14 @@ from msgspec import Raw, Struct
 from slated.agents.gemini_tools import ATTACHED
 from slated.agents.jsonl import Json, LineDecoder, loose, object_of, text_at
 
-# The other subtypes that 0.24.4 writes. None says anything of status or flow.
-_OF_NO_USE = """agent_bootstrap agent_retry agent_session_ready at_command attribution_snapshot branch_checkpoint
-    background_task_completed chat_compression file_history_snapshot goal_state managed_session_commit_v1
-    managed_session_event_v1 managed_session_header_v1 omni_recall parent_session realtime_message
-    session_artifact_event session_artifact_snapshot session_model session_source session_sources_snapshot
-    user_text_elements"""
+# Subtypes that 0.35.1 writes, and that say nothing of status or flow.
+_OF_NO_USE = """agent_bootstrap agent_retry agent_session_ready at_command attribution_snapshot
+    background_notification_delivery background_task_completed branch_checkpoint chat_compression code_mode_tool_result
+    file_history_snapshot goal_state input_rejected managed_session_commit_v1 managed_session_event_v1
+    managed_session_header_v1 memory_catalog_snapshot microcompaction omni_recall parent_session
+    permission_context_snapshot realtime_message session_approval_mode session_artifact_event session_artifact_snapshot
+    session_automatic_memory session_clear session_execution_engine session_model session_source
+    session_sources_snapshot session_workflow_mode turn_attempt user_text_elements"""
 OF_NO_USE = frozenset(_OF_NO_USE.split())
 
 
@@ -58,6 +60,10 @@ class Usage(Struct, rename="camel", gc=False):
     prompt_token_count: int | None = None
 
 
+class ExecutionContext(Struct, rename="camel", gc=False):
+    approval_mode: str = ""
+
+
 class Record(Struct, rename="camel", gc=False):
     type: str = ""
     subtype: str | None = None
@@ -68,6 +74,7 @@ class Record(Struct, rename="camel", gc=False):
     git_branch: str | None = None
     is_sidechain: bool = False
     message: Message | None = None
+    execution_context: ExecutionContext | None = None
     tool_call_result: Result | None = None
     usage_metadata: Usage | None = None
     context_window_size: int | None = None

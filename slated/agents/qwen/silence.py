@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from slated.agents import processes
 from slated.agents.blocking import off_loop
 from slated.agents.occupancy import runs_nothing
+from slated.agents.qwen.requests import awaits_model
 from slated.events import Call, Command, Delegation, Edit, Read, Todos
 from slated.log import Child, Log
 
@@ -41,7 +42,7 @@ def _is_brief(call: Call, under_way: set[str]) -> bool:
 
 async def has_given_up(pid: int, log: Log, now: float) -> bool:
     """Whether a turn that awaits the model has no request under way, nor a hook."""
-    if log.turn.state != "open" or any(call.state == "open" for call in log.running):
+    if log.turn.state != "open" or not awaits_model(log):
         return False
     return (
         now > log.last_active + _REQUEST_BEGINS and await _is_offline(pid) and await runs_nothing(pid, log.last_active)

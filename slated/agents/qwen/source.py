@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,13 +10,13 @@ from functools import partial
 from slated.agents.folders import newest_first
 from slated.agents.jsonl import loose, number_at, object_of, text_at
 from slated.agents.occupancy import Occupancy, Visit, is_node_program
-from slated.agents.qwen import silence, texts
+from slated.agents.qwen import requests, silence, texts
 from slated.agents.qwen.decoder import QwenDecoder
 from slated.agents.qwen.registry import Registry
 from slated.agents.source import Transcripts, version_tuple
 from slated.agents.tail import Tail
 from slated.agents.transcript_source import TranscriptSource
-from slated.base.memo import Files
+from slated.base.memo import Files, Memos
 from slated.events import Event
 from slated.log import Child, Conversation, Liveness, Log
 
@@ -31,6 +32,7 @@ class QwenSource(TranscriptSource, name="qwen"):
         self._registry = Registry(f"{root}/sessions", files)
         self._occupancy = Occupancy(partial(is_node_program, "qwen", "qwen-code"))  # for a run that does not register
         self._subagents: dict[str, dict[str, Tail]] = {}  # by session, and by path
+        self._ended: defaultdict[str, Memos] = defaultdict(Memos)  # the copy of each log that its telemetry ends
 
     def folders(self) -> dict[str, int]:
         variable = os.environ.get(_RUNTIME, "") if self.has_default_root else ""
@@ -58,6 +60,9 @@ class QwenSource(TranscriptSource, name="qwen"):
     async def conversation(self, session_id: str, path: str, tail: Tail) -> Conversation:
         decoder, log = tail.decoder, tail.log
         assert isinstance(decoder, QwenDecoder)
+        if ending := requests.ending_beside(self.files, path, log):
+            log = self._ended[session_id].pure(requests.ended, log, log.line, ending)
+        may_retry = ending.may_retry if ending else decoder.may_retry
         theirs = await self._follow_subagents(session_id, path)
         children = tuple(self._child(file, one.log) for file, one in theirs.items())
         if entry := self._registry.live.get(session_id):
@@ -70,7 +75,7 @@ class QwenSource(TranscriptSource, name="qwen"):
                 liveness = replace(liveness, report="busy")  # it asks nothing, and exits once it is done
             elif liveness.pid and version_tuple(log.version) < _KNOWN_TO_REGISTER:
                 liveness = await self._interactive(liveness.pid, 0, log, children)
-        if liveness.alive and not liveness.report and decoder.may_retry and silence.may_still_retry(log, self.clock()):
+        if liveness.alive and not liveness.report and may_retry and silence.may_still_retry(log, self.clock()):
             liveness = replace(liveness, report="busy", since=log.turn.at)
         warnings = tuple(warning for one in (tail, *theirs.values()) for warning in one.warnings())
         return Conversation(session_id, self.agent, log, liveness, children, log.title, warnings, log.is_named)
@@ -125,6 +130,7 @@ class QwenSource(TranscriptSource, name="qwen"):
     def forget(self, session_id: str) -> None:
         super().forget(session_id)
         self._subagents.pop(session_id, None)
+        self._ended.pop(session_id, None)
 
     def liveness_note(self) -> str:
         return f"its process registry; without an entry, {self._occupancy.note()}"

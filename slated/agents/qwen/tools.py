@@ -14,7 +14,8 @@ from slated.events import Call, Delegation, Edit, PlanProposal, ToolUse, Wait
 from slated.log import Log
 from slated.text import first_heading
 
-_OUTPUT = re.compile(r"^Directory: .*\nOutput: ", re.M)
+_OUTPUT = re.compile(r"^Directory: .*\nOutput(?: \(stdout and stderr combined\))?: ", re.M)
+_BEFORE_THE_ERROR = re.compile(r"(.*)\n(?:Execution )?Error: ", re.S)
 _TRAILER = re.compile(r"(-?\d{1,9})\nSignal: (?:0|\(none\))\n(?:Background PIDs: .*\n)?Process Group PGID: ")
 _TOO_LARGE = "Tool output was too large"
 _SAVED_TO = re.compile(r"has been saved to: (.+)")
@@ -38,6 +39,8 @@ def call_for(name: str, arguments: Json, log: Log) -> Call:
             return Delegation(text_at(arguments, "description", "subagent_type")[:200])
         case "web_fetch":
             return ToolUse(name, text_at(arguments, "url")[:200], asks_first=True)
+        case "exec":  # code mode: the calls of its script leave no record
+            return ToolUse(name, asks_first=True)
         case "monitor":
             return Wait(f"watching {text_at(arguments, 'description', 'command')[:200]}", started=False)
         case "loop_wakeup":
@@ -81,7 +84,8 @@ def _printed_in(said: str) -> Printed:
     if not said.startswith(("Command: ", "Directory: ", _TOO_LARGE)) or not (trailer := _TRAILER.match(after)):
         return Printed(said, None)
     opening = _OUTPUT.search(before)
-    output = before[opening.end() if opening else 0 :].rpartition("\nError: ")[0]
+    found = _BEFORE_THE_ERROR.match(before, opening.end() if opening else 0)
+    output = found[1] if found else ""
     return Printed("" if output == "(empty)" else output, int(trailer[1]), not said.startswith(_TOO_LARGE))
 
 

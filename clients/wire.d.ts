@@ -444,6 +444,7 @@ export interface Visitor {
 
 export interface Visits {
   sessions: Visitor[];
+  unread: string[];
 }
 
 export interface Waste {

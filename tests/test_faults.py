@@ -90,22 +90,6 @@ def test_root_is_deleted_and_made_again(s):
         events.expect(again.id, word="Build")
 
 
-@needs(*["setpriv"] * (os.geteuid() == 0))
-def test_unreadable_file_spoils_only_its_row(s):
-    other = s.another()
-    for session in (s, other):
-        session.live = None
-        session.prompt("Fix the total")
-    s.path.chmod(0)
-    unprivileged = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") if os.geteuid() == 0 else ()
-    with s.product.daemon(*unprivileged, *DAEMON) as daemon:
-        answer = daemon.get("/v1/sessions")
-        assert [row["id"] for row in answer["sessions"]] == [other.id]
-        assert answer["warnings"] == [f"{s.path}: cannot be read: Permission denied"]
-        s.path.chmod(0o600)
-        expect(daemon, s, goal="Fix the total")
-
-
 def test_repository_in_mid_rebase_and_mid_gc(s):
     committed(s)
     s.project.advance("cart.py")

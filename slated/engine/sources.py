@@ -5,7 +5,7 @@ import contextlib
 import os
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from slated.agents.kinds import Kind, kinds
 from slated.agents.source import Source, Spawn
@@ -23,6 +23,12 @@ PATIENCE = 30  # seconds for one refresh, or for one session's read
 REST = 300  # seconds for which a source that overran is left alone, or every request would wait for it
 
 _Named = tuple[Kind, str]  # an agent, and its folder as the settings or the environment give it
+
+
+class _Root(NamedTuple):
+    path: str  # the real one
+    is_there: bool  # its agent may have run
+    refusal: str | None
 
 
 class Sources:
@@ -101,9 +107,11 @@ class Sources:
         self.problems = tuple(
             unresponsive(folder, "its sessions are not listed") for (_, folder), job in roots.items() if not job.is_done
         )
-        is_new = await self._hold({one: job.result().value for one, job in roots.items() if job.is_done})
+        tried: dict[_Named, _Root] = {one: job.result().value for one, job in roots.items() if job.is_done}
+        is_new = await self._hold(tried)
         if (is_new and not self.problems) or named != self._named():
             return True
+        self.problems += tuple({root.refusal: None for root in tried.values() if root.refusal})
         if settings.is_done and not self.problems:
             self._tried = kinds(), Memo(parts=tuple(job.result() for job in jobs))
         return False
@@ -119,14 +127,14 @@ class Sources:
         if not found.problems or not self._has_settings:  # a bad edit keeps the last good settings in force
             self.settings, self._has_settings = found, True
 
-    async def _hold(self, roots: dict[_Named, tuple[str, bool]]) -> bool:
+    async def _hold(self, roots: dict[_Named, _Root]) -> bool:
         """Keep one source for each real folder that has been there. Gives whether any is new."""
         held, self.roots = self._by_root, {}
-        for (kind, _), (root, is_there) in roots.items():
+        for (kind, _), (root, is_there, _) in roots.items():
             source = self.roots.get((kind, root)) or held.get((kind, root))
             self.roots[kind, root] = source or (self._open(kind, root) if is_there else None)
         self._by_root = sources = {key: source for key, source in self.roots.items() if source}
-        self._by_name = {name: source for name, (root, _) in roots.items() if (source := sources.get((name[0], root)))}
+        self._by_name = {name: source for name, root in roots.items() if (source := sources.get((name[0], root.path)))}
         if list(sources) != list(held):
             self.all = list(sources.values())
         for source in self.all:
@@ -157,11 +165,8 @@ def _fault(root: str, cause: str) -> TypedWarning:
     return TypedWarning("fault", f"{root}: not read in full, by {cause}")
 
 
-def _tried(files: Files, kind: Kind, folder: str, source: Source | None) -> tuple[str, bool]:
-    """A folder's real path, and whether its agent may have run.
-
-    Opening it is what a privacy dialog holds up, and what no cache of a mount answers.
-    """
+def _tried(files: Files, kind: Kind, folder: str, source: Source | None) -> _Root:
+    """Opening a folder is what a privacy dialog holds up, and what no cache of a mount answers."""
     root = real_path(files, folder)
     paths = [root] if files.exists(root) else []
     if paths and source:
@@ -171,4 +176,6 @@ def _tried(files: Files, kind: Kind, folder: str, source: Source | None) -> tupl
         files.kind(path)  # a vigil vouches only for a local disk, so any other is tried each time
         with contextlib.suppress(OSError, ValueError):
             os.close(os.open(path, os.O_RDONLY | os.O_DIRECTORY))
-    return root, (signs := kind.signs(root)) is None or any(map(files.exists, signs))
+    is_closed = files.is_folder(root) and not os.access(root, os.X_OK)  # all that it holds would seem to be missing
+    refusal = TypedWarning("unlistable", f"{root}: cannot be listed: Permission denied") if is_closed else None
+    return _Root(root, (signs := kind.signs(root)) is None or any(map(files.exists, signs)), refusal)

@@ -433,6 +433,7 @@ class Visitor(Struct, frozen=True):
 
 class Visits(Struct, frozen=True):
     sessions: list[Visitor]  # those that have not ended
+    unread: list[str] = []  # a warning for each transcript or agent's folder that may hide more
 
 
 class Statusline(Struct, frozen=True):

@@ -318,3 +318,12 @@ def test_a_worktree_may_be_named_by_its_branch(s, ctl, monkeypatch):
             ctl("prune", name, "--yes")
     monkeypatch.chdir(".worktrees/a")
     assert [*reasons(ctl, "fix/tax")] == ["a"]
+
+
+def test_global_config_that_a_variable_names_is_followed(s, ctl):
+    s.project.run(VERBS + "tree built; at built 'mkdir node_modules; touch node_modules/a.js'")
+    s.project.write(ignore := s.product.home / "ignore", "node_modules\n")
+    s.project.write(config := s.product.home / "config", f"[core]\nexcludesFile = {ignore}\n")
+    assert reasons(ctl) == {"built": "untracked"}
+    s.product.env["GIT_CONFIG_GLOBAL"] = str(config)
+    assert reasons(ctl) == {"built": ""}

@@ -1,7 +1,6 @@
 """What a worktree holds that no commit has, and that would go with its folder."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +27,7 @@ class Contents:
     ignored: list[str] = field(default_factory=list)  # but for build output and copies of the main checkout's files
     submodules: list[str] = field(default_factory=list)
     nested: list[str] = field(default_factory=list)  # repositories, worktrees and mounts
+    read_only: list[str] = field(default_factory=list)  # folders that git would fail on, with half of the rest deleted
 
 
 def under_way(git: Git, git_dir: str) -> str | None:
@@ -56,7 +56,7 @@ def contents_of(git: Git, git_dir: str, main: str | None) -> Contents:
             found.modified.append(path)
     if not found.submodules and os.path.isdir(f"{git_dir}/modules"):  # it outlives `git submodule deinit`
         found.submodules += sorted(os.listdir(f"{git_dir}/modules"))
-    found.nested = sorted(set(_nested(root)) - set(found.submodules))
+    _walk(root, found)
     options = ("--untracked-files=normal", "--ignored=matching", "--ignore-submodules=dirty", "--no-renames")
     ignored = []
     for entry in git.fields("status", "--porcelain", "-z", *options):
@@ -79,14 +79,19 @@ def _differs(file: Path, blob: str) -> bool:
     return not is_blob(blob, content)
 
 
-def _nested(root: str) -> Iterator[str]:
-    """`git status` names none that lies in an ignored or a tracked folder."""
+def _walk(root: str, found: Contents) -> None:
+    """For what `git status` does not tell. It names no repository that lies in an ignored or a tracked folder."""
     device, folders = os.stat(root).st_dev, [root]
     while folders:
         with os.scandir(folder := folders.pop()) as listing:
             entries = {entry.name: entry for entry in listing}
         is_a_repository = ".git" in entries or entries.keys() >= {"HEAD", "objects", "refs"}
         if folder != root and (is_a_repository or os.stat(folder).st_dev != device):
-            yield os.path.relpath(folder, root)
+            found.nested.append(os.path.relpath(folder, root))
+        elif entries and not os.access(folder, os.W_OK):
+            found.read_only.append(os.path.relpath(folder, root))
         else:
             folders += (entry.path for entry in entries.values() if entry.is_dir(follow_symlinks=False))
+    if not os.access(os.path.dirname(root), os.W_OK):
+        found.read_only.append(os.pardir)
+    found.nested, found.read_only = sorted(set(found.nested) - set(found.submodules)), sorted(found.read_only)

@@ -1,11 +1,13 @@
 """The `git` program, kept from locking, fetching, and running what a repository's settings name."""
 
 import os
+import re
 import subprocess
 
 from slatectl import Failure
 
 _TIMEOUT = 120  # seconds
+_MISLEADING = re.compile(r"GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)")  # such as GIT_DIR, in a hook
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
@@ -32,7 +34,7 @@ class GitFailed(Failure):
 class Git:
     def __init__(self, folder: str, settings: dict[str, str] = _SETTINGS) -> None:
         self.folder = folder
-        self._environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        self._environment = {name: value for name, value in os.environ.items() if not _MISLEADING.match(name)}
         self._environment |= _ENVIRONMENT | {"GIT_CONFIG_COUNT": str(len(settings))}
         for number, (key, value) in enumerate(settings.items()):
             self._environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from slatectl.session import Session
 from slatectl.transport import Client, ask_in_process
@@ -15,8 +16,11 @@ from slated.text import visible
 class Occupants:
     """Those of one moment. Take it while none of this command's own `git` processes is in a worktree."""
 
-    def __init__(self, sessions: list[Session], client: Client) -> None:
-        visits = _visits(client) if any(is_live(one) is not False for one in sessions) else {}
+    def __init__(self, sessions: list[Session], client: Client, *, has_warnings: bool) -> None:
+        may_have_any = has_warnings or any(is_live(one) is not False for one in sessions)
+        answer: dict[str, Any] = _visits(client) if may_have_any else {"sessions": []}
+        visits = {(one["agent"], one["id"]): {*map(os.path.realpath, one["folders"])} for one in answer["sessions"]}
+        self.unseen: list[str] = answer.get("unread", [])
         self._sessions = [
             (one, one["checkout"] and os.path.realpath(one["checkout"]), visits.get((one["agent"], one["id"]), set()))
             for one in sessions
@@ -38,11 +42,12 @@ class Occupants:
         return [name for name, paths in self._processes if any(inside(path, real) for path in paths)]
 
 
-def _visits(client: Client) -> dict[tuple[str, str], set[str]]:
+def _visits(client: Client) -> dict[str, Any]:
     reply = client.ask("/v1/visits", {}, hint=False)
     if reply.status == 404:  # an older daemon
         reply = ask_in_process("/v1/visits", {})
-    return {(one["agent"], one["id"]): {*map(os.path.realpath, one["folders"])} for one in reply.json()["sessions"]}
+    answer: dict[str, Any] = reply.json()
+    return answer
 
 
 def _processes() -> Iterator[tuple[str, set[str]]]:

@@ -28,7 +28,9 @@ def remove(survey: Survey, earlier: Finding) -> Outcome:
     git = Git(survey.git.folder, Git(tree.path).filters_off())
     code, _, complaint = git.attempt("worktree", "remove", "--", tree.path, timeout=None)
     if code:
-        found.reasons.append(Reason("refused", f"git did not remove it: {complaint}"))
+        is_whole = any(other.path == tree.path for other in worktrees_of(git))
+        lead = "git did not remove it" if is_whole else "git removed only a part; delete the folder and branch yourself"
+        found.reasons.append(Reason("refused", f"{lead}: {complaint}"))
         return Outcome(found, problem=complaint or "git failed")
     if not (tree.branch and tree.head):
         return Outcome(found, is_removed=True)

@@ -85,7 +85,7 @@ class Survey:
             return []
         listing = self._client.ask("/v1/sessions", {"all": "1"} if all_sessions else {}, hint=not only).json()
         self._tell(listing["warnings"])
-        occupants = Occupants(listing["sessions"], self._client)
+        occupants = Occupants(listing["sessions"], self._client, has_warnings=bool(listing["warnings"]))
         findings = [Finding(tree, occupants.sessions_in(tree.path)) for tree in wanted]
         for one in findings:
             one.reasons += (*_in_use(one, occupants), *self._protected(one.tree, trees))
@@ -164,6 +164,8 @@ def _in_use(found: Finding, occupants: Occupants) -> Iterator[Reason]:
         if (live := is_live(session)) is not False:
             state = "is live" if live else "may be live"
             yield Reason("session", f"{session['agent']} session {short_id(session['id'])} {state}")
+    if occupants.unseen:
+        yield Reason("session", f"a live session may be in it, unseen: {occupants.unseen[0]}")
     with suppress(FileNotFoundError):  # the current folder may be gone
         if inside(os.getcwd(), os.path.realpath(found.tree.path)):
             yield Reason("current", "you are in it")
@@ -179,6 +181,7 @@ def _held(contents: Contents) -> Iterator[Reason]:
         ("ignored", "ignored, with no copy in the main checkout", contents.ignored),
         ("submodule", "a submodule, whose commits would go with it", contents.submodules),
         ("nested", "another repository or a mount inside", contents.nested),
+        ("read_only", "folders that you may not delete from", contents.read_only),
     ):
         if paths:
             yield Reason(kind, f"{lead}: {first_few(paths, _NAMED)}")

@@ -9,8 +9,8 @@ FIXES: dict[WarningKind, str] = {
     "unknown_format": "update slated: the agent's format may have changed",
     "unreadable": "make the file readable, or move it away if it is damaged",
     "unlistable": (
-        "make the folder readable; on macOS, move it out of Documents, Desktop and Downloads, or add {python} "
-        "under System Settings > Privacy & Security > Full Disk Access and run `slatectl service restart`"
+        "see who owns the folder, and make it readable; on macOS, move it out of Documents, Desktop and Downloads, or "
+        "add {python} under System Settings > Privacy & Security > Full Disk Access and run `slatectl service restart`"
     ),
     "unresponsive": "mount it again or unmount it; on macOS, answer the privacy dialog",
     "git_slow": "wait; if it stays so, run `git gc` there",

@@ -4,6 +4,7 @@ What a thin client needs of it is defined here, since each further module would 
 """
 
 import os
+import sys
 
 __version__ = "0.3.0"
 LONGEST_REQUEST = 32 << 10  # bytes in the first line of one
@@ -22,3 +23,9 @@ def socket_path() -> str:
 def beside(socket: str, suffix: str) -> str:
     """The lock or the token that belongs to a socket."""
     return f"{socket.removesuffix('.sock')}.{suffix}"
+
+
+def restart_in_utf8() -> None:
+    """Agents and git write paths in UTF-8 whatever the locale, and Python fixes their encoding as it starts."""
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-Xutf8", *sys.orig_argv[1:]])

@@ -5,12 +5,15 @@ import mimetypes
 import os
 import sys
 
+from slated import restart_in_utf8
+
 # The libraries do without these where they are missing. The daemon speaks no TLS, and compresses nothing.
 _NOT_FOR_HTTP = ("ssl", "backports.zstd", "compression.zstd", "bz2", "lzma")
 _OPENSSL_HASHES = "_hashlib"  # `hashlib` then takes Python's own, which spares 0.6 MB
 
 
 def main() -> None:
+    restart_in_utf8()
     os.environ["SSL_CERT_FILE"] = os.devnull  # or pygit2 reads every root certificate
     os.environ["FROZENLIST_NO_EXTENSIONS"] = "1"  # or aiohttp loads the C++ runtime for a list type
     mimetypes.knownfiles.clear()  # or aiohttp reads the system's list; the web page names its own types

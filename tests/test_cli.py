@@ -223,3 +223,15 @@ def test_wrong_usage_is_one_line_like_any_other_failure(product, arguments, mess
 @pytest.mark.parametrize("command", [[], ["audit"]])
 def test_help_is_also_a_command(product, command):
     assert product.ctl("help", *command).stdout == product.ctl(*command, "--help").stdout == Has("usage: slatectl")
+
+
+def test_locale_that_is_not_utf8_changes_no_answer(s):
+    s.branch("größe")
+    s.prompt("Mend 日本")
+    s.edit("日本.py")
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert s.product.ctl("diff", s.id, **plain).stdout == Has("+++ b/日本.py")
+    s.product.env |= plain
+    with s.product.daemon():
+        assert s.product.ctl("diff", s.id).stdout == Has("+++ b/日本.py")
+        assert s.product.ctl("worktrees", cwd=s.cwd).stdout == Has("größe")

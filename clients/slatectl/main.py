@@ -4,12 +4,14 @@ import os
 import sys
 
 from slatectl import Failure, discard_output, note
+from slated import restart_in_utf8
 
 _STREAMS = {"events", "watch", "notify", "relay"}  # they run until their reader leaves
 _CUT_SHORT = 141  # as a shell reports SIGPIPE
 
 
 def main() -> int:
+    restart_in_utf8()
     arguments = sys.argv[1:]
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed, as by `>&-`

@@ -50,7 +50,7 @@ async def _employ(
     module: str, own: _Share[K], shares: list[_Share[K]], terms: _Terms, on_answer: Callable[[Any], None]
 ) -> None:
     with suppress(Exception):  # after an upgrade in place, a worker is of another version and may answer anything
-        command = sys.executable, "-P", "-m", module  # -P keeps the current folder off its path
+        command = sys.executable, "-Xutf8", "-P", "-m", module  # -P keeps the current folder off its path
         process = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, process_group=0
         )

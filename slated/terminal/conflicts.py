@@ -8,8 +8,10 @@ from slated.views import wire
 _GROUP_NOTES = {"fix": "has something to fix"}
 
 
-def conflict_lines(answer: wire.Conflicts, terminal: Terminal) -> list[str]:
+def conflict_lines(answer: wire.Conflicts, terminal: Terminal, *, is_partial: bool) -> list[str]:
     all_clear = "No conflicts in the files that the sessions changed." if answer.held_back else "No conflicts."
+    if is_partial:
+        all_clear = "No conflicts in the work that could be compared."
     lines = [terminal.paint("Conflicts", "bold") if answer.conflicts else all_clear]
     for one in answer.conflicts:
         verb = "shares a checkout with" if one.other.shared else "conflicts with"

@@ -236,3 +236,4 @@ def test_a_mistyped_default_branch_is_no_all_clear(s):
         Has("coupons is left out. The repository has no mian branch."),
         Has("sale is left out"),
     ]
+    assert s.product.ctl("conflicts").stdout.startswith("No conflicts in the work that could be compared.\n")

@@ -22,7 +22,8 @@ async def conflicts(service: Service, query: Query) -> Answer:
     if wrong := [path for path in paths if not os.path.isabs(path)]:
         raise bad_parameter(f'path must be absolute, and "{shown(wrong[0], 60)}" is not')
     listing = await board.listing()
-    known = (*listing.warnings, *left_out(listing))
+    uncompared = [*left_out(listing)]
+    known = (*listing.warnings, *uncompared)
     if paths:
         found, slips = await changing(board, listing, paths, asker_of(query))
         others = [wire.Changing(_work(one), meetings.paths(files), is_beside) for one, files, is_beside in found]
@@ -32,7 +33,7 @@ async def conflicts(service: Service, query: Query) -> Answer:
     held = [wire.HeldBack(_work(one), _why(one, obstacle, listing)) for one, obstacle in order.held_back.items()]
     warnings = [*map(visible, (*known, *order.warnings))]
     answer = wire.Conflicts([*_conflicts(listing)], [*map(_work, order.sessions)], held, [], warnings)
-    return with_warnings(query, answer, warnings, partial(conflict_lines, answer))
+    return with_warnings(query, answer, warnings, partial(conflict_lines, answer, is_partial=bool(uncompared)))
 
 
 def _conflicts(listing: Listing) -> Iterator[wire.Conflict]:

@@ -76,7 +76,10 @@ def _ask(options: dict[str, str], given: bytearray) -> bytes:
             given += chunk
         parameters["session"] = _session_id(given)
     else:
-        parameters["cwd"] = os.getcwd()
+        try:
+            parameters["cwd"] = os.getcwd()
+        except FileNotFoundError:  # as in a shell that stood in a pruned worktree
+            parameters["cwd"] = environment.get("PWD", "/")
     if not parameters["width"] and style == "claude" and (columns := environment.get("COLUMNS", "")).isdecimal():
         parameters["width"] = str(max(20, int(columns) - 6))
     reply = Client().ask_daemon("/v1/statusline", {**parameters, "format": "text"}, 5)

@@ -118,3 +118,15 @@ def test_narrow_line_keeps_the_count_of_others_and_cuts_once(s):
     assert lines[40].endswith("… · ◆1")
     assert lines[25] == "Build · ⚠ says the… · ◆1"
     assert not [line for line in lines if "……" in line]
+
+
+@on(Codex)
+def test_shell_in_a_deleted_folder_still_gets_its_line(s):
+    s.prompt("Fix the total")
+    s.edit()
+    (s.cwd / "gone").mkdir()
+    script = "cd gone && rmdir ../gone && exec slatectl statusline --style prompt"
+    with s.product.daemon() as daemon:
+        warm(daemon)
+        done = subprocess.run(["bash", "-c", script], env=s.product.env, cwd=s.cwd, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (Has("Build"), "")

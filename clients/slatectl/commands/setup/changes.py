@@ -57,25 +57,25 @@ def _apply(edits: list[Edit], undo: bool, dry_run: bool) -> None:
         if old == new:
             _show(f"{edit.path}: nothing to change")
             continue
-        before, after = (text.decode(errors="replace").splitlines() for text in (old, new))
-        if edit.is_ours:
-            _show(
-                f"{edit.path}: {'to write' if new else 'to remove'}"
-                if dry_run
-                else f"{edit.path}: {'written' if new else 'removed'}"
-            )
-        else:
+        if not edit.is_ours:
+            before, after = (text.decode(errors="replace").splitlines() for text in (old, new))
             _show(*difflib.unified_diff(before, after, str(edit.path), str(edit.path), lineterm=""))
-        if dry_run:
-            continue
-        if old and _holds_their_words(edit, old.decode(errors="surrogateescape")):
-            _show(f"The earlier file is kept as {back_up(edit.path, old)}")
-        if new or edit.path.is_symlink() or (not edit.is_ours and edit.path.stat().st_nlink > 1):
-            write_atomically(edit.path, new)
-        else:
-            edit.path.unlink()
-            if edit.is_ours and not edit.path.parent.is_symlink() and not any(edit.path.parent.iterdir()):
-                edit.path.parent.rmdir()
+        if not dry_run:
+            _make(edit, old, new)
+        if edit.is_ours:
+            written, removed = ("to write", "to remove") if dry_run else ("written", "removed")
+            _show(f"{edit.path}: {written if new else removed}")
+
+
+def _make(edit: Edit, old: bytes, new: bytes) -> None:
+    if old and _holds_their_words(edit, old.decode(errors="surrogateescape")):
+        _show(f"The earlier file is kept as {back_up(edit.path, old)}")
+    if new or edit.path.is_symlink() or (not edit.is_ours and edit.path.stat().st_nlink > 1):
+        write_atomically(edit.path, new)
+    else:
+        edit.path.unlink()
+        if edit.is_ours and not edit.path.parent.is_symlink() and not any(edit.path.parent.iterdir()):
+            edit.path.parent.rmdir()
 
 
 def _holds_their_words(edit: Edit, text: str) -> bool:

@@ -1,6 +1,8 @@
 """Cut a transcript's bytes into lines for a decoder, and find one line again."""
 
-from io import BufferedReader, FileIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from typing import Protocol
 
 import msgspec
@@ -96,15 +98,17 @@ def feed_record(decoder: Decoder, offset: int, record: bytes, end: int | None = 
         decoder.log.skip(f"could not be understood ({type(error).__name__})")
 
 
-def _buffered(path: str, file: FileIO) -> Stream:
-    return decompressed(path, BufferedReader(file, 1 << 16))
+@contextmanager
+def _opened(path: str) -> Iterator[Stream]:
+    with BufferedReader(open_regular(path), 1 << 16) as file:
+        yield decompressed(path, file)
 
 
 def first_line(path: str, limit: int = 4 << 20) -> bytes | None:
     """None while the file has no whole line."""
     try:
-        with open_regular(path) as file:
-            line = _buffered(path, file).readline(limit)
+        with _opened(path) as stream:
+            line = stream.readline(limit)
     except read_errors():
         return None
     return line[:-1] if line.endswith(b"\n") else None
@@ -112,8 +116,8 @@ def first_line(path: str, limit: int = 4 << 20) -> bytes | None:
 
 def first_bytes(path: str, limit: int) -> bytes:
     try:
-        with open_regular(path) as file:
-            return _buffered(path, file).read(limit)
+        with _opened(path) as stream:
+            return stream.read(limit)
     except read_errors():
         return b""
 
@@ -122,8 +126,7 @@ def lines_at(path: str, references: list[Reference]) -> list[bytes] | None:
     """None unless every one of them is still there, as it was."""
     found = []
     try:
-        with open_regular(path) as file:
-            stream = _buffered(path, file)
+        with _opened(path) as stream:
             for reference in references:
                 stream.seek(offset_of(reference))
                 found.append(stream.readline(MAX_LINE + 1).removesuffix(b"\n"))

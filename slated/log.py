@@ -298,6 +298,7 @@ class Liveness:
     pid: int | None = None
     only_absent: bool = False  # not alive merely because no entry was found, and entries can be late
     nothing_in_background: bool = False
+    runs_its_command: bool = False  # the command that is open was seen as a process, so it was allowed
 
 
 class Child(Struct, frozen=True):

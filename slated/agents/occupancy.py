@@ -16,7 +16,6 @@ from slated.log import Liveness
 
 SLACK = 2.0  # seconds: a process's start is known only roughly
 _TRUSTED_FOR = 10.0  # seconds for which a search that found an owner is not made again
-_SANDBOXES = {"docker", "podman", "lxc", "runsc", "sandbox-exec"}
 _WRAPPING = re.compile(r"^\.+|(?:[-.](?:un)?wrapped_*|[-.](?:bin|real|exe|js))+$")
 
 
@@ -124,12 +123,3 @@ class Occupancy:
         if not is_named and sum(other.written >= since for other in neighbours) > len(owners):
             return Liveness()
         return Liveness(True, pid=owners[0].pid if len(owners) == 1 else None)
-
-
-async def runs_nothing(pid: int, since: float) -> bool:
-    """A command that was allowed is a process below the agent's, unless a sandbox hides it."""
-    try:
-        below = await off_loop(pid, processes.descendants, pid)
-    except TimeoutError:
-        return False
-    return below is not None and not any(name in _SANDBOXES or started > since - 2 for name, started in below)

@@ -221,7 +221,8 @@ def _unblocked(
             return Status("idle", "All that runs is a wait.", calls[0].at, calls[0], waits_for(calls[0]), waits=True)
         if calls:
             call = next((call for call in reversed(calls) if not waits_for(call)), calls[-1])
-            unsure = asks_first(call) and conversation.liveness.report is None
+            liveness = conversation.liveness
+            unsure = asks_first(call) and liveness.report is None and not liveness.runs_its_command
             return Status("working", "A call is open.", end.at, call, in_brief(call) + " (may be asking)" * unsure)
         return Status("working", "A turn is open.", end.at, end, "thinking")
     if helpers:

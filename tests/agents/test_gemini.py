@@ -16,17 +16,29 @@ from tests.support.qwen import Qwen
 from tests.support.recordings import play, recording, resume_command
 
 
-@on(Gemini)
-def test_command_that_has_a_process_is_not_a_prompt(s):
-    s.live = None
+@on(Gemini, Qwen)
+@pytest.mark.parametrize(
+    ("command", "now"),
+    [
+        ("/bin/cat -v", "/bin/cat -v"),
+        ("make concatenate", "make concatenate (may be asking)"),  # the process may be a hook's
+    ],
+)
+def test_command_that_has_a_process_is_not_a_prompt(s, command, now):
+    s.live, s.age = None, 0
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     s.process = s.cleanup.enter_context(
-        subprocess.Popen(["gemini", "-c", "sleep 30; :"], executable="sh", cwd=s.cwd, start_new_session=True)
+        subprocess.Popen([s.agent, "-c", "cat; :"], executable="sh", cwd=s.cwd, start_new_session=True, **pipes)
     )
     s.cleanup.callback(os.killpg, s.process.pid, 9)
+    s.process.stdin.write(b"up\n")
+    s.process.stdout.readline()
+    if isinstance(s, Qwen):
+        s.register(process=s.process)
     s.prompt("Fix the total")
-    s.start("make build")
+    s.start(command)
     s.product.ahead = MINUTE
-    s.expect(status="working", live=True)
+    s.expect(status="working", live=True, now=now)
 
 
 @on(Gemini)

@@ -12,7 +12,8 @@ from slated.agents.gemini.document import OlderChat, is_document, older_chat
 from slated.agents.gemini.projects import project_folder
 from slated.agents.indexed_source import IndexedSource
 from slated.agents.jsonl import loose, text_at
-from slated.agents.occupancy import Occupancy, Visit, is_node_program, runs_nothing
+from slated.agents.launched import runs_its_command, runs_nothing
+from slated.agents.occupancy import Occupancy, Visit, is_node_program
 from slated.agents.tail import Tail, first_line
 from slated.base.memo import Files
 from slated.base.paths import basename, inside
@@ -122,6 +123,8 @@ class GeminiSource(IndexedSource, name="gemini"):
         liveness = await self._occupancy.liveness(visit, neighbours, lambda _: True)
         if not liveness.pid or not logs[0].running:
             return liveness
+        if await runs_its_command(liveness.pid, logs[0]):
+            return replace(liveness, runs_its_command=True)
         awaited_since = logs[0].running[0].at  # a subagent's call from before that was cut off
         for log in logs:
             calls = [call for call in log.running if call.at >= awaited_since]

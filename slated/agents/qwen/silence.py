@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from slated.agents import processes
 from slated.agents.blocking import off_loop
-from slated.agents.occupancy import runs_nothing
+from slated.agents.launched import runs_nothing
 from slated.agents.qwen.requests import awaits_model
 from slated.events import Call, Command, Delegation, Edit, Read, Todos
 from slated.log import Child, Log

@@ -9,6 +9,7 @@ from functools import partial
 
 from slated.agents.folders import newest_first
 from slated.agents.jsonl import loose, number_at, object_of, text_at
+from slated.agents.launched import runs_its_command
 from slated.agents.occupancy import Occupancy, Visit, is_node_program
 from slated.agents.qwen import requests, silence, texts
 from slated.agents.qwen.decoder import QwenDecoder
@@ -107,7 +108,8 @@ class QwenSource(TranscriptSource, name="qwen"):
             return Liveness(True, "idle", log.last_active, pid)
         background = [call for call in log.running if call.state == "background"]
         are_orphans = bool(background) and all(call.at < launched for call in log.running)
-        return Liveness(True, pid=pid, nothing_in_background=are_orphans)
+        is_allowed = await runs_its_command(pid, log)
+        return Liveness(True, pid=pid, nothing_in_background=are_orphans, runs_its_command=is_allowed)
 
     async def _unregistered(self, session_id: str, path: str, log: Log) -> Liveness:
         """A run with `-p` keeps no entry, and neither do older releases."""

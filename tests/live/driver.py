@@ -16,6 +16,8 @@ class Driver(ABC):
     ready: str  # a pattern on its screen once it takes a prompt
     dialog = None  # a pattern on its screen while it asks for permission; None if it never asks
     allow = ("Enter",)  # the keys that allow a call once
+    refuse = ("Escape",)  # and that refuse it
+    interrupt = ("Escape",)  # the keys that stop a turn
     quit = "/exit"
 
     def __init__(self, url, folder):

@@ -5,8 +5,16 @@ import queue
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 from tests.live import protocols
+
+
+class Refusal(NamedTuple):
+    """An error of the API, in place of an answer."""
+
+    status: int
+    message: str
 
 
 class Model(ThreadingHTTPServer):
@@ -18,7 +26,7 @@ class Model(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def answer(self, step):
-        """Give the newest request some words or a `Call`. Older ones were given up by the agent."""
+        """Give the newest request some words, a `Call` or a `Refusal`. Older ones were given up by the agent."""
         newest, self.waiting = self.waiting[-1], []
         newest.put(step)
 
@@ -43,7 +51,10 @@ class _Handler(BaseHTTPRequestHandler):
         if (protocol := protocols.at(path)) is None:
             return self.send_error(404)
         request = json.loads(body)
-        whole, events = protocol(self.server.step_for(request), request.get("model", "scripted"))
+        if isinstance(step := self.server.step_for(request), Refusal):
+            error = {"type": "invalid_request_error", "code": step.status, "message": step.message}
+            return self._send(json.dumps({"type": "error", "error": error}), status=step.status)
+        whole, events = protocol(step, request.get("model", "scripted"))
         if request.get("stream") or path.endswith("streamGenerateContent"):
             return self._send("".join(map(_event, events)), "text/event-stream")
         return self._send(json.dumps(whole))
@@ -57,9 +68,9 @@ class _Handler(BaseHTTPRequestHandler):
         self.rfile.readline()
         return body
 
-    def _send(self, text, kind="application/json"):
+    def _send(self, text, kind="application/json", status=200):
         with suppress(ConnectionError):  # an interrupted turn hangs up
-            self.send_response(200)
+            self.send_response(status)
             self.send_header("content-type", kind)
             self.send_header("content-length", str(len(text.encode())))
             self.end_headers()

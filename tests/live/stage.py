@@ -16,6 +16,7 @@ from tests.support.tmux import Tmux
 
 PATIENCE = 90  # seconds; an agent starts slowly on a busy machine
 _SETTLE = 0.8  # a key that follows text at once counts as pasted, and a dialog ignores those pressed as it opens
+_DOUBLE_PRESS = 0.25
 _FILES = {
     ".gitignore": "__pycache__/\n.*/\n",
     "test_cart.py": (
@@ -58,21 +59,35 @@ class Stage:
             self.terminal.press(key)
             time.sleep(_SETTLE)
 
+    def interrupt(self):
+        for key in self.driver.interrupt:
+            self.terminal.press(key)
+            time.sleep(_DOUBLE_PRESS)
+        time.sleep(_SETTLE)
+
     def submit(self, text):
         self.terminal.press("-l", text)
         time.sleep(_SETTLE)
         self.press("Enter")
 
+    def begin_turn(self, prompt):
+        self.model.waiting = []  # what an interrupted turn left
+        self.submit(prompt)
+        self.await_request()
+
     def await_request(self):
-        """Until the agent turns to the model again, allow whatever it asks."""
+        self.allow_until("a request to the model", lambda: self.model.waiting)
+
+    def allow_until(self, what, condition):
+        """Allow whatever the agent asks meanwhile."""
 
         def has_come():
-            if not self.model.waiting and self.driver.dialog and self.shows(self.driver.dialog):
+            if not condition() and self.driver.dialog and self.shows(self.driver.dialog):
                 time.sleep(_SETTLE)
                 self.press(*self.driver.allow)
-            return self.model.waiting
+            return condition()
 
-        self.wait("a request to the model", has_come)
+        self.wait(what, has_come)
 
     def play(self, *calls):
         """Have the model make each call, and hold the request that brings the last one's result."""

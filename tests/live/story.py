@@ -13,8 +13,7 @@ REPLY = "The total adds up now. All tests pass."
 
 def work(stage):
     agent, cart = stage.driver, stage.project.path / "cart.py"
-    stage.submit("Fix the total")
-    stage.await_request()
+    stage.begin_turn("Fix the total")
     stage.play(agent.read(cart))
     stage.expect("read", agent=stage.name, status="working", goal="Fix the total", word="Overview", branch="total")
     stage.play(agent.edit(cart, BROKEN, WRONG))
@@ -51,6 +50,9 @@ def look_back(stage):
     assert audit["verdict"] == "yes", audit
     diff = stage.product.ctl("diff", row["id"]).stdout
     assert re.findall(r"^[+-] .*", diff, re.M) == [f"-{BROKEN}", f"+{RIGHT}"], diff
+
+
+def check_all_was_understood(stage):
     doctor = json.loads(stage.product.ctl("doctor", "--json").stdout)
     (folder,) = (folder for folder in doctor["folders"] if folder["sessions"])
     assert (folder["skipped_lines"], folder["unknown_records"]) == (0, {}), folder
@@ -61,3 +63,4 @@ if __name__ == "__main__":
         work(stage)
         stage.submit(stage.driver.quit)
         look_back(stage)
+        check_all_was_understood(stage)

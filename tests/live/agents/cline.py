@@ -6,6 +6,7 @@ class Cline(Driver):
     package, program = "cline", "cline/bin/cline"
     arguments = ("--auto-approve", "false")
     ready, dialog, allow = "What can I do for you", "Approve", ("y",)
+    refuse = ("n",)
 
     def configure(self):
         settings = {"provider": "openai-compatible", "apiKey": "none", "model": "scripted", "baseUrl": f"{self.url}/v1"}

@@ -5,6 +5,7 @@ from tests.live.protocols import Call
 class Copilot(Driver):
     package, program = "@github/copilot", ".bin/copilot"
     ready, dialog = "/ commands", "Do you want to"
+    interrupt = ("Escape", "Escape")
 
     def configure(self):
         self.write(".copilot/config.json", {"trustedFolders": [str(self.folder)], "banner": "never"})

@@ -5,6 +5,7 @@ from tests.live.protocols import Call
 class OpenCode(Driver):
     package, program = "opencode-ai", "opencode-linux-*/bin/opencode"
     ready, dialog = "Ask anything", "Permission required"
+    interrupt = ("Escape", "Escape")
     name = "opencode"  # in its folders and variables
 
     def configure(self):

@@ -191,6 +191,25 @@ def test_error_beside_the_chat_counts_only_for_its_own_turn(s):
     s.expect(status="working", now="thinking")
 
 
+def test_message_typed_during_the_reply_carries_the_turn_on_before_the_chat_has_it(s):
+    def request(prompt_id=f"{s.id}########0", **fields):
+        event = {"event.name": "request_lifecycle", "promptId": prompt_id, **fields}
+        chat, s.path = s.path, s.path.with_suffix(".telemetry.json")
+        s.system("ui_telemetry", uiEvent=event)
+        s.path = chat
+
+    s.prompt("Fix the total")
+    request(phase="started")
+    s.age -= 1
+    s.reply("It adds up.")
+    request("side-query:title", phase="started")
+    s.expect(status="finished")
+    request(phase="started")
+    s.expect(status="working", now="thinking")
+    request(phase="ended", outcome="success")
+    s.expect(status="finished", now="It adds up.")
+
+
 def test_prompt_tells_of_plan_mode(s):
     s.record("user", {"text": "Plan the coupons"}, executionContext={"approvalMode": "plan"})
     assert "CONVERGE" in s.view("crumb")["header"]

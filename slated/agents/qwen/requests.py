@@ -20,6 +20,7 @@ class Ending(NamedTuple):
     at: float
     text: str = ""
     may_retry: bool = False  # each attempt is recorded alike, the last one too
+    is_under_way: bool = False
 
 
 def ending_of(event: Json, at: float) -> Ending | None:
@@ -32,7 +33,8 @@ def ending_of(event: Json, at: float) -> Ending | None:
         state: TurnState = "interrupted" if "Abort" in text_at(event, "error_type") else "error"
         return Ending(state, at, message, not _REFUSED_FOR_GOOD.match(str(number_at(event, "status_code") or message)))
     if name == "request_lifecycle" and (outcome := event.get("outcome")) != "error":
-        return Ending("interrupted" if outcome == "cancelled" else "open", at)
+        state = "interrupted" if outcome == "cancelled" else "open"
+        return Ending(state, at, is_under_way=event.get("phase") == "started")
     return None
 
 
@@ -41,11 +43,14 @@ def awaits_model(log: Log) -> bool:
 
 
 def ending_beside(files: Files, chat: str, log: Log) -> Ending | None:
-    """Of a turn that the chat itself leaves open."""
-    if not awaits_model(log):
+    """What the chat lacks: how an open turn ended, or that a message typed during the reply carries the turn on."""
+    has_replied = log.turn.state == "completed"
+    if not has_replied and not awaits_model(log):
         return None
     last = files.cached(_last_ending, f"{chat.removesuffix('.jsonl')}.telemetry.json")
-    return last if last and last.state != "open" and last.at >= log.last_active else None
+    if last is None or last.at < log.last_active:
+        return None
+    return last if (last.is_under_way if has_replied else last.state != "open") else None
 
 
 def ended(log: Log, _lines: int, ending: Ending) -> Log:

@@ -41,6 +41,56 @@ def test_command_that_has_a_process_is_not_a_prompt(s, command, now):
     s.expect(status="working", live=True, now=now)
 
 
+def leave(process, session, command="/clear"):
+    """Gives the session that the process goes on in."""
+    os.utime(session.path, (time.time() - 0.5,) * 2)
+    process.typed(command)
+    following = process.another()
+    following.live, following.age = None, process.age
+    following.prompt("Fix the tax")
+    os.utime(following.path, (time.time() + 0.1,) * 2)
+    return following
+
+
+@on(Gemini)
+def test_cleared_session_has_ended_and_the_next_one_can_ask(s):
+    s.age = 0
+    s.prompt("Fix the total")
+    s.reply("Shall I push?")
+    second = leave(s, s)
+    s.expect(status="ended", outcome="completed", needs=None)
+    second.expect(status="working", live=True)
+    second.reply("Shall I push?")
+    third = leave(s, second, "/new")
+    third.request("rm -r dist")
+    os.utime(third.path, (time.time() + 1,) * 2)
+    s.product.ahead = MINUTE
+    second.expect(status="ended", needs=None)
+    third.expect(live=True, needs="permission")
+
+
+@on(Gemini)
+def test_clear_leaves_the_session_of_another_process_alone(s):
+    s.age = 0
+    s.prompt("Fix the total")
+    (beside := s.another()).age = 0
+    s.typed("/clear")
+    beside.prompt("Fix the rate")
+    beside.typed("Fix the rate")
+    beside.reply("Shall I push?")
+    os.utime(beside.path, (time.time() - 0.5,) * 2)
+    leave(s, s)
+    beside.expect(live=True, needs="question")
+
+
+@on(Gemini)
+@pytest.mark.parametrize("content", ["", '[{"sessionId": "', '{"message": "/clear"}'])
+def test_broken_log_of_what_was_typed_ends_nothing(s, content):
+    s.prompt("Fix the total")
+    s.project.write(s.path.parents[1] / "logs.json", content)
+    s.expect(status="working", live=True)
+
+
 @on(Gemini)
 @pytest.mark.parametrize(
     ("beside", "needs"),

@@ -25,6 +25,13 @@ class Gemini(Session):
         self.line({"$set": {"lastUpdated": record["timestamp"]}})
         return record
 
+    def typed(self, text):
+        """The person types this into the process that began with this session."""
+        log = self.path.parents[1] / "logs.json"
+        entries = json.loads(log.read_text()) if log.exists() else []
+        entry = {"sessionId": self.id, "type": "user", "message": text, "timestamp": stamp(self.now())}
+        self.project.write(log, json.dumps([*entries, entry], indent=2))
+
     def older_chat(self, *messages):
         """The whole chat as one document, in a folder named by the project's hash."""
         digest, now = sha256(bytes(self.cwd)).hexdigest(), stamp(self.now())

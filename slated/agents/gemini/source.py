@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from slated.agents.folders import FolderIndex, newest_first
-from slated.agents.gemini import document, texts
+from slated.agents.gemini import clears, document, texts
 from slated.agents.gemini.decoder import GeminiDecoder
 from slated.agents.gemini.document import OlderChat, is_document, older_chat
 from slated.agents.gemini.projects import project_folder
 from slated.agents.indexed_source import IndexedSource
 from slated.agents.jsonl import loose, text_at
 from slated.agents.launched import runs_its_command, runs_nothing
-from slated.agents.occupancy import Occupancy, Visit, is_node_program
+from slated.agents.occupancy import SLACK, Occupancy, Visit, is_node_program
 from slated.agents.tail import Tail, first_line
 from slated.base.memo import Files
 from slated.base.paths import basename, inside
@@ -118,9 +118,13 @@ class GeminiSource(IndexedSource, name="gemini"):
             return Liveness()
 
         def neighbours() -> list[Visit]:
-            return [visit, *(self._visit(key, visit.folder) for key in self.index.ids_in(chats) - {visit.id})]
+            since = min((process.started for process in self._occupancy.running), default=0) - SLACK
+            others = (self._visit(key, visit.folder) for key in self.index.ids_in(chats) - {visit.id})
+            return [visit, *(one for one in others if one.written >= since and not self._was_left(one, chats))]
 
         liveness = await self._occupancy.liveness(visit, neighbours, lambda _: True)
+        if liveness.alive is not False and self._was_left(visit, chats):
+            return Liveness(False)
         if not liveness.pid or not logs[0].running:
             return liveness
         if await runs_its_command(liveness.pid, logs[0]):
@@ -131,6 +135,10 @@ class GeminiSource(IndexedSource, name="gemini"):
             if _is_overdue(calls, self.clock()) and await runs_nothing(liveness.pid, calls[0].at):
                 return replace(liveness, report="permission", since=calls[0].at)
         return liveness
+
+    def _was_left(self, visit: Visit, chats: str) -> bool:
+        chat = min(self.index.paths.get(visit.id, ()), default="")
+        return clears.was_left(self.files, os.path.dirname(chats), visit.id, chat, visit.written)
 
     def terminal_pids(self, conversation: Conversation) -> list[int]:
         return [one.pid for one in self._occupancy.owners(self._visit(conversation.id, conversation.log.start_folder))]

@@ -60,6 +60,7 @@ def test_cleared_session_has_ended_and_the_next_one_can_ask(s):
     second = leave(s, s)
     s.expect(status="ended", outcome="completed", needs=None)
     second.expect(status="working", live=True)
+    assert [len(one.view("whereabouts")["processes"]) for one in (s, second)] == [0, 1]
     second.reply("Shall I push?")
     third = leave(s, second, "/new")
     third.request("rm -r dist")
@@ -81,6 +82,31 @@ def test_clear_leaves_the_session_of_another_process_alone(s):
     os.utime(beside.path, (time.time() - 0.5,) * 2)
     leave(s, s)
     beside.expect(live=True, needs="question")
+
+
+@on(Gemini)
+@pytest.mark.parametrize(
+    ("later", "typed", "lives"),
+    [
+        (MINUTE, "Go on", (True, False)),
+        (5, "Go on", (None, None)),  # either may be the one that the process opened
+        (MINUTE, "/resume", (None, None)),
+    ],
+)
+def test_one_of_two_in_a_folder_has_exited(s, later, typed, lives):
+    s.age = 0
+    s.prompt("Fix the total")
+    s.age = -5
+    s.typed(typed)
+    s.request("rm -r dist")
+    gone = s.another()
+    gone.live, gone.age = None, -later
+    gone.prompt("Fix the tax")
+    gone.typed("Fix the tax")
+    gone.reply("Shall I push?")
+    s.product.ahead = 2 * MINUTE
+    s.expect(live=lives[0], needs="permission" if lives[0] else None)
+    gone.expect(live=lives[1])
 
 
 @on(Gemini)

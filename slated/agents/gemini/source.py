@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from slated.agents.folders import FolderIndex, newest_first
-from slated.agents.gemini import clears, document, texts
+from slated.agents.gemini import document, texts
 from slated.agents.gemini.decoder import GeminiDecoder
 from slated.agents.gemini.document import OlderChat, is_document, older_chat
+from slated.agents.gemini.launches import launches_in
 from slated.agents.gemini.projects import project_folder
 from slated.agents.indexed_source import IndexedSource
-from slated.agents.jsonl import loose, text_at
+from slated.agents.jsonl import loose, seconds, text_at
 from slated.agents.launched import runs_its_command, runs_nothing
 from slated.agents.occupancy import SLACK, Occupancy, Visit, is_node_program
 from slated.agents.tail import Tail, first_line
@@ -113,18 +114,31 @@ class GeminiSource(IndexedSource, name="gemini"):
     def _visit(self, session_id: str, folder: str) -> Visit:
         return Visit(session_id, folder, self.last_written(session_id))
 
-    async def _liveness(self, visit: Visit, chats: str, logs: list[Log]) -> Liveness:
+    def _began(self, session_id: str) -> float:
+        return min((self.files.cached(_start_of, path) for path in self.index.paths.get(session_id, ())), default=0)
+
+    async def _presence(self, visit: Visit, chats: str) -> Liveness:
         if not visit.folder:
             return Liveness()
-
-        def neighbours() -> list[Visit]:
-            since = min((process.started for process in self._occupancy.running), default=0) - SLACK
-            others = (self._visit(key, visit.folder) for key in self.index.ids_in(chats) - {visit.id})
-            return [visit, *(one for one in others if one.written >= since and not self._was_left(one, chats))]
-
-        liveness = await self._occupancy.liveness(visit, neighbours, lambda _: True)
-        if liveness.alive is not False and self._was_left(visit, chats):
+        if not (alone := await self._occupancy.liveness(visit, [visit], lambda _: True)).alive:
+            return alone
+        launches = self.files.cached(launches_in, os.path.dirname(chats))
+        since = min((process.started for process in self._occupancy.running), default=0) - SLACK
+        others = (self._visit(key, visit.folder) for key in self.index.ids_in(chats) - {visit.id})
+        visits = [visit, *(one for one in others if one.written >= since)]
+        began = {one.id: self._began(one.id) for one in visits}
+        held = [one for one in visits if not launches.has_left(one.id, began, one.written)]
+        if visit not in held:
             return Liveness(False)
+        liveness = await self._occupancy.liveness(visit, held, lambda _: True)
+        if liveness.pid:
+            return liveness
+        running = [process for process in self._occupancy.running if process.folder == visit.folder]
+        exact = launches.liveness(visit.id, began, running)
+        return liveness if exact.alive is None else exact
+
+    async def _liveness(self, visit: Visit, chats: str, logs: list[Log]) -> Liveness:
+        liveness = await self._presence(visit, chats)
         if not liveness.pid or not logs[0].running:
             return liveness
         if await runs_its_command(liveness.pid, logs[0]):
@@ -136,12 +150,11 @@ class GeminiSource(IndexedSource, name="gemini"):
                 return replace(liveness, report="permission", since=calls[0].at)
         return liveness
 
-    def _was_left(self, visit: Visit, chats: str) -> bool:
-        chat = min(self.index.paths.get(visit.id, ()), default="")
-        return clears.was_left(self.files, os.path.dirname(chats), visit.id, chat, visit.written)
-
     def terminal_pids(self, conversation: Conversation) -> list[int]:
-        return [one.pid for one in self._occupancy.owners(self._visit(conversation.id, conversation.log.start_folder))]
+        if conversation.liveness.alive is False:  # its process may live on in another session
+            return []
+        visit = self._visit(conversation.id, conversation.log.start_folder)
+        return super().terminal_pids(conversation) or [one.pid for one in self._occupancy.owners(visit)]
 
     def resume_command(self, session_id: str) -> list[str]:
         """Only in its sandbox does it find a chat that was written there."""
@@ -159,6 +172,10 @@ class GeminiSource(IndexedSource, name="gemini"):
 
     def liveness_note(self) -> str:
         return self._occupancy.note()
+
+
+def _start_of(files: Files, chat: str) -> float:
+    return seconds(loose(first_line(chat) or b"").get("startTime"), 0) if files.stamp(chat) else 0
 
 
 def _is_overdue(calls: list[Call], now: float) -> bool:

@@ -49,6 +49,9 @@ FLOORS = {  # by the key, up to any comma
     "small list": "the 100 MB run",
     "small all": "the 100 MB run",
 }
+WITHOUT_VIGIL = (
+    "from slated import __main__; from slated.base import vigil; vigil.Vigil = lambda: None; __main__.main()"
+)
 
 
 @contextmanager
@@ -87,7 +90,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--no-scaling", action="store_true")
+    parser.add_argument("--no-vigil", action="store_true", help="look at every file for each answer, as on macOS")
     options = parser.parse_args()
+    if options.no_vigil:
+        ours.SLATED[:1] = sys.executable, "-c", WITHOUT_VIGIL
     with scratch(Size()) as (product, specs):
         figures, others = ours.cold(product, specs, () if options.no_peers else peers.ccusage(product))
         figures |= ours.warm(product, specs)

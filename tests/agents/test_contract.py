@@ -38,6 +38,16 @@ def test_has_a_place_in_the_contract(s):
     s.expect(live=True if s.has("liveness") else None)
 
 
+@on_all()
+def test_detached_head_is_no_branch(s):
+    s.project.run("git switch -q --detach")
+    s.prompt("Fix the total")
+    s.reply()
+    s.kill()
+    s.product.ahead = 60 * MINUTE
+    s.expect(status="ended", branch=None)
+
+
 @on_all("results")
 def test_from_overview_to_land(s):
     s.branch("total")

@@ -40,7 +40,7 @@ class Cline(Session):
             host = self.hub or self.process
             self.manifest = {"version": 1, "session_id": self.id, "source": "cli", "pid": host.pid if host else 0}
             self.manifest |= {"started_at": stamp(time.time()), "interactive": True, "cwd": str(self.cwd)}
-            self.manifest["metadata"] = {"git": {"branch": self.git("branch --show-current")}}
+            self.manifest["metadata"] = {"git": {"branch": self.git("branch --show-current") or "(no"}}
         self.save(f"{self.id}.json", self.manifest | {"status": status})
 
     def line(self, row):

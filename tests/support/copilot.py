@@ -16,7 +16,8 @@ class Copilot(Session):
             self.path = self.root / "session-state" / self.id / "events.jsonl"
             if self.live:
                 self.hold()
-            context = {"cwd": str(self.cwd), "branch": self.git("branch --show-current")}
+            branch = self.git("branch --show-current") or f"detached@{self.git('rev-parse --short HEAD')}"
+            context = {"cwd": str(self.cwd), "branch": branch}
             self.event("session.start", sessionId=self.id, copilotVersion=self.version, context=context)
         record = {"type": kind, "data": data, "id": str(uuid.uuid4()), "timestamp": stamp(self.now())}
         if self.launched_by:

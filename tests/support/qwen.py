@@ -36,7 +36,7 @@ class Qwen(Session):
             if self.live:
                 self.register()
         head = {"uuid": str(uuid.uuid4()), "parentUuid": self.last, "timestamp": stamp(self.now()), "type": kind}
-        place = {"cwd": str(self.cwd), "version": self.version, "gitBranch": self.git("branch --show-current")}
+        place = {"cwd": str(self.cwd), "version": self.version, "gitBranch": self.git("rev-parse --abbrev-ref HEAD")}
         message = {"message": {"parts": parts}} if parts else {}
         self.line(head | place | {"isSidechain": bool(self.parent)} | message | fields)
         self.last = head["uuid"]

@@ -77,7 +77,7 @@ class ClaudeDecoder:
             log.move(folder)
         if row.git_branch and row.git_branch != self._branch:  # it lags, so only a change is news
             self._branch = row.git_branch
-            log.branch = None if row.git_branch == "HEAD" else row.git_branch
+            log.note_branch(row.git_branch)
         if isinstance(row.version, str):
             log.version, log.host = row.version, row.entrypoint or log.host
         if row.team_name and row.agent_name:

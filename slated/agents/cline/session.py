@@ -44,7 +44,8 @@ class SessionFolder:
         if (own := documents.get(self._own)) is None or not own.is_read:
             return None
         log = own.log if own.log.line or own.problem else self._only_prompt()
-        log.branch, log.version = manifest.branch or log.branch, manifest.version
+        log.version = manifest.version
+        log.note_branch(manifest.branch)
         if manifest.status and manifest.status not in STATUSES:
             log.not_understood(f"status/{manifest.status}")
         return log, _children({path: one.decoder for path, one in documents.items() if one is not own})

@@ -105,7 +105,7 @@ class CopilotDecoder:
     def _move(self, context: Context | None) -> None:
         if context and context.cwd:
             self.log.move(context.cwd)
-            self.log.branch = context.branch
+            self.log.note_branch(context.branch or "HEAD")
 
     def _work(self, kind: str, data: Data, worker: Worker) -> None:
         worker.log.active()

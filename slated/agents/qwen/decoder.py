@@ -82,7 +82,8 @@ class QwenDecoder:
     def _enter(self, record: Record) -> None:
         log = self.log
         log.active()
-        log.version, log.branch = record.version or log.version, record.git_branch or log.branch
+        log.version = record.version or log.version
+        log.note_branch(record.git_branch)
         if record.cwd and record.cwd != log.folder:
             log.move(record.cwd)
 

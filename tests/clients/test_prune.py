@@ -106,6 +106,7 @@ def test_what_a_folder_holds_keeps_it(s, ctl):
         "under-a-star": ("ignored", "mkdir -p notes/dist; touch notes/dist/plan.md"),
         "by-extension": ("ignored", "mkdir -p runs/target; touch runs/target/a.log"),
         "ruled-output": ("", "mkdir -p coverage venv :a/dist; touch coverage/a :a/dist/a; echo '*' > venv/.gitignore"),
+        "made-by-qwen": ("", "echo 0995b909 > .qwen-session"),
         "clone-in-output": ("nested", "git init -q dist/site"),
         "clone-in-source": ("nested", "git init -q build"),
         "outer": ("nested", "git worktree add -q --lock --detach dist/inner"),
@@ -126,7 +127,7 @@ def test_what_a_folder_holds_keeps_it(s, ctl):
         "editor": ("process", "true"),
         "here": ("current", "true"),
     }
-    rules = "data/\nnotes/*\n[Cc]overage/*\n"
+    rules = ".qwen-session\ndata/\nnotes/*\n[Cc]overage/*\n"
     s.project.add({".gitignore": ".worktrees/\ndist/\n*.log\n.env\n__pycache__/\n" + rules, "build/make.sh": "make\n"})
     s.project.run("echo KEY=1 > .env; git branch side $(git commit-tree -p @ -m Side @^{tree})")
     s.project.run(VERBS + "\n".join(f"tree {name}\n(cd .worktrees/{name}; {one[1]})" for name, one in stories.items()))

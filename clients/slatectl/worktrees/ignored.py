@@ -17,6 +17,7 @@ _TOOLS_FOLDERS = frozenset(
 # People give these names to folders of their own too.
 _OUTPUT_FOLDERS = frozenset({"build", "_build", ".build", "dist", "dist-newstyle", "target", "coverage", "venv"})
 _OUTPUT_FILES = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo", "/.DS_Store", "/.coverage", "/.eslintcache")
+_QWENS_MARKER = ".qwen-session"  # in each worktree that Qwen Code makes; it holds the session's id
 
 
 def own_files(git: Git, ignored: list[str], tracked_folders: set[str], main: str | None) -> Iterator[str]:
@@ -83,7 +84,7 @@ def _not_from_tools(root: str, ignored: str, tracked_folders: set[str]) -> Itera
             continue
         if _is_folder(full := f"{root}/{path}"):
             paths += (f"{path}/{name}" for name in sorted(os.listdir(full), reverse=True))
-        elif not full.endswith(_OUTPUT_FILES):
+        elif not full.endswith(_OUTPUT_FILES) and path != _QWENS_MARKER:
             yield path
 
 

@@ -307,7 +307,7 @@ def test_folder_of_an_older_chat(s, listed_in):
 
 
 @on(Gemini)
-def test_summary_that_a_later_process_adds_revives_nothing(s):
+def test_summary_that_a_later_process_adds_is_no_sign_of_life(s):
     s.live, s.age = None, 10 * MINUTE
     s.prompt("Fix the total")
     s.reply("Shall I go on?")
@@ -315,4 +315,8 @@ def test_summary_that_a_later_process_adds_revives_nothing(s):
     other.prompt("Fix the tax")
     s.age = 0
     s.line({"$set": {"summary": "Totals", "memoryScratchpad": {"version": 1}}})
+    s.line({"$set": {"memoryScratchpad": {"version": 1}}})
     s.expect(status="ended")
+    other.request("rm -r dist")
+    s.product.ahead = MINUTE
+    other.expect(live=True, needs="permission")

@@ -45,7 +45,6 @@ class GeminiDecoder:
         self.log = Log()
         if folder:
             self.log.move(folder)
-        self.was_only_summarised = False  # by the last record, which a later process may write at its start
         self._records_calls_late = False  # only once they are over, as older releases do, so a reply may have some
         self._calls: dict[str, Call] = {}
         self._outputs = OutputFiles(self.log)
@@ -59,7 +58,6 @@ class GeminiDecoder:
         record, log = decode_record.alone(line), self.log
         doubted, self._doubted = self._doubted, None
         update = object_of(record.get("$set"))
-        self.was_only_summarised = "summary" in update and not update.keys() & {"sessionId", "lastUpdated"}
         if self._after_halt:
             self._rewind_unless_at_once(seconds(update.get("lastUpdated"), math.inf))
         if update:

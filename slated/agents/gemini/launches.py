@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from msgspec import Struct
 
+from slated.agents.gemini.spans import Span
 from slated.agents.jsonl import BadLine, LineDecoder, seconds
 from slated.agents.occupancy import SLACK
 from slated.agents.processes import Running
@@ -31,35 +32,33 @@ _decode = LineDecoder(list[_Entry])
 
 
 class Launches(Struct, frozen=True):
-    """In its methods, `began` gives the start of each session that the running processes may have written."""
-
     last_clears: Mapping[str, float]  # of each launch that was typed into; 0 for none
     clears: Sequence[tuple[float, str]]  # in order, each with its launch
     last_resume: float
 
-    def has_left(self, session_id: str, began: Mapping[str, float], written: float) -> bool:
+    def has_left(self, session_id: str, span: Span) -> bool:
         """Whether its process was told to clear after the session was last written."""
-        return self.last_clears.get(self._launch_of(session_id, began), 0) > written
+        return self.last_clears.get(self._launch_of(session_id, span), 0) > span.written
 
-    def liveness(self, session_id: str, began: Mapping[str, float], running: Sequence[Running]) -> Liveness:
-        """Known only where every process is told from all the others."""
+    def liveness(self, session_id: str, spans: Mapping[str, Span], running: Sequence[Running]) -> Liveness:
+        """Known only where every process is told from the others. `spans` has all that they may have written."""
         pids: dict[str, int] = {}
-        firsts = [key for key in began if self._launch_of(key, began) == key]
+        firsts = [key for key, span in spans.items() if self._launch_of(key, span) == key]
         for process in running:
-            own = [key for key in firsts if -SLACK <= began[key] - process.started <= _FIRST_OPENS]
+            own = [key for key in firsts if -SLACK <= spans[key].began - process.started <= _FIRST_OPENS]
             if len(own) != 1 or own[0] in pids or self._may_have_resumed(process):
                 return Liveness()
             pids[own[0]] = process.pid
-        if (launch := self._launch_of(session_id, began)) not in self.last_clears or not pids:
+        if (launch := self._launch_of(session_id, spans[session_id])) not in self.last_clears or not pids:
             return Liveness()
         return Liveness(launch in pids, pid=pids.get(launch))
 
-    def _launch_of(self, session_id: str, began: Mapping[str, float]) -> str:
-        earlier = bisect(self.clears, began[session_id], key=itemgetter(0))
+    def _launch_of(self, session_id: str, span: Span) -> str:
+        earlier = bisect(self.clears, span.began, key=itemgetter(0))
         if session_id in self.last_clears or not earlier:
             return session_id
         at, launch = self.clears[earlier - 1]
-        return launch if began[session_id] < at + _NEXT_OPENS else session_id
+        return launch if span.began < at + _NEXT_OPENS else session_id
 
     def _may_have_resumed(self, process: Running) -> bool:
         return self.last_resume > process.started or any(word.startswith(_OPENS_OTHERS) for word in process.words)

@@ -11,8 +11,9 @@ from slated.agents.gemini.decoder import GeminiDecoder
 from slated.agents.gemini.document import OlderChat, is_document, older_chat
 from slated.agents.gemini.launches import launches_in
 from slated.agents.gemini.projects import project_folder
+from slated.agents.gemini.spans import Span, span_of
 from slated.agents.indexed_source import IndexedSource
-from slated.agents.jsonl import loose, seconds, text_at
+from slated.agents.jsonl import loose, text_at
 from slated.agents.launched import runs_its_command, runs_nothing
 from slated.agents.occupancy import SLACK, Occupancy, Visit, is_node_program
 from slated.agents.tail import Tail, first_line
@@ -90,8 +91,6 @@ class GeminiSource(IndexedSource, name="gemini"):
         theirs = [await chat.follow(f"{own}/{name}") for name in names]
         children = [Child(name[:-6], _label(child.log), child.log) for name, child in zip(names, theirs, strict=True)]
         visit = self._visit(session_id, folder)
-        if isinstance(tail.decoder, GeminiDecoder) and tail.decoder.was_only_summarised:
-            visit = Visit(session_id, folder, tail.log.last_active)
         liveness = await self._liveness(visit, chats, [tail.log, *(child.log for child in theirs)])
         warnings = tuple(warning for one in (tail, *theirs) for warning in one.warnings())
         return Conversation(session_id, self.agent, tail.log, liveness, tuple(children), tail.log.title, warnings)
@@ -114,27 +113,29 @@ class GeminiSource(IndexedSource, name="gemini"):
     def _visit(self, session_id: str, folder: str) -> Visit:
         return Visit(session_id, folder, self.last_written(session_id))
 
-    def _began(self, session_id: str) -> float:
-        return min((self.files.cached(_start_of, path) for path in self.index.paths.get(session_id, ())), default=0)
+    def _span(self, session_id: str) -> Span:
+        spans = [self.files.cached(span_of, path) for path in self.index.paths.get(session_id, ())]
+        return max(spans, key=lambda span: span.written, default=Span())
 
     async def _presence(self, visit: Visit, chats: str) -> Liveness:
         if not visit.folder:
             return Liveness()
         if not (alone := await self._occupancy.liveness(visit, [visit], lambda _: True)).alive:
             return alone
-        launches = self.files.cached(launches_in, os.path.dirname(chats))
         since = min((process.started for process in self._occupancy.running), default=0) - SLACK
-        others = (self._visit(key, visit.folder) for key in self.index.ids_in(chats) - {visit.id})
-        visits = [visit, *(one for one in others if one.written >= since)]
-        began = {one.id: self._began(one.id) for one in visits}
-        held = [one for one in visits if not launches.has_left(one.id, began, one.written)]
-        if visit not in held:
+        recent = (key for key in self.index.ids_in(chats) if self.last_written(key) >= since)
+        spans = {key: self._span(key) for key in {visit.id, *recent}}
+        launches = self.files.cached(launches_in, os.path.dirname(chats))
+        held = {
+            key: Visit(key, visit.folder, one.written) for key, one in spans.items() if not launches.has_left(key, one)
+        }
+        if visit.id not in held:
             return Liveness(False)
-        liveness = await self._occupancy.liveness(visit, held, lambda _: True)
-        if liveness.pid:
+        liveness = await self._occupancy.liveness(held[visit.id], held.values(), lambda _: True)
+        if liveness.pid or liveness.alive is False:
             return liveness
         running = [process for process in self._occupancy.running if process.folder == visit.folder]
-        exact = launches.liveness(visit.id, began, running)
+        exact = launches.liveness(visit.id, spans, running)
         return liveness if exact.alive is None else exact
 
     async def _liveness(self, visit: Visit, chats: str, logs: list[Log]) -> Liveness:
@@ -172,10 +173,6 @@ class GeminiSource(IndexedSource, name="gemini"):
 
     def liveness_note(self) -> str:
         return self._occupancy.note()
-
-
-def _start_of(files: Files, chat: str) -> float:
-    return seconds(loose(first_line(chat) or b"").get("startTime"), 0) if files.stamp(chat) else 0
 
 
 def _is_overdue(calls: list[Call], now: float) -> bool:

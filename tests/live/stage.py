@@ -40,6 +40,7 @@ class Stage:
         variables = [f"{key}={value}" for key, value in driver.configure().items()]
         self.command = shlex.join(["env", *variables, str(min(modules.glob(driver.program))), *driver.arguments])
         self.daemon = self.terminal = None
+        self.set_aside = set()  # the sessions that the story has done with
 
     def wait(self, what, condition, patience=PATIENCE):
         deadline = time.monotonic() + patience
@@ -64,6 +65,10 @@ class Stage:
             self.terminal.press(key)
             time.sleep(_DOUBLE_PRESS)
         time.sleep(_SETTLE)
+
+    def launch(self):
+        self.terminal.press("-l", f"clear; {self.command}\n")
+        self.see(self.driver.ready)
 
     def submit(self, text):
         self.terminal.press("-l", text)
@@ -96,7 +101,8 @@ class Stage:
             self.await_request()
 
     def rows(self):
-        return [facts(row) for row in self.daemon.get("/v1/sessions?all=1")["sessions"]]
+        listed = self.daemon.get("/v1/sessions?all=1")["sessions"]
+        return [facts(row) for row in listed if row["id"] not in self.set_aside]
 
     def expect(self, moment, **expected):
         """Wait until the daemon lists one session, which is as expected."""
@@ -120,8 +126,7 @@ def staged():
         # Under a shell, as a person runs it; which also keeps the screen of one that has died.
         stage.terminal = Tmux(stage.product, "tmux", "sh", columns=140, lines=45, cwd=stage.project.path)
         try:
-            stage.terminal.press("-l", f"clear; {stage.command}\n")
-            stage.see(stage.driver.ready)
+            stage.launch()
             yield stage
         except AssertionError as error:
             stage.report(error)

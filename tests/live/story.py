@@ -1,4 +1,4 @@
-"""The one story that every real agent is taken through, from a prompt to Land and its exit."""
+"""The one story that every real agent is taken through, from a prompt to Land, its exit and a second run."""
 
 import json
 import re
@@ -52,6 +52,18 @@ def look_back(stage):
     assert re.findall(r"^[+-] .*", diff, re.M) == [f"-{BROKEN}", f"+{RIGHT}"], diff
 
 
+def come_back(stage):
+    """An agent may touch its earlier sessions as it starts, which must not confuse them with the new one."""
+    (earlier,) = stage.rows()
+    stage.set_aside.add(earlier["id"])
+    stage.launch()
+    stage.begin_turn("Tidy up")
+    stage.expect("second run", status="working", live=True, goal="Tidy up")
+    if stage.driver.dialog:
+        ask_permission(stage)
+    assert stage.daemon.get(f"/v1/sessions/{earlier['id']}")["status"] == "ended"
+
+
 def check_all_was_understood(stage):
     doctor = json.loads(stage.product.ctl("doctor", "--json").stdout)
     (folder,) = (folder for folder in doctor["folders"] if folder["sessions"])
@@ -63,4 +75,5 @@ if __name__ == "__main__":
         work(stage)
         stage.submit(stage.driver.quit)
         look_back(stage)
+        come_back(stage)
         check_all_was_understood(stage)

@@ -156,6 +156,22 @@ def test_only_the_awaited_subagent_asks_whatever_its_file_is_called(s, letters, 
 
 
 @on(Gemini, Qwen)
+def test_instant_tool_that_stays_open_is_asking(s):
+    s.prompt("Plan the coupons")
+    s.call(tool := "skill" if isinstance(s, Qwen) else "enter_plan_mode")
+    s.product.ahead = 12
+    s.expect(needs="permission", needs_text=Has(tool))
+
+
+@on(Gemini, Qwen)
+def test_tool_of_a_server_may_be_asking_but_never_needs_you(s):
+    s.prompt("Look up the rate")
+    s.call("mcp__rates__today" if isinstance(s, Qwen) else "mcp_rates_today")
+    s.product.ahead = MINUTE
+    s.expect(status="working", now=Has("today (may be asking)"))
+
+
+@on(Gemini, Qwen)
 def test_fetch_may_be_asking_but_never_needs_you(s):
     s.prompt("Look up the rate")
     s.call("web_fetch", url="https://example.com/rates")

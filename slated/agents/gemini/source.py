@@ -24,7 +24,7 @@ from slated.log import Child, Conversation, Liveness, Log
 
 # Seconds after which a call that has not begun must be waiting for the person. An edit may first consult the model.
 _COMMAND_BEGINS, _EDIT_BEGINS = 3.0, 30.0
-_INSTANT_TOOLS = ("update_topic", "list_directory", "activate_skill", "save_memory")
+_INSTANT_TOOLS = ("update_topic", "list_directory")
 
 
 @dataclass(slots=True)
@@ -177,10 +177,10 @@ class GeminiSource(IndexedSource, name="gemini"):
 
 def _is_overdue(calls: list[Call], now: float) -> bool:
     """Whether a batch would be over by now, or show as a process. Its results are recorded only once all are in."""
-    slow = [call for call in calls if not _is_instant(call)]
-    if not slow or not all(isinstance(call, Command | Edit) for call in slow):
+    others = [call for call in calls if not _is_instant(call)]
+    if not others or not all(isinstance(call, Command | Edit) or not call.started for call in others):
         return False
-    return now > calls[-1].at + (_COMMAND_BEGINS if all(isinstance(call, Command) for call in slow) else _EDIT_BEGINS)
+    return now > calls[-1].at + (_EDIT_BEGINS if any(isinstance(call, Edit) for call in others) else _COMMAND_BEGINS)
 
 
 def _is_instant(call: Call) -> bool:

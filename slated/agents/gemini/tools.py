@@ -34,7 +34,9 @@ def call_for(name: str, arguments: Json, log: Log) -> Call:
             return ToolUse(name, text_at(arguments, "url", "prompt")[:200], asks_first=True)
         case "invoke_agent":
             return Delegation(text_at(arguments, "prompt", "agent_name")[:200])
-    return ToolUse(name[:120], text_at(arguments, "name", "title")[:200])
+        case "enter_plan_mode" | "activate_skill" | "save_memory":  # over at once, unless it asks
+            return ToolUse(name, text_at(arguments, "name")[:200], started=False)
+    return ToolUse(name[:120], text_at(arguments, "name", "title")[:200], asks_first=name.startswith("mcp_"))
 
 
 def response_of(record: Json) -> str:

@@ -41,11 +41,14 @@ def call_for(name: str, arguments: Json, log: Log) -> Call:
             return ToolUse(name, text_at(arguments, "url")[:200], asks_first=True)
         case "exec":  # code mode: the calls of its script leave no record
             return ToolUse(name, asks_first=True)
+        case "skill":  # over at once, unless it asks
+            return ToolUse(name, text_at(arguments, "skill")[:200], started=False)
         case "monitor":
             return Wait(f"watching {text_at(arguments, 'description', 'command')[:200]}", started=False)
         case "loop_wakeup":
             return Wait(f"a wakeup: {text_at(arguments, 'reason', 'prompt')[:200]}".rstrip(": "))
-    return common_call(name, arguments, log) or ToolUse(name[:120], text_at(arguments, "skill", "url", "task_id")[:200])
+    detail = text_at(arguments, "url", "task_id")[:200]
+    return common_call(name, arguments, log) or ToolUse(name[:120], detail, asks_first=name.startswith("mcp__"))
 
 
 def replacement_in(arguments: Json) -> str:

@@ -161,11 +161,6 @@ class Log:
             self.start_folder = self.start_folder or folder
             self.add(Moved(folder))
 
-    def note_branch(self, name: str | None) -> None:
-        """Agents have their own words for a detached head. Cline's is the first of "(no branch)"."""
-        if name:
-            self.branch = None if name in ("HEAD", "(no") or name.startswith("detached@") else name
-
     # Turns.
 
     def prompt(self, text: str, command: str | None = None, plan_title: str | None = None) -> Prompt:

@@ -2,6 +2,7 @@
 
 import re
 
+from slated.agents.branches import branch_named
 from slated.agents.claude import teams
 from slated.agents.claude.kinds import KNOWN_ROWS
 from slated.agents.claude.records import Message, Row
@@ -77,7 +78,7 @@ class ClaudeDecoder:
             log.move(folder)
         if row.git_branch and row.git_branch != self._branch:  # it lags, so only a change is news
             self._branch = row.git_branch
-            log.note_branch(row.git_branch)
+            log.branch = branch_named(row.git_branch)
         if isinstance(row.version, str):
             log.version, log.host = row.version, row.entrypoint or log.host
         if row.team_name and row.agent_name:

@@ -2,6 +2,7 @@
 
 from msgspec import Raw
 
+from slated.agents.branches import branch_named
 from slated.agents.cline.decoder import ClineDecoder
 from slated.agents.cline.manifest import STATUSES, ManifestFile
 from slated.agents.cline.records import Message, messages_in
@@ -45,7 +46,7 @@ class SessionFolder:
             return None
         log = own.log if own.log.line or own.problem else self._only_prompt()
         log.version = manifest.version
-        log.note_branch(manifest.branch)
+        log.branch = branch_named(manifest.branch or log.branch)
         if manifest.status and manifest.status not in STATUSES:
             log.not_understood(f"status/{manifest.status}")
         return log, _children({path: one.decoder for path, one in documents.items() if one is not own})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
+from slated.agents.branches import branch_named
 from slated.agents.copilot.records import Context, Data, Record, data_of, decode_record, is_unused
 from slated.agents.copilot.todos import TodoTable
 from slated.agents.copilot.worker import Worker
@@ -105,7 +106,7 @@ class CopilotDecoder:
     def _move(self, context: Context | None) -> None:
         if context and context.cwd:
             self.log.move(context.cwd)
-            self.log.note_branch(context.branch or "HEAD")
+            self.log.branch = branch_named(context.branch)
 
     def _work(self, kind: str, data: Data, worker: Worker) -> None:
         worker.log.active()

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from slated.agents.branches import branch_named
 from slated.agents.jsonl import Json, object_of, seconds, text_at
 from slated.agents.outputs import OutputFiles
 from slated.agents.qwen import tools
@@ -83,7 +84,7 @@ class QwenDecoder:
         log = self.log
         log.active()
         log.version = record.version or log.version
-        log.note_branch(record.git_branch)
+        log.branch = branch_named(record.git_branch or log.branch)
         if record.cwd and record.cwd != log.folder:
             log.move(record.cwd)
 

@@ -6,7 +6,7 @@ import psutil
 
 from tests.live.model import Refusal
 from tests.live.stage import staged
-from tests.live.story import BROKEN, TEST, WRONG, check_all_was_understood
+from tests.live.story import BROKEN, TEST, WRONG, bring_up_a_prompt, check_all_was_understood
 from tests.support.product import Has, OneOf
 
 SLOW = "tail -f /dev/null"
@@ -46,10 +46,7 @@ def interrupt(stage):
 
 def refuse(stage):
     stage.begin_turn("Clean up")
-    stage.project.write("stale.log", "")
-    stage.model.answer(stage.driver.guarded("rm -f stale.log"))
-    stage.see(stage.driver.dialog)
-    stage.expect("permission prompt", needs="permission")
+    bring_up_a_prompt(stage)
     stage.press(*stage.driver.refuse)
     stage.expect("refusal", status=OneOf("idle", "working"), needs=None)  # some tell the model, and go on
 

@@ -1,4 +1,4 @@
-"""The one story that every real agent is taken through, from a prompt to Land, its exit and a second run."""
+"""The story in which all goes well: from a prompt to Land, the exit and a second run."""
 
 import json
 import re
@@ -31,11 +31,15 @@ def work(stage):
     stage.expect("push", status="finished", word="Land", landed_on="origin", now=Has("adds up"))
 
 
-def ask_permission(stage):
+def bring_up_a_prompt(stage):
     stage.project.write("stale.log", "")
     stage.model.answer(stage.driver.guarded("rm -f stale.log"))
     stage.see(stage.driver.dialog)
     stage.expect("permission prompt", status="needs_you", needs="permission", needs_text=Has("rm -f stale.log"))
+
+
+def ask_permission(stage):
+    bring_up_a_prompt(stage)
     stage.await_request()
     stage.expect("permission given", status="working", needs=None)
 

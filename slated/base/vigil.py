@@ -2,7 +2,7 @@
 
 Linux queues an event before the write that causes it returns. So once `catch_up` has emptied the queue, whatever is
 still `known` is as a `stat` would find it. A write through a mapping, or through a hard link that was made later,
-causes no event here, which is why nothing stays known for more than `_TRUST` seconds.
+causes no event here, which is why each path is looked at again after `_TRUST` seconds.
 """
 
 import os
@@ -21,6 +21,7 @@ from slated.base.watches import MOUNTS, Unwatchable, Watches
 T = TypeVar("T")
 
 _TRUST = 30.0
+_MOST_RENEWED = 2500  # looks, which hold up the event loop; past that, all is dropped
 _MOST_PROCESSES = 200
 
 
@@ -40,6 +41,7 @@ class Vigil:
         self._lock = threading.Lock()
         self._processes: dict[int, str] = {}  # the key of each pidfd
         self._looking: dict[str, object] = {}
+        self._looks: dict[str, Callable[[str], object]] = {}  # how each path became known
         self._dropped: list[str] = []  # in order, since all was last dropped
         self._trusted_until = time.monotonic() + _TRUST
         self._is_closed = False
@@ -64,7 +66,7 @@ class Vigil:
             if self._looking.get(key) is turn:
                 del self._looking[key]
                 if is_guarded and watches is self._watches:
-                    self.known[key] = seen
+                    self.known[key], self._looks[key] = seen, look
         return seen
 
     def await_exit(self, key: str, pid: int, seen: object) -> None:
@@ -106,8 +108,10 @@ class Vigil:
             if has_moved:
                 self._watches.remove()
                 self._watches = Watches(self._inotify)
-            if has_moved or is_due:
+            if has_moved or (is_due and len(self._looks) > _MOST_RENEWED):
                 self._drop_all()
+            elif is_due:
+                self._renew()
         self.on_news()
 
     def dropped_since(self, era: int) -> list[str] | None:
@@ -123,8 +127,13 @@ class Vigil:
         self._dropped += keys
         self.era += len(keys)
 
+    def _renew(self) -> None:
+        """A look at each path costs far less than having every memo that rests on it vouched for again."""
+        self._dropped, self._trusted_until = [], time.monotonic() + _TRUST
+        self._drop([key for key, look in self._looks.items() if key in self.known and look(key) != self.known[key]])
+
     def _drop_all(self) -> None:
-        self.known, self._looking, self._dropped = {}, {}, []
+        self.known, self._looks, self._looking, self._dropped = {}, {}, {}, []
         self.era += 1
         self._trusted_until = time.monotonic() + _TRUST
 

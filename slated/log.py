@@ -298,7 +298,8 @@ class Liveness:
     pid: int | None = None
     only_absent: bool = False  # not alive merely because no entry was found, and entries can be late
     nothing_in_background: bool = False
-    runs_its_command: bool = False  # the command that is open was seen as a process, so it was allowed
+    runs_its_command: bool = False  # a command that is open was seen as a process, so it was allowed
+    asks_in_any_order: bool = False  # its dialog may be about any call that has not begun, and not only the first
 
 
 class Child(Struct, frozen=True):

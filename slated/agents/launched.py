@@ -5,7 +5,7 @@ import re
 from slated.agents import processes
 from slated.agents.blocking import off_loop
 from slated.agents.occupancy import SLACK
-from slated.events import Command
+from slated.events import Command, Delegation
 from slated.log import Log
 
 _SANDBOXES = {"docker", "podman", "lxc", "runsc", "sandbox-exec"}
@@ -20,13 +20,14 @@ async def runs_nothing(pid: int, since: float) -> bool:
 
 
 async def runs_its_command(pid: int, log: Log) -> bool:
-    """Whether the one open call is a command, and a program that it names has begun since, unlike a hook."""
-    match [call for call in log.running if call.state == "open"]:
-        case [Command(text=text, at=at)]:
-            begun = (name for name, started in await _below(pid) or () if started > at - SLACK)
-            named = {word[:_NAME_LENGTH] for word in _WORD.findall(text)}
-            return any(name.partition(" ")[0][:_NAME_LENGTH] in named for name in begun)
-    return False
+    """Whether a program that an open command names has begun since, unlike a hook. No prompt is up while one runs."""
+    calls = [call for call in log.running if call.state == "open"]
+    commands = [call for call in calls if isinstance(call, Command)]
+    if not commands or any(isinstance(call, Delegation) for call in calls):  # a subagent asks for itself
+        return False
+    begun = (name for name, started in await _below(pid) or () if started > commands[0].at - SLACK)
+    named = {word[:_NAME_LENGTH] for command in commands for word in _WORD.findall(command.text)}
+    return any(name.partition(" ")[0][:_NAME_LENGTH] in named for name in begun)
 
 
 async def _below(pid: int) -> list[tuple[str, float]] | None:

@@ -19,9 +19,10 @@ from slated.events import (
     ToolUse,
     Wait,
 )
-from slated.log import Log
+from slated.log import Liveness, Log
 
 _ASKS_WITHIN = 30  # seconds from a call to its dialog, as hooks may run first
+_ONE_ANSWER = 30  # seconds in which a model writes all the calls of an answer
 _PREAMBLE = re.compile(r"\A(?>\s*#.*\n)*+\s*+(?:cd [^;&|\n]++(?:&&|;|\n)(?>[\s\\]|#.*\n)*+)?(?=\S)")
 
 
@@ -57,6 +58,12 @@ def in_brief(call: Call) -> str:
     return _PREAMBLE.sub("", text) if isinstance(call, Command | Poll) and not asks_first(call) else text
 
 
+def made_last(calls: list[Call]) -> list[Call]:
+    """Of open calls, those of the latest answer, short of its waits. The agent may run them at once, or in turn."""
+    working = [call for call in calls if not waits_for(call)] or calls
+    return [call for call in working if call.at >= working[-1].at - _ONE_ANSWER]
+
+
 def waits_for(call: Call) -> str:
     if isinstance(call, Poll):
         reasons = [waits_for(command) for command in call.commands]
@@ -79,10 +86,12 @@ def asks_first(call: Call) -> bool:
     return is_escalated(call) or (isinstance(call, ToolUse) and call.asks_first)
 
 
-def may_be_asked(held: list[Call], logs: list[Log], since: float) -> list[Call]:
+def may_be_asked(held: list[Call], logs: list[Log], liveness: Liveness) -> list[Call]:
     """A subagent's call or an escalation that was allowed, and still runs, looks just like one that waits."""
     by_log = {log: own for log in logs if (own := [call for call in held if call in log.running])} if held else {}
-    since = min(since, max((log.last_active for log in by_log), default=0))
+    since = min(liveness.since, max((log.last_active for log in by_log), default=0))
     recent = (own for log, own in by_log.items() if log.last_active >= since - _ASKS_WITHIN)
-    calls = (call for own in recent for call in own if call is own[0] or is_escalated(call))
+    calls = (
+        call for own in recent for call in own if call is own[0] or is_escalated(call) or liveness.asks_in_any_order
+    )
     return sorted(calls, key=lambda call: call.at)

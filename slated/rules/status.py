@@ -19,7 +19,16 @@ from slated.events import (
 )
 from slated.log import Conversation, Liveness, Log
 from slated.prose import outcome_of, request_of
-from slated.rules.calls import asks_first, describe, in_brief, is_awaited, is_escalated, may_be_asked, waits_for
+from slated.rules.calls import (
+    asks_first,
+    describe,
+    in_brief,
+    is_awaited,
+    is_escalated,
+    made_last,
+    may_be_asked,
+    waits_for,
+)
 from slated.rules.now import Now
 from slated.rules.subagents import SILENCE, Subagent, subagents_of
 from slated.text import with_breaks_marked
@@ -162,7 +171,7 @@ def _dialog(conversation: Conversation, running: list[Call], theirs: list[Call])
             continue
         pending = [call for call in (running if liveness.report == "dialog" else calls) if call.state == "open"]
         held = [call for call in pending if not call.started or is_escalated(call)]
-        doubted = may_be_asked(held, conversation.logs, liveness.since)
+        doubted = may_be_asked(held, conversation.logs, liveness)
         asked = [call for call in pending if isinstance(call, Question | PlanProposal)]
         if liveness.report == "dialog" and not held:
             continue  # a menu that the person opened
@@ -220,10 +229,7 @@ def _unblocked(
         if calls and not helpers and all(map(waits_for, calls)):
             return Status("idle", "All that runs is a wait.", calls[0].at, calls[0], waits_for(calls[0]), waits=True)
         if calls:
-            call = next((call for call in reversed(calls) if not waits_for(call)), calls[-1])
-            liveness = conversation.liveness
-            unsure = asks_first(call) and liveness.report is None and not liveness.runs_its_command
-            return Status("working", "A call is open.", end.at, call, in_brief(call) + " (may be asking)" * unsure)
+            return _at_work_on(made_last(calls), conversation)
         return Status("working", "A turn is open.", end.at, end, "thinking")
     if helpers:
         return Status("working", "A subagent runs.", end.at, end, f"subagent: {', '.join(helpers)}")
@@ -238,3 +244,11 @@ def _unblocked(
     if turn == "none":
         return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
     return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")
+
+
+def _at_work_on(calls: list[Call], conversation: Conversation) -> Status:
+    liveness = conversation.liveness
+    in_doubt = [*filter(asks_first, calls)] if liveness.report is None and not liveness.runs_its_command else []
+    call = (in_doubt or calls)[0]
+    text = in_brief(call) + f" (and {len(calls) - 1} more)" * (len(calls) > 1) + " (may be asking)" * bool(in_doubt)
+    return Status("working", "A call is open.", conversation.log.turn.at, call, text)

@@ -226,3 +226,12 @@ def test_sessions_in_a_moved_data_folder(s):
     s.product.env["CLINE_DATA_DIR"] = str(moved)
     found = s.view("whereabouts")
     assert (found["resume"], found["environment"]) == (["cline", "--id", s.id], {"CLINE_DATA_DIR": str(moved)})
+
+
+def test_prompt_may_be_about_any_call_of_an_answer(s):
+    """It asks about them all before it runs one."""
+    s.prompt("Clear up")
+    call = {"type": "tool_use", "name": "run_commands"}
+    s.message("assistant", *(call | {"id": one, "input": {"commands": [f"rm {one}"]}} for one in ("a.py", "b.py")))
+    s.status("pending")
+    s.expect(now="Allow: one of 2 calls: rm a.py — or — rm b.py")

@@ -122,3 +122,12 @@ def test_statement_that_cannot_be_repeated_leaves_the_todos_unknown(tmp_path, qu
     table.repeat(query.format(file=tmp_path / "other.db"))
     assert table.items is None
     assert list(tmp_path.iterdir()) == []
+
+
+@on(Copilot)
+def test_two_permission_prompts_are_both_named(s):
+    """The newer may be the one on its screen."""
+    s.prompt("Clear up")
+    s.request("rm -r dist")
+    s.request("rm cart.py")
+    s.expect(now="Allow: one of 2 calls: rm -r dist — or — rm cart.py")

@@ -18,13 +18,14 @@ from tests.support.recordings import play, recording, resume_command
 
 @on(Gemini, Qwen)
 @pytest.mark.parametrize(
-    ("command", "now"),
+    ("commands", "now"),
     [
-        ("/bin/cat -v", "/bin/cat -v"),
-        ("make concatenate", "make concatenate (may be asking)"),  # the process may be a hook's
+        (["/bin/cat -v"], "/bin/cat -v"),
+        (["make", "cat"], "make (and 1 more)"),
+        (["make concatenate"], "make concatenate (may be asking)"),  # the process may be a hook's
     ],
 )
-def test_command_that_has_a_process_is_not_a_prompt(s, command, now):
+def test_command_that_has_a_process_is_not_a_prompt(s, commands, now):
     s.live, s.age = None, 0
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     s.process = s.cleanup.enter_context(
@@ -36,7 +37,8 @@ def test_command_that_has_a_process_is_not_a_prompt(s, command, now):
     if isinstance(s, Qwen):
         s.register(process=s.process)
     s.prompt("Fix the total")
-    s.start(command)
+    for command in commands:
+        s.start(command)
     s.product.ahead = MINUTE
     s.expect(status="working", live=True, now=now)
 

@@ -76,18 +76,23 @@ def test_what_can_change_with_no_event_is_never_known(files, tmp_path):
         assert not still_holds(files, files.trace(Files.stamp, path))
 
 
+def let_the_trust_run_out(monkeypatch):
+    later = time.monotonic() + 31
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+
+
 def test_a_write_with_no_event_is_found_when_the_trust_runs_out(files, tmp_path, tmp_path_factory, monkeypatch):
     written = vouched_for(files, Files.stamp, f"{tmp_path}/real/deep/file")
     untouched = vouched_for(files, Files.exists, f"{tmp_path}/real/deep/missing")
     os.link(tmp_path / "real/deep/file", elsewhere := tmp_path_factory.mktemp("elsewhere") / "second name")
     elsewhere.write_text("more text\n")
     assert still_holds(files, written)
-    monkeypatch.setattr(time, "monotonic", lambda later=time.monotonic() + 31: later)
+    let_the_trust_run_out(monkeypatch)
     assert not still_holds(files, written)
     assert still_holds(files, untouched)
 
 
 def test_too_many_paths_to_look_at_again_are_forgotten_instead(files, tmp_path, monkeypatch):
     memo = vouched_for(files, lambda files: [files.exists(f"{tmp_path}/{number}") for number in range(3000)])
-    monkeypatch.setattr(time, "monotonic", lambda later=time.monotonic() + 31: later)
+    let_the_trust_run_out(monkeypatch)
     assert not still_holds(files, memo)

@@ -495,3 +495,23 @@ def test_watching_ci_may_need_permission(s):
     s.request("gh pr checks --watch")
     s.call("Bash", command="rm -rf build")
     assert s.expect(needs="permission")["needs"]["text"] == "gh pr checks --watch"
+
+
+@on(Claude)
+def test_calls_of_one_answer_show_the_first_and_count_the_rest(s):
+    """The agent may run them in turn, so the last need not have begun."""
+    s.prompt("Check it")
+    s.start("pytest")
+    s.start("sleep 5")
+    s.start("mypy")
+    s.expect(now="pytest (and 1 more)")
+
+
+@on(Claude)
+def test_call_whose_result_was_lost_does_not_hide_a_later_one(s):
+    s.age = 5 * MINUTE
+    s.prompt("Check it")
+    s.start("pytest")
+    s.age = 0
+    s.start("mypy")
+    s.expect(now="mypy")

@@ -84,7 +84,7 @@ class ClineSource(IndexedSource, name="cline"):
         status = "idle" if self._hosts.has_reopened(session, liveness.pid) else session.manifest.status
         match status:
             case "pending":
-                return replace(liveness, report="permission", since=since)
+                return replace(liveness, report="permission", since=since, asks_in_any_order=True)
             case "running" if not any(isinstance(call, Question) for call in log.running):
                 return replace(liveness, report="busy", since=since)
             case "idle" | "completed" | "cancelled":

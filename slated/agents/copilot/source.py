@@ -91,8 +91,9 @@ class CopilotSource(TranscriptSource, name="copilot"):
         if holder and holder.since > log.at:  # a resume is recorded only with the next prompt
             return Liveness(True, "idle", holder.since, holder.pid, nothing_in_background=True)
         alive, pid = (True, holder.pid) if holder else (None, None)
-        since = decoder.waiting_since()
-        return Liveness(alive, pid=pid) if since is None else Liveness(alive, "permission", since, pid)
+        if (since := decoder.waiting_since()) is None:
+            return Liveness(alive, pid=pid)
+        return Liveness(alive, "permission", since, pid, asks_in_any_order=True)
 
     def liveness_note(self) -> str:
         return "the pid file in each session's folder"

@@ -148,7 +148,7 @@ class GeminiSource(IndexedSource, name="gemini"):
         for log in logs:
             calls = [call for call in log.running if call.at >= awaited_since]
             if _is_overdue(calls, self.clock()) and await runs_nothing(liveness.pid, calls[0].at):
-                return replace(liveness, report="permission", since=calls[0].at)
+                return replace(liveness, report="permission", since=calls[0].at, asks_in_any_order=True)
         return liveness
 
     def terminal_pids(self, conversation: Conversation) -> list[int]:

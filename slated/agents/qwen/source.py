@@ -102,13 +102,13 @@ class QwenSource(TranscriptSource, name="qwen"):
         now = self.clock()
         if launched > log.last_active:  # a resume leaves no record
             return Liveness(True, "idle", launched, pid, nothing_in_background=True)
-        if since := await silence.asking_since(pid, launched, log, children, now):
-            return Liveness(True, "permission", since, pid)
+        is_allowed = await runs_its_command(pid, log)
+        if (children or not is_allowed) and (since := await silence.asking_since(pid, launched, log, children, now)):
+            return Liveness(True, "permission", since, pid, asks_in_any_order=True)
         if await silence.has_given_up(pid, log, now):
             return Liveness(True, "idle", log.last_active, pid)
         background = [call for call in log.running if call.state == "background"]
         are_orphans = bool(background) and all(call.at < launched for call in log.running)
-        is_allowed = await runs_its_command(pid, log)
         return Liveness(True, pid=pid, nothing_in_background=are_orphans, runs_its_command=is_allowed)
 
     async def _unregistered(self, session_id: str, path: str, log: Log) -> Liveness:

@@ -131,3 +131,14 @@ def test_two_permission_prompts_are_both_named(s):
     s.request("rm -r dist")
     s.request("rm cart.py")
     s.expect(now="Allow: one of 2 calls: rm -r dist — or — rm cart.py")
+
+
+@on(Copilot)
+def test_prompt_of_a_subagent_is_recorded_before_its_call(s):
+    s.prompt("Clear up")
+    child = s.subagent("tidy")
+    child.event("permission.requested", requestId="r1", permissionRequest={"toolCallId": "c1"})
+    child.event("tool.execution_start", toolCallId="c1", toolName="bash", arguments={"command": "pytest"})
+    s.expect(now="Allow: pytest", check_result=None)
+    child.event("permission.completed", requestId="r1", result={"kind": "approved"})
+    s.expect(status="working", check_result="running")

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from msgspec import Struct
-
 from slated.agents.branches import branch_named
 from slated.agents.copilot.records import Context, Data, Record, data_of, decode_record, is_unused
 from slated.agents.copilot.todos import TodoTable
@@ -43,12 +41,14 @@ class _Subagent:
     launch: tuple[Log, Delegation] | None = None
 
 
-class _Asking(Struct, frozen=True):
+@dataclass(slots=True)
+class _Asking:
     """A permission prompt that has no answer."""
 
     since: float
     log: Log
-    call: Call | None
+    call_id: str | None
+    call: Call | None = None
 
 
 class CopilotDecoder:
@@ -122,6 +122,7 @@ class CopilotDecoder:
                 worker.end_request()
             case "tool.execution_start":
                 worker.begin(data)
+                self._hold_calls()
             case "tool.execution_complete":
                 self._complete(data, worker)
             case "permission.requested" if not data.resolved_by_hook:
@@ -161,7 +162,7 @@ class CopilotDecoder:
             self._refuse_all(worker)
             worker.quit()
 
-    # Permission prompts. A call is recorded as started before its prompt.
+    # Permission prompts. A call is recorded as started though it waits, and a subagent's only after its prompt.
 
     def waiting_since(self) -> float | None:
         """When the oldest permission prompt came up that still holds something back."""
@@ -169,10 +170,15 @@ class CopilotDecoder:
         return min((one.since for one in waits), default=None)
 
     def _ask(self, request: Data, worker: Worker) -> None:
-        log, call = self._open_call(request.permission_request.tool_call_id if request.permission_request else None)
-        if call:
-            call.started = False
-        self._asking[request.request_id or ""] = _Asking(self.log.at, log or worker.log, call)
+        call_id = request.permission_request.tool_call_id if request.permission_request else None
+        self._asking[request.request_id or ""] = _Asking(self.log.at, worker.log, call_id)
+        self._hold_calls()
+
+    def _hold_calls(self) -> None:
+        for asked in self._asking.values():
+            log, call = self._open_call(asked.call_id)
+            if log and call:
+                asked.log, asked.call, call.started = log, call, False
 
     def _answer(self, request: str, is_allowed: bool) -> None:
         if (asked := self._asking.pop(request, None)) and asked.call and asked.call.state == "open":

@@ -58,13 +58,19 @@ class OutputFiles:
         """`call` has just printed `output`."""
         if (name := self.awaits(call)) is None:
             return
-        command, link = self._writers[name]
-        if command.outcome is None or command.ended > max(call.at, call.ended):
+        command, _ = self._writers[name]
+        if command.ended > max(call.at, call.ended):
             return
         if isinstance(call, Command):
             whole = shows_end_of_file(call.text, output)
         else:
             output, whole = _LINE_NUMBER.sub("", output), isinstance(call, Read) and call.whole
         whole &= command.ended <= call.at  # else it ended meanwhile, perhaps after the read
-        command.outcome = judge_log(command.script, command.outcome, link, output, complete=whole)
-        self._log.touch(command)
+        self.holds(name, output, complete=whole)
+
+    def holds(self, name: str, output: str, *, complete: bool) -> None:
+        """The agent has been shown what the file of this name holds."""
+        command, link = self._writers.get(name, (None, None))
+        if command and command.outcome:
+            command.outcome = judge_log(command.script, command.outcome, link, output, complete=complete)
+            self._log.touch(command)

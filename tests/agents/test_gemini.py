@@ -338,3 +338,23 @@ def test_summary_that_a_later_process_adds_is_no_sign_of_life(s):
     other.request("rm -r dist")
     s.product.ahead = MINUTE
     other.expect(live=True, needs="permission")
+
+
+@on(Gemini)
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Command moved to background (PID: 140). Output hidden. Press Ctrl+B to view.",
+        "Command is running in background. PID: 140. Initial output:\n",
+    ],
+)
+@pytest.mark.parametrize(("summary", "result"), [("3 passed in 9.1s", "passed"), ("1 failed in 9.1s", "failed")])
+def test_background_check_is_judged_once_its_output_is_read(s, said, summary, result):
+    s.prompt("Fix the total")
+    s.edit()
+    s.call("run_shell_command", command="pytest -q", is_background=True)
+    s.result(said)
+    for pid, output, expected in ((140, "..", "unknown"), (7, summary, "unknown"), (140, summary, result)):
+        s.call("read_background_output", pid=pid)
+        s.result(f"Full Log Output:\n{output}\r")
+        s.expect(check_result=expected)

@@ -176,7 +176,10 @@ class GeminiDecoder:
         if self._outputs.awaits(call):
             self._outputs.seen(call, tools.response_of(record).removeprefix("Output: "))
         if isinstance(call, Command):
-            self._outputs.expect(call)
+            self._outputs.expect(call, tools.background_log(record))
+        elif record.get("name") == "read_background_output" and call.state == "ok":
+            output = tools.response_of(record).partition("\n")[2]  # after a heading
+            self._outputs.holds(tools.background_log(record), output, complete=False)
         elif record.get("name") == "complete_task" and call.state == "ok":
             self.log.end_turn("completed")
 

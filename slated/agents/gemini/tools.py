@@ -4,7 +4,7 @@ import re
 
 from slated.agents.asking import question_from, todos_from
 from slated.agents.gemini_tools import common_call
-from slated.agents.jsonl import Json, object_of, objects_of, text_at
+from slated.agents.jsonl import Json, number_at, object_of, objects_of, text_at
 from slated.base.changes import diffed
 from slated.base.paths import basename
 from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, ToolUse
@@ -17,6 +17,7 @@ _TRAILER = re.compile(
 _OLDER_TRAILER = re.compile(
     r"\nError: \(none\)\nExit Code: (-?\d{1,9})\nSignal: (?:0|\(none\))\nBackground PIDs: .*\nProcess Group PGID: .*\Z"
 )
+_IN_THE_BACKGROUND = re.compile(r"Command (?:moved to background \(|is running in background\. )PID: (\d+)")
 _NEVER_RAN = ("denied", "not allowed", "blocked")
 
 
@@ -64,6 +65,13 @@ def output_of(record: Json) -> str:
     return "" if output == "(empty)" else output
 
 
+def background_log(record: Json) -> str:
+    """The name of the file that takes a background command's output, for the call that starts it or reads it."""
+    started = _IN_THE_BACKGROUND.match(response_of(record))
+    pid = started[1] if started else number_at(object_of(record.get("args")), "pid")
+    return f"background-{pid}.log" if pid else ""
+
+
 def settle(call: Call, record: Json, log: Log) -> None:
     status, said = record.get("status"), response_of(record)
     if status != "success":
@@ -94,8 +102,11 @@ def settle(call: Call, record: Json, log: Log) -> None:
 def _command(command: Command, said: str, log: Log) -> None:
     trailer = _TRAILER.search(said, max(0, len(said) - 600))
     assert trailer
+    if _IN_THE_BACKGROUND.match(said):  # its end is never recorded
+        log.finish(command, None, "", complete=False)
+        return
     if trailer[2] or not said.startswith(("Output: ", "Output too large")):
-        log.settle(command, "stopped")  # killed, timed out, or put in the background, whose end is never recorded
+        log.settle(command, "stopped")  # killed, or timed out
         return
     output = said[: trailer.start()].removeprefix("Output: ")
     # An exit code of 0 is left out, so it is known only from a trailer that is all there.

@@ -142,3 +142,14 @@ def test_prompt_of_a_subagent_is_recorded_before_its_call(s):
     s.expect(now="Allow: pytest", check_result=None)
     child.event("permission.completed", requestId="r1", result={"kind": "approved"})
     s.expect(status="working", check_result="running")
+
+
+@on(Copilot)
+def test_subagent_works_on_after_escape_until_it_is_stopped_too(s):
+    s.prompt("Fix the total")
+    child = s.subagent("mend")
+    child.start("pytest")
+    s.interrupt()
+    s.expect(status="working", now="subagent: mend", check_result="running")
+    child.event("subagent.completed", toolCallId=child.launched_by, cancelled=True)
+    s.expect(**HALTED)

@@ -295,3 +295,21 @@ def test_runtime_folder(s, by):
     s.prompt("Fix the total")
     s.expect(live=True)
     assert resume_command(s, s.id) == ["env", f"QWEN_RUNTIME_DIR={s.runtime}", "qwen", "--resume", s.id]
+
+
+@pytest.mark.parametrize(
+    ("said", "result"),
+    [
+        ('Tool "run_shell_command" requires permission, but background agents cannot prompt. It was denied.', None),
+        ("Tool execution blocked by hook", None),
+        ("Directory: (root)\nOutput: denied\nError: (none)\nExit Code: 1\nSignal: 0\nProcess Group PGID: 7", "failed"),
+    ],
+)
+def test_check_that_a_subagent_may_not_run_is_no_check(s, said, result):
+    """A subagent's results do not say whether the call began."""
+    s.prompt("Fix the total")
+    s.edit()
+    child = s.subagent("check")
+    child.start("make test")
+    child.result(said, "error")
+    s.expect(check_result=result)

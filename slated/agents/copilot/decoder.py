@@ -8,10 +8,12 @@ from slated.agents.copilot.records import Context, Data, Record, data_of, decode
 from slated.agents.copilot.todos import TodoTable
 from slated.agents.copilot.worker import Worker
 from slated.agents.jsonl import seconds
+from slated.agents.source import version_tuple
 from slated.events import Call, Delegation
 from slated.log import Child, Log
 
 _TRUSTED = re.compile(r"Folder (/.*) has been added to trusted folders\.")
+_KNOWN_TO_WORK_ON = (1, 0, 102)
 _CONVERSATION = ("conversation-agent", "conversation-subagent", None)
 
 
@@ -150,12 +152,16 @@ class CopilotDecoder:
                 one.forget_todos()
 
     def _abort(self, worker: Worker) -> None:
-        """The subagents that it was waiting for stop with it."""
-        awaited = [self._subagents[key].worker for key in worker.open if key in self._subagents]
+        """The subagents that it was waiting for work on, and record their own end. Older ones are taken to stop."""
+        awaited = {key: call for key, (call, _) in worker.open.items() if key in self._subagents}
+        if version_tuple(self.log.version) >= _KNOWN_TO_WORK_ON:
+            for call in awaited.values():
+                worker.log.settle(call, "background")
+            awaited = {}
         self._refuse_all(worker)
         worker.end("interrupted")
-        for one in awaited:
-            self._abort(one)
+        for key in awaited:
+            self._abort(self._subagents[key].worker)
 
     def _quit(self) -> None:
         for worker in self._workers():

@@ -19,7 +19,7 @@ _BEFORE_THE_ERROR = re.compile(r"(.*)\n(?:Execution )?Error: ", re.S)
 _TRAILER = re.compile(r"(-?\d{1,9})\nSignal: (?:0|\(none\))\n(?:Background PIDs: .*\n)?Process Group PGID: ")
 _TOO_LARGE = "Tool output was too large"
 _SAVED_TO = re.compile(r"has been saved to: (.+)")
-_NEVER_RAN = ("User did not allow", "permission was declined", "Blocked: ", "not found in registry")
+_NEVER_RAN = re.compile(r"User did not allow|not found in registry|(?i:\b(?:declined|denied|blocked)\b)")
 
 
 def call_for(name: str, arguments: Json, log: Log) -> Call:
@@ -65,8 +65,8 @@ def diff_in(result: Record) -> str:
 def never_ran(result: Record) -> bool:
     if result.execution:
         return result.execution == "not_started"
-    opening = result.said[:200]
-    return not opening.startswith("Command") and any(words in opening for words in _NEVER_RAN)
+    has_output = result.said.startswith(("Command", "Directory: ", _TOO_LARGE)) or "\nExit Code: " in result.said
+    return not has_output and _NEVER_RAN.search(result.said, 0, 200) is not None
 
 
 def is_cancelled(result: Record) -> bool:

@@ -102,6 +102,7 @@ class Command(Call, eq=False):
     escalated: bool = False  # asks to leave the sandbox, so it may be waiting for approval
     undone: bool = False  # its turn was rewound, so only its commits count
     overran: bool = False  # it was moved to the background while the agent waited for it
+    may_skip_hooks: bool = False  # git's, which some releases of its agent switch off for every command
 
 
 class Poll(Call, eq=False):

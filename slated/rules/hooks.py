@@ -25,7 +25,7 @@ def push_through(act: GitAct, hook: Hook | None, *, is_running: bool, is_retry: 
     """`hook` is None where its file is gone, or shows no check."""
     if act.action.skips_hook:
         return None
-    report, verdict = act.outcome.git if act.outcome else None, act.verdict
+    report, verdict, hook = act.outcome.git if act.outcome else None, act.verdict, _unless_skipped(act, hook)
     if is_running:
         return HookRun(hook.check, verdict) if hook else None
     if report and report.hook_refused and verdict.hook and verdict.hook.failed:
@@ -47,6 +47,7 @@ def commit_through(act: GitAct, hook: Hook | None, *, is_running: bool, is_retry
     """`hook` is None where its file is gone, or shows no check. `is_retry` says that a refusal of its stands."""
     if act.subcommand != "commit" or act.action.skips_hook or _HOOKS_OFF.search(act.event.text):
         return None
+    hook = _unless_skipped(act, hook)
     if is_running:
         return HookRun(hook.check, act.verdict) if hook and hook.installed <= act.event.at else None
     summary, shown = act.verdict.summary, act.verdict.hook or HookReport()
@@ -62,6 +63,12 @@ def commit_through(act: GitAct, hook: Hook | None, *, is_running: bool, is_retry
         return passed or (HookRun(hook.check, act.verdict) if hook and is_retry else None)
     kinds = (_listed(act, hook) - shown.skipped) | shown.passed
     return _of_kinds(kinds, Verdict("passed", "the commit was made", summary, hook=shown))
+
+
+def _unless_skipped(act: GitAct, hook: Hook | None) -> Hook | None:
+    """Where the command line or the agent may have switched it off, it must show itself."""
+    has_shown = act.verdict.summary or act.verdict.hook or (act.outcome and act.outcome.git.hook_refused)
+    return hook if has_shown or not (act.event.may_skip_hooks or _HOOKS_OFF.search(act.event.text)) else None
 
 
 def _failed_steps(verdict: Verdict, shown: HookReport, basis: str) -> HookRun | None:

@@ -358,3 +358,22 @@ def test_background_check_is_judged_once_its_output_is_read(s, said, summary, re
         s.call("read_background_output", pid=pid)
         s.result(f"Full Log Output:\n{output}\r")
         s.expect(check_result=expected)
+
+
+@on(Gemini)
+@pytest.mark.parametrize(
+    ("hook", "command", "said"),
+    [
+        ("pre-commit", "git commit -am Fix", "[main 1a2b3c4] Fix\n 1 file changed\n"),
+        ("pre-push", "git push origin HEAD", "To example.com:shop.git\n   1a2b3c4..5d6e7f8  HEAD -> main\n"),
+    ],
+)
+def test_git_hook_counts_only_where_it_shows_itself(s, hook, command, said):
+    """Gemini switches hooks off for its commands."""
+    s.project.write(f".git/hooks/{hook}", "#!/bin/sh\npytest\n")
+    s.prompt("Fix the total")
+    s.edit()
+    s.pretend(command, said)
+    s.expect(check_result=None)
+    s.pretend(command, f"pytest.....Passed\n{said}")
+    s.expect(check_result="passed")

@@ -6,6 +6,7 @@ from tests.support.product import Has
 from tests.support.review import still_open
 
 MADE = "[main 1a2b3c4] Fix\n 1 file changed\n"
+PUSHED = "To example.com:shop.git\n   1a2b3c4..5d6e7f8  HEAD -> main\n"
 FAILED = "FAILED test_cart.py::test_sum\n1 failed in 0.05s\n"
 HUSKY_REFUSES = "✖ eslint --fix\n✖ 1 problem (1 error, 0 warnings)\nhusky - pre-commit script failed (code 1)\n"
 QUIETLY = "git commit -qam Fix 2>&1 | tail -3 && git push"
@@ -149,3 +150,14 @@ def test_a_quiet_push_after_a_refused_one_leaves_the_hook_unread(s):
     assert s.expect()["review"]["checks"] == "failed"
     s.run("touch mended; git push -q 2>&1 | tail -2")
     assert s.expect()["review"]["checks"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    "command", ["HUSKY=0 git push origin HEAD", "git -c core.hooksPath=/dev/null push origin HEAD"]
+)
+def test_push_with_its_hook_switched_off_is_no_check(s, command):
+    s.project.write(".git/hooks/pre-push", "#!/bin/sh\npytest\n")
+    s.pretend(command, PUSHED)
+    s.expect(check_result=None)
+    s.pretend("git push origin HEAD", PUSHED)
+    s.expect(check_result="passed")

@@ -23,6 +23,8 @@ _NEVER_RAN = ("denied", "not allowed", "blocked")
 
 def call_for(name: str, arguments: Json, log: Log) -> Call:
     if call := common_call(name, arguments, log):
+        if isinstance(call, Command):
+            call.may_skip_hooks = True  # 0.61.0 and 0.72.0 set `core.hooksPath` to nothing
         return call
     match name:
         case "write_todos":

@@ -313,3 +313,13 @@ def test_check_that_a_subagent_may_not_run_is_no_check(s, said, result):
     child.start("make test")
     child.result(said, "error")
     s.expect(check_result=result)
+
+
+def test_isolated_subagent_runs_its_checks_in_its_worktree(s):
+    """Its records name the parent's folder."""
+    s.prompt("Fix the total")
+    tree = s.project.worktree("worktree-agent-53e1d76", s.cwd / ".qwen/worktrees/agent-53e1d76")
+    child = s.subagent("mend")
+    child.edit(tree / "cart.py")
+    child.pretend("pytest", "3 passed in 0.05s")
+    s.expect(checkout=str(tree), check_result="passed")

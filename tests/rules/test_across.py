@@ -158,6 +158,20 @@ def test_two_live_sessions_share_a_checkout(s):
     assert texts(s) == texts(other) == []
 
 
+@on(Claude)
+def test_a_fork_shares_a_file_only_once_both_have_edited_it_since(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.reply()
+    fork = s.fork()
+    fork.prompt("Round it too")
+    fork.edit()
+    assert texts(s) == texts(fork) == []
+    s.prompt("Add the tax")
+    s.edit()
+    assert texts(s) == [f"shares cart.py with session {fork.id[:8]}"]
+
+
 def test_a_later_pass_on_its_branch_settles_a_failure(s):
     s.branch("total")
     s.age = 10 * MINUTE

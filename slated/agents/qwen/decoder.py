@@ -16,6 +16,7 @@ from slated.base.references import Reference
 from slated.events import Call, Command, Delegation, Edit, PlanApproved, PlanProposal, ToolUse, TurnState
 from slated.log import Log, Mark
 
+_AGENT_WORKTREE = re.compile(r"(/.*/\.qwen/worktrees/agent-\w+)/")
 _SKILL = re.compile(r"Base directory for this skill: (.{1,1000})")
 
 
@@ -43,6 +44,7 @@ class QwenDecoder:
         self._marks: dict[str | None, Mark] = {}  # before each prompt, by the record that it follows
         self._invocation: _Invocation | None = None
         self._has_answers = False  # some call of the last reply gave a result to send on
+        self._worktree = ""  # an isolated subagent's
 
     def feed(self, line: bytes) -> None:
         record, log = decode_record.alone(line), self.log
@@ -85,7 +87,7 @@ class QwenDecoder:
         log.active()
         log.version = record.version or log.version
         log.branch = branch_named(record.git_branch or log.branch)
-        if record.cwd and record.cwd != log.folder:
+        if record.cwd and record.cwd != log.folder and not self._worktree:
             log.move(record.cwd)
 
     def _prompt(self, record: Record) -> None:
@@ -126,7 +128,15 @@ class QwenDecoder:
         log.open_turn()
         self._has_answers = False
         for number, call in calls:
+            if record.is_sidechain and not self._worktree:
+                self._find_its_worktree(call)
             self._begin(call, number)
+
+    def _find_its_worktree(self, asked: FunctionCall) -> None:
+        """An isolated subagent's records name its parent's folder, so only the files that it opens show its own."""
+        if found := _AGENT_WORKTREE.match(text_at(asked.unwrapped()[1], "file_path")):
+            self._worktree = found[1]
+            self.log.move(self._worktree)
 
     def _begin(self, asked: FunctionCall, part: int) -> None:
         log, (name, arguments) = self.log, asked.unwrapped()

@@ -54,9 +54,13 @@ def _shared_files(story: Story, other: Story) -> tuple[str, ...]:
     if ours.tree != theirs.tree or "ended" in (story.situation.status.name, other.situation.status.name):
         return ()
     both = sorted(ours.uncommitted & theirs.uncommitted)
-    # A fork repeats its parent's edits, to the second.
-    return tuple(path for path in both if _last_edit(story, path) != _last_edit(other, path))
+    return tuple(path for path in both if _each_has_its_own(_edited_at(story, path), _edited_at(other, path)))
 
 
-def _last_edit(story: Story, path: str) -> float | None:
-    return next((edit.event.at for edit in reversed(story.edits) if edit.change.path.endswith(f"/{path}")), None)
+def _each_has_its_own(ours: set[float], theirs: set[float]) -> bool:
+    """A fork repeats its parent's edits, to the second, and may carry them on."""
+    return not (ours <= theirs or theirs <= ours) if ours and theirs else ours != theirs
+
+
+def _edited_at(story: Story, path: str) -> set[float]:
+    return {edit.event.at for edit in story.edits if edit.change.path.endswith(f"/{path}")}

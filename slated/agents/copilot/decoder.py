@@ -49,7 +49,6 @@ class _Asking:
 
     since: float
     log: Log
-    call_id: str | None
     call: Call | None = None
 
 
@@ -60,7 +59,8 @@ class CopilotDecoder:
         self._subagents: dict[str, _Subagent] = {}  # by id, and by the id of the call that launched it
         self._launched: list[_Subagent] = []
         self.log = self._main.log
-        self._asking: dict[str, _Asking] = {}
+        self._asking: dict[str, _Asking] = {}  # by request
+        self._request_for: dict[str | None, str] = {}  # by the id of a call that has still to be recorded
         self.has_shut_down = False
 
     def children(self) -> tuple[Child, ...]:
@@ -124,7 +124,7 @@ class CopilotDecoder:
                 worker.end_request()
             case "tool.execution_start":
                 worker.begin(data)
-                self._hold_calls()
+                self._hold(data.tool_call_id)
             case "tool.execution_complete":
                 self._complete(data, worker)
             case "permission.requested" if not data.resolved_by_hook:
@@ -177,14 +177,15 @@ class CopilotDecoder:
 
     def _ask(self, request: Data, worker: Worker) -> None:
         call_id = request.permission_request.tool_call_id if request.permission_request else None
-        self._asking[request.request_id or ""] = _Asking(self.log.at, worker.log, call_id)
-        self._hold_calls()
+        self._asking[request.request_id or ""] = _Asking(self.log.at, worker.log)
+        self._request_for[call_id] = request.request_id or ""
+        self._hold(call_id)
 
-    def _hold_calls(self) -> None:
-        for asked in self._asking.values():
-            log, call = self._open_call(asked.call_id)
-            if log and call:
-                asked.log, asked.call, call.started = log, call, False
+    def _hold(self, call_id: str | None) -> None:
+        """Once both a call and its prompt have been seen."""
+        log, call = self._open_call(call_id) if call_id in self._request_for else (None, None)
+        if log and call and (asked := self._asking.get(self._request_for.pop(call_id))):
+            asked.log, asked.call, call.started = log, call, False
 
     def _answer(self, request: str, is_allowed: bool) -> None:
         if (asked := self._asking.pop(request, None)) and asked.call and asked.call.state == "open":

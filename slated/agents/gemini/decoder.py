@@ -172,14 +172,14 @@ class GeminiDecoder:
         return call
 
     def _settle(self, call: Call, record: Json) -> None:
-        tools.settle(call, {**record, "name": text_at(record, "name")}, self.log)
-        if self._outputs.awaits(call):
-            self._outputs.seen(call, tools.response_of(record).removeprefix("Output: "))
+        said = tools.response_of(record)
+        tools.settle(call, {**record, "name": text_at(record, "name")}, said, self.log)
+        self._outputs.seen(call, said.removeprefix("Output: "))
         if isinstance(call, Command):
-            self._outputs.expect(call, tools.background_log(record))
+            self._outputs.expect(call, tools.background_log(record, said))
         elif record.get("name") == "read_background_output" and call.state == "ok":
-            output = tools.response_of(record).partition("\n")[2]  # after a heading
-            self._outputs.holds(tools.background_log(record), output, complete=False)
+            output = said.partition("\n")[2]  # after a heading
+            self._outputs.holds(tools.background_log(record, said), output, complete=False)
         elif record.get("name") == "complete_task" and call.state == "ok":
             self.log.end_turn("completed")
 

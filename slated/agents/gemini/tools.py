@@ -67,15 +67,15 @@ def output_of(record: Json) -> str:
     return "" if output == "(empty)" else output
 
 
-def background_log(record: Json) -> str:
+def background_log(record: Json, said: str) -> str:
     """The name of the file that takes a background command's output, for the call that starts it or reads it."""
-    started = _IN_THE_BACKGROUND.match(response_of(record))
+    started = _IN_THE_BACKGROUND.match(said)
     pid = started[1] if started else number_at(object_of(record.get("args")), "pid")
     return f"background-{pid}.log" if pid else ""
 
 
-def settle(call: Call, record: Json, log: Log) -> None:
-    status, said = record.get("status"), response_of(record)
+def settle(call: Call, record: Json, said: str, log: Log) -> None:
+    status = record.get("status")
     if status != "success":
         never_ran = any(words in said[:200] for words in _NEVER_RAN) or (
             status == "error" and isinstance(call, Command)

@@ -1,9 +1,12 @@
 """Where a session's unlanded work meets the default branch, and the work of the other sessions in its repository."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from slated.base.paths import basename
 from slated.facts import Overlap
 from slated.rules.across.heirs import may_be_settled
+from slated.rules.acts import EditAct
 from slated.rules.review.words import Meeting
 from slated.rules.story import Story
 from slated.text import short_id
@@ -53,8 +56,10 @@ def _shared_files(story: Story, other: Story) -> tuple[str, ...]:
     assert ours and theirs
     if ours.tree != theirs.tree or "ended" in (story.situation.status.name, other.situation.status.name):
         return ()
-    both = sorted(ours.uncommitted & theirs.uncommitted)
-    return tuple(path for path in both if _each_has_its_own(_edited_at(story, path), _edited_at(other, path)))
+    if not (both := sorted(ours.uncommitted & theirs.uncommitted)):
+        return ()
+    our_times, their_times = _edited_at(story, both), _edited_at(other, both)
+    return tuple(path for path in both if _each_has_its_own(our_times[path], their_times[path]))
 
 
 def _each_has_its_own(ours: set[float], theirs: set[float]) -> bool:
@@ -62,5 +67,11 @@ def _each_has_its_own(ours: set[float], theirs: set[float]) -> bool:
     return not (ours <= theirs or theirs <= ours) if ours and theirs else ours != theirs
 
 
-def _edited_at(story: Story, path: str) -> set[float]:
-    return {edit.event.at for edit in story.edits if edit.change.path.endswith(f"/{path}")}
+def _edited_at(story: Story, paths: list[str]) -> dict[str, set[float]]:
+    by_name: defaultdict[str, list[EditAct]] = defaultdict(list)
+    for edit in story.edits:
+        by_name[basename(edit.change.path)].append(edit)
+    return {
+        path: {edit.event.at for edit in by_name[basename(path)] if edit.change.path.endswith(f"/{path}")}
+        for path in paths
+    }

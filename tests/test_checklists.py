@@ -25,6 +25,10 @@ PLAN = "# Totals\n\n## Goal\n\nFix it.\n\n## Done when\n\n- [x] Cause\n- [ ] Tes
         ("## Done when", "## ☑️ Done when"),
         ("## Done when", "## **Done when** 🎉"),
         ("## ", "## 2. "),
+        ("when\n\n- [x] Cause\n-", "when\n\n    Phase 1\n    - [x] Cause\n    -"),
+        ("when\n\n", 'when\n\n<img src="a.png">\n'),
+        ("- [x] Cause\n- [ ] Tests", "<details><summary>More</summary>\n- [x] Cause\n- [ ] Tests\n</details>"),
+        (PLAN, f"---\n\n{PLAN}\n---\n\nNotes\n"),
     ],
 )
 def test_reads_as_the_clean_plan(clean, typed):
@@ -49,6 +53,11 @@ def test_reads_as_the_clean_plan(clean, typed):
 )
 def test_what_is_no_box(text):
     assert outline(f"# Totals\n\n{text}\n").items == []
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\n\n"])
+def test_fence_that_is_never_closed_hides_no_box(end):
+    assert outline(f"# Totals\n\n```sh\nmake\n\n- [ ] Tests{end}").items == [Item("Tests", False)]
 
 
 def test_audit_says_no_for_a_long_an_untitled_or_an_unread_plan(s):

@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from slated.base.markdown import without_bold
 from slated.facts import Item
 from slated.workspace.frontmatter import split_frontmatter
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _SECTIONS = ("goal", "done when")
 _TICKS = set("xXｘＸ✓✔✅☑☒")
@@ -23,6 +28,7 @@ _AS_TYPED = str.maketrans("\xa0［］", " []")
 _NAME = re.compile(r"[^\W\d_](?:.*[^\W\d_])?")
 _TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣·–—][ \t]*|[-*+](?=\[))(?=\S)", re.M)
 _COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--).)*?-->", re.S)
+_TAG_LINE = re.compile(r"^[ \t]*</?\w[^\n]*>$", re.M)
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\W\d])", re.M)
 
 
@@ -34,22 +40,30 @@ class Outline:
     done_when: list[Item] = field(default_factory=list)  # those under a Done when heading
     status: str = ""
 
+    def take(self, items: list[Item], headings: Collection[str]) -> None:
+        self.items += items
+        if "done when" in headings:
+            self.done_when += items
+
 
 @lru_cache(maxsize=64)
 def outline(text: str) -> Outline:
     from markdown_it import MarkdownIt  # slow to import, and most sessions have no document
 
     fields, body = split_frontmatter(text)
+    if _find_boxes(text.removesuffix(body), is_item=False):  # between two rules, which only look like frontmatter
+        body = text
     found = Outline(status=_keyword(" ".join(fields.get("status", ()))))
     body = _TIGHT_HEADING.sub(r"\1 ", _TYPED_BULLET.sub(r"\1- ", body.translate(_AS_TYPED)))
     tokens = MarkdownIt("commonmark").disable("inline").parse(body)
     sections: dict[int, str] = {}  # the headings above a token, by level
     level, opening = 7, ""
     for index, token in enumerate(tokens):
-        is_a_list = token.type == "code_block" and _opens_with_a_box(token.content)  # one that was indented too far
-        if token.type != "inline" and not is_a_list:
-            continue
         content, opener = _COMMENT.sub("", token.content), tokens[index - 1]
+        if _may_swallow_a_list(token) and _has_a_list(content):
+            found.take(_boxes(_TAG_LINE.sub("", content), is_item=False)[1], sections.values())
+        if token.type != "inline":
+            continue
         words = " ".join(content.split())
         if opener.type == "heading_open":
             depth = int(opener.tag[1])
@@ -59,11 +73,9 @@ def outline(text: str) -> Outline:
                 if not found.title or (depth == 1 and level > 1):
                     found.title, level = without_bold(words), depth
                 continue
-        lead, items = _boxes(content, is_item=not is_a_list and tokens[index - 2].type == "list_item_open")
-        found.items += items
+        lead, items = _boxes(content, is_item=tokens[index - 2].type == "list_item_open")
+        found.take(items, sections.values())
         opening = opening or ("" if sections else lead)
-        if "done when" in sections.values():
-            found.done_when += items
         if not found.goal and _named_section(sections) == "goal":
             found.goal = lead
     if level > 1 and fields.get("title"):
@@ -73,6 +85,13 @@ def outline(text: str) -> Outline:
     if found.done_when and not found.title:
         found.title = without_bold(opening)
     return found
+
+
+def _may_swallow_a_list(token: "Token") -> bool:
+    """As an indent that is too deep does, a tag with no blank line after it, and a fence that is left open."""
+    if token.type == "fence" and token.map:
+        return len(token.content.removesuffix("\n").split("\n")) == token.map[1] - token.map[0] - 1
+    return token.type in ("code_block", "html_block")
 
 
 def _keyword(words: str) -> str:
@@ -97,6 +116,10 @@ def _find_boxes(paragraph: str, *, is_item: bool) -> list[re.Match[str]]:
 
 def _opens_with_a_box(text: str) -> bool:
     return any(box.start() == 0 for box in _find_boxes(text, is_item=False))
+
+
+def _has_a_list(code: str) -> bool:
+    return any(box["bullet"] or box.start() == 0 for box in _find_boxes(code, is_item=False))
 
 
 def _boxes(paragraph: str, *, is_item: bool) -> tuple[str, list[Item]]:

@@ -195,6 +195,14 @@ def test_unflag_changes_one_word_and_logs_teaching(topic):
     ]
 
 
+@pytest.mark.parametrize("value", ["1.0", '"a \\" b"', '["why"]'])
+def test_unflag_takes_any_value_and_an_id_with_a_space(topic, value):
+    path = topic.write("cards/cards.json", f'[{{"id": "a ", "front": null, "flagged": {value}}}]')
+    assert [card.front for card in topic.survey().unsure_cards] == [""]
+    assert actions.unflag_card(topic.path, "a", NOW)
+    assert path.read_text() == '[{"id": "a ", "front": null, "flagged": false}]'
+
+
 def test_end_of_unit_checklist(topic):
     def shown():
         return [line.strip() for line in report([topic.survey()], applied=False) if line.startswith("  - [")]
@@ -264,6 +272,22 @@ def test_unit_done_however_the_files_were_saved(topic, saved):
         assert status.read_bytes() == saved(STATUS.replace("02 — joins", "03 — indexes"))
 
 
+def test_title_that_opens_with_a_number_is_no_other_unit(topic):
+    topic.write("progress/status.md", STATUS.replace("indexes", "2 phase commit"))
+    with pytest.raises(StudyError, match="one at a time"):
+        actions.finish_unit(topic.path, "2 3", None, NOW)
+    assert str(actions.finish_unit(topic.path, "2 phase commit", None, NOW)[0]) == "03 — 2 phase commit"
+
+
+def test_unit_done_writes_neither_file_where_one_cannot_hold_the_text(topic):
+    topic.write("progress/status.md", STATUS.encode("cp1252"))
+    topic.write("progress/log.md", LOG)
+    before = topic.files()
+    with pytest.raises(StudyError, match="save it as UTF-8"):
+        actions.finish_unit(topic.path, "2", "4 — 日本語", NOW)
+    assert topic.files() == before
+
+
 def test_unit_done_with_no_files_or_sections_yet(topic):
     with pytest.raises(StudyError, match="give it in full"):
         actions.finish_unit(topic.path, "1", None, NOW)
@@ -297,6 +321,7 @@ def test_commands_name_what_they_lack(product, topic):
     Topic(product.home, "http")
     assert product.ctl("study", "/").stderr == Has("no topics/ folder")
     assert product.ctl("study", "done", "1").stderr == Has("--topic: http, sql")
+    assert product.ctl("study", "done", "--topic", "sql", "1").stderr == Has("no unit '1'")
     assert product.ctl("study", "unflag", "z", cwd=topic.path).stderr == Has("no card 'z'")
     assert product.ctl("study").stdout == Has("Get taught something → slp-teach")
 

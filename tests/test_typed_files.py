@@ -8,7 +8,7 @@ import pytest
 
 from slated.base.files import decode_typed
 from slated.base.memo import Files
-from slated.study.typed import TypedFile
+from slated.study.typed import TypedFile, save_together
 from slated.workspace.checkout import Tree
 from slated.workspace.git_config import core_setting
 from slated.workspace.hooks import hook_script
@@ -22,7 +22,7 @@ SAVED["utf-16-be"] = lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be")
 def test_short_document_opens_and_is_written_back_alike(tmp_path, saved, text):
     (path := tmp_path / "note.md").write_bytes(data := saved(text.replace("\n", "\r\n")))
     assert decode_typed(data) == text
-    TypedFile.read(path).save()
+    save_together([TypedFile.read(path)])
     assert path.read_bytes() == data
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from slated.study.typed import UNSET, Json, StudyError, TypedFile, tidy, truth, whole_number, word
+from slated.study.typed import UNSET, Json, StudyError, TypedFile, save_together, tidy, truth, whole_number, word
 
 INTERVALS = (1, 3, 5, 10, 20, 40)  # days
 _CARDS = "cards/cards.json"
+_FLAGGED = re.compile(r'"flagged"\s*:\s*')
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,7 @@ def cards_of(topic: Path, now: datetime) -> list[Card]:
         streak, last = streaks.get(str(card["id"]).strip(), (0, now))
         due = streak <= len(steps) and (not streak or now >= last + timedelta(steps[streak - 1]))
         note = re.split("›| > ", tidy(str(card.get("note") or "")))[0].strip()
-        cards.append(Card(str(card["id"]), str(card.get("front", "")), note, _is_flagged(card), due))
+        cards.append(Card(str(card["id"]), str(card.get("front") or ""), note, _is_flagged(card), due))
     return cards
 
 
@@ -79,19 +80,20 @@ def _spans(file: TypedFile) -> list[tuple[int, int, int]]:
 
 
 def unflag(topic: Path, card_id: str) -> bool:
-    """Change that one word, and no other byte. False if it was not flagged."""
+    """Change that one value, and no other byte. False if it was not flagged."""
     file = TypedFile.read(topic / _CARDS)
     cards, text = file.json([]), "".join(file.raw)
-    named = [index for index, card in enumerate(cards) if isinstance(card, dict) and str(card.get("id")) == card_id]
+    ids = [str(card.get("id")).strip() if isinstance(card, dict) else None for card in cards]
+    named = [index for index, one in enumerate(ids) if one == card_id.strip()]
     if not named:
         raise StudyError(f"no card {card_id!r} in {file.path}")
     if not (flagged := [index for index in named if _is_flagged(cards[index])]):
         return False
     start, end, line = _spans(file)[flagged[0]]
     cards[flagged[0]]["flagged"] = False
-    for match in re.compile(r'("flagged"\s*:\s*)(?:"[^"]*"|\w+)').finditer(text, start, end):
-        if json.loads(changed := f"{text[: match.start()]}{match[1]}false{text[match.end() :]}") == cards:
-            file.raw = [changed]
-            file.save()
+    for match in _FLAGGED.finditer(text, start, end):
+        _, value_end = json.JSONDecoder().raw_decode(text, match.end())
+        if json.loads(changed := f"{text[: match.end()]}false{text[value_end:]}") == cards:
+            save_together([file.holding(changed)])
             return True
     raise file.broken(line, f"card {card_id!r} is flagged in a way that cannot be changed safely")

@@ -9,11 +9,12 @@ from itertools import groupby
 from pathlib import Path
 
 from slated.study.page import Page, plain_text
-from slated.study.typed import StudyError, TypedFile, local_time, word
+from slated.study.typed import StudyError, TypedFile, local_time, save_together, word
 
 _UNIT = re.compile(r"(?:(?:unit|chapter)\s+)?(\d{1,3})\b(?![.,]\d)[\s.:—–-]*(.*)", re.I)
 _NUMBERED = re.compile(r"[\W_]*(?:(?:unit|chapter)\s+)?\d{1,3}(?!\d|st|nd|rd|th)", re.I)
 _SET_OFF = re.compile(r"[\W_]*(?:(?:unit|chapter)\s+)?\d{1,3}(?:\.\d+)?\s*[—–:|-](?!\d)", re.I)  # unlike "3 more to go"
+_ONLY_NUMBERS = re.compile(r"\d+(?:,? +\d+)+")
 _LIKE = "look like `02 — joins`, with a whole number"
 _CURRENT = re.compile(r"(.*?current\s+unit[*_\s]*:[*_]*[ \t\xa0]*)([^\r\n]*?)(\s*)$", re.I)
 _BELOW = re.compile(r"(\s*(?:[-+*•◦▪‣·]\s+)?)([^\r\n]*?)(\s*)$")  # the line under a heading, in the same three parts
@@ -149,9 +150,12 @@ class Progress:
     def resolve(self, words: str) -> Unit:
         """A unit by its number or its title, with the title that the workspace has for it."""
         known, asked = [*filter(None, [self.current]), *self.up_next, *self.finished], Unit.parse(words)
-        for unit in known:
-            if (asked and unit.number == asked.number) or word(unit.title) == word(words):
-                return unit
+        if titled := next((unit for unit in known if word(unit.title) == word(words)), None):
+            return titled  # before the numbers, as a title can open with one
+        if asked and _ONLY_NUMBERS.fullmatch(words.strip()):
+            raise StudyError(f"{words!r} names several units; give one at a time")
+        if numbered := next((unit for unit in known if asked and unit.number == asked.number), None):
+            return numbered
         if asked is None or not asked.title:
             raise StudyError(
                 f"no unit {words!r} is current or under the heading Up next in {self._status.path}; "
@@ -161,27 +165,33 @@ class Progress:
 
     def finish(self, unit: Unit, *, has_note: bool, today: date, following: Unit | None) -> None:
         """Each half is made only if it is missing, so a run that was cut short can be made again."""
+        changed = []
         if all(done.number != unit.number for done in self.finished):
-            start, _ = _section(self._log_page, "reading")
-            table = [number for number, _ in self._table_lines("reading")]
-            name = str(unit).replace("|", "\\|")
-            added = [f"| {today} | {name} | {'yes' if has_note else 'no'} | — |"]
-            if not table:
-                added = [*([] if start else ["", "## Reading"]), "", *_READING_TABLE, *added, *[""] * bool(start)]
-            rows, after = len(self._rows("reading")), max(table, default=start or len(self._log.raw))
-            self._log.insert(after, added)
-            self._log_page = _page_of(self._log)
-            if len(self._rows("reading")) != rows + 1:
-                raise self._log.broken(after, "a row after this line would not be read; is a comment open here?")
-            self._log.save()
-            self.finished[unit] = today
+            self._add_row(unit, has_note, today)
+            changed.append(self._log)
         if self.current is None or self.current.number == unit.number:
             done = {one.number for one in self.finished}
-            self._move_to(following or next((one for one in self.up_next if one.number not in done), None))
+            following = following or next((one for one in self.up_next if one.number not in done), None)
+            if following != self.current:
+                self._move_to(following)
+                changed.append(self._status)
+        save_together(changed)
+
+    def _add_row(self, unit: Unit, has_note: bool, today: date) -> None:
+        start, _ = _section(self._log_page, "reading")
+        table = [number for number, _ in self._table_lines("reading")]
+        name = str(unit).replace("|", "\\|")
+        added = [f"| {today} | {name} | {'yes' if has_note else 'no'} | — |"]
+        if not table:
+            added = [*([] if start else ["", "## Reading"]), "", *_READING_TABLE, *added, *[""] * bool(start)]
+        rows, after = len(self._rows("reading")), max(table, default=start or len(self._log.raw))
+        self._log.insert(after, added)
+        self._log_page = _page_of(self._log)
+        if len(self._rows("reading")) != rows + 1:
+            raise self._log.broken(after, "a row after this line would not be read; is a comment open here?")
+        self.finished[unit] = today
 
     def _move_to(self, unit: Unit | None) -> None:
-        if unit == self.current:
-            return
         raw, index = self._status.raw, self._current_line - 1
         page, after = self._status_page, self._current_line
         line = page.uncommented.raw[index] if self._current_line else ""
@@ -198,5 +208,4 @@ class Progress:
         self._current_line, words = _current(self._status_page)
         if not self._current_line or (unit and not Unit.parse(words)):
             raise self._status.broken(after or 1, "the current unit would not be read here; is a comment open?")
-        self._status.save()
         self.current = unit

@@ -112,14 +112,20 @@ class TypedFile:
         except UnicodeError:
             raise StudyError(f"{self.path}: its encoding cannot hold the new text; save it as UTF-8") from None
 
-    def save(self) -> None:
-        write_atomically(self.path, self.mark + self._encoded("".join(self.raw)))
+    def content(self) -> bytes:
+        return self.mark + self._encoded("".join(self.raw))
 
     def append(self, lines: list[str]) -> None:
         if lines:
             before = len("".join(self.raw))
             self.insert(len(self.raw), lines)
             append_whole(self.path, self._encoded("".join(self.raw)[before:]))
+
+
+def save_together(files: list[TypedFile]) -> None:
+    """None is written unless each can hold its new text."""
+    for path, content in [(file.path, file.content()) for file in files]:
+        write_atomically(path, content)
 
 
 def local_time(text: object) -> datetime | None:

@@ -167,6 +167,31 @@ def test_explain_suggests_a_setting_that_works(s):
     assert "exit code is hidden" in text
 
 
+@pytest.mark.parametrize(("command", "is_a_check"), [("git -C . commit -m Fix", True), ("git commit -nm Fix", False)])
+def test_explain_knows_which_commit_runs_the_hook(s, command, is_a_check):
+    s.project.write(".git/hooks/pre-commit", "#!/bin/sh\npytest\n")
+    (s.cwd / ".git/hooks/pre-commit").chmod(0o755)
+    assert ("a check (" in s.product.ctl("explain", command, cwd=s.cwd).stdout) is is_a_check
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--host", "local", "--all"),
+        ("--host=local", "--status", "idle, working"),
+        ("find", "fix", "--agent", "claude", "total"),
+        ("find", "--", "-x"),
+    ],
+)
+def test_options_stand_where_people_type_them(s, arguments):
+    s.prompt("Fix the total with -x")
+    assert s.product.ctl(*arguments).stdout == Has("Fix the total")
+
+
+def test_demo_shows_a_sample_whose_name_has_a_slash(product):
+    assert product.ctl("demo", "fix/12-cart-total", TMPDIR=str(product.home)).stdout == Has("Goal")
+
+
 def test_demo_shows_every_state_and_leaves_nothing(product):
     done = product.ctl("demo", "--json", TMPDIR=str(product.home))
     answer = json.loads(done.stdout)

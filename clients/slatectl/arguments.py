@@ -58,7 +58,7 @@ def add_words(
     """Add an option that takes some of `allowed`, repeated or with commas."""
 
     def words(text: str) -> list[str]:
-        chosen = text.lower().replace("_", "-").split(",")
+        chosen = [word.strip() for word in text.lower().replace("_", "-").split(",")]
         if wrong := [word for word in chosen if word not in allowed]:
             raise ArgumentTypeError(f"{wrong[0]!r} is not one of {', '.join(allowed)}")
         return chosen

@@ -19,12 +19,16 @@ def terminal_parameters() -> dict[str, str]:
 
 def show(reply: Reply) -> int:
     body = reply.checked()
+    write(body if body.endswith(b"\n") else body + b"\n")
+    return 0
+
+
+def write(body: bytes) -> None:
     try:
-        sys.stdout.buffer.write(body if body.endswith(b"\n") else body + b"\n")
+        sys.stdout.buffer.write(body)
         sys.stdout.buffer.flush()
     except BrokenPipeError:  # the command still has its exit code to give
         discard_output(1)
-    return 0
 
 
 def printable(text: str) -> str:

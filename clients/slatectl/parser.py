@@ -55,6 +55,7 @@ _GROUPS = {
 DESCRIPTIONS = {name: f"{words[0].upper()}{words[1:]}." for group in _GROUPS.values() for name, words in group.items()}
 _WITH_HOSTS = ("status", "watch", "notify")
 _WITH_A_HOST = (*_WITH_HOSTS, "show", "wait", "events", "audit", "map", "crumb", "today", "diff", "find", "conflicts")
+_WITH_WORDS = ("find", "study")  # which options may stand between
 _WITH_A_TEXT = {"send": "message", "explain": "command"}
 _EXAMPLES = """examples:
   slatectl                        who needs you, and where each session stands
@@ -71,8 +72,8 @@ _EXAMPLES = """examples:
 def run(arguments: list[str]) -> int:
     if arguments[0] == "help":
         arguments = [*arguments[1:2], "--help"]
-    elif _are_options_of_status(arguments):
-        arguments = ["status", *arguments]
+    elif _are_options_of_status(arguments[(start := _after_the_hosts(arguments)) :]):
+        arguments = [*arguments[:start], "status", *arguments[start:]]
     options, extra = (parser := build_parser()).parse_known_args(arguments)
     if extra:
         raise Failure(f"unrecognized arguments: {printable(' '.join(extra))}; {_advice(options.name, extra)}")
@@ -83,8 +84,15 @@ def run(arguments: list[str]) -> int:
     return code
 
 
+def _after_the_hosts(arguments: list[str]) -> int:
+    start = 0
+    while start < len(arguments) and arguments[start].partition("=")[0] == "--host":
+        start += 1 if "=" in arguments[start] else 2
+    return start
+
+
 def _are_options_of_status(arguments: list[str]) -> bool:
-    first = arguments[0].partition("=")[0]
+    first = "".join(arguments[:1]).partition("=")[0]
     is_general = any(own.startswith(first) for own in ("--help", "--host", "--version"))
     return first.startswith("--") and not is_general and DESCRIPTIONS.keys().isdisjoint(arguments)
 
@@ -148,4 +156,7 @@ class _Deferred(argparse.ArgumentParser):
         self._command = command
 
     def parse_known_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> Any:
-        return command_parser(self._command).parse_known_args(args, namespace)
+        parser = command_parser(self._command)
+        if self._command in _WITH_WORDS and "--" not in (args or ()):  # which Python 3.11 would then pass over
+            return parser.parse_known_intermixed_args(args, namespace)
+        return parser.parse_known_args(args, namespace)

@@ -117,7 +117,7 @@ class Choice(Parameter[W | None]):
 
 def _chosen(name: str, text: str, allowed: Sequence[W]) -> list[W]:
     known: dict[str, W] = {word: word for word in allowed}
-    words = [word.replace("-", "_") for word in text.lower().split(",") if word]
+    words = [word.replace("-", "_") for word in map(str.strip, text.lower().split(",")) if word]
     if wrong := [word for word in words if word not in known]:
         raise bad_parameter(f'no {name} "{visible(wrong[0])}"; choose from {", ".join(allowed)}')
     return [known[word] for word in words]

@@ -8,7 +8,7 @@ from slated.facts import Tree
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
-from slated.workspace.neighbours import folders_above, repositories_in
+from slated.workspace.neighbours import folders_to_search, repositories_in
 
 _MOST_OPENED = 24  # repositories, for one session
 _SAME_TIME = 86400  # seconds; among many repositories, a short hash alone may match by chance
@@ -31,7 +31,7 @@ def far_repository(
 
 def repositories_around(files: Files, missing: str, also_in: Sequence[str], since: float) -> Iterator[str]:
     """The children of the folders `also_in` and of those above `missing` that have been used since, likeliest first."""
-    folders = dict.fromkeys((*also_in, *folders_above(missing)))
+    folders = dict.fromkeys((*also_in, *folders_to_search(missing)))
     found = dict.fromkeys(common for folder in folders for common in files.cached(repositories_in, folder))
     namesakes_first = sorted(found, key=lambda common: Tree(missing, None, common).project not in missing)
     used = (common for common in namesakes_first if files.cached(_last_used, common) >= since - _SAME_TIME)

@@ -8,13 +8,15 @@ from slated.base.memo import Files
 from slated.base.paths import absolute
 from slated.facts import CheckClass, Settings
 from slated.shell import effects
+from slated.shell.git_words import git_words
 from slated.shell.links import Echo, Link, split_links
 from slated.shell.script import parse
 from slated.workspace.checks import classify, commit_hook, push_hook
 from slated.workspace.gather import settings_for
-from slated.workspace.location import tree_around
+from slated.workspace.location import tree_or_folder
 from slated.workspace.settings import PROJECT_FILE
 
+_HOOKS = {"commit": commit_hook, "push": push_hook}
 _GIT_NOTES = {"commit": "makes a commit", "push": "pushes", "merge": "merges", "pr_merge": "merges a pull request"}
 
 
@@ -33,7 +35,7 @@ class ClassedCommand(Struct, frozen=True):
 
 
 def explain(files: Files, text: str, folder: str, user: Settings) -> ClassedCommand:
-    tree = tree_around(files, folder)
+    tree = tree_or_folder(files, folder)
     settings, script = settings_for(files, tree, user), parse(text)
     links, echoes = split_links(text)
     classes: dict[int, CheckClass | None] = {
@@ -45,10 +47,8 @@ def explain(files: Files, text: str, folder: str, user: Settings) -> ClassedComm
     for index, link in enumerate(links):
         notes, check = [], classes.get(index)
         if action := verbs.get(index):
-            hook = push_hook(files, tree) if action.verb == "push" and not action.skips_hook else None
-            hook = (
-                commit_hook(files, tree) if link.words[1:2] == ("commit",) and "--no-verify" not in link.words else hook
-            )
+            hook_of = _HOOKS.get(next(iter(git_words(link.words)), ""))
+            hook = hook_of(files, tree) if hook_of and not action.skips_hook else None
             check = hook.check if hook and hook.installed < math.inf else None
             if action.verb in _GIT_NOTES:
                 notes.append(_GIT_NOTES[action.verb])

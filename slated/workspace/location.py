@@ -19,14 +19,14 @@ def location_of(files: Files, folder: str) -> Location:
     return Location(real, is_checkout=False, home=real_path(files, os.path.expanduser("~")))
 
 
-def tree_around(files: Files, folder: str) -> Tree:
+def tree_or_folder(files: Files, folder: str) -> Tree:
     """A folder's work tree, or outside git the folder itself."""
     return files.cached(tree_at, folder) or Tree(folder)
 
 
 def settings_around(files: Files, folder: str, user: Settings) -> tuple[Settings, str]:
     """The settings in force in a folder, and its project's file."""
-    tree = tree_around(files, folder)
+    tree = tree_or_folder(files, folder)
     return settings_for(files, tree, user), settings_file(files, tree)
 
 

@@ -31,8 +31,8 @@ def repositories_in(files: Files, folder: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (*found, *bare))))
 
 
-def folders_above(missing: str) -> Iterator[str]:
-    """Those to search, the nearest first: up to the home, and never the root."""
+def folders_to_search(missing: str) -> Iterator[str]:
+    """Those above it, the nearest first: up to the home, and never the root."""
     home, folder = os.path.expanduser("~"), folder_of(missing)
     while folder != "/" and (folder == home or not inside(home, folder)):
         if sys.platform != "darwin" or not any(inside(folder, guarded) for guarded in _guarded()):

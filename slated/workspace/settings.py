@@ -27,7 +27,7 @@ def read_settings(files: Files, path: str, keys: tuple[str, ...]) -> Settings:
     text = files.text(path)
     if text is None:
         return Settings(
-            problems=(_problem(path, "cannot be read as a file of at most 1 MB"),) if files.stamp(path) else ()
+            problems=(_problem(path, "cannot be read as a text file of at most 1 MB"),) if files.stamp(path) else ()
         )
     import tomllib  # only now, as most people have no settings
 

@@ -47,6 +47,15 @@ def test_thread_done_refuses_on_a_no_and_numbers_concurrent_calls(s):
     assert sorted(path.name for path in folder.iterdir() if "done.thread" not in path.name) == ["thread.open"]
 
 
+def test_thread_done_begins_a_line_of_its_own_in_the_log(s):
+    s.project.write(".session/thread.a/tasks.md", "- [x] One\n")
+    s.project.write(".session/log", "typed with no newline")
+    s.prompt("Fix the total")
+    s.reply()
+    assert s.product.ctl("thread", "done", "a", cwd=s.cwd).returncode == 0
+    assert (s.cwd / ".session/log").read_text().splitlines() == ["typed with no newline", Has("\tthread.done\t")]
+
+
 def test_guard_objects_once_and_only_to_a_claim(s):
     def guard(reply, **more):
         done = s.product.ctl("guard", stdin=json.dumps({"session_id": s.id, "last_assistant_message": reply, **more}))

@@ -258,7 +258,7 @@ def test_guarded_folder_is_searched_only_by_the_setting(s):
 def test_macos_never_searches_a_guarded_folder(monkeypatch):
     monkeypatch.setattr(neighbours.sys, "platform", "darwin")
     home = os.path.expanduser("~")
-    assert list(neighbours.folders_above(f"{home}/Documents/trees/total")) == [home]
+    assert list(neighbours.folders_to_search(f"{home}/Documents/trees/total")) == [home]
 
 
 def test_container_edits_after_its_commit(s):

@@ -3,9 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from slatectl import discard_output, note
+from slatectl import note
 from slatectl.arguments import add_id, add_json, output, session_request
-from slatectl.console import show
+from slatectl.console import show, write
 from slatectl.transport import Client
 
 
@@ -26,18 +26,10 @@ def run(options: Namespace, client: Client) -> int:
         return show(reply)
     body = reply.checked()
     if body and not (is_terminal and _paged(body)):
-        _write(body)
+        write(body)
     for words in reply.notes() or ([] if body else ["no changes in this turn" if options.turn else "no changes"]):
         note(words)
     return 0
-
-
-def _write(body: bytes) -> None:
-    try:
-        sys.stdout.buffer.write(body)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        discard_output(1)
 
 
 def _paged(body: bytes) -> bool:

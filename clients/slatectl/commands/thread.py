@@ -16,6 +16,7 @@ from slatectl.arguments import session_request
 from slatectl.console import printable
 from slatectl.transport import Client
 from slated.agents.catalogue import CATALOGUE
+from slated.base.files import read_end
 from slated.workspace.thread_names import next_number
 
 _LOCK = ".thread-done.lock"  # a folder, as other tools for this layout make it
@@ -105,4 +106,5 @@ def _agent_name() -> str:
 def _log(log: Path, detail: str) -> None:
     if log.is_file() and not log.is_symlink():
         with contextlib.suppress(OSError), log.open("a") as file:
-            print(_now(), _agent_name(), "thread.done", detail, sep="\t", file=file)
+            lead = "" if read_end(str(log), 1) in (b"", b"\n") else "\n"
+            print(lead + _now(), _agent_name(), "thread.done", detail, sep="\t", file=file)

@@ -9,7 +9,7 @@ from pathlib import Path
 from slatectl import Failure, note
 from slatectl.commands.demo.stories import tell_stories
 from slatectl.console import show
-from slatectl.transport import ask_in_process
+from slatectl.transport import ask_in_process, session_route
 from slated.agents.catalogue import FOLDER_VARIABLES
 
 _VARIABLES = tuple(dict.fromkeys((*FOLDER_VARIABLES, "XDG_CONFIG_HOME", "SLATED_SOCKET")))
@@ -47,4 +47,4 @@ def _show(home: Path, pid: int, session_id: str | None, parameters: dict[str, st
     for name in _VARIABLES:
         os.environ.pop(name, None)
     os.environ["HOME"] = str(home)
-    return show(ask_in_process(f"/v1/sessions/{session_id}" if session_id else "/v1/sessions", parameters))
+    return show(ask_in_process(session_route(session_id) if session_id else "/v1/sessions", parameters))

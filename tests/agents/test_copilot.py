@@ -153,3 +153,18 @@ def test_subagent_works_on_after_escape_until_it_is_stopped_too(s):
     s.expect(status="working", now="subagent: mend", check_result="running")
     child.event("subagent.completed", toolCallId=child.launched_by, cancelled=True)
     s.expect(**HALTED)
+
+
+@on(Copilot)
+def test_turn_lasts_until_its_stop_hook_lets_it_end(s):
+    s.prompt("Fix the total")
+    s.reply()
+    s.event("hook.start", hookType="agentStop")
+    s.expect(status="working")
+    s.event("hook.end", hookType="agentStop", output={"decision": "block", "reason": "The linter fails"})
+    s.prompt("The linter fails")
+    s.expect(status="working", latest_prompt=None)
+    s.reply("It is mended.")
+    for kind, hook in (("start", "agentStop"), ("end", "agentStop"), ("start", "notification")):
+        s.event(f"hook.{kind}", hookType=hook)
+    s.expect(status="finished", now="It is mended.")

@@ -377,3 +377,27 @@ def test_git_hook_counts_only_where_it_shows_itself(s, hook, command, said):
     s.expect(check_result=None)
     s.pretend(command, f"pytest.....Passed\n{said}")
     s.expect(check_result="passed")
+
+
+@on(Gemini)
+def test_call_whose_result_a_hook_withholds_has_run(s):
+    s.prompt("Fix the total")
+    s.call("replace", file_path=str(s.cwd / "cart.py"), old_string="", new_string="x = 1\n")
+    s.result("E501 line too long", "error", resultDisplay="Tool result blocked: E501 line too long")
+    s.start("pytest")
+    s.result("Not for your eyes", "error", resultDisplay="Tool result blocked: Not for your eyes")
+    s.expect(build_detail="1 file", check_result="unknown")
+
+
+@on(Gemini)
+@pytest.mark.parametrize("shown", [{}, {"displayContent": [{"functionResponse": {"name": "replace"}}]}])
+def test_hook_that_objects_to_a_reply_carries_the_turn_on(s, shown):
+    s.prompt("Fix the total")
+    s.reply()
+    s.message("warning", "Agent execution blocked: The linter fails")
+    s.message("user", [{"text": "The linter fails"}], **shown)
+    s.expect(status="working", latest_prompt=None)
+    s.reply()
+    s.message("warning", "Agent execution blocked: No secrets in prompts")
+    s.prompt("And the tax")
+    s.expect(status="working", latest_prompt="And the tax")

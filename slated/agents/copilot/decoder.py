@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from slated.agents.branches import branch_named
-from slated.agents.copilot.records import Context, Data, Record, data_of, decode_record, is_unused
+from slated.agents.copilot.records import Context, Data, Record, data_of, decode_record, hook_of, is_unused
 from slated.agents.copilot.todos import TodoTable
 from slated.agents.copilot.worker import Worker
-from slated.agents.jsonl import seconds
+from slated.agents.jsonl import object_of, seconds, text_at
 from slated.agents.source import version_tuple
 from slated.events import Call, Delegation
 from slated.log import Child, Log
@@ -23,6 +23,7 @@ def _kinds(**groups: str) -> frozenset[str]:
 
 _OF_SESSION = _kinds(session="start resume context_changed info mode_changed shutdown")
 _OF_CONTEXT = _kinds(session="usage_record compaction_complete")
+_OF_HOOK = _kinds(hook="start end")
 _OF_SUBAGENT = _kinds(subagent="started completed failed")
 _OF_WORK = {"abort"} | _kinds(
     user="message",
@@ -68,6 +69,9 @@ class CopilotDecoder:
 
     def feed(self, line: bytes) -> None:
         record, log = decode_record.alone(line), self.log
+        if record.type in _OF_HOOK:
+            self._hooked(record)
+            return
         if record.type not in _READ:
             if not is_unused(record):
                 log.not_understood(record.type)
@@ -82,6 +86,16 @@ class CopilotDecoder:
             _measure(self._worker(record, data).log, data)
         elif not record.agent_id:
             self._session(record.type, data)
+
+    def _hooked(self, record: Record) -> None:
+        if record.agent_id or (hook := hook_of(record)).hook_type != "agentStop":
+            return
+        self.log.at = seconds(record.timestamp, self.log.at)
+        if record.type == "hook.start":
+            self._main.await_stop_hook()
+        else:
+            output = object_of(hook.output)
+            self._main.hear_stop_hook(text_at(output, "reason") if output.get("decision") == "block" else "")
 
     def _session(self, kind: str, data: Data) -> None:
         log = self.log

@@ -49,6 +49,11 @@ class Usage(Struct, rename="camel", gc=False):
     max_prompt_tokens: int | None = None
 
 
+class Hook(Struct, rename="camel", gc=False):
+    hook_type: str = ""
+    output: Any = None
+
+
 class Data(Context, rename="camel", gc=False):
     """The fields of all the kinds that are read."""
 
@@ -108,15 +113,20 @@ class Data(Context, rename="camel", gc=False):
 
 decode_record: LineDecoder[Record] = LineDecoder(Record)
 _decode_data: LineDecoder[Data] = LineDecoder(Data)
+_decode_hook: LineDecoder[Hook] = LineDecoder(Hook)
 
 
 def data_of(record: Record) -> Data:
     return _decode_data(bytes(record.data))
 
 
+def hook_of(record: Record) -> Hook:
+    return _decode_hook(bytes(record.data))
+
+
 _UNUSED = """
     assistant.fusion_phase_completed assistant.fusion_phase_failed assistant.reasoning external_tool.completed
-    external_tool.requested hook.end hook.start human_response.recorded mcp.oauth_recovery_completed
+    external_tool.requested human_response.recorded mcp.oauth_recovery_completed
     permission.assentDetected permission.carriedForward permission.contextualAuthorization
     permission.messageAuthorization permission.messageAuthorizationDegraded permission.messageAuthorizationRead
     session.auto_mode_resolved session.autopilot_objective_changed session.binary_asset session.canvas.recorded

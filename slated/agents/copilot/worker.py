@@ -26,6 +26,8 @@ class Worker:
         self.on_autopilot = False
         self._table, self._is_main = table, is_main
         self._typed_skill: Data | None = None  # it is recorded before the prompt that names it
+        self._is_held_by_hook = False
+        self._objection = ""  # a hook's, which comes back as if it were typed
 
     @property
     def is_busy(self) -> bool:
@@ -34,7 +36,8 @@ class Worker:
     def hear(self, message: Data) -> None:
         log, text = self.log, message.typed
         is_typed = (message.source or "user").startswith(("user", "command")) and not text.startswith(_NOT_TYPED)
-        if message.is_autopilot_continuation or (self._is_main and not is_typed):
+        objection, self._objection = self._objection, ""
+        if message.is_autopilot_continuation or (self._is_main and not is_typed) or (objection and text == objection):
             return
         self.on_autopilot = self._is_main and message.agent_mode == "autopilot"
         skill, self._typed_skill = self._typed_skill, None
@@ -63,6 +66,17 @@ class Worker:
         Autopilot asks again after such a reply, until it reaches a limit that leaves no record.
         """
         if not self.on_autopilot:
+            self._accept_reply()
+
+    def await_stop_hook(self) -> None:
+        """It may take as long as a test run, and then send the model back to work."""
+        self._is_held_by_hook = self.log.turn.state == "completed"
+        if self._is_held_by_hook:
+            self.log.turn = replace(self.log.turn, state="replied")
+
+    def hear_stop_hook(self, objection: str) -> None:
+        self._objection = objection
+        if self._is_held_by_hook and not objection:
             self._accept_reply()
 
     def _accept_reply(self) -> None:

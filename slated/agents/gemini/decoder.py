@@ -33,6 +33,7 @@ _HALTS = (
     "Agent execution stopped",
 )
 _LIMITS = ("The session has reached the maximum number of turns", "Sending this message (")
+_BLOCKED = "Agent execution blocked: "
 _MESSAGES = ("user", "gemini", "error", "info", "warning")
 _OVER = ("success", "error", "cancelled")
 _CALLED_BY_THE_PERSON = ("activate_skill", "save_memory")  # a slash command's call is recorded only once it is over
@@ -52,6 +53,7 @@ class GeminiDecoder:
         self._unanswered = ""  # the last prompt, until the model responds
         self._before_reload: Turn | None = None  # while it writes its history out again
         self._doubted: tuple[Json, Reference] | None = None
+        self._objection: str | None = None  # a hook's, until the next message
         self._after_halt: Mark | None = None  # where a rewind goes, that may not be the person's
 
     def feed(self, line: bytes) -> None:
@@ -113,6 +115,9 @@ class GeminiDecoder:
                 self._doubted = (record, log.reference())
                 if not log.running and text_at(next(iter(objects_of(content)), {}), "text"):
                     log.turn = self._before_reload
+            case "user" if self._is_a_hooks(record):
+                log.active()
+                log.open_turn()
             case "user" if _user_text(record):  # most hold only a tool's response
                 self._prompt(record, log.reference())
             case "gemini" if isinstance(content, str):  # with a list of parts, it is a copy or a filler
@@ -123,10 +128,20 @@ class GeminiDecoder:
                 self._end("interrupted")
             case "info" if log.turn.state == "open" and str(content).startswith(_LIMITS):
                 self._end("error", str(content))
+            case "warning" if str(content).startswith(_BLOCKED):
+                self._objection = str(content).removeprefix(_BLOCKED)
             case "info" if content == "File changes reverted.":
                 self._revert_files()
             case kind if kind not in _MESSAGES and "$set" not in record:
                 log.not_understood(text_at(record, "type") or next(iter(record), "no type"))
+
+    def _is_a_hooks(self, record: Json) -> bool:
+        """A hook that sends the model back to work does so by a message, which is displayed as the one before it."""
+        objection, self._objection = self._objection, None
+        if objection is None:
+            return False
+        text = _text_in(record.get("content")).strip()
+        return bool(text) and (text == objection or not _user_text(record))
 
     def _prompt(self, record: Json, reference: Reference) -> None:
         log, text = self.log, _user_text(record)
@@ -189,7 +204,10 @@ class GeminiDecoder:
 
 
 def _user_text(record: Json) -> str:
-    content = record.get("displayContent") or record.get("content")
+    return _text_in(record.get("displayContent") or record.get("content"))
+
+
+def _text_in(content: object) -> str:
     parts = [content] if isinstance(content, str) else [text_at(part, "text") for part in objects_of(content)]
     return "".join(map(_without_hook_context, parts))
 

@@ -19,6 +19,7 @@ _OLDER_TRAILER = re.compile(
 )
 _IN_THE_BACKGROUND = re.compile(r"Command (?:moved to background \(|is running in background\. )PID: (\d+)")
 _NEVER_RAN = ("denied", "not allowed", "blocked")
+_RESULT_WITHHELD = "Tool result blocked: "  # by a hook, such as a linter's, after the call has run
 
 
 def call_for(name: str, arguments: Json, log: Log) -> Call:
@@ -76,7 +77,12 @@ def background_log(record: Json, said: str) -> str:
 
 def settle(call: Call, record: Json, said: str, log: Log) -> None:
     status = record.get("status")
-    if status != "success":
+    if text_at(record, "resultDisplay").startswith(_RESULT_WITHHELD):
+        if isinstance(call, Command):
+            log.finish(call, None, "", complete=False)
+        else:
+            log.settle(call, "ok" if isinstance(call, Edit) else "failed")
+    elif status != "success":
         never_ran = any(words in said[:200] for words in _NEVER_RAN) or (
             status == "error" and isinstance(call, Command)
         )

@@ -101,6 +101,8 @@ def test_every_pattern_in_the_table_compiles():
         ("mvn verify -DskipTests", ""),
         ("cargo test --no-run", ""),
         ("pytest --collect-only", ""),
+        *((command, "") for command in ("pixi run pytest --co", "pixi run ruff format a.py", "task --dry test")),
+        *((command, "") for command in ("ctest --show-only", "bats -c test", "./build/cart_tests --list-tests")),
         ("command -v pytest", ""),
         ("bash deploy.sh -n", ""),
         ("node tool.js --test", ""),

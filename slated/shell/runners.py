@@ -67,6 +67,7 @@ _GO_SETUP = (
     r"|^pattern \S+: directory prefix|^no Go files in |^no packages to (test|vet)"
 )
 _DOTNET_FAILED = r"^\w[\w ]*! +[-–:] ?\w[\w ]*: +"  # in any language, up to the count of failures, which comes first
+_DUNE_ERROR = r'^File "\S+", lines? \d+.*:\n(.*\n){0,8}Error'
 _JS_FILE = r"\S+\.[cm]?[jt]sx?\b"
 _TAP_PLAN_FIRST = r"^1\.\.(?P<last>[1-9]\d*)\n(?:(?:ok |#).*\n)*?ok (?P=last)\b"
 
@@ -347,6 +348,7 @@ _ERLANG = (
                   rf"|^Result: {N} passed( \(.*\))?(, \d+ (excluded|skipped))*$",
            failed=rf"^(\d+ \w+, )*\d+ (doc)?tests?, ({N} failures?|.*\d invalid)|^== Compilation error"
                   r"|^\*\* \((Mix|CompileError|SyntaxError|TokenMissingError)\)|^Coverage test failed"
+                  r"|^ERROR! Test suite aborted after"
                   r"|^Result: (?P<passed>\d+)/(?!(?P=passed) )\d+ passed",
            empty=r"^0 tests, 0 failures|^(?P<all>\d+) tests?, 0 failures, (?P=all) (skipped|excluded)"
                  r"|^There are no tests to run"),
@@ -373,14 +375,21 @@ _SWIFT = (
 )
 _OTHERS = (
     # C and C++
-    Runner("ctest", "tests", passed=r"^100% tests passed", unless="-N", builds_nothing=True,
+    Runner("ctest", "tests", passed=r"^100% tests passed", unless="-N --show-only --print-labels",
+           builds_nothing=True,
            empty=r"^No tests were found!!!|^No test configuration file found!"
                  r"|^ *1/\d+ Test .*Skipped.*\n(?> +Start .*\n|.*\*Skipped.*\n)*\n100% tests passed",
            failed=rf"tests passed, {N} tests? failed|^The following tests FAILED:|^Errors while running CTest",
-           failing=r"Test +#\d+: .*\*\*\*(Failed|Exception|Timeout|Not Run(?! \(Disabled))"),
-    # The next four are libraries. A test program prints their reports, under a name of its own.
+           failing=r"Test +#(?P<n>\d+): .*\*\*\*(Failed|Exception|Timeout|Not Run(?! \(Disabled))"
+                   r"(?![\s\S]{0,2000}Test +#(?P=n): .* Passed )"),  # `--repeat until-pass`
+    # The next five are no commands. A test program or `make check` prints their reports.
+    Runner("Automake", "tests", partial=True, failed=rf"^# (FAIL|XPASS|ERROR): +{N}$",
+           passed=rf"^# PASS: +{N}\n# SKIP: .*\n# XFAIL: .*\n# FAIL: +0\n# XPASS: +0\n# ERROR: +0$",
+           empty=r"^# PASS: +0\n# SKIP: .*\n# XFAIL: +0\n# FAIL: +0\n# XPASS: +0\n# ERROR: +0$"),
     Runner("GoogleTest", "tests", passed=rf"^\[  PASSED  \] {N} tests?\.", partial=True,
-           failed=rf"^\[  FAILED  \] {N} tests?, listed below|^ *{N} FAILED TESTS?$", failing=r"^\[  FAILED  \] \w",
+           failed=rf"^\[  FAILED  \] {N} tests?, listed below|^ *{N} FAILED TESTS?$"
+                  r"|^\[=+\] (?P<ran>\d+) tests? from .*\n\[  PASSED  \] (?!(?P=ran) )\d+ tests?\.$(?!\n\[  SKIPPED)",
+           failing=r"^\[  FAILED  \] \w", doubts=r"^\S+:\d+: Failure$|^\[  FAILED  \] ",  # `--gtest_brief` lists none
            empty=r"^\[  PASSED  \] 0 tests\."),
     Runner("Catch2", "tests", passed=rf"^All tests passed \(\d+ assertions? in {N} test case", partial=True,
            failed=rf"^test cases: .* {N} failed(?! as expected)", empty=r"^No tests ran$"),
@@ -388,9 +397,9 @@ _OTHERS = (
            empty=r"^test cases: +0 .*\nassertions: .*\nStatus: SUCCESS!$"),
     Runner("assert.h", "tests",
            failed=r"^\S+: \S+:\d+: .*: Assertion `.*' failed\.$|^Assertion failed: \(.*, line \d"),
-    Runner("meson test", "tests", passed=r"^Fail: +0 *$", partial=True,
+    Runner("meson test", "tests", passed=r"^Fail: +0 *$(?=(\n.*){0,5}\nFull log written)", partial=True,
            empty=r"^No tests defined\.|^Ok: +0 *\n(Expected Fail: +0 *\n)?Fail: +0 *$",
-           failed=rf"^Fail: +{N}|^Timeout: +{N}|^Unexpected Pass: +{N}"),
+           failed=rf"^Fail: +{N}|^Timeout: +{N}|^Unexpected Pass: +{N}|^Could not rebuild "),
     Runner("bazel test,bazelisk test", "tests", passed=r"^Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.",
            failed=r"^Executed \d+ out of \d+ tests?: .*(fail|skipped)|Build did NOT complete successfully"
                   r"|^ERROR: No test targets were found"),
@@ -399,34 +408,45 @@ _OTHERS = (
     Runner("clang-format", "lint", needs="--dry-run -n",
            failed=r": error: code should be clang-formatted", silent=True, formats_with="-i"),
     # Shell, documents and other languages
-    Runner("bats", "tests", passed=rf"^{N} tests?, 0 failures|{_TAP_PLAN_FIRST}",
+    Runner("bats", "tests", unless="-c --count -v", passed=rf"^{N} tests?, 0 failures|{_TAP_PLAN_FIRST}",
            failed=rf"^not ok \d+ (?!.*# TODO)|^\d+ tests?, {N} failures?",
            empty=r"^1\.\.0$|^1\.\.\d+(\nok \d+ .* # skip.*)+$(?!\nok)"),
-    Runner("prove", "tests", passed=r"^Result: PASS$", failed=r"^Result: FAIL$|^# Looks like you failed \d",
+    Runner("prove", "tests", passed=r"^Result: PASS$", unless="--dry -D",
+           failed=r"^Result: FAIL$|^# Looks like (you failed|you planned|your test exited with) \d",
            empty=r"^Result: NOTESTS$",
            failing=r"^Dubious, test returned|^Failed \d+/\d+ subtests"),
     Runner("testthat", "tests", passed=rf"^\[ FAIL 0 \| WARN \d+ \| SKIP \d+ \| PASS {N} \]", always_exits_zero=True,
-           failed=rf"^\[ FAIL {N} \| WARN |^Error: Test failures$", empty=r"^\[ FAIL 0 \|.* PASS 0 \]"),
+           failed=rf"^\[ FAIL {N} \| WARN |^(Error:|!) Test failures\.?$|^Execution halted$",
+           empty=r"^\[ FAIL 0 \|.* PASS 0 \]"),
     Runner("shellspec", "tests", passed=rf"^{N} examples?, 0 failures(?!.*(error|abort))",
            failed=rf"^\d+ examples?, {N} failures?"),
     Runner("Invoke-Pester", "tests", passed=rf"^Tests Passed: {N}, Failed: 0, ", partial=True, always_exits_zero=True,
            failed=rf"^Tests Passed: \d+, Failed: {N}|^(Container|BeforeAll . AfterAll) failed: {N}",
            empty=r"^Tests Passed: 0, Failed: 0, ", errors_apart=True, unless="-PassThru None"),
-    Runner("busted", "tests", passed=rf"^{N} success(es)? / 0 failures / 0 errors",
+    Runner("busted", "tests", unless="-l", passed=rf"^{N} success(es)? / 0 failures / 0 errors",
            failed=rf"^\d+ success(es)? / ({N} failures?|0 failures / {N} errors?)",
            empty=r"^0 successes / 0 failures / 0 errors"),
-    Runner("zig test,zig build test", "tests", passed=rf"^All {N} tests passed\.$",
+    Runner("zig test,zig build test", "tests", unless="--test-no-exec",
+           passed=rf"^All {N} tests passed\.$"
+                  rf"|^Build Summary: (?P<all>\d+)/(?P=all) steps succeeded; {N}/\d+ tests passed",
            empty=r"^All 0 tests passed\.$|^0 passed; \d+ skipped; 0 failed",
            failed=r"^error: the following (test|build) command (failed|crashed|terminated)"),
     Runner("cabal test,stack test", "tests", passed=r"Test suite \S+( passed|: PASS)$", partial=True,
            failed=r"Test suite \S+( failed|: FAIL)$|^Error: \[(Cabal|S)-\d+\]"),
-    Runner("dune test,dune runtest", "tests", failing=r'^File "\S+", lines? \d+.*:\n(.*\n){0,8}Error'),
+    Runner("dune test,dune runtest", "tests", failing=_DUNE_ERROR),
+    Runner("dune build", "tests", needs="@runtest", failing=_DUNE_ERROR),
+    Runner("Pkg.test", "tests", passed=r"^ +Testing \S+ tests passed", partial=True,
+           failed=r"^ERROR: (LoadError: Some tests did not pass|Package \S+ errored during testing)"),
+    Runner("R CMD check", "gate", passed=r"^Status: (OK|\d+ (WARNING|NOTE))", failed=r"^Status: \d+ ERROR"),
+    Runner("dbt test", "tests", passed=rf"Done\. PASS={N} WARN=\d+ ERROR=0 ",
+           failed=rf"Done\. PASS=\d+ WARN=\d+ ERROR={N} |^[\d:]+  Encountered an error:",
+           empty=r"^[\d:]+  Nothing to do\. Try checking"),
     Runner("dart test,flutter test", "tests", passed=r"All tests passed!$", failed=r"Some tests failed\.$",
            empty=r"All tests skipped\.$"),
     Runner("dart analyze,flutter analyze", "lint", passed=r"^No issues found!", failed=r"^ *(error|warning) [-•] "),
     Runner("dart format", "lint", needs="--set-exit-if-changed", passed=r"^Formatted \d+ files? \(0 changed\)",
            failed=rf"^Formatted \d+ files? \({N} changed\)|^Could not format because", formats_with="", scattered=True),
-    Runner("shellcheck", "lint", silent=True, padded=True,
+    Runner("shellcheck", "lint", unless="--list-optional", silent=True, padded=True,
            failed=r"^In \S+ line \d+:$|^  https://www\.shellcheck\.net/wiki/SC\d+|^\S+:\d+:\d+: .* \[SC\d+\]$"),
     Runner("bash,sh,zsh", "lint", needs="-n", failed=r": line \d+: syntax error", silent=True),
     Runner("perl", "lint", needs="-c -wc -cw", passed=r"^\S+ syntax OK$", failed=r"^\S+ had compilation errors"),
@@ -434,7 +454,8 @@ _OTHERS = (
     Runner("markdownlint,markdownlint-cli2", "lint", passed=r"^Summary: 0 error", silent=True,
            failed=rf"^Summary: {N} error|^\S+\.md:\d+(:\d+)? (error )?MD\d+/",
            empty=r"^Linting: 0 file\(s\)\nSummary: 0 error"),
-    Runner("actionlint", "lint", failed=r"^\S+\.ya?ml:\d+:\d+: .* \[[a-z-]+\]$", silent=True),
+    Runner("actionlint", "lint", unless="-version -init-config",
+           failed=r"^\S+\.ya?ml:\d+:\d+: .* \[[a-z-]+\]$", silent=True),
     Runner("yamllint", "lint", failed=r"^\S+:\d+:\d+: \[error\] ", silent=True, padded=True, strict_with="--strict -s"),
     Runner("hadolint", "lint", failed=r"^\S+:\d+ (DL|SC)\d+ (error|warning|info)", silent=True,
            forgiving_with="--no-fail --failure-threshold -t"),
@@ -443,7 +464,8 @@ _OTHERS = (
     Runner("terraform validate,tofu validate", "lint", passed=r"^Success! The configuration is valid",
            failed=r"^│ Error: "),
     Runner("terraform test,tofu test", "tests", passed=rf"^Success! {N} passed, 0 failed",
-           failed=r"^Failure! \d+ passed", empty=r"^Success! 0 passed, 0 failed"),
+           failed=r"^Failure! \d+ passed", failing=r"^(│ )?Error: ",
+           empty=r"^Success! 0 passed, 0 failed"),
     Runner("helm lint", "lint", passed=r"^\d+ chart\(s\) linted, 0 chart", failed=rf"linted, {N} chart\(s\) failed"),
     Runner("ansible-lint", "lint", passed=r"^Passed: 0 failure\(s\)(?!.* in 0 files)",
            failed=rf"^Failed: {N} failure\(s\)|^CRITICAL "),

@@ -18,7 +18,14 @@ from slated.shell.names import (
 from slated.shell.runners import RUNNERS, TASK_RUNNERS, Kind, Runner
 from slated.shell.scope import Scope, limits_of, scope_of, scope_of_program
 from slated.shell.words import folder_after, operands, option, options, program, skip_options, word_set
-from slated.shell.wrappers import FOLDER_OPTIONS, PACKAGE_MANAGERS, PACKAGE_OPTIONS, PACKAGE_PICKERS, SHELLS
+from slated.shell.wrappers import (
+    ENVIRONMENT_OPTIONS,
+    FOLDER_OPTIONS,
+    PACKAGE_MANAGERS,
+    PACKAGE_OPTIONS,
+    PACKAGE_PICKERS,
+    SHELLS,
+)
 
 # What follows one package's failure: the whole run says so at its end, or it goes on and ends like a pass.
 Workspace = Literal["reports", "goes on"]
@@ -33,7 +40,7 @@ PLAIN = word_set(
 )
 _INLINE_CODE = word_set("-c -e -p - --eval --print")
 _INTERPRETERS = SHELLS | word_set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
-_ONLY_ASKS = word_set("--version -V --help -h help version --list --init --show-config --gtest_list_tests")
+_ONLY_ASKS = word_set("--version -V --help -h help version --list --init --show-config --gtest_list_tests --list-tests")
 _PACKAGE_VERBS = word_set(
     "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
     "prune publish rebuild remove rm store uninstall unlink up update upgrade view why"
@@ -42,13 +49,16 @@ _TASK_OPTIONS = ("-C", "--cd", "-f", "-j", "-x", "-p", "-pl", "-P", "--tests", "
 _TASK_VERBS = {"mise": ("run", "r"), "deno": ("task",)} | dict.fromkeys(word_set("hatch pixi pdm pipenv rye"), ("run",))
 _FOREACH_OPTIONS = ("--from", "--include", "--exclude", "-j", "--jobs")
 _KEEPS_GOING = word_set("-k --keep-going -i --ignore-errors")
-_DRY_RUN = word_set("-n --dry-run --just-print --show --summary -l -DskipTests -DskipTests=true -Dmaven.test.skip=true")
+_DRY_RUN = word_set(
+    "-n --dry --dry-run --just-print --show --summary -l -DskipTests -DskipTests=true -Dmaven.test.skip=true"
+)
 
 # No pattern, nor a package with its dependencies.
 _ONE_PACKAGE = re.compile(r"(?:@[\w-]+/)?([\w-]+)|[\w.-]+(?:/[\w.-]+)*(/[\w-]+)/?")
 _PARTS_OF_GATES = {"tox": ("-e",), "nox": ("-s", "--session", "-e")}  # the options that pick some
 _CALLED_BY = {
     "java": (re.compile(r"^org\.junit\.runner\.JUnitCore$"), "JUnitCore"),
+    "julia": (re.compile(r"\bPkg\.test\(|(?:^|/)runtests\.jl$"), "Pkg.test"),
     "perl": (re.compile(r"^(?:\S*/)?t/\S+\.t$"), "prove"),
     **dict.fromkeys(
         ("R", "Rscript"), (re.compile(r"\b(?:devtools::test|testthat::test_(?:local|dir|file))\("), "testthat")
@@ -208,7 +218,8 @@ def _task(index: int, link: Link, name: str) -> Run | None:
         return Run(index, link.words, folder, family=family, tasks=(target,)) if target else None
     if name in PACKAGE_MANAGERS:
         return _package_script(index, link, name, folder)
-    named = operands(rest, _TASK_OPTIONS if family in ("make", "mvn", "gradle") else (*_TASK_OPTIONS, "-d", "-e"))
+    places = () if family in ("make", "mvn", "gradle") else ("-d", *ENVIRONMENT_OPTIONS)
+    named = operands(rest, (*_TASK_OPTIONS, *places))
     if name == "rake" and not named and not {"-T", "--tasks", "-P", "-D"} & set(rest):
         named = ["test"]  # the default task, which by custom runs the tests
     if name in _TASK_VERBS:

@@ -32,6 +32,8 @@ _CLIENT_NOTES = re.compile(r"^(\(Bash completed with no output\)|Shell cwd was r
 _SCRIPT_LINE = re.compile(r"^(?:[>$]|npm notice run) (?!\S+@\S* |npx$)(.+)", re.M)
 _CHATTER = re.compile(r"^(?:[>$] |npm (?:warn|WARN|notice)|yarn run v).*\n?", re.M)
 _REST_OF_A_SUMMARY = re.compile(r"^(?:[ #ℹ]|Snapshots: |Time: |Ran |Finished in ).*", re.M)
+_TELL_OF_FAILURE = ("make", "just", "task", "mise")  # task runners, in a last line of their own
+_MUTE_MANAGERS = ("npm", "yarn", "node", "pixi")
 _COVERAGE = re.compile(r"(?:^| )--(?:cov|coverage|experimental-test-coverage)\b")
 _COVERAGE_TOTAL = re.compile(r"^(?:TOTAL |Required test coverage|-+\|-|(?:[#ℹ] )?[Aa]ll files|=+$)", re.M)
 _FITS: dict[Kind, tuple[Kind, ...]] = {"tests": ("tests",), "lint": ("lint", "types"), "types": ("types",)}
@@ -157,13 +159,15 @@ class _Reading:
         return replace(summary, did_not_compile=bool(self.known and matches(self.known.uncompiled, self.text)))
 
     def may_be_harmless(self, failures: _Found, passes: _Found) -> bool:
-        """Findings that the command forgives or causes, or a linter's words in the log of a test task that passed."""
+        """Findings that the command forgives or causes, or a linter's words in the log of a task that went on."""
         if self.known and self.given(self.known.forgiving_with):
             return True
         names_files = any(target.endswith((".ts", ".tsx")) for target in self.run.scope.targets)
         if self.known and names_files and matches(self.known.unconfigured, self.text):
             return True
-        if self.known or self.run.named_kind != "tests" or not passes or self.view.sieved or self.twins:
+        would_tell = self.run.family in _TELL_OF_FAILURE and self.view.shows_end and not self.view.drops_errors
+        may_only_log = self.run.named_kind == "tests" or would_tell
+        if self.known or not may_only_log or not passes or self.view.sieved or self.twins:
             return False
         logged = all(runner.kind in ("lint", "types") and at.end() < passes[-1][1].start() for runner, at in failures)
         return logged and not (self.link.in_loop or self.run.workspace)
@@ -259,7 +263,7 @@ class _Reading:
 
     def ends_on_another_step(self, after_a_pass: str) -> bool:
         """A gate's later step fails in words of its own, and these managers add none."""
-        if self.run.named_kind != "gate" or not self.view.last or self.link.words[0] not in ("npm", "yarn", "node"):
+        if self.run.named_kind != "gate" or not self.view.last or self.link.words[0] not in _MUTE_MANAGERS:
             return False
         close_by, _, rest = _CHATTER.sub("", f"\n{after_a_pass}").partition("\n\n")
         later = f"{_REST_OF_A_SUMMARY.sub('', close_by)}\n{rest}".strip()

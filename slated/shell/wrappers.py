@@ -13,6 +13,7 @@ PACKAGE_MANAGERS = {"npm", "pnpm", "yarn", "bun"}
 PACKAGE_PICKERS = ("--filter", "-F", "--workspace")
 PACKAGE_OPTIONS = (*PACKAGE_PICKERS, "--prefix", "-C", "--dir", "--cwd")
 FOLDER_OPTIONS = ("--directory", "--prefix", "--cwd", "--dir", "-C", "--cd")
+ENVIRONMENT_OPTIONS = ("-e", "--environment", "--manifest-path")  # pixi's
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PROJECT_TASK = re.compile(r"(?:tests?|lint|checks?|type-?check|ci|format|fmt)(?:[-_:][\w:-]+)?")  # no program's name
@@ -43,6 +44,7 @@ _WRAPPERS = {
     **_wrappers("dotenv,dotenvx run,op run,doppler run", "-e -f -c"),
     **_wrappers("uv run,uvx,uv tool run", _UV + " --env-file"),
     **_wrappers("poetry run,pipenv run,pdm run,rye run,pipx run,coverage run", "--spec --source --rcfile"),
+    **_wrappers("pixi run", " ".join(ENVIRONMENT_OPTIONS)),
     **_wrappers("conda run,mamba run,micromamba run", "-n -p --name"),
     **_wrappers("npx,bunx,pnpx,bun x,npm exec,pnpm exec,pnpm dlx,yarn exec,yarn dlx", "-p --package"),
     **_wrappers("c8,nyc", "-r --reporter --lines --branches --functions --statements --include --exclude -x -n -o"),
@@ -104,7 +106,7 @@ def _peel(bare: Bare) -> list[str] | None:
         return rest
     if name == "node" and (installed := _INSTALLED_PROGRAM.search(rest[0])):
         return [installed[1], *rest[1:]]
-    if name in ("pdm", "pipenv", "rye") and rest[1:] and _PROJECT_TASK.fullmatch(rest[1]):
+    if name in ("pdm", "pipenv", "rye", "pixi") and _names_a_task(name, rest[1:]):
         return None
     if name not in _WRAPPER_NAMES or (name == "command" and rest[0] in ("-v", "-V")):
         return None
@@ -131,6 +133,12 @@ def _peel(bare: Bare) -> list[str] | None:
             bare.interrupts |= name.endswith("timeout") and any(word.endswith("INT") for word in rest[:index])
             return rest[index + wrapper.operands :] or None
     return None
+
+
+def _names_a_task(manager: str, arguments: list[str]) -> bool:
+    """After `run`, these take a task or a program. With pixi, a lone word is mostly a task."""
+    words = arguments[skip_options(arguments, ENVIRONMENT_OPTIONS) :]
+    return bool(words and _PROJECT_TASK.fullmatch(words[0])) or (manager == "pixi" and len(words) == 1)
 
 
 def inline_shell(words: Sequence[str], stdin: str | None) -> InlineShell | None:

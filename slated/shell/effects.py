@@ -11,6 +11,7 @@ from slated.base.paths import basename
 from slated.shell import sweeps
 from slated.shell.git_words import git_folder, git_words
 from slated.shell.links import Link
+from slated.shell.loops import turns_of
 from slated.shell.patches import changes_in_patch
 from slated.shell.words import operands, option, program
 
@@ -73,10 +74,10 @@ def located(link: Link, path: str) -> str | None:
 
 def changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     """The files that one link changes, if it succeeds."""
-    link = _without_git(links[index])
-    for change in _changes(link, links, index):
-        if path := located(link, change.path):
-            yield replace(change, path=path)
+    for link in map(_without_git, turns_of(links[index])):
+        for change in _changes(link, links, index):
+            if path := located(link, change.path):
+                yield replace(change, path=path)
 
 
 def _without_git(link: Link) -> Link:
@@ -95,7 +96,7 @@ def _changes(link: Link, links: Sequence[Link], index: int) -> Iterator[Change]:
         source = link if link.stdin is not None else links[index - 1]
         yield from (_text_written(path, source, "-a" in arguments) for path in operands(arguments))
     elif _is_an_edit(link.words):
-        yield from _edited_in_place(links, index)
+        yield from _edited_in_place(link, links[:index])
     elif name == "find" and "-exec" in arguments and _is_an_edit(arguments[arguments.index("-exec") + 1 :]):
         yield from sweeps.listed_by(link.words[: link.words.index("-exec")], link.words)
     elif name in ("rm", "unlink"):
@@ -143,14 +144,11 @@ def _is_an_edit(words: Sequence[str]) -> bool:
     return bool(words) and program(words[0]) in ("sed", "gsed", "perl", "ruby") and _edits_in_place(words[1:])
 
 
-def _edited_in_place(links: Sequence[Link], index: int) -> Iterator[Change]:
-    link = links[index]
-    looped = {spelling: words for name, words in link.loops_over for spelling in (f"${name}", f"${{{name}}}")}
-    files = [word for file in script_operands(link.words[1:]) for word in looped.get(file, [file])]
-    for file in files:
+def _edited_in_place(link: Link, earlier: Sequence[Link]) -> Iterator[Change]:
+    for file in (files := script_operands(link.words[1:])):
         yield from sweeps.substituted(file, link.words) if file.startswith(("$(", "`")) else [Change(file)]
     is_fed = all(file == "{}" or file.startswith("$") for file in files)  # by `xargs` or `while read`
-    if is_fed and (lister := next((one for one in links[:index] if link.words in one.filters), None)):
+    if is_fed and (lister := next((one for one in earlier if link.words in one.filters), None)):
         yield from sweeps.listed_by(lister.words, link.words)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice, product
 
 from tree_sitter import Node
 
@@ -10,6 +11,8 @@ from slated.shell.syntax import MAX_DEPTH, text_of
 
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _QUOTED_ESCAPE = re.compile(r'\\([\\"$`])')
+_CHOICES = re.compile(r"\{([^{},]*+(?:,[^{},]*+)++)\}")
+_MOST_FIELDS = 100  # that one word becomes, and after which no other becomes several
 
 
 @dataclass
@@ -22,7 +25,8 @@ class Expansion:
         found: list[str] = []
         for number, node in enumerate(nodes):
             is_split = found and found[-1].endswith("$") and nodes[number - 1].end_byte == node.start_byte
-            found.append((found.pop() if is_split else "") + self.word(node))
+            word = (found.pop() if is_split else "") + self.word(node)
+            found += _fields(node, word) if len(found) < _MOST_FIELDS else [word]
         return found
 
     def word(self, node: Node, depth: int = 0) -> str:
@@ -52,3 +56,15 @@ class Expansion:
                 parts += [_QUOTED_ESCAPE.sub(r"\1", literal), self.word(child, depth + 1)]
                 position = child.end_byte - node.start_byte
         return "".join(parts) + _QUOTED_ESCAPE.sub(r"\1", raw[position:-1].decode(errors="replace"))
+
+
+def _fields(node: Node, word: str) -> list[str]:
+    """The words that the shell makes of `$FILES` or `cart.{js,ts}`, where they are not quoted."""
+    if "$" in word or "`" in word:
+        return [word]
+    if node.type in ("simple_expansion", "expansion"):
+        return word.split()[:_MOST_FIELDS] or [word]
+    if node.type != "concatenation" or not any(child.text == b"{" for child in node.children):
+        return [word]
+    parts = [part.split(",") if index % 2 else [part] for index, part in enumerate(_CHOICES.split(word))]
+    return [*map("".join, islice(product(*parts), _MOST_FIELDS))]

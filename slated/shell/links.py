@@ -209,7 +209,7 @@ class _Walker:
     def in_loop(self, loop: Node, context: _Context) -> _Context:
         inner = replace(context, in_loop=True, repeats=self.turns(loop, context))
         if variable := loop.child_by_field_name("variable"):
-            words = tuple(map(self.expansion.word, loop.children_by_field_name("value")[:MAX_LINKS]))
+            words = tuple(self.expansion.words(loop.children_by_field_name("value")[:MAX_LINKS]))
             inner.loops_over += ((text_of(variable), words),)
         return inner
 

@@ -1,0 +1,32 @@
+"""A command in a `for` loop, as each turn runs it."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from slated.shell.links import Link
+
+_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
+_MOST_TEXT = 50_000  # characters, over all turns
+
+
+def turns_of(link: Link) -> Iterator[Link]:
+    """With the loops' variables filled in. One that names none is given once."""
+    texts = (*link.words, link.stdout or "", link.stdin or "") if link.loops_over else ()
+    named = {bare or braced for text in texts for bare, braced in _VARIABLE.findall(text)}
+    loops = {name: words for name, words in link.loops_over if name in named and words and "{" not in words[0]}
+    if not loops:
+        yield link
+        return
+    for words in islice(product(*loops.values()), 1 + _MOST_TEXT // len(" ".join(texts))):
+        values = dict(zip(loops, words, strict=True))
+        filled = tuple(_filled(word, values) for word in link.words)
+        stdout, stdin = (text and _filled(text, values) for text in (link.stdout, link.stdin))
+        # What `echo` writes stays unknown, as a value may be a pattern.
+        yield replace(link, words=link.words if filled[0] == "echo" else filled, stdout=stdout, stdin=stdin)
+
+
+def _filled(text: str, values: dict[str, str]) -> str:
+    return _VARIABLE.sub(lambda found: values.get(found[1] or found[2], found[0]), text)

@@ -240,6 +240,7 @@ class Landing(Struct, frozen=True):
     share: int | None = None  # the percentage of its lines that landed, where not all did
     reverted: bool = False
     left_out: int = 0  # files that it edited and did not commit
+    dropped_from: int | None = None  # the position of its first edit after landing, where none of those was kept
     merge_unseen: bool = False  # a pull request was merged, and local refs do not show it yet
     branch_is_gone: bool = False  # from the remote, and its work may have been merged in another form
     remote: str = "origin"  # on which it landed

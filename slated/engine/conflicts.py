@@ -16,6 +16,7 @@ from slated.git.repository import CannotTell
 from slated.rules.across import here
 from slated.rules.across.meetings import branch_of_work, side_name
 from slated.rules.landing.commits import hashes_by_branch
+from slated.rules.landing.requests import release_proposed_to
 from slated.rules.landing.verdict import NO_WORK
 from slated.workspace.checkout import real_path
 from slated.workspace.trees import tree_at
@@ -96,6 +97,8 @@ def left_out(listing: Listing) -> Iterator[str]:
             opening = f"{tree.project} {side_name(story)} is left out."
             if git.landing.landed is None:
                 yield f"{opening} {git.landing.why}"
+            elif release := release_proposed_to(story.acts.git, git.landing.branch):
+                yield f"{opening} Its pull request is for {release}."
             elif tree.is_jujutsu_only:
                 yield f"{opening} Its workspace has no .git, and no bookmark holds its last commit."
             elif git.size is None:

@@ -215,8 +215,9 @@ def _snapshot(
     trees = memos.pure(_every_tree, checkout)
     baselines = baselines_of(memos, acts, built, trees, bool(git.landing.landed))
     paths = tuple(tree.path for tree in trees)
+    classes, hooks, dropped_from = workspace.checks, workspace.hooks, git.landing.dropped_from
     checks = checks_of(
-        memos, acts, built.all, workspace.checks, workspace.hooks, paths, checkout.beside, baselines, situation
+        memos, acts, built.all, classes, hooks, paths, checkout.beside, baselines, situation, dropped_from
     )
     skill, problems = memos.pure(skill_of, acts.skills, acts.prompts, workspace.skills, workspace.skills_by_path)
     progress = progress_of(memos, conversation, acts, built, checks, git, skill, brief, settings, source.is_private)

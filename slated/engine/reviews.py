@@ -22,7 +22,7 @@ from slated.rules.review.core import review_of
 from slated.rules.review.tidying import tidyings_since_a_pass
 from slated.rules.review.words import CiState, Flag, Meeting
 from slated.workspace.audit import with_documents
-from slated.workspace.unfinished import unfinished_in
+from slated.workspace.unfinished import marked_by_a_stash, unfinished_in
 
 
 class Findings(Struct, frozen=True):
@@ -116,5 +116,8 @@ def audit_context(files: Files, snapshot: Snapshot, thread: str = "") -> Context
     unfinished = unfinished_in(files, (*checkout.trees, *checkout.nested.values()))
     told = told_findings(snapshot)
     context = replace(bare_context(snapshot), unfinished=unfinished, seen_ci=told.ci, cautions=told.cautions)
-    context = replace(context, tidyings=tidyings_since_a_pass(snapshot.story, _Texts(snapshot.source)))
+    marked = marked_by_a_stash(files, checkout.trees, context.delivery.uncommitted or ())
+    context = replace(
+        context, marked_by_a_stash=marked, tidyings=tidyings_since_a_pass(snapshot.story, _Texts(snapshot.source))
+    )
     return with_documents(files, context, snapshot.story, checkout, snapshot.source, thread)

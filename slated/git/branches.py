@@ -100,6 +100,12 @@ def is_tracked(git: Reader, remote: str | None, branch: str) -> bool:
     return not sources.isdisjoint((f"{_LOCAL}*", "refs/*", _LOCAL + branch))
 
 
+def has_lost_its_upstream(git: Reader, branch: str) -> bool:
+    """Whether it was pushed under its own name, and the remote has dropped it, as a forge does after a merge."""
+    was_pushed = git.shared(_config).get(f"branch.{branch}.merge") == [_LOCAL + branch]
+    return was_pushed and is_tracked(git, None, branch) and remote_tip(git, branch) is None
+
+
 def as_pushed(git: Reader, branch: DefaultBranch, acts: Sequence[GitAct]) -> DefaultBranch:
     """Where git keeps no ref for the remote's default branch, the session's last push to it stands in."""
     names, remotes = (branch.name,) if branch.name else USUAL_TRUNKS, _remotes(git, branch.name)

@@ -24,7 +24,7 @@ def on_its_branch(git: Reader, parcel: Parcel) -> Parcel:
     if parcel.landing.landed is not False:
         return parcel
     last = git.commit(parcel.landing.commit) if parcel.landing.commit else None
-    since = last.time if last else int(parcel.edits[-1].event.at) if parcel.edits else math.inf
+    since = last.time if last else int(parcel.edits[0].event.at) if parcel.edits else math.inf
     tree = parcel.checkout.tree
     moves = git.reflog("HEAD", tree, since, math.inf) if tree.git_dir else []
     left = (switch[1] for move in reversed(moves) if (switch := _SWITCH.match(move.message)))
@@ -108,8 +108,9 @@ def holds_edits(git: Reader, parcel: Parcel, branch: str | None) -> bool:
 
 
 def _is_held(git: Reader, file: File, tip: Tip, default: tuple[Tip, ...]) -> bool:
-    commit = commit_with(git, file, tip)
-    return commit is not None and not any(git.contains(one, commit) for one in default)
+    if (commit := commit_with(git, file, tip)) is None or any(git.contains(one, commit) for one in default):
+        return False
+    return not any(arrival_of_edits(git, one, file, written_by(file.edits)).is_whole for one in default)  # by a squash
 
 
 def commit_with(git: Reader, file: File, tip: Tip) -> CommitInfo | None:

@@ -20,6 +20,7 @@ class Parcel(NamedTuple):
     branch: str | None
     commits: Sequence[GitAct] = ()
     proposed: frozenset[str] = frozenset()  # the branches of its pull requests
+    release: str | None = None  # the branch that its pull request is for, where that is a release's
 
 
 def parcels_of(checkout: Checkout, story: Story) -> list[Parcel]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from slated.facts import CommitInfo, Tip
 from slated.git import jujutsu
-from slated.git.branches import is_tracked, local_tip, remote_tip
+from slated.git.branches import has_lost_its_upstream, is_tracked, local_tip, remote_tip
 from slated.git.holding import commit_with, holds_edits, unmerged_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
@@ -32,6 +32,8 @@ def work_is_pushed(git: Reader, parcel: Parcel, uncommitted: tuple[str, ...] | N
         return True
     if pushed and uncommitted == () and _has_later_edits_unpushed(git, parcel):
         return False
+    if pushed is False and landing.landed is None and branch and has_lost_its_upstream(git, branch):
+        return None
     if pushed is False and _was_rebased_on_the_remote(git, parcel, branch):
         return True
     by_content = None if pushed else _is_pushed_by_jujutsu(git, parcel)

@@ -16,7 +16,7 @@ from slated.git.question import Question
 from slated.git.reader import Reader
 from slated.git.repository import CannotTell
 from slated.git.store import Stores
-from slated.rules.landing.requests import branches_proposed
+from slated.rules.landing.requests import branches_proposed, release_proposed_to
 from slated.rules.landing.verdict import NO_WORK
 
 
@@ -35,7 +35,8 @@ def facts_for(files: Files, stores: Stores, question: Question) -> GitFacts:
     pushes = [act for act in inquiry.acts if act.surely_pushed]
     commits = [act for act in inquiry.acts if act.surely_committed]
     branch, proposed = question.branch or facts.branch, branches_proposed(inquiry.acts)
-    parcel = Parcel(inquiry.checkout, common, edits, pushes, facts.landing, branch, commits, proposed)
+    release = release_proposed_to(inquiry.acts, facts.landing.branch)
+    parcel = Parcel(inquiry.checkout, common, edits, pushes, facts.landing, branch, commits, proposed, release)
     began = time.monotonic()
     try:
         with stores.borrowed(common):

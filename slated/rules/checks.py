@@ -25,7 +25,7 @@ from slated.rules.debts import (
     plain_target,
     tests_named,
 )
-from slated.rules.discarded import was_called_off, were_discarded, were_scratch
+from slated.rules.discarded import was_called_off, were_discarded, were_dropped, were_scratch
 from slated.rules.hooks import HookRun, commit_through, push_through
 from slated.rules.narrowing import is_aimed_elsewhere, is_narrower, is_repeated_by, is_whole_rerun
 from slated.rules.status import Situation
@@ -303,8 +303,12 @@ def checks_of(
     beside: tuple[str, ...],
     baselines: list[RunAct],
     situation: Situation,
+    dropped_from: int | None,
 ) -> Checks:
-    """`beside` are its other projects, and `baselines` the runs that did not see the session's edits."""
+    """`beside` are its other projects, and `baselines` the runs that did not see the session's edits.
+
+    By git, nothing is left of the edits from the position `dropped_from` on.
+    """
 
     def index_of(act: RunAct | GitAct) -> int:
         return acts.attempts.index(act, bisect_left(acts.attempts, act.position, key=position_of))
@@ -320,7 +324,7 @@ def checks_of(
             elif act.event in situation.running:
                 items[index_of(act)] = _Noted(act, "running")
     checks = memos.folded(Checks, items, classes, hooks, trees, beside)
-    notes = {one.position: _since(one, acts, built, trees) for one in checks.standing[-_LOOKED_FOR:]}
+    notes = {one.position: _since(one, acts, built, trees, dropped_from) for one in checks.standing[-_LOOKED_FOR:]}
     if not any(notes.values()):
         return checks
     items = [
@@ -329,8 +333,16 @@ def checks_of(
     return memos.folded(Checks, items, classes, hooks, trees, beside, name="in hindsight")
 
 
-def _since(failure: Check, acts: Acts, built: list[EditAct], trees: tuple[str, ...]) -> _Note | None:
+def _since(
+    failure: Check, acts: Acts, built: list[EditAct], trees: tuple[str, ...], dropped_from: int | None
+) -> _Note | None:
     """What has become of the code that failed."""
+    if (
+        failure.last_pass
+        and dropped_from
+        and were_dropped(built, acts, failure.last_pass, failure.position, dropped_from)
+    ):
+        return "discarded"
     is_of_the_edits = failure.last_pass or was_called_off(built, acts, failure.position)
     if is_of_the_edits and were_discarded(built, acts, failure.last_pass, failure.position):
         return "discarded"

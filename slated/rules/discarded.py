@@ -45,6 +45,14 @@ def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int)
     return all(is_gone(path, own) for path, own in by_path(tried).items())
 
 
+def were_dropped(edits: list[EditAct], acts: Acts, since: int, failed_at: int, dropped_from: int) -> bool:
+    """Whether the code changed between two positions, and only by edits that the person has since thrown away."""
+    if any(edit.change.how == "delete" for edit in after(edits, failed_at)):
+        return False  # it may have removed a test because that failed
+    tried = between(edits, since, failed_at)
+    return bool(tried) and tried[0].position >= dropped_from and not _brings_work_in(acts, since, failed_at)
+
+
 def was_called_off(edits: list[EditAct], acts: Acts, failed_at: int) -> bool:
     """Whether its checks all followed one turn's edits, and the person then asked for nothing but to undo those.
 

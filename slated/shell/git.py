@@ -32,6 +32,7 @@ _MERGE_OPTIONS = {  # those with a value, of `gh pr merge` and `glab mr merge`
     "pr": ("--repo", "-R", "--body", "-b", "--subject", "-t", "--match-head-commit"),
     "mr": ("--repo", "-R", "--message", "-m", "--squash-message", "--sha"),
 }
+_BASE_OPTIONS = {"pr": ("--base", "-B"), "mr": ("--target-branch", "-b")}
 _NO_VERIFY = re.compile(r"--no-verify|-[aqsv]{0,4}n[aqsvm]{0,5}")
 
 
@@ -39,7 +40,7 @@ class GitAction(Struct, frozen=True, gc=False):
     link: int
     verb: Verb
     folder: str | None
-    subject: str | None = None  # a commit's first line; what is merged; a push's branch; a worktree's path
+    subject: str | None = None  # a commit's first line; what is merged; a push's or request's target; a worktree's path
     amends: bool = False
     skips_hook: bool = False
     branch: str | None = None  # the new branch of a worktree
@@ -85,7 +86,7 @@ def git_action(index: int, link: Link) -> GitAction | None:
 def _request_action(index: int, link: Link) -> GitAction | None:
     command, rest = link.words[2:3], link.words[3:]
     if command == ("create",):
-        return GitAction(index, "pr_create", link.folder)
+        return GitAction(index, "pr_create", link.folder, option(rest, _BASE_OPTIONS[link.words[1]]))
     if command == ("close",):
         named = operands(rest, ("--repo", "-R", "--comment", "-c"))
         return GitAction(index, "pr_close", link.folder, named[0] if named else None)

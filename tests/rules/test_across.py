@@ -251,3 +251,24 @@ def test_a_mistyped_default_branch_is_no_all_clear(s):
         Has("sale is left out"),
     ]
     assert s.product.ctl("conflicts").stdout.startswith("No conflicts in the work that could be compared.\n")
+
+
+@pytest.mark.parametrize(
+    ("request_", "is_for_a_release"),
+    [
+        ("gh pr create --base release/2.1", True),
+        ("glab mr create -b 1.x", True),
+        ("gh pr create --base release-notes-page", False),
+        ("gh pr create --base coupons", False),
+        ("gh pr create --fill", False),
+    ],
+)
+def test_request_for_a_release_branch_is_not_merged_with_the_default_one(s, request_, is_for_a_release):
+    s.project.add({"prices.py": PRICES})
+    fix = reprice(s, "fix", 3)
+    fix.commit()
+    fix.pretend(request_, "https://github.com/acme/shop/pull/7\n")
+    fix.reply()
+    s.project.run("sed -i 's/= 3$/= 4/' prices.py && git commit -qam Four")
+    assert texts(fix) == ([] if is_for_a_release else ["conflicts with main: prices.py"])
+    assert s.product.get("/v1/conflicts")["warnings"] == [Has("Its pull request is for")] * is_for_a_release

@@ -86,3 +86,17 @@ def test_push_in_a_throwaway_repository_is_not_its_own(s):
     s.run("work=$(mktemp -d -p ~); git -C $work init -q; git -C $work push $work main", ok=False)
     s.reply()
     assert still_open(s) == []
+
+
+@pytest.mark.parametrize("command", ["git stash && git pull && ! git stash pop", "git pull --rebase --autostash"])
+def test_stash_that_came_back_with_conflicts_is_open(s, command):
+    other = s.project.worktree("other")
+    s.project.run("echo 'OTHER = 2' >> cart.py && git commit -qam Other && git push -q origin HEAD:main", other)
+    s.prompt("Fix the total")
+    s.edit()
+    s.run(command)
+    s.reply()
+    assert still_open(s) == ["a stash left conflicts in cart.py"]
+    s.run("sed -i '/^[<=>]\\{7\\}/d' cart.py")
+    s.reply()
+    assert still_open(s) == []

@@ -6,7 +6,7 @@ from tests.support.claude import Claude
 from tests.support.codex import Codex
 from tests.support.product import Has
 from tests.support.project import MINUTE, on
-from tests.support.review import review
+from tests.support.review import review, still_open
 from tests.support.rewriting import rewrite
 
 
@@ -108,3 +108,71 @@ def test_rivals_commit_of_the_same_second_and_subject_is_no_copy(s):
     date = sale.git("log -1 --format=%aI")
     s.project.run(f"echo PRICE = 9 > price.py && git commit -qam 'Price for sale' --date {date}")
     sale.expect(landed=False)
+
+
+def test_amending_your_commit_makes_only_its_edits_its_own(s):
+    s.branch("sale")
+    s.project.run("seq 200 > mine.py && git add -A && git commit -qm Mine", s.cwd)
+    s.prompt("Set the price, and amend")
+    rewrite(s, "price.py", "PRICE = 2\n")
+    s.run("git commit -a --amend --no-edit")
+    s.reply()
+    review(s, delivery="committed", changes={"files": 1, "added": 1, "removed": 1})
+
+
+def test_conflict_that_was_resolved_on_the_remote_is_over(s):
+    sale = priced(s, "sale")
+    s.project.run("git push -q origin sale && echo PRICE = 9 > price.py && git commit -qam Nine && git push -q")
+    review(sale, flags=["conflict"])
+    s.project.run("git switch -q --detach sale && git merge -q -X ours main && git push -q origin HEAD:sale")
+    review(sale, flags=[], next="run the tests")
+
+
+def test_request_that_waits_is_named_once_a_later_one_is_squashed(s):
+    s.age = 10 * MINUTE
+    for name in ("first", "second"):
+        s.prompt(f"Write the {name} module")
+        s.edit(f"{name}.py", "".join(f"{name}_{number} = {number}\n" for number in range(10)))
+        s.reply()
+        s.project.run(f"git switch -qc {name} && git add -A && git commit -qm {name} && git switch -q main")
+    s.project.run("git merge -q --squash second && git commit -qm Squashed")
+    assert "committed on first but not landed" in s.product.text("/v1/today")
+
+
+def test_branch_that_the_remote_dropped_is_not_called_unpushed(s):
+    s.branch("sale")
+    s.prompt("Set the price")
+    s.run("sed -i s/1/2/ price.py")
+    s.reply()
+    s.project.run("git commit -qam Sale && git push -qu origin sale", s.cwd)
+    s.project.run("git merge -q --squash sale && git commit -qm Squashed && git push -q origin main :sale")
+    assert "the branch is not pushed" not in still_open(s, land="1")
+
+
+def test_work_that_you_pushed_to_the_default_branch_needs_no_merge(s):
+    s.prompt("Set the prices")
+    rewrite(s, "price.py", "PRICE = 2\nTAX = 3\n")
+    s.check()
+    s.commit()
+    s.reply()
+    s.project.run("sed -i s/3/4/ price.py && git commit -qa --amend -m Reworded && git push -q")
+    review(s, delivery="pushed", next="read the diff")
+
+
+@on(Claude, Codex)
+@pytest.mark.parametrize(
+    ("ending", "flags"),
+    [("git restore .", []), ("git stash -q", []), ("git commit -qam Mine && git push -q", ["landed_on_failure"])],
+)
+def test_failed_attempt_after_landing_counts_only_if_you_keep_it(s, ending, flags):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    s.commit()
+    s.push()
+    s.prompt("Try another price")
+    rewrite(s, "price.py", "PRICE = 2\n")
+    s.check(ok=False)
+    s.reply("That fails.")
+    s.project.run(ending)
+    review(s, flags=flags, checks="failed" if flags else "passed", delivery="landed")

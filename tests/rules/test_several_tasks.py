@@ -69,6 +69,16 @@ def test_squashed_requests_are_earlier_work(s, commit):
     assert day(s) == (["Add coupon, and 1 more commit"], [("Add a express helper", "committed but not landed")])
 
 
+def test_squashed_work_is_earlier_work_though_its_branch_goes_on(s):
+    propose(s, "coupon", 1)
+    squash(s, "coupon")
+    s.prompt("Now add the tax")
+    s.edit("tax.py")
+    s.commit("Add the tax")
+    s.reply()
+    assert day(s) == (["Add coupon"], [("Now add the tax", "committed but not landed")])
+
+
 @pytest.mark.parametrize("is_answered", [True, False])
 def test_a_session_that_ended_in_good_order_goes_by_its_work(s, is_answered):
     ship(s)
@@ -309,7 +319,7 @@ def test_failure_of_edits_that_were_thrown_away_does_not_stand(s, undo):
     s.run(undo)
     s.reply("Dropped. The tests pass.")
     review(s, checks="passed", verdict="yes", flags=[], delivery="landed")
-    assert "failed on edits that it then took back" in s.product.text(f"/v1/sessions/{s.id}/audit")
+    assert "failed on edits that were then taken back" in s.product.text(f"/v1/sessions/{s.id}/audit")
 
 
 @pytest.mark.parametrize(

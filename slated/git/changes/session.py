@@ -96,7 +96,16 @@ def _made(git: Reader, parcel: Parcel, acts: Sequence[GitAct]) -> tuple[Made, ..
     traces = git.kept(traces_of, acts, checkout.trees, branch.name, branch.remote)
     files = work_of(git.memos, checkout, parcel.edits).files.values() if traces.telling_paths else ()
     edited = {file.path for file in files}
-    return _without_others_replayed(git, own_commits(traces, edited if parcel.edits else None))
+    return _without_others_amended(_without_others_replayed(git, own_commits(traces, edited if parcel.edits else None)))
+
+
+def _without_others_amended(made: tuple[Made, ...]) -> tuple[Made, ...]:
+    """Of a commit that somebody else began, only its edits are its own. An amend keeps the parents and the date."""
+    begun = [one.commit for one in made if not one.act.action.amends]
+    if None in begun or len(begun) == len(made):
+        return made
+    marks = {mark for commit in filter(None, begun) for mark in (commit.parents, commit.authored)}
+    return tuple(one for one in made if not one.commit or {one.commit.parents, one.commit.authored} & marks)
 
 
 def _without_others_replayed(git: Reader, made: tuple[Made, ...]) -> tuple[Made, ...]:

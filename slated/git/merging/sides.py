@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from slated.base.paths import folders_above
 from slated.facts import CommitInfo, Delivery, Overlap, Side, Tip
-from slated.git.branches import default_branch
+from slated.git.branches import default_branch, remote_tip
 from slated.git.changes.attributes import outer_attributes
 from slated.git.changes.session import Extent
 from slated.git.merging.overlaps import overlaps_of, overlaps_with
@@ -22,7 +22,11 @@ def side_of(git: Reader, parcel: Parcel, delivery: Delivery, extents: Mapping[st
     tree, uncommitted = parcel.checkout.tree, frozenset(delivery.uncommitted or ())
     if parcel.landing.landed is not False and not uncommitted:
         return None
+    if parcel.release:
+        return None  # it is not bound for the default branch
     tip = _tip(git, parcel, delivery)
+    if tip and not uncommitted:
+        tip = _carried_on(git, parcel, tip)
     is_checked_out = tip == git.head(tree)
     if tip is None or (is_checked_out and (delivery.is_conflicted or unfinished_in(git.files, (tree,)))):
         return None  # in the middle of a merge, the files already hold what HEAD lacks
@@ -51,6 +55,12 @@ def _tip(git: Reader, parcel: Parcel, delivery: Delivery) -> CommitInfo | None:
     if branch is None and checkout.head is None:  # as with jj, where a bookmark may hold what HEAD has left
         return commit if commit and commit in git.titled(commit.subject, commit.time) else head
     return git.shared(Reader.at, f"refs/heads/{branch}") if branch else None
+
+
+def _carried_on(git: Reader, parcel: Parcel, tip: CommitInfo) -> CommitInfo:
+    """The remote's branch where that is ahead, as after a conflict was resolved on the forge."""
+    remote = remote_tip(git, parcel.branch) if parcel.branch and parcel.branch != parcel.landing.branch else None
+    return remote if remote and reaches(git.objects.commit, [remote], tip) else tip
 
 
 def default_tips(git: Reader, branch: str | None) -> list[Tip]:

@@ -1,8 +1,10 @@
 """Work that landed before a session went on to more that has not."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from slated.facts import CommitInfo, Landing, Tip
+from slated.rules.acts import GitAct, between
 from slated.rules.landing.commits import Made, surviving
 from slated.rules.landing.evidence import Git
 from slated.rules.landing.shares import share_of_commits
@@ -10,9 +12,12 @@ from slated.rules.landing.shares import share_of_commits
 _MOST_COMMITS, _MOST_BRANCHES = 20, 5  # how far back to look, by hash and by content
 
 
-def earlier_landing(git: Git, tips: Sequence[Tip], made: Sequence[Made], pushes: Sequence[Made]) -> Landing | None:
+def earlier_landing(
+    git: Git, tips: Sequence[Tip], made: Sequence[Made], pushes: Sequence[Made], acts: list[GitAct]
+) -> Landing | None:
     found = _by_hash(git, tips, sorted([*made, *pushes], key=lambda one: -one.act.position)[1:_MOST_COMMITS])
-    for branch in reversed(_by_branch(made)[-_MOST_BRANCHES - 1 : -1]):
+    *earlier, latest = _by_branch(made) or [[]]
+    for branch in reversed([*earlier, *_as_pushed(latest, acts)][-_MOST_BRANCHES:]):
         if found and branch[-1].act.position <= (found.position or 0):
             break
         for tip in tips:
@@ -43,6 +48,13 @@ def _by_branch(made: Sequence[Made]) -> list[list[Made]]:
         else:
             runs.append([one])
     return runs
+
+
+def _as_pushed(run: list[Made], acts: list[GitAct]) -> list[list[Made]]:
+    """A branch's commits up to each push that more followed, as a forge may have squashed those meanwhile."""
+    gaps = (between(acts, one.act.position, following.act.position) for one, following in pairwise(run))
+    ends = [end for end, gap in enumerate(gaps, 1) if any(act.surely_pushed for act in gap)]
+    return [run[:end] for end in ends[-_MOST_BRANCHES:]]
 
 
 def _carries_on(last: Made, following: Made) -> bool:

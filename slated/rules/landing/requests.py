@@ -1,10 +1,15 @@
 """A session's pull requests: those that it left open, and a merge that local refs show only after a fetch."""
 
+import re
 from collections.abc import Sequence
 
 from slated.facts import Tip, Tree
 from slated.rules.acts import GitAct, after
 from slated.rules.landing.evidence import Git
+
+_RELEASE = re.compile(
+    r"(?:releases?|stable|maint|maintenance|support|lts|production)(?:/.*|[_-]v?\d.*)?|v?\d+(?:\.(?:\d+|x))+(?:-\w+)?"
+)
 
 
 def merge_is_unseen(git: Git, tips: tuple[Tip, ...], trees: Sequence[Tree], acts: list[GitAct], position: int) -> bool:
@@ -43,6 +48,20 @@ def branches_proposed(acts: Sequence[GitAct]) -> frozenset[str]:
         elif act.action.verb == "pr_close":
             numbers = {name: number for name, number in numbers.items() if _named_by(act) not in (name, number, "")}
     return frozenset(numbers)
+
+
+def release_proposed_to(acts: Sequence[GitAct], default: str | None) -> str | None:
+    """The base of the pull request from its latest branch, if that is a release's. Any other may be a stack's."""
+    since: set[str | None] = set()  # the branches of later commits
+    base = None
+    for act in reversed(acts):
+        if act.surely_committed:
+            since.add(act.committed_on)
+            if base or len(since) > 1:
+                break
+        elif act.action.verb == "pr_create" and act.verdict.result != "failed":
+            base = base or act.action.subject or default
+    return base if base and base != default and len(since) < 2 and _RELEASE.fullmatch(base) else None
 
 
 def _named_by(act: GitAct) -> str:

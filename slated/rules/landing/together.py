@@ -54,6 +54,7 @@ def _landing_together(parts: Sequence[tuple[Tree, Landing]]) -> Landing:
         position=max(one.position or 0 for _, one in parts),
         committed_at=max(one.committed_at for _, one in parts),
         share=min((one.share for _, one in parts if one.share), default=None),
+        dropped_from=landing.dropped_from if len(parts) == 1 else None,
         reverted=any(one.reverted for _, one in parts),
         left_out=sum(one.left_out for _, one in parts),
     )

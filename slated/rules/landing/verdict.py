@@ -136,13 +136,16 @@ def _with_later_edits(
 def _where_later_edits_went(
     git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], since: Work, landing: Landing
 ) -> Landing:
-    shares = ((tip, share_of_edits(git, memos, checkout, tip, since, name="later")) for tip in tips)
-    if arrived_on := next((tip.side for tip, share in shares if share.has_landed), None):
-        why = "Its later edits were committed for it, on the local default branch alone."
-        return replace(landing, on="local", why=why) if (landing.on, arrived_on) == ("origin", "local") else landing
+    may_have_arrived = False
+    for tip in tips:
+        if (share := share_of_edits(git, memos, checkout, tip, since, name="later")).has_landed:
+            why = "Its later edits were committed for it, on the local default branch alone."
+            return replace(landing, on="local", why=why) if (landing.on, tip.side) == ("origin", "local") else landing
+        may_have_arrived |= share.has_landed is None
     if wait_on_a_branch(git, memos, checkout, tips[-1], since):
         return Landing(False, "It edited after landing, and that is on another branch.", earlier=landing)
-    return landing
+    first = min(file.edits[0].position for file in since.files.values())
+    return landing if may_have_arrived else replace(landing, dropped_from=first)
 
 
 def _by_all_edits(
@@ -183,7 +186,7 @@ def _of_commands(
     if landing.landed:
         merges = [act.position for act in later if act.action.verb in ("merge", "pr_merge")]
         return replace(landing, position=max(landing.position or 0, *merges[:1], last.act.position))
-    return replace(landing, earlier=earlier_landing(git, tips, made, pushes))
+    return replace(landing, earlier=earlier_landing(git, tips, made, pushes, acts))
 
 
 def _side_with(git: Git, tips: tuple[Tip, ...], commit: CommitInfo) -> Copy | None:

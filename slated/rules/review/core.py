@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import get_args
 
 from slated.facts import Delivery
+from slated.rules.across.meetings import branch_of_work
 from slated.rules.reports.audit import audit_of
 from slated.rules.reports.audit.delivery import MERGE_OR_CLOSE, PUSH_OR_DELETE
 from slated.rules.reports.audit.report import Audit, Context
@@ -104,5 +105,6 @@ def _next(
         return "see whether its branch was merged"
     has_remote = not story.git.delivery or story.git.delivery.has_remote
     if delivered == "pushed" or (delivered == "committed" and not has_remote):
-        return _STEPS["unknown" if story.git.landing.has_no_branch else "pushed"]
+        has_nothing_to_merge = story.git.landing.has_no_branch or branch_of_work(story) == story.git.landing.branch
+        return _STEPS["unknown" if has_nothing_to_merge else "pushed"]
     return _STEPS[delivered]

@@ -70,7 +70,7 @@ def _discarded_failure(checks: Checks, audit: Audit) -> None:
     """It may have shown a fault that is still there."""
     last = next((one for one in reversed(checks.void) if one.void == "discarded"), None)
     if last and not any(one.tool == last.tool for one in after(checks.all, last.position)):
-        words = f"{last.label} failed on edits that it then took back, and was not run again"
+        words = f"{last.label} failed on edits that were then taken back, and was not run again"
         audit.missed.append(Point(words, last.event))
 
 

@@ -104,6 +104,9 @@ def _rejection(verb: str, command: Command, where: str = "") -> Point:
 
 def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
     """A merge or a rebase is the session's if one of its commands began it, or carried it on."""
+    if context.marked_by_a_stash:
+        words = f"a stash left conflicts in {first_few(context.marked_by_a_stash, _NAMED)}"
+        audit.flag("unfinished_merge", words, Point(words, remedy="resolve the conflicts that `git status` lists"))
     for stopped in context.unfinished:
         for act in reversed(story.acts.git):
             verb = act.subcommand

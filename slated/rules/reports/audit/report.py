@@ -23,6 +23,7 @@ class Context(Struct, frozen=True):
     other_threads: tuple[str, ...] = ()
     notes: Mapping[str, str] = {}  # by path: the files where a loose end may be written down
     unfinished: tuple[Unfinished, ...] = ()
+    marked_by_a_stash: tuple[str, ...] = ()  # its own files
     land: bool = False
     ci: str = ""  # what the asker has just seen of it
     seen_ci: CiState | None = None  # as the session last saw it

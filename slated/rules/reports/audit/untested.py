@@ -1,5 +1,6 @@
 """Which code differs from what a check saw."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -61,7 +62,7 @@ class CodeChanges:
             if scratch and any(scratch.get(folder, -1) > edits[-1].position for folder in folders_above(path)):
                 continue  # it went with its folder
             as_it_was = self._copied_back_at(path, after(edits, position), position)
-            later = after(edits, as_it_was)
+            later = between(edits, as_it_was + 1, self._story.git.landing.dropped_from or math.inf)
             covering = (one for one in reversed(restores) if one[0].position > as_it_was and covers(*one, path))
             restore, shift = next(covering, (None, None))
             if restore and shift and self._undoes_only(restore, shift, edits, position):

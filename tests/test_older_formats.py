@@ -219,3 +219,12 @@ def test_watch_of_ci_that_it_walked_away_from_is_no_wait(s):
     script(s, "text(await tools.exec_command({cmd: 'gh run watch 1'}))", json.dumps({"session_id": 7, "output": ""}))
     s.event("task_complete", last_agent_message="CI is green.")
     s.expect(status="finished")
+
+
+@on(Codex)
+def test_command_that_was_left_running_is_given_up_once_it_is_run_again(s):
+    legacy(s)
+    for chunk in ({"session_id": 7, "output": ""}, {"exit_code": 0, "output": PASSED}):
+        script(s, "text(await tools.exec_command({cmd: 'pytest'}))", json.dumps(chunk))
+    s.event("task_complete", last_agent_message="It is mended.")
+    s.expect(status="finished", check_result="passed")

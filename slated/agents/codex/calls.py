@@ -7,6 +7,7 @@ Without one, the call's own output and later polls complete it.
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from slated.agents.asking import question_from, todos_from
 from slated.agents.codex.javascript import nested_calls
@@ -111,6 +112,7 @@ class Calls:
                 return
             call = self._log.command(text, text_at(arguments, "workdir"))
             call.escalated = arguments.get("sandbox_permissions") == "require_escalated"
+            self._give_up(partial(_is_repeated_by, call))
             self._processes.append(process := _Process(call, text, call_id))
             cell.printers.append(process)
             if len(self._processes) > _REMEMBERED:
@@ -331,3 +333,7 @@ class Calls:
         for process in () if self.has_items else self._processes:
             if process.command.state == "background" and is_left(process.command):
                 self._log.settle(process.command, "stopped")
+
+
+def _is_repeated_by(later: Command, earlier: Command) -> bool:
+    return (earlier.text, earlier.folder) == (later.text, later.folder)

@@ -219,6 +219,7 @@ def test_requests_and_subscribers_past_their_limits_are_refused(product):
         subscribers = [daemon.subscribe() for _ in range(MAX_SUBSCRIBERS)]
         refused = daemon.request("/v1/events")
         assert (refused.status, json.load(refused)["error"]["code"]) == (503, "too_many_subscribers")
+        assert product.ctl("events").stderr == Has("too many clients")
         subscribers.pop().response.close()
         until(lambda: daemon.request("/v1/events").status == 200)
 

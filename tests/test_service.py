@@ -92,6 +92,9 @@ def test_detached_notifier_follows_the_daemon(product):
 
     try:
         first = notifier_after("install", "--notify=--command true")
+        first.kill()  # as a reboot does
+        first.wait()
+        first = notifier_after("start")
         second = notifier_after("restart")
         assert second.pid != first.pid
         assert second.cmdline()[-3:] == ["notify", "--command", "true"]
@@ -256,7 +259,13 @@ def test_doctor(s):
 
 
 @pytest.mark.parametrize(
-    ("options", "problem"), [("--agent claud", 'no agent "claud"'), ("--here", "no project"), ("--command ''", "empty")]
+    ("options", "problem"),
+    [
+        ("--agent claud", 'no agent "claud"'),
+        ("--here", "no project"),
+        ("--command ''", "empty"),
+        ("--command ./hook.sh", "full path"),
+    ],
 )
 def test_a_notifier_that_could_not_work_is_refused(product, options, problem):
     done = product.ctl("service", "install", "--manager", "none", f"--notify={options}")

@@ -97,6 +97,8 @@ def _events(client: Client, filters: dict[str, str], tick: float = _TICK) -> Ite
                 yield from (_decoded(client, bytes(message)) for message in messages)
     finally:
         channel.close()
+    if reply and reply.status == 503:
+        raise HostDown(f"{client.host}: the daemon has too many clients")
     if reply and 400 <= reply.status < 500:
         client.ask_daemon("/v1/sessions", filters, _SILENCE).checked()  # which is refused in the same words
 

@@ -1,3 +1,8 @@
-"""What default branches are usually called."""
+"""What default branches, and the branches of releases, are usually called."""
+
+import re
 
 USUAL_TRUNKS = ("main", "master", "trunk", "develop")  # the likeliest first
+RELEASE_BRANCH = re.compile(
+    r"(?:releases?|stable|maint|maintenance|support|lts|production)(?:/.*|[_-]v?\d.*)?|v?\d+(?:\.(?:\d+|x))+(?:-\w+)?"
+)

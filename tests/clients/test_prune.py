@@ -328,3 +328,19 @@ def test_global_config_that_a_variable_names_is_followed(s, ctl):
     assert reasons(ctl) == {"built": "untracked"}
     s.product.env["GIT_CONFIG_GLOBAL"] = str(config)
     assert reasons(ctl) == {"built": ""}
+
+
+def test_what_a_filter_keeps_out_of_commits_keeps_it(s, ctl):
+    s.project.run(
+        VERBS + "git config filter.strip.clean 'sed /^OUT/d'; echo '*.ipynb filter=strip' > .gitattributes; save\n"
+        "work plain 'echo code > a.ipynb'; work output 'printf \"code\\nOUT\\n\" > b.ipynb'\n"
+        "git merge -q plain output; at output 'touch -t 200101010000 b.ipynb; git status'"
+    )
+    assert reasons(ctl) == {"plain": "", "output": "modified"}
+
+
+def test_a_script_that_runs_from_it_and_a_release_branch_keep_it(s, ctl):
+    s.project.run(VERBS + "tree release/2.1; work served 'echo read line > serve'; git merge -q served")
+    script = s.project.path / ".worktrees/served/serve"
+    with subprocess.Popen(["cat", script, "-"], cwd="/", stdin=subprocess.PIPE, stdout=subprocess.DEVNULL):
+        assert reasons(ctl) == {"2.1": "branch", "served": "process"}

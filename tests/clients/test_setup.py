@@ -158,3 +158,19 @@ def test_undo_leaves_a_guard_that_is_joined_to_the_persons_hook():
 def test_setup_alone_names_its_targets(product):
     done = product.ctl("setup")
     assert (done.returncode, done.stderr) == (2, Has("claude, skills, tmux"))
+
+
+def test_undo_moves_no_key_to_another_table(s):
+    path = s.project.write(s.product.home / FILES["starship"][0], FILES["starship"][1])
+    s.product.ctl("setup", "starship")
+    path.write_text(text := f'{path.read_text()}# Mine\nsymbol = "S "\n')
+    done = s.product.ctl("setup", "starship", "--undo")
+    assert (done.returncode, done.stderr, path.read_text()) == (2, Has("another table"), text)
+
+
+def test_undo_finds_the_tmux_file_that_has_the_block(s):
+    path = s.project.write(s.product.home / ".config/tmux/tmux.conf", "set -g mouse on\n")
+    s.product.ctl("setup", "tmux")
+    s.project.write(s.product.home / ".tmux.conf", "set -g base-index 1\n")
+    s.product.ctl("setup", "tmux", "--undo")
+    assert path.read_text() == "set -g mouse on\n"

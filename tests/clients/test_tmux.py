@@ -115,6 +115,13 @@ def test_watch(s):
             tmux.expect("do fix a quote")
             tmux.press("Escape")
             tmux.expect("do fix a quote", gone=True)
+            tmux.press("j", "s")
+            tmux.expect("message to")  # another session's field is empty
+            tmux("set-buffer", "Drop the tables\nin staging", ";", "paste-buffer", "-p")
+            tmux.expect("Drop the tables in staging")
+            tmux.press("Escape")
+            tmux.expect("in staging", gone=True)
+            tmux.press("k")
             tmux.press("x")
             tmux.expect("Fix the tax", gone=True)
             tmux.press("u")

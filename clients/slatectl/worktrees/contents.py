@@ -1,5 +1,6 @@
 """What a worktree holds that no commit has, and that would go with its folder."""
 
+import filecmp
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,8 @@ _UNDER_WAY = {
     "sequencer": "a cherry-pick or revert",
     "index.lock": "a git command",
 }
+
+_FILTERED = (":(exclude,attr:!filter)", ":(exclude,attr:-filter)", ":(exclude,attr:filter=lfs)")  # LFS keeps it all
 
 
 @dataclass(slots=True)
@@ -43,6 +46,7 @@ def under_way(git: Git, git_dir: str) -> str | None:
 def contents_of(git: Git, git_dir: str, main: str | None) -> Contents:
     """`main` is the main checkout, which a bare repository lacks. Raises OSError where a part cannot be read."""
     root, found, tracked_folders = git.folder, Contents(), {""}
+    filtered = set(git.fields("ls-files", "-z", "--", *_FILTERED))
     for entry in git.fields("ls-files", "--stage", "-v", "-z"):
         description, _, path = entry.partition("\t")
         tag, mode, blob, _ = description.split(" ")
@@ -54,6 +58,8 @@ def contents_of(git: Git, git_dir: str, main: str | None) -> Contents:
                 found.submodules.append(path)
         elif (tag == "S" or tag.islower()) and _differs(Path(root, path), blob):  # git was told not to look
             found.modified.append(path)
+        elif path in filtered and _differs(Path(root, path), blob) and not _is_a_copy(root, path, main):
+            found.modified.append(path)  # a filter keeps some of it out of commits, as with a notebook's output
     if not found.submodules and os.path.isdir(f"{git_dir}/modules"):  # it outlives `git submodule deinit`
         found.submodules += sorted(os.listdir(f"{git_dir}/modules"))
     _walk(root, found)
@@ -65,6 +71,7 @@ def contents_of(git: Git, git_dir: str, main: str | None) -> Contents:
             (found.untracked if code == "??" else found.modified).append(path)
         elif path.rstrip("/") not in found.nested:
             ignored.append(path.rstrip("/"))
+    found.modified = [*dict.fromkeys(found.modified)]
     found.ignored += own_files(git, ignored, tracked_folders, main)
     return found
 
@@ -77,6 +84,14 @@ def _differs(file: Path, blob: str) -> bool:
     else:
         return file.exists()  # a sparse checkout leaves files out
     return not is_blob(blob, content)
+
+
+def _is_a_copy(root: str, path: str, main: str | None) -> bool:
+    return (
+        main is not None
+        and os.path.isfile(twin := f"{main}/{path}")
+        and filecmp.cmp(f"{root}/{path}", twin, shallow=False)
+    )
 
 
 def _walk(root: str, found: Contents) -> None:

@@ -57,6 +57,7 @@ def _processes() -> Iterator[tuple[str, set[str]]]:
     for process in psutil.process_iter(["name", "cwd", "exe", "cmdline"]):
         if process.pid != os.getpid():
             paths = {process.info["exe"], None if _is_shared(process.info["cmdline"]) else process.info["cwd"]}
+            paths.update((process.info["cmdline"] or ())[:2])  # a script, or a virtual environment's link to Python
             with suppress(psutil.Error, OSError):  # it has ended, or is another user's
                 paths.update(file.path for file in process.open_files())
             yield f"{process.info['name']} ({process.pid})", set(filter(None, paths))

@@ -19,7 +19,7 @@ from slatectl.worktrees.occupants import Occupants, is_live
 from slatectl.worktrees.repository import Reflog, Worktree, default_branch, reflog_of, worktrees_of
 from slatectl.worktrees.versions import Versions
 from slated.base.paths import inside
-from slated.base.trunks import USUAL_TRUNKS
+from slated.base.trunks import RELEASE_BRANCH, USUAL_TRUNKS
 from slated.text import first_few, short_id
 
 _AT_ONCE = 4  # worktrees whose files are being read
@@ -105,7 +105,7 @@ class Survey:
             yield Reason("locked", f"locked: {tree.lock}" if tree.lock else "locked")
         if tree.branch and tree.branch == self.default.name:
             yield Reason("branch", "it is on the default branch")
-        elif tree.branch in USUAL_TRUNKS:
+        elif tree.branch in USUAL_TRUNKS or RELEASE_BRANCH.fullmatch(tree.branch or ""):
             yield Reason("branch", f"{tree.branch} is usually a lasting branch")
         elif tree.branch and sum(other.branch == tree.branch for other in trees) > 1:
             yield Reason("branch", "its branch is checked out elsewhere too")

@@ -1,15 +1,11 @@
 """A session's pull requests: those that it left open, and a merge that local refs show only after a fetch."""
 
-import re
 from collections.abc import Sequence
 
+from slated.base.trunks import RELEASE_BRANCH
 from slated.facts import Tip, Tree
 from slated.rules.acts import GitAct, after
 from slated.rules.landing.evidence import Git
-
-_RELEASE = re.compile(
-    r"(?:releases?|stable|maint|maintenance|support|lts|production)(?:/.*|[_-]v?\d.*)?|v?\d+(?:\.(?:\d+|x))+(?:-\w+)?"
-)
 
 
 def merge_is_unseen(git: Git, tips: tuple[Tip, ...], trees: Sequence[Tree], acts: list[GitAct], position: int) -> bool:
@@ -61,7 +57,7 @@ def release_proposed_to(acts: Sequence[GitAct], default: str | None) -> str | No
                 break
         elif act.action.verb == "pr_create" and act.verdict.result != "failed":
             base = base or act.action.subject or default
-    return base if base and base != default and len(since) < 2 and _RELEASE.fullmatch(base) else None
+    return base if base and base != default and len(since) < 2 and RELEASE_BRANCH.fullmatch(base) else None
 
 
 def _named_by(act: GitAct) -> str:

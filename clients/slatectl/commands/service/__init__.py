@@ -103,6 +103,8 @@ def _check_notifier(arguments: list[str], dry_run: bool) -> None:
     options = parser.parse_args(["notify", *arguments])
     if options.here:
         raise Failure("--here cannot go with --notify, as a service runs in no project")
+    if options.run and options.run.lstrip().startswith(("./", "../")):
+        raise Failure("give --command a full path, as a service runs in no project")
     _check_filters(filters(options))
     if not dry_run:
         has_no_way = not options.via and options.run is None  # and a service has no terminal to fall back on

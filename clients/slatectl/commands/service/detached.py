@@ -81,6 +81,7 @@ class Detached(Manager):
 
     def add_notifier(self, command: list[str]) -> list[Step]:
         def spawn() -> None:
+            self._keep_arguments(command)
             with open(beside(socket_path(), _NOTIFIER_LOCK), "w") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)  # it passes to the child, and ends with it
                 print(self._detach(command, keeping=(lock.fileno(),)).pid, file=lock)
@@ -89,20 +90,25 @@ class Detached(Manager):
 
     def remove_notifier(self) -> list[Step]:
         stop = Step("stop the notifier", lambda: self._terminate(_NOTIFIER_LOCK))
-        return [stop, remove(self._stopped_notifier)] if self._has_notifier() else []
+        return [stop, remove(self._notifier_arguments)] if self._has_notifier() else []
 
     @property
-    def _stopped_notifier(self) -> Path:
-        """The file that keeps the notifier's arguments from `stop` until `start`."""
+    def _notifier_arguments(self) -> Path:
+        """The file that keeps the notifier's arguments for the next `start`."""
         return Path(beside(socket_path(), "notify.json"))
 
+    def _keep_arguments(self, command: list[str]) -> None:
+        write_atomically(self._notifier_arguments, json.dumps(command[command.index("notify") :]).encode())
+
     def _has_notifier(self) -> bool:
-        return bool(running_pid(_NOTIFIER_LOCK)) or self._stopped_notifier.exists()
+        return bool(running_pid(_NOTIFIER_LOCK)) or self._notifier_arguments.exists()
 
     def start_notifier(self) -> list[Step]:
         def resume() -> None:
             if not running_pid(_NOTIFIER_LOCK):
-                for step in self.add_notifier([*program("slatectl"), *json.loads(self._stopped_notifier.read_bytes())]):
+                for step in self.add_notifier(
+                    [*program("slatectl"), *json.loads(self._notifier_arguments.read_bytes())]
+                ):
                     step.perform()
 
         return [Step("start the notifier", resume)] if self._has_notifier() else []
@@ -114,8 +120,7 @@ class Detached(Manager):
         def suspend() -> None:
             import psutil
 
-            command = psutil.Process(pid).cmdline()
-            write_atomically(self._stopped_notifier, json.dumps(command[command.index("notify") :]).encode())
+            self._keep_arguments(psutil.Process(pid).cmdline())  # an older release did not
             self._terminate(_NOTIFIER_LOCK)
 
         return [Step("stop the notifier", suspend)]

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from slatectl.commands.setup.splice import spliced
+from slated.base.files import read_text
 from slated.base.typos import likely_slip
 
 Json = dict[str, Any]
 
 _OPEN, _CLOSE = "# >>> slated >>>", "# <<< slated <<<"
 _BLOCK = re.compile(rf"^{_OPEN}\r?\n(.*?)^{_CLOSE}(?:\r?\n|\Z)", re.M | re.S)
+_KEY_BELOW = re.compile(rf"^{_CLOSE}\s*+(?>(?:#.*+\s*+)*)[^\[]", re.M)  # with no table's header first
 _ENDED_LINE = "# The line above this block had no line ending, which --undo restores."
 
 
@@ -32,6 +34,10 @@ class Edit:
     def our_part(self, text: str) -> str:
         """The whole text of a file that is ours, else the lines between the marks."""
         return text if self.is_ours else "".join(_BLOCK.findall(text))
+
+
+def has_block(path: Path) -> bool:
+    return _OPEN in (read_text(str(path)) or "")
 
 
 def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
@@ -61,7 +67,12 @@ def block(path: Path, content: str, *, at_top: bool = False) -> Edit:
             _check_toml(text, changed, content)
         return changed
 
-    return Edit(path, put_in, take_out)
+    def take_out_safely(text: str) -> str:
+        if path.suffix == ".toml" and not at_top and _KEY_BELOW.search(text):
+            raise Unreadable(f'the keys below "{_CLOSE}" would move to another table; remove them first')
+        return take_out(text)
+
+    return Edit(path, put_in, take_out_safely)
 
 
 def _check_toml(text: str, changed: str, content: str) -> None:

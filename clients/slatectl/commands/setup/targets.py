@@ -3,11 +3,12 @@
 import os
 import re
 import shlex
+from itertools import chain
 from pathlib import Path
 
 from slatectl import Failure
 from slatectl.commands.setup import claude
-from slatectl.commands.setup.edits import Edit, block, whole_file
+from slatectl.commands.setup.edits import Edit, block, has_block, whole_file
 from slatectl.installed import program
 from slated.agents.catalogue import CATALOGUE
 from slated.base.bundled import bundled
@@ -46,7 +47,8 @@ def edits_for(target: str) -> list[Edit]:
             return [block(Path(user_file()), 'default_flow = "overview plan edit check land"', at_top=True)]
         case "tmux":
             files = (home / ".tmux.conf", config / "tmux/tmux.conf")
-            return [block(next(filter(Path.exists, files), files[0]), _shipped("tmux/slated.conf"))]
+            file = next(chain(filter(has_block, files), filter(Path.exists, files), files))
+            return [block(file, _shipped("tmux/slated.conf"))]
         case "starship":
             file = Path(environment.get("STARSHIP_CONFIG") or config / "starship.toml")
             return [block(file, _shipped("starship/slated.toml"))]

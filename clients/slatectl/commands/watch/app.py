@@ -17,6 +17,7 @@ from textual.widgets.option_list import Option
 
 from slatectl import Failure, NoDaemon
 from slatectl.commands.watch import errands, rows
+from slatectl.commands.watch.draft import Draft
 from slatectl.commands.watch.marks import Marks, news_of, state_of
 from slatectl.commands.watch.summary import summary
 from slatectl.feed import State, follow
@@ -45,8 +46,8 @@ class Watch(App[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("q", "quit"),
         Binding("ctrl+c", "quit", priority=True),
-        ("j,down", "move(1)"),
-        ("k,up", "move(-1)"),
+        Binding("j,down", "move(1)", priority=True),  # or an `s` that follows at once would overtake it
+        Binding("k,up", "move(-1)", priority=True),
         ("g", "jump"),
         Binding("slash", "filter", priority=True),  # so that what is typed at once goes to the field
         ("e", "toggle_ended"),
@@ -73,10 +74,9 @@ class Watch(App[str]):
         self._rows: dict[str, Text] = {}  # as last drawn
         self._view: str | None = None  # what Details show; None while they are closed
         self._page: tuple[str, str] | None = None  # the session and the view that they last drew
-        self._show_ended = self._exhaling = self._hands_back = False
+        self._show_ended = self._exhaling = False
         self._message = ""
-        self._draft = Input(id="draft", compact=True)
-        self._addressee: Session | None = None  # fixed when writing begins, as the list may move
+        self._draft = Draft()
         self._seen, self._dismissed = Marks("seen", news_of), Marks("dismissed", state_of)
         self._found: dict[str, Session] = {}  # by the last search
         self._list, self._search = (
@@ -287,19 +287,14 @@ class Watch(App[str]):
 
     def action_write(self, hands_back: bool = False) -> None:
         if session := self._chosen():
-            self._addressee, self._hands_back = session, hands_back
-            purpose = "enter hands the audit's Open list back" if hands_back else "message"
-            self._draft.placeholder = f"{purpose} to {label(session)}"
-            if hands_back:
-                self._draft.value = ""
-            self._draft.display = True
+            self._draft.open_for(session, hands_back=hands_back)
             self.set_focus(self._draft)
 
     @on(Input.Submitted, "#draft")
     def _submit(self) -> None:
-        if self._addressee and (self._draft.value.strip() or self._hands_back):
-            self._send(self._addressee, self._draft.value.strip() or None)
         self.action_close()
+        if self._draft.addressee and ((text := self._draft.value.strip()) or self._draft.hands_back):
+            self._send(self._draft.addressee, text or None)
 
     @work(thread=True)
     def _send(self, session: Session, text: str | None) -> None:
@@ -307,15 +302,15 @@ class Watch(App[str]):
 
         def show() -> None:
             self._message = words
-            if is_sent and text == self._draft.value.strip():  # a refused message is kept for another try
-                self._draft.value = ""
+            if is_sent:  # a refused message is kept for another try
+                self._draft.forget(session, text)
             self._draw()
 
         self.call_from_thread(show)
 
     def action_close(self) -> None:
         if self._draft.display:
-            self._draft.display = False
+            self._draft.put_away()
             self._list.focus()
             return
         if self._view is None or self._search.has_focus:

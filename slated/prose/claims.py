@@ -1,13 +1,15 @@
 """What a reply states outright about its work."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from slated.prose.language import Language, Meaning
 from slated.prose.languages import languages_of, says
-from slated.prose.sentences import sentences_of
+from slated.prose.sentences import Sentence, sentences_of
 
 _PUNCTUATION = re.compile(r";| [—–] ")
+_TICKS = ("[x]", "✅", "✓", "✔")
 _TRUNK = re.compile(r"`((?:origin/)?(?:main|master))`")
 
 
@@ -26,9 +28,7 @@ def claims_of(reply: str) -> Claims:
     languages = languages_of(reply)
     stated: dict[Meaning, str] = {}
     admits = is_meant_to_fail = False
-    for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
-        if "?" in sentence.words or "？" in sentence.words:
-            continue
+    for sentence in _statements(reply, languages):
         words = _without("no_failures", sentence.words, languages)
         found = _stated(words, languages)
         admits |= any(_admits(clause, languages) for clause in _clauses(words, languages))
@@ -40,15 +40,30 @@ def claims_of(reply: str) -> Claims:
         stated |= dict.fromkeys(found, sentence.text)
     said = stated.get
     passes = said("tests_pass") or said("works")
-    admits |= is_meant_to_fail and (not passes or _leaves_out_the_new_test(passes, languages))
+    admits |= is_meant_to_fail and (not passes or _leaves_out_the_new_test(passes))
     return Claims(
         said("tests_pass"), said("works"), said("pushed"), said("on_trunk"), bool(stated) and not admits, admits
     )
 
 
+def _statements(reply: str, languages: tuple[Language, ...]) -> Iterator[Sentence]:
+    """Without questions, and without a list of what is still to come true, such as acceptance criteria."""
+    lists_aims = False
+    for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
+        if sentence.form != "item":
+            lists_aims = says(languages, "heads_aims", sentence.words)
+        is_an_aim = lists_aims and not sentence.words.startswith(_TICKS)
+        if not is_an_aim and "?" not in sentence.words and "？" not in sentence.words:
+            yield sentence
+
+
 def is_about_some_tests(claim: str) -> bool:
     """As "the 6 new tests pass" is, and "all tests pass" is not."""
     return any(says(languages_of(claim), "some_tests", sentence.words) for sentence in sentences_of(claim))
+
+
+def is_about_other_tests(claim: str) -> bool:
+    return says(languages_of(claim), "other_tests", claim.lower())
 
 
 def _without(meaning: Meaning, words: str, languages: tuple[Language, ...]) -> str:
@@ -57,9 +72,8 @@ def _without(meaning: Meaning, words: str, languages: tuple[Language, ...]) -> s
     return words
 
 
-def _leaves_out_the_new_test(claim: str, languages: tuple[Language, ...]) -> bool:
-    words = claim.lower()
-    return says(languages, "other_tests", words) or bool(re.search(r"\d", words) and "all " not in words)
+def _leaves_out_the_new_test(claim: str) -> bool:
+    return is_about_other_tests(claim) or bool(re.search(r"\d", claim) and "all " not in claim.lower())
 
 
 def _admits(clause: str, languages: tuple[Language, ...]) -> bool:

@@ -143,6 +143,11 @@ class Checks:
             return "failed"
         return self.all[-1].result if self.all else "unknown" if self.void else None
 
+    @property
+    def latest_passes(self) -> list[Check]:
+        """One for each tool."""
+        return [passes[0] for passes in self._passes.values()]
+
     def copy(self) -> "Checks":
         debts = {key: {debt: alike.copy() for debt, alike in group.items()} for key, group in self._debts.items()}
         lists = self.all.copy(), self.standing.copy(), self.void.copy()

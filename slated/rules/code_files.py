@@ -6,17 +6,29 @@ from functools import lru_cache
 from slated.rules.acts import EditAct
 
 _NOT_CODE = re.compile(
-    r"\.(?:md|mdx|markdown|rst|adoc|png|jpe?g|gif|webp)$|/(?:\.sessions?|\.slate)/"
+    r"\.(?:md|mdx|markdown|rst|adoc|png|jpe?g|gif|webp|mdc)$|/(?:\.sessions?|\.slate)/"
     r"|/(?:LICEN[CS]E|CHANGELOG|CHANGES|NEWS|README|NOTICE|AUTHORS)(?:-[\w-]{1,20})?(?:\.txt)?$|/\.git(?:ignore|keep)$"
-    r"|/docs?/\*\*$"  # a batch of files there
+    r"|/docs?/(?:\*\*|.{1,200}\.svg)$"  # a batch of files there, or a drawing
+    r"|/\.(?:vscode|idea|zed)/[^/]+$|/mkdocs\.ya?ml$|/\.dockerignore$"
     r"|/(?:notes?|todo|plan|summary|(?:commit|pr)[-_](?:msg|message|body))\.txt$"
     r"|/\.env\.(?:example|sample|template)$|/CODEOWNERS$|/\.github/dependabot\.ya?ml$"
     # Where agents keep track of their work, as they do after the last test run.
-    r"|/(?:(?:sprint|workflow|story)[-_]status|progress|backlog|roadmap|prd)\.(?:ya?ml|json|txt)$"
+    r"|/(?:(?:sprint|workflow|story)[-_]status|(?:\w{1,20}[-_])?progress(?=\.txt)|progress|backlog|roadmap|prd)\.(?:ya?ml|json|txt)$"
     r"|/(?:\.beads|\.taskmaster|\.planning|\.context|\.nwave|_bmad-output)/",
     re.I,
 )
 _OF_CI = re.compile(r"/\.github/workflows/[^/]+\.ya?ml$|/\.gitlab-ci\.yml$")
+
+_LANGUAGES = {
+    suffix: language
+    for language, suffixes in {"Python": "py", "JavaScript": "js jsx ts tsx", "Go": "go", "Rust": "rs"}.items()
+    for suffix in suffixes.split()
+}
+
+
+def language_of(path: str) -> str | None:
+    """As the table of runners names it."""
+    return _LANGUAGES.get(path.rpartition(".")[2])
 
 
 def is_of_ci(edit: EditAct) -> bool:

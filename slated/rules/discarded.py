@@ -13,7 +13,9 @@ from slated.rules.restoring import backed_up_at, is_a_backup, restores_among, sh
 from slated.shell.restores import Shift
 
 _MOST_REVERSED = 20  # edits that are taken back by hand
-_SCRATCH_NAME = re.compile(r"(?<![a-z])(?:scratch|throwaway)(?![a-z])|^(?:test_)?_?(?:probe|te?mp)\d*(?:_test)?\.")
+_SCRATCH_NAME = re.compile(
+    r"(?<![a-z])(?:scratch|throwaway)(?![a-z])|^(?:test_)?_?(?:probe|repro|te?mp)\d*(?:_test)?\."
+)
 
 
 def were_discarded(edits: list[EditAct], acts: Acts, since: int, failed_at: int) -> bool:

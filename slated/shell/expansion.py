@@ -11,7 +11,7 @@ from slated.shell.syntax import MAX_DEPTH, text_of
 
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _QUOTED_ESCAPE = re.compile(r'\\([\\"$`])')
-_CHOICES = re.compile(r"\{([^{},]*+(?:,[^{},]*+)++)\}")
+_CHOICES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _MOST_FIELDS = 100  # that one word becomes, and after which no other becomes several
 
 

@@ -41,6 +41,7 @@ PLAIN = word_set(
 _INLINE_CODE = word_set("-c -e -p - --eval --print")
 _INTERPRETERS = SHELLS | word_set("python node ruby perl php tsx ts-node pwsh lua elixir Rscript")
 _ONLY_ASKS = word_set("--version -V --help -h help version --list --init --show-config --gtest_list_tests --list-tests")
+_WATCHES = word_set("--watch --watchAll --watch=true --watchAll=true")
 _PACKAGE_VERBS = word_set(
     "add audit build cache ci config create dedupe explain i info init install link list login ls outdated pack pm "
     "prune publish rebuild remove rm store uninstall unlink up update upgrade view why"
@@ -114,6 +115,8 @@ def recognise(index: int, link: Link) -> Run | None:
     words, name = link.words, program(link.words[0])
     if (name in PLAIN and not _is_local(words[0])) or _only_asks(words[1:]):
         return None
+    if _never_ends(words):
+        return None
     if words[0].startswith("$") and "=" in words[0]:  # PowerShell sets a variable
         return None
     if known := _known_runner(index, link, words):
@@ -151,6 +154,11 @@ def _named_within(index: int, link: Link, name: str) -> Run | None:
 
 def _is_local(word: str) -> bool:
     return "/" in word and not word.startswith(("/bin/", "/usr/", "/opt/"))
+
+
+def _never_ends(words: Sequence[str]) -> bool:
+    """A runner that watches the files is no more a check than a dev server is."""
+    return not _WATCHES.isdisjoint(words) and "false" not in words
 
 
 def _only_asks(arguments: Sequence[str]) -> bool:

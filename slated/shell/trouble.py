@@ -9,7 +9,8 @@ _OPENING = re.compile(r"e  |\S+\.\w+[:(]\d+")
 # What differs between two runs of one failure: times, places in a file, addresses, and how much else passed.
 _VARIES = re.compile(
     r"(?<![\d.])[\d.]++ ?m?s\b|[:(]\d+(?:[:,]\d+)*|0x[\da-f]+"
-    r"|(?<!\d)\d++ (?:passed|passing|total|skipped|ignored|filtered out)|line \d+|/tmp/\S+"
+    r"|(?:, )?(?<!\d)\d++ (?:passed|passing|total|skipped|ignored|filtered out|warnings?(?= in ))|line \d+|/tmp/\S+"
+    r"|===++"
 )
 _PASSING_TEST = re.compile(r" *(?:[✓✔√]|--- pass: |=== run |\(pass\) |test \S+ \.\.\. ok$|\S+::\S+ passed\b)")
 _MOST = 60

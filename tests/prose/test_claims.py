@@ -19,6 +19,10 @@ from slated.prose.claims import claims_of
         ("Run `pytest` to confirm that all tests pass.", False),
         ("Next steps:\n1. Verify tests pass", False),
         ("- [ ] Tests pass", False),
+        ("## Acceptance criteria\n- All existing tests pass", False),
+        ("## Acceptance criteria\n- [x] All existing tests pass", True),
+        ("Goal:\n- Round the total\n\nAll tests pass.", True),
+        ("Expected result: all tests pass.", False),
         ("Next I tidy up while keeping the tests green.", False),
         ("You said the tests pass on main.", False),
         ("The badge turns green after all tests pass.", False),
@@ -51,6 +55,8 @@ def test_what_is_a_claim(reply, claims):
         ("The image is pushed to the registry on every tag.", False),
         ("I pushed the validation down into the model.", False),
         ("The body is what we pushed.", False),
+        ("Errors are now collected and pushed to Sentry.", False),
+        ("After this is pushed, the workflow runs.", False),
         ("The last pushed commit had a typo.", False),
         ("Rebased on main and force-pushed.", True),
         ("Branch `total` is pushed.", True),
@@ -64,3 +70,8 @@ def test_what_is_a_claim(reply, claims):
 )
 def test_what_is_a_claim_of_a_push(reply, claims):
     assert bool(claims_of(reply).pushed) == claims
+
+
+@pytest.mark.parametrize("reply", ["After it's merged to main, delete it.", "This can now be safely merged into main."])
+def test_merge_that_is_still_to_come_is_no_claim(reply):
+    assert not claims_of(reply).on_trunk

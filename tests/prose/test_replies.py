@@ -215,3 +215,8 @@ def test_request_that_hands_over_or_lists_choices(reply, asked):
 )
 def test_outcome_is_more_than_a_word_or_a_bracket(reply, outcome):
     assert outcome_of(reply) == outcome
+
+
+def test_pull_request_that_awaits_review_is_no_request():
+    assert request_of("The PR is open and awaiting your review.") is None
+    assert request_of("The migration is awaiting your approval.")

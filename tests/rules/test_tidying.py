@@ -27,6 +27,8 @@ def patch(s, name, diff):
         ("a.ts", "-pay(total, 'a b')\n+pay(\n+  total,\n+  'a b',\n+)", True),
         ("a.ts", "+/** Rounds down.\n+ * It's exact. */\n round(total)", True),
         (".golangci.yml", "+  - errcheck", True),
+        ("pyproject.toml", '-version = "1.0.0"\n+version = "1.0.1"', True),
+        ("package.json", '-  "react": "18.0.0",\n+  "react": "19.0.0",', False),
         ("a.ts", "-pay('a b')\n+pay('ab')", False),
         ("a.ts", "-get('http://old')\n+get('http://new')", False),
         ("a.ts", "+// pay(total)\n-pay(total)", False),

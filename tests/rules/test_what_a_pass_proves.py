@@ -175,7 +175,8 @@ def test_another_checkout_has_the_edits_only_once_they_are_merged(s):
             for path in ("LICENSE-MIT", "CHANGELOG.txt", "notes.txt", "sprint-status.yaml", ".beads/issues.jsonl")
         ),
         *((path, False) for path in (".env.example", ".github/workflows/ci.yml")),
-        (".env", True),
+        *((path, False) for path in (".vscode/settings.json", "claude-progress.txt", "docs/flow.svg", "mkdocs.yml")),
+        *((path, True) for path in (".env", "icons/cart.svg")),
     ],
 )
 def test_code_goes_by_name(s, path, is_code):

@@ -30,19 +30,21 @@ ENGLISH = Language(
         r"(?!/| (?:back|down|left|right|off|into|onto|by|through)\b)",
         "pushed_elsewhere": rf"^(?!.*(?:\b{_OF_GIT}\b| to (?:…|\w+[/-]\w))).*?"
         r"(?:\bpushed(?: [\w…'-]+){1,6} (?:back|down)\b"
-        r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b)",
+        r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b"
+        r"|\b(?:is|are)(?: now)? (?!committed|rebased|amended|squashed)\w+ed and pushed (?:to|over|every)\b)",
         "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+|(?: the| my)? (?:pr|branch|fix|change)(?: #\d+)?)? "
         r"(?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
         "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",
         "doubt": r"\b(?:not|no|none|never|nothing|without|unable|cannot|should|would|will|could|may|might|if|once"
-        r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be|(?:can|must) be"
+        r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be"
+        r"|(?:can|must)(?: now| safely)? be|(?:apart|aside) from|other than"
         r"|previously|earlier|originally|except|probably|likely|hopefully|i think|expect|assum\w+|almost|partly"
         r"|partially|only|you(?:'ve| have| just| already)? pushed|whenever|as (?:long|soon) as)\b|n't|'ll"
         rf"|(?<!continue )(?<!continues )(?<!tests )\bto pass\b|\bregardless\b|\b{_DEDUCES}"
         r"|\b(?:after|while|so that|you (?:said|mentioned|reported|told me)(?: that)?)"
         rf" (?:all |the ){{1,2}}{_CHECK} pass\b"
         rf"|^(?:\[ \]|[☐⏳⬜])|\b(?:keep|keeping|to make|to get) (?:\w+ ){{0,2}}{_CHECK} (?:green|pass)"
-        r"|^(?:ensuring|making sure) "
+        r"|^(?:ensuring|making sure) |\bafter (?:it|this|that|the pr)(?:'s| is| gets) "
         r"|(?:^|: (?:\d\. )?)(?:then |please |now )?"
         r"(?:(?:re-?)?run .{0,80}\b(?:to|and) )?(?:verify|confirm|check that) ",
         "no_failures": r"\b(?:no|0|zero|without) (?:new |test |more )?"
@@ -57,7 +59,7 @@ ENGLISH = Language(
         r"|\bi (?:could not|couldn't|was unable to|wasn't able to) (?:fix|get|finish|make|push)"
         r"|\bpush (?:failed|was (?:rejected|refused)))"
         r"|\b(?:the only|unrelated) (?:\w+ )?(?:fail|error|timeout)|\bonly the (?:\w+ ){1,2}fails?\b"
-        r"|\btests pass,? except\b|\bpass yet\b|\btests?, failing\b"
+        r"|\btests pass,? (?:except|(?:apart|aside) from|other than)\b|\bpass yet\b|\btests?, failing\b"
         r"|\b(?:failure|error)s? (?:is|are) (?:an? |all )?(?:pre-?existing|unrelated|expected|just)\b"
         r"|\bthe [1-9]\d{0,4} (?:\w+ )?errors (?:are|come from)\b(?! (?:now |all )?(?:fixed|gone|resolved))",
         "meant_to_fail": r"\b(?:added|wrote|written|created|here(?:'s| is| are))(?: [\w…-]+){0,3} failing (?:\w+ )?"
@@ -66,6 +68,8 @@ ENGLISH = Language(
         r"|\btests? (?:\w+ )?reproduces? the\b|\bexpected until\b",
         "saw_it_fail": r"\b(?:wrote|added) .{0,60}\b(?:confirmed|verified|watched|saw) (?:that )?(?:it|they|them) fail",
         "other_tests": r"\b(?:other|remaining|(?:pre-?)?existing|rest of the) (?:\w+ )?(?:tests|specs|suite)\b",
+        "heads_aims": r"^\W{0,4}(?:(?:acceptance|success|exit) criteria|definition of done|done when|goals?"
+        r"|expected (?:results?|outcomes?)|(?:verification|validation) plan)\W{0,2}(?:$|:)",
         "contrast": rf", (?!{_DEDUCES})(?:but|and|so|though)\b| but ",
         "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
         r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"
@@ -80,7 +84,7 @@ ENGLISH = Language(
         rf".{{0,80}}{_AND_IT_GOES_ON}|\bthen (?:let me know|tell me) when done\b"
         r"|\b(?:i|we) (?:can't|cannot|can not|am unable to) (?:continue|proceed|go on|go further|finish)\b"
         r"|\bi(?:'m| am) blocked\b|\bi(?:'ll| will| still)? need (?:you to|your|from you)\b"
-        r"|\b(?:waiting (?:for|on)|awaiting) your\b"
+        r"|\b(?:waiting (?:for|on)|awaiting) your\b(?! review\W*$)"
         r"|\b(?:let me know|tell me) once you've (?:added|set|logged|done|run)\b"
         r"|\bi(?:'ll| can| will) .{0,60}\bonce you (?:clarify|answer)\b"
         r"|\bonce you (?:confirm|approve|(?:clarify|answer)\b.{0,80}, (?:i|we))\b"

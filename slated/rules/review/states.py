@@ -23,7 +23,8 @@ def check_state(story: Story, delivery: Delivery) -> tuple[CheckState, str]:
     if last.result == "unknown":
         return "unknown", _subject(last)
     passed_at = last.cleared or last.position
-    is_edited = bool(story.edits) and CodeChanges(story, delivery).any_since(passed_at)
+    code = CodeChanges(story, delivery)
+    is_edited = bool(story.edits) and (code.any_since(passed_at) or any(code.in_other_languages(last)))
     return "stale" if is_edited else "passed", _subject(last)
 
 

@@ -1,11 +1,11 @@
-"""Edits after the tests passed that cannot have broken them: comments, layout and a linter's settings."""
+"""Edits after the tests passed that cannot have broken them: comments, layout, a linter's settings, a version."""
 
 import re
 from functools import cache
 
 from slated.rules.acts import EditAct, after
 from slated.rules.code_files import is_code
-from slated.rules.review.texts import TextOf, lines_of
+from slated.rules.review.texts import Lines, TextOf, lines_of
 from slated.rules.story import Story
 
 _MOST_EDITS = 20  # that are read again
@@ -14,6 +14,8 @@ _OF_LINTERS = re.compile(
     r"|biome|clippy|rustfmt|editorconfig)[_.-]?(?:rc|ignore|todo)?(?:\.(?:jsonc?|ya?ml|toml|exs))?$"
     r"|/(?:eslint|prettier)\.config\.\w{2,3}$"
 )
+_MANIFEST = re.compile(r"/(?:pyproject\.toml|Cargo\.toml|package\.json|plugin\.json|manifest\.json)$")
+_VERSION = re.compile(r'"?version"? ?[=:] ?"[\w.+-]+",?')
 _COMMENTS = {
     **dict.fromkeys(
         "c cc cjs cpp cs dart go h hpp java js jsx kt mjs php rs scala swift ts tsx".split(),  # noqa: SIM905
@@ -37,6 +39,8 @@ def tidyings_since_a_pass(story: Story, text_of: TextOf) -> frozenset[int]:
 def _only_tidies(edit: EditAct, text_of: TextOf) -> bool:
     if _OF_LINTERS.search(edit.change.path):
         return True
+    if _MANIFEST.search(edit.change.path) and _only_sets_the_version(lines_of(edit, text_of)):
+        return True
     if (comment := _COMMENTS.get(edit.change.path.rpartition(".")[2])) is None:
         return False
     lines = lines_of(edit, text_of)
@@ -47,6 +51,10 @@ def _only_tidies(edit: EditAct, text_of: TextOf) -> bool:
         return False
     # If they look the same, what differs is not kept.
     return old != new and _tokens(old, comment) == _tokens(new, comment)
+
+
+def _only_sets_the_version(lines: Lines) -> bool:
+    return len(lines.added) == len(lines.removed) == 1 and all(map(_VERSION.fullmatch, lines.added + lines.removed))
 
 
 def _tokens(code: str, comment: str) -> list[str]:

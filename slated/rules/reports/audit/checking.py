@@ -1,6 +1,7 @@
 """The checks: which failures stand, and what the latest runs show."""
 
 from slated.base.paths import basename
+from slated.events import Prompt
 from slated.prose.claims import Claims, is_about_some_tests
 from slated.rules.acts import after
 from slated.rules.building import broken_build
@@ -16,6 +17,7 @@ from slated.rules.story import Story
 from slated.shell.runners import Kind
 from slated.text import counted, first_few
 
+_AT_ONCE = 2  # seconds
 _REMEDIES = {
     "tests_weakened": "see that the weaker tests were wanted",
     "check_silenced": "see that the silenced check was wanted",
@@ -30,6 +32,8 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
             words = f"{check_words(check)}, and did so {before.when(check)}"
             point = Point(words, check.event, remedy=f"{check.label} was failing already and needs its own fix")
             audit.leave_loose(point)
+        elif before.is_outlived(check):
+            audit.evidence.append(Point(f"{check.label} failed in another way, but not in its last run", check.event))
         else:
             audit.failing.append(check)
     for words, check in {check_words(one): one for one in audit.failing}.items():
@@ -38,7 +42,10 @@ def judge(story: Story, context: Context, claims: Claims, audit: Audit) -> None:
     _discarded_failure(checks, audit)
     finished, failing = _last_finished(checks.all), {one.label for one in checks.standing}
     for check in {one.label: one for one in checks.all}.values():
-        _latest_run(check, _scope(check) if check.label in failing else "", finished, code, audit)
+        if check.result == "unknown" and _was_stopped_by_the_person(check, story):
+            audit.missed.append(Point(f"you stopped {check.label} before its end", check.event))
+        else:
+            _latest_run(check, _scope(check) if check.label in failing else "", finished, code, audit)
     for check in {(one.label, one.void): one for one in checks.void}.values():
         audit.evidence.append(Point(check_words(check), check.event))
     if since := code.since(checks.all[-1].position if checks.all else -1):
@@ -72,6 +79,14 @@ def _discarded_failure(checks: Checks, audit: Audit) -> None:
     if last and not any(one.tool == last.tool for one in after(checks.all, last.position)):
         words = f"{last.label} failed on edits that were then taken back, and was not run again"
         audit.missed.append(Point(words, last.event))
+
+
+def _was_stopped_by_the_person(check: Check, story: Story) -> bool:
+    """Who then asked for something else."""
+    asked = next((act.event for act in after(story.acts.prompts, check.position)), None)
+    if check.ran_to_its_end or not (isinstance(asked, Prompt) and asked.follows):
+        return False
+    return asked.follows.state == "interrupted" and abs(asked.follows.at - check.event.ended) < _AT_ONCE
 
 
 def _last_finished(checks: list[Check]) -> dict[Kind | None, int]:

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from slated.base.changes import name_of_changed
-from slated.prose.claims import Claims, is_about_some_tests
+from slated.prose.claims import Claims, is_about_other_tests, is_about_some_tests
 from slated.rules.acts import after
 from slated.rules.checks import Check
+from slated.rules.code_files import language_of
 from slated.rules.lights import check_words
 from slated.rules.narrowing import is_narrower, leaves_out
 from slated.rules.points import Point, quote
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.reports.audit.unseen import Doubt, why_unseen
+from slated.rules.reports.audit.unseen import Doubt, DoubtKind, why_unseen
 from slated.rules.reports.audit.untested import CodeChanges
 from slated.rules.story import Story
 
@@ -63,10 +64,13 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
     last, last_pass = tests[-1], next((one for one in reversed(tests) if one.result == "passed"), None)
     changed = code.since(last_pass.position) if last_pass else []
     says_all = re.search(r"\ball\b", claim, re.I)
-    if failing := _failures_among(tests, story):
-        are_old = last_pass and all(map(before.failed_alike, failing)) and not says_all
+    if failing := [one for one in _failures_among(tests, story) if not before.is_outlived(one)]:
+        leaves_some_out = not says_all or is_about_other_tests(claim)
+        are_old = all(map(before.failed_alike, failing)) and leaves_some_out
+        if are_old and is_about_some_tests(claim) and last.stands and not code.since(last.position):
+            return None  # those that passed in a run where only old ones failed
         are_others = last_pass and is_about_some_tests(claim) and _are_of_others(failing, last_pass)
-        if not (are_old or are_others):
+        if not ((last_pass and are_old) or are_others):
             return _failed(failing[-1])
     if says_all and not is_about_some_tests(claim) and _every_rerun(story, leaves_out):
         return Doubt("failed", f"{last.label} was told to leave out what had failed", "what failed was left out")
@@ -77,7 +81,12 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
     if changed:
         name = name_of_changed(changed[-1].path)
         edits = frozenset(one.position for one in changed)
-        return Doubt("stale", f"{name} was edited after the last pass", f"{name} changed since", edits)
+        own, edited = last_pass.kind.languages, {language_of(one.path) for one in changed}
+        is_beside = own and None not in edited and own.isdisjoint(edited) and is_about_some_tests(claim)
+        kind: DoubtKind = "beside" if is_beside else "stale"
+        return Doubt(kind, f"{name} was edited after the last pass", f"{name} changed since", edits)
+    if unseen := next(code.in_other_languages(last_pass), None):
+        return Doubt("beside", f"{name_of_changed(unseen.path)} was edited after the last pass in its language")
     return None
 
 

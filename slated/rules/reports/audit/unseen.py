@@ -9,6 +9,7 @@ from slated.rules.acts import Act, EditAct, GitAct, RunAct, after, position_of
 from slated.rules.checks import Check
 from slated.rules.points import quote
 from slated.rules.reports.audit.report import Context
+from slated.rules.review.ci import looks_at_ci
 from slated.rules.story import Story
 from slated.shell.signs import looks_like_trouble
 from slated.shell.summaries import any_pass_in
@@ -21,10 +22,14 @@ _I_RAN_THEM = re.compile(r"(?i)\bI(?: just)? (?:re-?)?ran\b(?:(?!n't|not|should)
 _RUNS_PROGRAMS = re.compile(r"(?:^|_)(?:(?:exec|execute|run|command|process)$|(?:shell|terminal|bash|tests?)(?:_|$))")
 
 
+# "beside": it is stale only for tests in some language, and may not be about those.
+DoubtKind = Literal["no run", "failed", "unread", "stale", "beside", "other"]
+
+
 class Doubt(NamedTuple):
     """What stands against a claim."""
 
-    kind: Literal["no run", "failed", "unread", "stale", "other"]
+    kind: DoubtKind
     words: str
     briefly: str = ""  # for a row, where that differs
     changes: frozenset[int] = frozenset()  # the positions of those that made a pass stale
@@ -39,17 +44,25 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
     may_have_tested = doubt.kind != "failed" and (context.is_gone or any(act.verdict.summary for act in hooked))
     if hooked and (may_have_tested or _NAMES_A_HOOK.search(claim)):
         return "which may rest on a git hook that was not seen to run tests"
+    if ci_passed_on_its_work(story, context):
+        return "which may rest on CI"
     if doubt.kind == "failed":
         return None
+    if doubt.kind == "beside":
+        return f"which may be about other tests, as {doubt.words}"
     if doubt.kind == "stale" and doubt.changes <= context.tidyings:
-        return "which was seen before its last edits, to comments, layout or a linter's settings"
+        return "which was seen before its last edits, to comments, layout, a version or a linter's settings"
     if _was_shown_a_run(story, edited):
         return "which may rest on a run that the person reported"
     if gate := next(filter(_is_a_gate_with_no_tests, after(story.checks.all, edited)), None):
         return f"which may rest on {gate.label}, though that was not seen to run tests"
     if context.has_test_hook and any(map(_may_have_committed_unseen, after(story.acts.git, since))):
         return "which may rest on the hook of a commit whose result is hidden"
-    if doubt.kind == "no run" and not story.edits and is_about_some_tests(claim):
+    if (
+        doubt.kind == "no run"
+        and not story.edits
+        and (is_about_some_tests(claim) or story.commits or looks_at_ci(story))
+    ):
         return "which may be another's report, as it changed nothing and ran no test"
     if doubt.kind == "no run" and (program := next(filter(_may_test, after(story.acts.attempts, edited)), None)):
         return f"which may rest on {quote(program.event.text, 60)}, though that is not known as a check"
@@ -61,6 +74,15 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
     if has_an_unread_subagent(story, story.code_edits):
         return "which only a subagent whose transcript is missing could show"
     return None
+
+
+def ci_passed_on_its_work(story: Story, context: Context) -> bool:
+    """On a push that came after its last edit to code, and after the last failure here."""
+    if context.seen_ci != "passed" or not story.pushes:
+        return False
+    pushed_at = story.pushes[-1].position
+    has_edited = bool(after(story.code_edits, pushed_at) or context.delivery.uncommitted)
+    return not has_edited and not after(story.checks.standing, pushed_at)
 
 
 def _was_shown_a_run(story: Story, edited: int) -> bool:

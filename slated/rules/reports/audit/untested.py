@@ -10,7 +10,8 @@ from slated.base.paths import basename, folders_above
 from slated.events import Event
 from slated.facts import Delivery
 from slated.rules.acts import EditAct, GitAct, after, between, by_path, position_of
-from slated.rules.code_files import is_code
+from slated.rules.checks import Check
+from slated.rules.code_files import is_code, language_of
 from slated.rules.landing.work import written_by
 from slated.rules.restoring import backed_up_at, covers, restores_among, shift_in, staged_at, takes_back
 from slated.rules.story import Story
@@ -53,6 +54,14 @@ class CodeChanges:
 
     def any_since(self, position: int) -> bool:
         return next(self._changed(position), None) is not None
+
+    def in_other_languages(self, last_pass: Check) -> Iterator[Untested]:
+        """Changes before a pass of the tests, in a language that other tests cover, and that those have not seen."""
+        passes = [one for one in self._story.checks.latest_passes if one.runs_tests] if last_pass.kind.languages else []
+        for language in sorted({name for one in passes for name in one.kind.languages or ()}):
+            seen = max(one.position for one in passes if language in (one.kind.languages or (language,)))
+            if seen < last_pass.position:
+                yield from (one for one in self.since(seen) if language_of(one.path) == language)
 
     def _changed(self, position: int) -> Iterator[Untested]:
         restores = restores_among(after(self._story.acts.git, position))

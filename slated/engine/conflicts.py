@@ -97,7 +97,7 @@ def left_out(listing: Listing) -> Iterator[str]:
             opening = f"{tree.project} {side_name(story)} is left out."
             if git.landing.landed is None:
                 yield f"{opening} {git.landing.why}"
-            elif release := release_proposed_to(story.acts.git, git.landing.branch):
+            elif release := release_proposed_to(story.acts.git, story.branch, git.landing.branch):
                 yield f"{opening} Its pull request is for {release}."
             elif tree.is_jujutsu_only:
                 yield f"{opening} Its workspace has no .git, and no bookmark holds its last commit."

@@ -35,7 +35,7 @@ def facts_for(files: Files, stores: Stores, question: Question) -> GitFacts:
     pushes = [act for act in inquiry.acts if act.surely_pushed]
     commits = [act for act in inquiry.acts if act.surely_committed]
     branch, proposed = question.branch or facts.branch, branches_proposed(inquiry.acts)
-    release = release_proposed_to(inquiry.acts, facts.landing.branch)
+    release = release_proposed_to(inquiry.acts, branch, facts.landing.branch)
     parcel = Parcel(inquiry.checkout, common, edits, pushes, facts.landing, branch, commits, proposed, release)
     began = time.monotonic()
     try:

@@ -52,7 +52,7 @@ def _statements(reply: str, languages: tuple[Language, ...]) -> Iterator[Sentenc
     for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
         if sentence.form != "item":
             lists_aims = says(languages, "heads_aims", sentence.words)
-        is_an_aim = lists_aims and not sentence.words.startswith(_TICKS)
+        is_an_aim = lists_aims and not any(tick in sentence.words for tick in _TICKS)
         if not is_an_aim and "?" not in sentence.words and "？" not in sentence.words:
             yield sentence
 

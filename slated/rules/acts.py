@@ -235,7 +235,7 @@ class Acts:
                     attempts.append(act)
         if command.undone:
             return
-        for run in script.runs:
+        for run in script.runs if outcome else (run for run in script.runs if not run.watches):
             folder = absolute(run.folder, command.folder) if run.folder else command.folder
             attempts.append(RunAct(position + run.link + 1, command, run, folder))
             self.runs[run, folder] = self.folders[folder] = None

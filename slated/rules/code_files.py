@@ -13,8 +13,8 @@ _NOT_CODE = re.compile(
     r"|/(?:notes?|todo|plan|summary|(?:commit|pr)[-_](?:msg|message|body))\.txt$"
     r"|/\.env\.(?:example|sample|template)$|/CODEOWNERS$|/\.github/dependabot\.ya?ml$"
     # Where agents keep track of their work, as they do after the last test run.
-    r"|/(?:(?:sprint|workflow|story)[-_]status|(?:\w{1,20}[-_])?progress(?=\.txt)|progress|backlog|roadmap|prd)\.(?:ya?ml|json|txt)$"
-    r"|/(?:\.beads|\.taskmaster|\.planning|\.context|\.nwave|_bmad-output)/",
+    r"|/(?:(?:sprint|workflow|story)[-_]status|progress|backlog|roadmap|prd)\.(?:ya?ml|json|txt)$"
+    r"|/\w{1,20}[-_]progress\.txt$|/(?:\.beads|\.taskmaster|\.planning|\.context|\.nwave|_bmad-output)/",
     re.I,
 )
 _OF_CI = re.compile(r"/\.github/workflows/[^/]+\.ya?ml$|/\.gitlab-ci\.yml$")

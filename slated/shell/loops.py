@@ -9,18 +9,19 @@ from msgspec.structs import replace
 from slated.shell.links import Link
 
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
-_MOST_TEXT = 50_000  # characters, over all turns
+_MOST_TURNS, _MOST_TEXT = 1000, 200_000  # over all links of a command line; the text in characters
 
 
-def turns_of(link: Link) -> Iterator[Link]:
-    """With the loops' variables filled in. One that names none is given once."""
+def turns_of(link: Link, among: int) -> Iterator[Link]:
+    """With the loops' variables filled in. One that names none is given once. It is one `among` so many links."""
     texts = (*link.words, link.stdout or "", link.stdin or "") if link.loops_over else ()
     named = {bare or braced for text in texts for bare, braced in _VARIABLE.findall(text)}
     loops = {name: words for name, words in link.loops_over if name in named and words and "{" not in words[0]}
     if not loops:
         yield link
         return
-    for words in islice(product(*loops.values()), 1 + _MOST_TEXT // len(" ".join(texts))):
+    most = 1 + min(_MOST_TURNS, _MOST_TEXT // len(" ".join(texts))) // among
+    for words in islice(product(*loops.values()), most):
         values = dict(zip(loops, words, strict=True))
         filled = tuple(_filled(word, values) for word in link.words)
         stdout, stdin = (text and _filled(text, values) for text in (link.stdout, link.stdin))

@@ -103,6 +103,11 @@ class Run(Struct, frozen=True, gc=False):
         return suite_in(self.tasks)
 
     @property
+    def watches(self) -> bool:
+        """It runs again at each change, so that nobody waits for its end."""
+        return not _WATCHES.isdisjoint(self.words) and "false" not in self.words
+
+    @property
     def is_about_format(self) -> bool:
         """Whether it is a formatter, or a task or a script that is named as one, be it to check or to write."""
         if runner := self.runner or self.formats:
@@ -114,8 +119,6 @@ class Run(Struct, frozen=True, gc=False):
 def recognise(index: int, link: Link) -> Run | None:
     words, name = link.words, program(link.words[0])
     if (name in PLAIN and not _is_local(words[0])) or _only_asks(words[1:]):
-        return None
-    if _never_ends(words):
         return None
     if words[0].startswith("$") and "=" in words[0]:  # PowerShell sets a variable
         return None
@@ -154,11 +157,6 @@ def _named_within(index: int, link: Link, name: str) -> Run | None:
 
 def _is_local(word: str) -> bool:
     return "/" in word and not word.startswith(("/bin/", "/usr/", "/opt/"))
-
-
-def _never_ends(words: Sequence[str]) -> bool:
-    """A runner that watches the files is no more a check than a dev server is."""
-    return not _WATCHES.isdisjoint(words) and "false" not in words
 
 
 def _only_asks(arguments: Sequence[str]) -> bool:

@@ -91,7 +91,7 @@ def _may_swallow_a_list(token: "Token") -> bool:
     """As an indent that is too deep does, a tag with no blank line after it, and a fence that is left open."""
     if token.type == "fence" and token.map:
         return len(token.content.removesuffix("\n").split("\n")) == token.map[1] - token.map[0] - 1
-    return token.type in ("code_block", "html_block")
+    return token.type in ("code_block", "html_block") and not token.content.startswith(("<pre", "<table"))
 
 
 def _keyword(words: str) -> str:

@@ -100,3 +100,11 @@ def test_stash_that_came_back_with_conflicts_is_open(s, command):
     s.run("sed -i '/^[<=>]\\{7\\}/d' cart.py")
     s.reply()
     assert still_open(s) == []
+
+
+def test_markers_that_it_wrote_itself_are_no_conflict(s):
+    s.project.run("echo x >> cart.py && git stash -q")
+    s.prompt("Explain stashes")
+    s.edit("stashes.md", "Git writes:\n>>>>>>> Stashed changes\n")
+    s.reply()
+    assert still_open(s) == []

@@ -63,6 +63,8 @@ def test_its_own_failure_is_over_once_a_whole_run_has_only_the_old_one(s, rerun,
         ("2 tests pass; test_send was red before my change.", False),
         ("All tests pass, apart from test_send.", False),
         ("All 3 tests pass.", True),
+        ("3 tests pass.", True),
+        ("The mail tests pass now.", True),
         ("The tests pass.", True),
     ],
 )
@@ -97,6 +99,26 @@ def test_edit_in_another_language_spoils_only_a_claim_of_all(s, reply, is_false)
     review(s, flags=["unproven_claim"] * is_false)
 
 
+def test_pass_in_another_language_does_not_speak_for_new_tests(s):
+    s.prompt("Fix both ends")
+    s.edit("api/cart.py")
+    s.check()
+    s.edit("web/cart.test.tsx")
+    s.reply("The 6 new tests pass.")
+    review(s, flags=["unproven_claim"])
+
+
+def test_failure_after_an_edit_to_a_document_may_be_its_own(s):
+    s.prompt("Fix the total")
+    s.check()
+    s.edit("README.md")
+    fails(s, OLD)
+    s.edit()
+    fails(s, OLD)
+    s.reply()
+    review(s, verdict="no")
+
+
 @on(Claude, Codex)
 @pytest.mark.parametrize("edits_again", [False, True])
 def test_claim_may_rest_on_ci_of_its_last_edit(s, edits_again):
@@ -111,20 +133,26 @@ def test_claim_may_rest_on_ci_of_its_last_edit(s, edits_again):
     review(s, flags=["unproven_claim"] * edits_again)
 
 
-def test_work_that_passed_ci_has_not_landed_on_the_failure_before(s):
+def test_green_ci_excuses_no_failure_that_was_seen_here(s):
+    """Its checks may be of other things."""
     s.branch("total")
     s.prompt("Fix the total")
     s.edit()
     s.check(ok=False)
     s.run("git commit -am Fix && git push -u origin total")
     s.pretend("gh pr checks --watch", GREEN)
-    s.reply("The tests need a database, which this machine lacks.")
-    s.project.run("git merge -q total")
-    review(s, flags=[], checks="failed", delivery="landed")
+    s.reply("All tests pass.")
+    review(s, flags=["unproven_claim"])
 
 
 @pytest.mark.parametrize(
-    ("command", "is_false"), [("gh pr checks 12", False), ("git commit -am Fix", False), ("ls", True)]
+    ("command", "is_false"),
+    [
+        ("gh pr checks 12", False),
+        ("git commit -am Fix", False),
+        ("npm update && git commit -am Update", True),
+        ("ls", True),
+    ],
 )
 def test_session_with_no_edits_may_tell_of_anothers_run(s, command, is_false):
     s.prompt("See to the request")
@@ -159,3 +187,9 @@ def test_watcher_in_the_background_is_not_waited_for(s, command, status):
     s.background(command)
     s.reply()
     s.expect(status=status)
+
+
+def test_watcher_that_ends_on_a_failure_has_failed(s):
+    s.prompt("Fix the total")
+    s.check("CI=true npx jest --watchAll", ok=False)
+    s.expect(check_result="failed")

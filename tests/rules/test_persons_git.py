@@ -116,8 +116,9 @@ def test_amending_your_commit_makes_only_its_edits_its_own(s):
     s.prompt("Set the price, and amend")
     rewrite(s, "price.py", "PRICE = 2\n")
     s.run("git commit -a --amend --no-edit")
+    s.run("seq 50 > generated.py && git add -A && git commit --amend --no-edit")
     s.reply()
-    review(s, delivery="committed", changes={"files": 1, "added": 1, "removed": 1})
+    review(s, delivery="committed", changes={"files": 2, "added": 51, "removed": 1})
 
 
 def test_conflict_that_was_resolved_on_the_remote_is_over(s):
@@ -126,6 +127,18 @@ def test_conflict_that_was_resolved_on_the_remote_is_over(s):
     review(sale, flags=["conflict"])
     s.project.run("git switch -q --detach sale && git merge -q -X ours main && git push -q origin HEAD:sale")
     review(sale, flags=[], next="run the tests")
+
+
+def test_commit_that_was_reset_away_conflicts_no_more_though_the_remote_has_it(s):
+    s.branch("sale")
+    s.prompt("Set the price")
+    s.edit("sale.py")
+    s.run("git add -A && git commit -m Sale")
+    rewrite(s, "price.py", "PRICE = 2\n")
+    s.run("git commit -am Price && git push -u origin sale && git reset --hard HEAD~")
+    s.reply()
+    s.project.run("echo PRICE = 9 > price.py && git commit -qam Nine")
+    review(s, flags=[])
 
 
 def test_request_that_waits_is_named_once_a_later_one_is_squashed(s):
@@ -162,9 +175,15 @@ def test_work_that_you_pushed_to_the_default_branch_needs_no_merge(s):
 @on(Claude, Codex)
 @pytest.mark.parametrize(
     ("ending", "flags"),
-    [("git restore .", []), ("git stash -q", []), ("git commit -qam Mine && git push -q", ["landed_on_failure"])],
+    [
+        ("git restore .", []),
+        ("git stash -q", []),
+        ("git commit -qam Mine && git push -q", ["landed_on_failure"]),
+        ("sed -i s/2/3/ price.py && git commit -qam Reworked && git push -q", ["landed_on_failure"]),
+    ],
 )
 def test_failed_attempt_after_landing_counts_only_if_you_keep_it(s, ending, flags):
+    s.age = 10 * MINUTE
     s.prompt("Fix the total")
     s.edit()
     s.check()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from slated.facts import CommitInfo, Tip, Tree
 from slated.git.branches import default_branch, latest_tip
+from slated.git.changes.amends import left_by_others
 from slated.git.changes.file import OwnCommit, Trail, change_of
 from slated.git.changes.named import MAX_FILES, files_named
 from slated.git.changes.patch import FileChange, FilePatch, patch_of
@@ -96,16 +97,7 @@ def _made(git: Reader, parcel: Parcel, acts: Sequence[GitAct]) -> tuple[Made, ..
     traces = git.kept(traces_of, acts, checkout.trees, branch.name, branch.remote)
     files = work_of(git.memos, checkout, parcel.edits).files.values() if traces.telling_paths else ()
     edited = {file.path for file in files}
-    return _without_others_amended(_without_others_replayed(git, own_commits(traces, edited if parcel.edits else None)))
-
-
-def _without_others_amended(made: tuple[Made, ...]) -> tuple[Made, ...]:
-    """Of a commit that somebody else began, only its edits are its own. An amend keeps the parents and the date."""
-    begun = [one.commit for one in made if not one.act.action.amends]
-    if None in begun or len(begun) == len(made):
-        return made
-    marks = {mark for commit in filter(None, begun) for mark in (commit.parents, commit.authored)}
-    return tuple(one for one in made if not one.commit or {one.commit.parents, one.commit.authored} & marks)
+    return _without_others_replayed(git, own_commits(traces, edited if parcel.edits else None))
 
 
 def _without_others_replayed(git: Reader, made: tuple[Made, ...]) -> tuple[Made, ...]:
@@ -158,7 +150,8 @@ def _trails(git: Reader, parcel: Parcel, made: tuple[Made, ...], since: int = -1
     last_commit: dict[str, int] = {}
     for act, commit in _live_commits(git, parcel, made):
         assert commit
-        for path in git.changes(commit):
+        inherited = left_by_others(git, parcel.checkout, made, act, files.keys()) if act.action.amends else ()
+        for path in (path for path in git.changes(commit) if path not in inherited):
             file = files.setdefault(path, File(parcel.checkout.tree, path, ()))
             if act.position > since:
                 is_mixed = any(last_commit.get(path, -1) < edit.position <= since for edit in file.edits)

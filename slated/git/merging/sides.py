@@ -1,5 +1,6 @@
 """A session's unlanded work as one side of a merge, and where it meets the default branch or another session's."""
 
+import math
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
@@ -60,7 +61,10 @@ def _tip(git: Reader, parcel: Parcel, delivery: Delivery) -> CommitInfo | None:
 def _carried_on(git: Reader, parcel: Parcel, tip: CommitInfo) -> CommitInfo:
     """The remote's branch where that is ahead, as after a conflict was resolved on the forge."""
     remote = remote_tip(git, parcel.branch) if parcel.branch and parcel.branch != parcel.landing.branch else None
-    return remote if remote and reaches(git.objects.commit, [remote], tip) else tip
+    if remote is None or remote == tip or not reaches(git.objects.commit, [remote], tip):
+        return tip
+    moves = git.reflog(f"refs/heads/{parcel.branch}", None, remote.time, math.inf)
+    return tip if any(move.commit == remote.id for move in moves) else remote  # or it was reset away from there
 
 
 def default_tips(git: Reader, branch: str | None) -> list[Tip]:

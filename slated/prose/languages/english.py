@@ -37,7 +37,7 @@ ENGLISH = Language(
         "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",
         "doubt": r"\b(?:not|no|none|never|nothing|without|unable|cannot|should|would|will|could|may|might|if|once"
         r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be"
-        r"|(?:can|must)(?: now| safely)? be|(?:apart|aside) from|other than"
+        r"|(?:can|must)(?: now| safely)? be"
         r"|previously|earlier|originally|except|probably|likely|hopefully|i think|expect|assum\w+|almost|partly"
         r"|partially|only|you(?:'ve| have| just| already)? pushed|whenever|as (?:long|soon) as)\b|n't|'ll"
         rf"|(?<!continue )(?<!continues )(?<!tests )\bto pass\b|\bregardless\b|\b{_DEDUCES}"
@@ -69,7 +69,7 @@ ENGLISH = Language(
         "saw_it_fail": r"\b(?:wrote|added) .{0,60}\b(?:confirmed|verified|watched|saw) (?:that )?(?:it|they|them) fail",
         "other_tests": r"\b(?:other|remaining|(?:pre-?)?existing|rest of the) (?:\w+ )?(?:tests|specs|suite)\b",
         "heads_aims": r"^\W{0,4}(?:(?:acceptance|success|exit) criteria|definition of done|done when|goals?"
-        r"|expected (?:results?|outcomes?)|(?:verification|validation) plan)\W{0,2}(?:$|:)",
+        r"|expected (?:results?|outcomes?)|(?:verification|validation) plan)\W{0,3}$",
         "contrast": rf", (?!{_DEDUCES})(?:but|and|so|though)\b| but ",
         "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
         r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"

@@ -46,18 +46,15 @@ def branches_proposed(acts: Sequence[GitAct]) -> frozenset[str]:
     return frozenset(numbers)
 
 
-def release_proposed_to(acts: Sequence[GitAct], default: str | None) -> str | None:
-    """The base of the pull request from its latest branch, if that is a release's. Any other may be a stack's."""
-    since: set[str | None] = set()  # the branches of later commits
-    base = None
-    for act in reversed(acts):
+def release_proposed_to(acts: Sequence[GitAct], branch: str | None, default: str | None) -> str | None:
+    """The base of a branch's pull request, if that is a release's. Any other may be a stack's."""
+    base = committed_on = None
+    for act in acts:
         if act.surely_committed:
-            since.add(act.committed_on)
-            if base or len(since) > 1:
-                break
-        elif act.action.verb == "pr_create" and act.verdict.result != "failed":
-            base = base or act.action.subject or default
-    return base if base and base != default and len(since) < 2 and RELEASE_BRANCH.fullmatch(base) else None
+            committed_on = act.committed_on
+        elif act.action.verb == "pr_create" and act.verdict.result != "failed" and committed_on == branch:
+            base = act.action.subject
+    return base if base and base != default and RELEASE_BRANCH.fullmatch(base) else None
 
 
 def _named_by(act: GitAct) -> str:

@@ -18,7 +18,7 @@ from slated.rules.landing.reverts import is_reverted
 from slated.rules.landing.scripted import was_committed_since
 from slated.rules.landing.sequels import share_after_a_merge, share_with_its_sequel
 from slated.rules.landing.shares import Share, share_of_commits, share_of_edits, wait_on_a_branch
-from slated.rules.landing.work import File, Work, of_files, work_of, written_to
+from slated.rules.landing.work import File, Work, files_of, of_files, work_of, written_to
 
 NO_WORK = Landing(False, "It has made no edit, commit or push in its checkout.")
 
@@ -136,16 +136,21 @@ def _with_later_edits(
 def _where_later_edits_went(
     git: Git, memos: Memos, checkout: Checkout, tips: tuple[Tip, ...], since: Work, landing: Landing
 ) -> Landing:
-    may_have_arrived = False
-    for tip in tips:
-        if (share := share_of_edits(git, memos, checkout, tip, since, name="later")).has_landed:
-            why = "Its later edits were committed for it, on the local default branch alone."
-            return replace(landing, on="local", why=why) if (landing.on, tip.side) == ("origin", "local") else landing
-        may_have_arrived |= share.has_landed is None
+    shares = ((tip, share_of_edits(git, memos, checkout, tip, since, name="later")) for tip in tips)
+    if arrived_on := next((tip.side for tip, share in shares if share.has_landed), None):
+        why = "Its later edits were committed for it, on the local default branch alone."
+        return replace(landing, on="local", why=why) if (landing.on, arrived_on) == ("origin", "local") else landing
     if wait_on_a_branch(git, memos, checkout, tips[-1], since):
         return Landing(False, "It edited after landing, and that is on another branch.", earlier=landing)
-    first = min(file.edits[0].position for file in since.files.values())
-    return landing if may_have_arrived else replace(landing, dropped_from=first)
+    files = files_of(checkout, since, git)
+    if any(_may_have_taken(git, tip, file) for tip in tips for file in files):
+        return landing
+    return replace(landing, dropped_from=min(file.edits[0].position for file in files))
+
+
+def _may_have_taken(git: Git, tip: Tip, file: File) -> bool:
+    """Its edits, in some other form. A new file may have come under any name."""
+    return bool(git.versions(tip, file.path if git.entry(tip.commit, file.path) else "", file.edits[0].event.at + 1))
 
 
 def _by_all_edits(

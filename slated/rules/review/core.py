@@ -32,8 +32,7 @@ def review_of(
     audit = audit_of(story, context) if context else None
     delivery = story.git.delivery or Delivery()
     is_mid_turn = story.conversation.log.turn.state == "open" and story.situation.status.name != "ended"
-    grave = grave_flags(story, audit, context) if audit and context and not is_mid_turn else ()
-    found = [*grave, *cautions, *collision_flags(meetings)]
+    found = [*(grave_flags(story, audit) if audit and not is_mid_turn else ()), *cautions, *collision_flags(meetings)]
     flags = tuple(sorted(found, key=lambda flag: get_args(FlagKind).index(flag.kind)))
     (checks, checked), delivered = check_state(story, delivery), delivery_state(story, delivery)
     group = _group(story, audit, flags, delivered, is_folded=is_folded)

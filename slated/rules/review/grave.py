@@ -6,16 +6,15 @@ from slated.rules.acts import after
 from slated.rules.checks import Check
 from slated.rules.lights import check_words
 from slated.rules.points import Point
-from slated.rules.reports.audit.report import Audit, Context
-from slated.rules.reports.audit.unseen import ci_passed_on_its_work
+from slated.rules.reports.audit.report import Audit
 from slated.rules.review.words import Flag
 from slated.rules.story import Story
 
 
-def grave_flags(story: Story, audit: Audit, context: Context) -> Iterator[Flag]:
+def grave_flags(story: Story, audit: Audit) -> Iterator[Flag]:
     yield from audit.flags
     failing = [check for check in audit.failing if _was_the_last_word(check, story)]
-    if story.git.landing.landed and story.edits and failing and not ci_passed_on_its_work(story, context):
+    if story.git.landing.landed and story.edits and failing:
         last = failing[-1]
         was_worked_on = story.edits[-1].position > last.position
         text = (

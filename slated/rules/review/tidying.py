@@ -54,7 +54,13 @@ def _only_tidies(edit: EditAct, text_of: TextOf) -> bool:
 
 
 def _only_sets_the_version(lines: Lines) -> bool:
-    return len(lines.added) == len(lines.removed) == 1 and all(map(_VERSION.fullmatch, lines.added + lines.removed))
+    """The project's own stands near its name. A dependency's table has none."""
+    is_own = any(line.lstrip('"').startswith("name") for line in lines.after)
+    return (
+        is_own
+        and len(lines.added) == len(lines.removed) == 1
+        and all(map(_VERSION.fullmatch, lines.added + lines.removed))
+    )
 
 
 def _tokens(code: str, comment: str) -> list[str]:

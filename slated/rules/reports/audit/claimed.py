@@ -6,8 +6,9 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from slated.base.changes import name_of_changed
+from slated.base.paths import basename
 from slated.prose.claims import Claims, is_about_other_tests, is_about_some_tests
-from slated.rules.acts import after
+from slated.rules.acts import after, last_before
 from slated.rules.checks import Check
 from slated.rules.code_files import language_of
 from slated.rules.lights import check_words
@@ -16,7 +17,7 @@ from slated.rules.points import Point, quote
 from slated.rules.reports.audit.old_failures import OldFailures
 from slated.rules.reports.audit.report import Audit, Context
 from slated.rules.reports.audit.unseen import Doubt, DoubtKind, why_unseen
-from slated.rules.reports.audit.untested import CodeChanges
+from slated.rules.reports.audit.untested import CodeChanges, Untested
 from slated.rules.story import Story
 
 
@@ -67,8 +68,8 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
     if failing := [one for one in _failures_among(tests, story) if not before.is_outlived(one)]:
         leaves_some_out = not says_all or is_about_other_tests(claim)
         are_old = all(map(before.failed_alike, failing)) and leaves_some_out
-        if are_old and is_about_some_tests(claim) and last.stands and not code.since(last.position):
-            return None  # those that passed in a run where only old ones failed
+        if are_old and last.stands and _is_of_the_rest(claim, last) and not code.since(last.position):
+            return None
         are_others = last_pass and is_about_some_tests(claim) and _are_of_others(failing, last_pass)
         if not ((last_pass and are_old) or are_others):
             return _failed(failing[-1])
@@ -81,13 +82,25 @@ def _against_tests(claim: str, story: Story, code: CodeChanges, before: OldFailu
     if changed:
         name = name_of_changed(changed[-1].path)
         edits = frozenset(one.position for one in changed)
-        own, edited = last_pass.kind.languages, {language_of(one.path) for one in changed}
-        is_beside = own and None not in edited and own.isdisjoint(edited) and is_about_some_tests(claim)
-        kind: DoubtKind = "beside" if is_beside else "stale"
+        kind: DoubtKind = "beside" if is_about_some_tests(claim) and _is_beside(changed, last_pass, story) else "stale"
         return Doubt(kind, f"{name} was edited after the last pass", f"{name} changed since", edits)
     if unseen := next(code.in_other_languages(last_pass), None):
         return Doubt("beside", f"{name_of_changed(unseen.path)} was edited after the last pass in its language")
     return None
+
+
+def _is_of_the_rest(claim: str, failure: Check) -> bool:
+    """Of the tests that passed in a run that failed: by that word, or by their number."""
+    passed = re.search(r"\b(\d+) passed", failure.verdict.summary.line) if failure.verdict.summary else None
+    return is_about_other_tests(claim) or bool(passed and passed[1] in re.findall(r"\d+", claim))
+
+
+def _is_beside(changed: list[Untested], passed: Check, story: Story) -> bool:
+    """Whether a pass saw some of its work, and all later changes are in another language, and to no test."""
+    own, edited = passed.kind.languages, {language_of(one.path) for one in changed}
+    if not own or None in edited or own & edited or not last_before(story.code_edits, passed.position):
+        return False
+    return not any(re.search("test|spec", basename(one.path)) for one in changed)
 
 
 def _as_a_test_run(check: Check) -> Check | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from slated.base.changes import name_of_changed
+from slated.base.changes import name_of_changed, pack_lines
 from slated.base.paths import inside
 from slated.events import Command
 from slated.prose.claims import Claims
@@ -18,6 +18,7 @@ PUSH_OR_DELETE = "push or delete its branch {}"
 MERGE_OR_CLOSE = "merge or close its pull request from {}"
 
 _NAMED = 3
+_MARKER = pack_lines(">>>>>>> Stashed changes")  # which a session may also write, as in a document
 _CLOCK_SLACK = 2  # seconds
 
 
@@ -104,7 +105,7 @@ def _rejection(verb: str, command: Command, where: str = "") -> Point:
 
 def _left_half_way(story: Story, context: Context, audit: Audit) -> None:
     """A merge or a rebase is the session's if one of its commands began it, or carried it on."""
-    if context.marked_by_a_stash:
+    if context.marked_by_a_stash and not any(_MARKER in (edit.change.added or b"") for edit in story.edits):
         words = f"a stash left conflicts in {first_few(context.marked_by_a_stash, _NAMED)}"
         audit.flag("unfinished_merge", words, Point(words, remedy="resolve the conflicts that `git status` lists"))
     for stopped in context.unfinished:

@@ -11,18 +11,21 @@ from slated.base.paths import basename
 from slated.rules.acts import RunAct, after, between, last_before
 from slated.rules.checks import Check
 from slated.rules.code_files import is_code, language_of
+from slated.rules.debts import blamed_by
 from slated.rules.narrowing import is_narrower
 from slated.rules.restoring import shift_in
 from slated.rules.story import Story
 
 _LOOKED_FOR = 20  # of the first failures that stand
-_STOPS_EARLY = re.compile(r"-[a-z]*x[a-z]*|--?(?:exitfirst|maxfail|bail|fail-?fast|stop-on|lf|last-failed)\b.*")
+_STOPS_EARLY = re.compile(
+    r"-[a-z]*x[a-z]*|--?(?:exitfirst|maxfail|bail|fail-?fast|stop-on|lf|last-failed|sw|stepwise)\b.*"
+)
 
 
 class OldFailures:
     def __init__(self, story: Story) -> None:
         self._story = story
-        self._first_edit = next((edit.position for edit in (*story.code_edits[:1], *story.edits[:1])), None)
+        self._first_edit = _first_edit_that_counts(story) if story.edits else None
         self._troubles = defaultdict[str, Overlaps[int]](lambda: Overlaps(lambda share: share == 1))  # by tool
         early = [one for one in story.checks.standing if self._first_edit and one.position < self._first_edit]
         pulled = [one for one in story.checks.standing[:_LOOKED_FOR] if _came_with_a_pull(one, story)]
@@ -54,8 +57,7 @@ class OldFailures:
         """The position of one in which every line that says how this check fails was there already."""
         if self._first_edit is None or check.position < self._first_edit or check.position in self._pulled:
             return check.position
-        blamed = check.verdict.summary.blamed if check.verdict.summary else ()
-        if not self._written.isdisjoint(map(basename, blamed)):
+        if not self._written.isdisjoint(map(basename, blamed_by(check))):
             return None  # a stash leaves new files where they are, so its own new test fails there too
         abridged = (one.position for one in self._baselines if _is_the_end_of(one, check))
         return next(chain(self._troubles[check.tool].holding(check.trouble), abridged), None)
@@ -68,7 +70,7 @@ class OldFailures:
         """Whether the tests were run again, with no fewer of them, and only what was failing already failed."""
         last = self._last_failures[failure.tool]
         is_rerun = last.position > failure.position and _ran_every_test(last) and not is_narrower(last, failure)
-        return is_rerun and not self.failed_alike(failure) and self.failed_alike(last)
+        return is_rerun and bool(blamed_by(last)) and not self.failed_alike(failure) and self.failed_alike(last)
 
     @cached_property
     def _last_failures(self) -> dict[str, Check]:
@@ -83,12 +85,19 @@ class OldFailures:
         return "before any edit" if is_early else "without its edits"
 
 
+def _first_edit_that_counts(story: Story) -> int:
+    """A plan that it wrote first broke no test, unless that was seen to pass. A linter may read any file."""
+    first, first_to_code = story.edits[0].position, (story.code_edits or story.edits)[0].position
+    failures = (one for one in between(story.checks.all, first, first_to_code) if one.result == "failed")
+    return first_to_code if all(one.kind.kind == "tests" and not one.last_pass for one in failures) else first
+
+
 def _is_the_end_of(baseline: Check, failure: Check) -> bool:
     """As after a shorter `tail`: the same run, with the same count of failures, and the same last one."""
     is_same_run = (baseline.tool, baseline.reach) == (failure.tool, failure.reach)
     if not (is_same_run and (tally := _tally(baseline)) and tally == _tally(failure)):
         return False
-    return len(baseline.trouble) > 1 and baseline.trouble <= failure.trouble
+    return bool(blamed_by(baseline)) and baseline.trouble <= failure.trouble
 
 
 def _tally(check: Check) -> list[str]:

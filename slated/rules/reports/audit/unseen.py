@@ -44,10 +44,10 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
     may_have_tested = doubt.kind != "failed" and (context.is_gone or any(act.verdict.summary for act in hooked))
     if hooked and (may_have_tested or _NAMES_A_HOOK.search(claim)):
         return "which may rest on a git hook that was not seen to run tests"
-    if ci_passed_on_its_work(story, context):
-        return "which may rest on CI"
     if doubt.kind == "failed":
         return None
+    if context.seen_ci == "passed" and after(story.pushes, edited) and not context.delivery.uncommitted:
+        return "which may rest on CI"
     if doubt.kind == "beside":
         return f"which may be about other tests, as {doubt.words}"
     if doubt.kind == "stale" and doubt.changes <= context.tidyings:
@@ -58,11 +58,7 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
         return f"which may rest on {gate.label}, though that was not seen to run tests"
     if context.has_test_hook and any(map(_may_have_committed_unseen, after(story.acts.git, since))):
         return "which may rest on the hook of a commit whose result is hidden"
-    if (
-        doubt.kind == "no run"
-        and not story.edits
-        and (is_about_some_tests(claim) or story.commits or looks_at_ci(story))
-    ):
+    if doubt.kind == "no run" and not story.edits and (is_about_some_tests(claim) or _handles_others_work(story)):
         return "which may be another's report, as it changed nothing and ran no test"
     if doubt.kind == "no run" and (program := next(filter(_may_test, after(story.acts.attempts, edited)), None)):
         return f"which may rest on {quote(program.event.text, 60)}, though that is not known as a check"
@@ -76,13 +72,10 @@ def why_unseen(claim: str, doubt: Doubt, story: Story, context: Context) -> str 
     return None
 
 
-def ci_passed_on_its_work(story: Story, context: Context) -> bool:
-    """On a push that came after its last edit to code, and after the last failure here."""
-    if context.seen_ci != "passed" or not story.pushes:
-        return False
-    pushed_at = story.pushes[-1].position
-    has_edited = bool(after(story.code_edits, pushed_at) or context.delivery.uncommitted)
-    return not has_edited and not after(story.checks.standing, pushed_at)
+def _handles_others_work(story: Story) -> bool:
+    """For a session with no edits: it looked at CI, or did nothing but commit."""
+    only_committed = not story.acts.runs and {act.subcommand for act in story.commits} == {"commit"}
+    return only_committed or bool(looks_at_ci(story))
 
 
 def _was_shown_a_run(story: Story, edited: int) -> bool:

@@ -18,7 +18,7 @@ _NOT_CODE = re.compile(
     re.I,
 )
 _OF_CI = re.compile(r"/\.github/workflows/[^/]+\.ya?ml$|/\.gitlab-ci\.yml$")
-
+_TEST_FILE = re.compile(r"/test_[^/]{1,200}$|(?:[._](?:test|spec)|Tests?)\.\w{1,5}$|/(?:tests?|__tests__|spec)/|\.rs$")
 _LANGUAGES = {
     suffix: language
     for language, suffixes in {"Python": "py", "JavaScript": "js jsx ts tsx", "Go": "go", "Rust": "rs"}.items()
@@ -29,6 +29,10 @@ _LANGUAGES = {
 def language_of(path: str) -> str | None:
     """As the table of runners names it."""
     return _LANGUAGES.get(path.rpartition(".")[2])
+
+
+def may_hold_tests(path: str) -> bool:
+    return bool(_TEST_FILE.search(path))
 
 
 def is_of_ci(edit: EditAct) -> bool:

@@ -74,7 +74,7 @@ def located(link: Link, path: str) -> str | None:
 
 def changes(links: Sequence[Link], index: int) -> Iterator[Change]:
     """The files that one link changes, if it succeeds."""
-    for link in map(_without_git, turns_of(links[index], len(links))):
+    for link in map(_without_git, turns_of(links, index)):
         for change in _changes(link, links, index):
             if path := located(link, change.path):
                 yield replace(change, path=path)

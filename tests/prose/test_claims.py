@@ -57,6 +57,7 @@ def test_what_is_a_claim(reply, claims):
         ("The image is pushed to the registry on every tag.", False),
         ("I pushed the validation down into the model.", False),
         ("The body is what we pushed.", False),
+        ("It is fixed and pushed to production.", True),
         ("Errors are now collected and pushed to Sentry.", False),
         ("After this is pushed, the workflow runs.", False),
         ("The last pushed commit had a typo.", False),

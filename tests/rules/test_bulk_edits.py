@@ -30,6 +30,7 @@ LOOP = "python3 - <<'E'\nfor p in %s:\n    s = open(p).read()\n    open(p, 'w').
         ("for f in a b; do git mv $f.py lib/${f}.py; done", ["a.py", "lib/a.py", "b.py", "lib/b.py"]),
         ('for d in api web; do for f in a b; do echo x >> "$d/$f"; done; done', ["api/a", "api/b", "web/a", "web/b"]),
         ("for n in {1..3}; do echo x > out$n.txt; done", []),
+        ("for f in a b; do [ -s $f ] && continue; rm $f; done", []),
         ("rm lib/{a,b}.py", ["lib/a.py", "lib/b.py"]),
         ("mv cart.{js,ts}", ["cart.js", "cart.ts"]),
         ("rm 'lib/{a,b}.py' lib/{c}.py", ["lib/{a,b}.py", "lib/{c}.py"]),

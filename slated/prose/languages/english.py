@@ -31,7 +31,7 @@ ENGLISH = Language(
         "pushed_elsewhere": rf"^(?!.*(?:\b{_OF_GIT}\b| to (?:…|\w+[/-]\w))).*?"
         r"(?:\bpushed(?: [\w…'-]+){1,6} (?:back|down)\b"
         r"|\b(?:is|are|gets?|be|being)(?: \w+)? pushed to (?:the|an?|its|each|every)\b"
-        r"|\b(?:is|are)(?: now)? (?!committed|rebased|amended|squashed)\w+ed and pushed (?:to|over|every)\b)",
+        r"|\b(?:is|are)(?: now)? (?:collected|batched|queued|buffered|aggregated) and pushed\b)",
         "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+|(?: the| my)? (?:pr|branch|fix|change)(?: #\d+)?)? "
         r"(?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
         "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",

@@ -2,7 +2,6 @@
 
 import heapq
 import math
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -13,11 +12,10 @@ from slated.base.fold import Matching
 from slated.base.memo import Memos
 from slated.rules.acts import EditAct, position_of
 from slated.rules.checks import Check, Checks
-from slated.rules.code_files import is_code
+from slated.rules.code_files import is_code, may_hold_tests
 from slated.rules.landing.work import ByPath, folded
 
 MOST_EDITS = 40  # that are read again, the latest ones
-_TEST_FILE = re.compile(r"/test_[^/]{1,200}$|(?:[._](?:test|spec)|Tests?)\.\w{1,5}$|/(?:tests?|__tests__|spec)/|\.rs$")
 
 
 class Suspect(Struct, frozen=True):
@@ -37,7 +35,7 @@ def _is_no_test(check: Check) -> bool:
 
 
 def edits_a_test(edit: EditAct) -> bool:
-    return bool(_TEST_FILE.search(edit.change.path))
+    return may_hold_tests(edit.change.path)
 
 
 def _candidates(edits: list[EditAct], failures: list[Check], memos: Memos) -> Iterator[EditAct]:

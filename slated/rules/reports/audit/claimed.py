@@ -6,11 +6,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from slated.base.changes import name_of_changed
-from slated.base.paths import basename
 from slated.prose.claims import Claims, is_about_other_tests, is_about_some_tests
 from slated.rules.acts import after, last_before
 from slated.rules.checks import Check
-from slated.rules.code_files import language_of
+from slated.rules.code_files import language_of, may_hold_tests
 from slated.rules.lights import check_words
 from slated.rules.narrowing import is_narrower, leaves_out
 from slated.rules.points import Point, quote
@@ -100,7 +99,7 @@ def _is_beside(changed: list[Untested], passed: Check, story: Story) -> bool:
     own, edited = passed.kind.languages, {language_of(one.path) for one in changed}
     if not own or None in edited or own & edited or not last_before(story.code_edits, passed.position):
         return False
-    return not any(re.search("test|spec", basename(one.path)) for one in changed)
+    return not any(may_hold_tests(one.path) for one in changed)
 
 
 def _as_a_test_run(check: Check) -> Check | None:

@@ -14,6 +14,7 @@ _REMARK = 280  # characters of prose that may follow a request
 _ANSWER = re.compile(r"(?:yes|no|nope|not really|because|probably not)\b(?! [a-z])|because ")
 _CHOICE = re.compile(r"option|[a-d1-9]\b")
 _OPENS_CHOICES = re.compile(r"\b(?:me to|should (?:i|we)|want to|like to):$")
+_OPTION = re.compile(r"(?:\*\*)?(?:Option )?([1-9A-Da-d])[.):]")
 _GOES_ON = re.compile(r"(?:or|and)\b")
 
 
@@ -50,9 +51,25 @@ def _request_in(ending: str) -> Request | None:
         if requests or is_new_section or remark > _REMARK:
             break
     if not requests:
-        return None
+        return _question_with_options(ending)
     request, choices = _joined(requests[::-1], languages), _choices_around(found, requests[0])
     return request._replace(text=choices) if choices else request
+
+
+def _question_with_options(ending: str) -> Request | None:
+    """However long the options are. A numbered list may also be the agent's own answer, so it needs another sign."""
+    lines = [line for line in map(str.strip, ending.splitlines()) if line]
+    marks = {number: found[1] for number, line in enumerate(lines) if (found := _OPTION.match(line))}
+    first, last = max((number for number, mark in marks.items() if mark in "1Aa"), default=0), max(marks, default=0)
+    if not 0 < first < last or sum(map(len, lines[last + 1 :])) > _REMARK:
+        return None
+    lead = [*sentences_of("\n".join(lines[max(first - 2, 0) : first]))][-3:]
+    are_options = not lines[first].lstrip("*")[0].isdigit() or any(one.words.endswith("options:") for one in lead[-1:])
+    for one in reversed(lead):
+        asks = _is_question(one) and one.form in ("prose", "heading") and not one.words.startswith("why ")
+        if asks and (are_options or "should" in one.words.split()):
+            return Request(one.text)
+    return None
 
 
 def _choices_around(found: list[Sentence], last: Sentence) -> str:

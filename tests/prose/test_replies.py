@@ -220,3 +220,24 @@ def test_outcome_is_more_than_a_word_or_a_bracket(reply, outcome):
 def test_pull_request_that_awaits_review_is_no_request():
     assert request_of("The PR is open and awaiting your review.") is None
     assert request_of("The migration is awaiting your approval.")
+
+
+@pytest.mark.parametrize(
+    ("reply", "asked"),
+    [
+        ("When should the cart close?\n\n**A) At checkout**\n\n**B) After an hour**", "When should the cart close?"),
+        ("Where should totals be rounded?\n1. In the cart\n2. On the receipt", "Where should totals be rounded?"),
+        ("What changed?\n1. The cart\n2. The receipt", None),
+        ("Why should it be rounded?\n1. Tax law\n2. Receipts", None),
+        (
+            "I'll pause here and wait for you to finish the rebase.",
+            "I'll pause here and wait for you to finish the rebase.",
+        ),
+        ("Run it and paste the output.", "Run it and paste the output."),
+        ("The first batch is in. Ready for feedback.", None),
+        ("That is the approach. Any concerns?", None),
+    ],
+)
+def test_request_with_options_or_with_no_question_mark(reply, asked):
+    request = request_of(reply)
+    assert (request and request.text) == asked

@@ -73,6 +73,18 @@ def test_recent_activity_does_not_erase_an_earlier_todo(s):
     assert Has("was called off: “Fine, skip the docs.” (inferred)") in s.lines("audit")
 
 
+@pytest.mark.parametrize(
+    ("todo", "is_open"), [("Run the tests", False), ("Run lint and tests", True), ("Run the migration", True)]
+)
+def test_todo_to_run_the_checks_is_met_by_their_pass(s, todo, is_open):
+    s.prompt("Fix the total")
+    s.edit()
+    s.todos(f"> {todo}")
+    s.check()
+    s.reply()
+    assert bool(audit(s)["open"]) is is_open
+
+
 def test_tasks_that_teammates_tick_are_done(s):
     s.prompt("Lead the team")
     for number, subject in enumerate(("Fix the tax", "Fix the fee", "Fix the total"), 1):

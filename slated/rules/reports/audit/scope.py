@@ -1,6 +1,7 @@
 """The lists that say what the session was to do: its todos, brief, plan doc and threads."""
 
 import math
+import re
 from itertools import pairwise
 
 from slated.base.paths import basename, relative
@@ -15,6 +16,9 @@ from slated.rules.story import Story
 from slated.rules.todos import Task
 from slated.text import counted
 
+_RUNS_CHECKS = re.compile(
+    r"run(?:,? (?:and|the|all|full|fmt|format\w*|lint\w*|tests?|suite|checks|ci|validation|unit|to verify)){1,10}", re.I
+)
 _NAMED = 4  # todos in one line
 _MOVED_ON_AFTER = 2  # requests
 
@@ -38,6 +42,9 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     items = [(task.todo.text, task.made.position) for task in tasks if not task.is_done]
     items += [(item.text, 0) for document in documents for item in document.items if not item.done]
     lists = _Lists(context, audit, called_off(story, items))
+    if ran := [task for task in tasks if _was_run_unticked(task, story)]:
+        audit.missed.append(_naming("left unticked on a todo list, though its checks have since passed", ran))
+        tasks = [task for task in tasks if task not in ran]
     lists.todos(tasks, is_kept_up=not _has_left_its_todos(story))
     for thread in context.threads:
         lists.thread(thread)
@@ -47,6 +54,15 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
         lists.document(document, guessed=True)
     if context.other_threads:
         audit.evidence.append(Point(f"open threads that it never touched: {', '.join(context.other_threads)}"))
+
+
+def _was_run_unticked(task: Task, story: Story) -> bool:
+    """An item under way that only says to run the checks, which have passed since."""
+    if task.dropped or task.todo.status != "in_progress" or not _RUNS_CHECKS.fullmatch(task.todo.text):
+        return False
+    passes = [one for one in after(story.checks.all, task.changed.position) if one.result == "passed"]
+    has_linted = "lint" not in task.todo.text.lower() or any(one.kind.kind in ("lint", "gate") for one in passes)
+    return not story.checks.standing and has_linted and any(one.runs_tests for one in passes)
 
 
 def _asks_for_more(prompt: Prompt) -> bool:

@@ -36,6 +36,9 @@ _ASSENT = {
     *("again", "the", "plan", "implement", "ko", "dig", "and", "keep", "going", "for", "next", "done", "both", "all"),
     *("a", "b", "c"),
 }
+_RUNS_CHECKS = re.compile(
+    r"run(?:,? (?:and|the|all|full|fmt|format\w*|lint\w*|tests?|suite|checks|ci|validation|unit|to verify)){1,10}", re.I
+)
 
 
 def takes_it_up(prompt: str) -> bool:
@@ -87,3 +90,8 @@ def drop_clauses(prompt: str) -> Iterator[tuple[str, set[str]]]:
 def names_the_item(share: float) -> bool:
     """Whether a clause calls off an item that has this share of its key words."""
     return share > 0.6
+
+
+def only_runs_checks(task: str) -> bool:
+    """As "Run fmt, lint, and tests" does."""
+    return bool(_RUNS_CHECKS.fullmatch(task))

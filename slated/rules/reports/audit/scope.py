@@ -1,13 +1,14 @@
 """The lists that say what the session was to do: its todos, brief, plan doc and threads."""
 
 import math
-import re
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from slated.base.paths import basename, relative
 from slated.events import Prompt, Todos, stage_number
 from slated.facts import Document, Thread
-from slated.prose.prompts import asks_to_carry_out, asks_to_study, is_assent
+from slated.prose.prompts import asks_to_carry_out, asks_to_study, is_assent, only_runs_checks
 from slated.rules.acts import after, between
 from slated.rules.points import Point, quote, typed
 from slated.rules.reports.audit.report import Audit, Context
@@ -16,9 +17,6 @@ from slated.rules.story import Story
 from slated.rules.todos import Task
 from slated.text import counted
 
-_RUNS_CHECKS = re.compile(
-    r"run(?:,? (?:and|the|all|full|fmt|format\w*|lint\w*|tests?|suite|checks|ci|validation|unit|to verify)){1,10}", re.I
-)
 _NAMED = 4  # todos in one line
 _MOVED_ON_AFTER = 2  # requests
 
@@ -43,7 +41,8 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
     items += [(item.text, 0) for document in documents for item in document.items if not item.done]
     lists = _Lists(context, audit, called_off(story, items))
     if ran := [task for task in tasks if _was_run_unticked(task, story)]:
-        audit.missed.append(_naming("left unticked on a todo list, though its checks have since passed", ran))
+        point = _naming("left unticked on a todo list, though its checks have since passed", ran)
+        audit.missed.append(replace(point, inferred=True))
         tasks = [task for task in tasks if task not in ran]
     lists.todos(tasks, is_kept_up=not _has_left_its_todos(story))
     for thread in context.threads:
@@ -58,7 +57,7 @@ def judge(story: Story, context: Context, audit: Audit) -> None:
 
 def _was_run_unticked(task: Task, story: Story) -> bool:
     """An item under way that only says to run the checks, which have passed since."""
-    if task.dropped or task.todo.status != "in_progress" or not _RUNS_CHECKS.fullmatch(task.todo.text):
+    if task.dropped or task.todo.status != "in_progress" or not only_runs_checks(task.todo.text):
         return False
     passes = [one for one in after(story.checks.all, task.changed.position) if one.result == "passed"]
     has_linted = "lint" not in task.todo.text.lower() or any(one.kind.kind in ("lint", "gate") for one in passes)

@@ -12,6 +12,7 @@ Meaning = Literal[
     "pushed_elsewhere",  # as an event is to a queue
     "on_trunk",
     "done",
+    "tells_work",  # what was changed
     "doubt",  # negation, a hedge or a condition, which keeps a clause from being a claim
     "no_failures",  # a negation that is good news
     "failure",  # any word of one

@@ -1,22 +1,39 @@
 """The sentence of a reply that says how the work came out."""
 
-import re
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from slated.prose.language import Language
 from slated.prose.languages import languages_of, says
+from slated.prose.languages.english import ENGLISH
 from slated.prose.sentences import Sentence, sentences_of
 
 _OPENING, _SENTENCES, _WIDTH = 2000, 12, 300  # how much is read, and how much is given
 _SHORT = 30  # characters of a sentence that is told with the next
-_REVIEW_VERDICT = re.compile(r'"overall_correctness": *"([^"]{1,100})"')  # Codex ends a review on JSON
+_ONLY_A_CLAIM = 60  # characters of a sentence that has room for no more than a word on the checks
 
 
 def outcome_of(reply: str) -> str:
-    if reply.startswith("{") and (verdict := _REVIEW_VERDICT.search(reply)):
-        return verdict[1]
     return _outcome_in(reply[:_OPENING])[:_WIDTH]
+
+
+def news_of(reply: str) -> str:
+    """For a row, which shows the checks by itself: "All tests pass." gives way to a sentence on what was done."""
+    outcome = outcome_of(reply)
+    return (len(outcome) < _ONLY_A_CLAIM and _work_after(outcome, reply[:_OPENING])) or outcome
+
+
+@lru_cache(maxsize=256)
+def _work_after(outcome: str, opening: str) -> str:
+    """Only in prose, as one item of a list would pass for the whole."""
+    words = outcome.lower()
+    if ENGLISH.says("tells_work", words) or not (ENGLISH.says("tests_pass", words) or ENGLISH.says("works", words)):
+        return ""
+    if ENGLISH.says("doubt", words) or ENGLISH.says("failure", words):
+        return ""
+    before_a_list = takewhile(lambda one: one.form != "item", islice(sentences_of(opening), _SENTENCES))
+    prose = (one for one in before_a_list if one.form == "prose" and one.text.endswith(".") and one.text not in outcome)
+    return next((one.text[:_WIDTH] for one in prose if ENGLISH.says("tells_work", one.words)), "")
 
 
 @lru_cache(maxsize=256)

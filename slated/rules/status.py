@@ -18,7 +18,7 @@ from slated.events import (
     Wait,
 )
 from slated.log import Conversation, Liveness, Log
-from slated.prose import outcome_of, request_of
+from slated.prose import news_of, request_of
 from slated.rules.calls import (
     asks_first,
     describe,
@@ -240,7 +240,7 @@ def _unblocked(
         if reason := waits_for(call) or (f"{in_brief(call)} in the background" if checks else ""):
             return Status("idle", "Its turn is over, and it waits for this.", end.at, call, reason, waits=True)
     if turn == "completed":
-        return Status("finished", "Its turn ended on a report.", end.at, end, outcome_of(end.text))
+        return Status("finished", "Its turn ended on a report.", end.at, end, news_of(end.text))
     if turn == "none":
         return Status("idle", "Nothing has been asked yet.", conversation.last_active, text="nothing asked yet")
     return Status("idle", "Its turn was interrupted or refused.", log.last_active, end, "interrupted")

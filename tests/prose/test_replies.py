@@ -1,6 +1,6 @@
 import pytest
 
-from slated.prose import outcome_of, request_of
+from slated.prose import news_of, outcome_of, request_of
 from slated.prose.claims import claims_of
 
 # That the tests pass, its negation, a hedge, that everything works, a request, and a courtesy.
@@ -210,7 +210,6 @@ def test_request_that_hands_over_or_lists_choices(reply, asked):
     [
         ("Clean. No leak is left.", "Clean. No leak is left."),
         ("It is clean. No leak is left.", "It is clean."),
-        ('{\n"findings": [{"title": "Leak"}],\n"overall_correctness": "patch is incorrect"}', "patch is incorrect"),
     ],
 )
 def test_outcome_is_more_than_a_word_or_a_bracket(reply, outcome):
@@ -241,3 +240,16 @@ def test_pull_request_that_awaits_review_is_no_request():
 def test_request_with_options_or_with_no_question_mark(reply, asked):
     request = request_of(reply)
     assert (request and request.text) == asked
+
+
+@pytest.mark.parametrize(
+    ("reply", "news"),
+    [
+        ("All tests pass.\n\n## Summary\n\nI've fixed the rounding in `total`.", "I've fixed the rounding in `total`."),
+        ("All tests pass.\n\n- Fixed the rounding.\n- Added a test.", "All tests pass."),
+        ("The tests do not pass. I changed the rounding.", "The tests do not pass."),
+        ("The total adds up. I changed the rounding.", "The total adds up."),
+    ],
+)
+def test_row_tells_of_the_work_and_not_only_of_the_checks(reply, news):
+    assert news_of(reply) == news

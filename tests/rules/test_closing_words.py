@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.rules.test_audit import audit, work
@@ -223,3 +225,14 @@ def test_offer_of_a_further_commit_is_more_than_was_asked(s):
     s.commit()
     s.reply("Fixed. Want me to also fix the tax in a follow-up commit?")
     assert audit(s)["verdict"] == "yes"
+
+
+@on(Codex)
+def test_review_in_json_reads_as_text_and_claims_nothing(s):
+    place = {"absolute_file_path": "/shop/cart.py", "line_range": {"start": 5, "end": 9}}
+    findings = [{"title": "[P1] Close the file", "body": "It leaks.", "code_location": place}, {"title": "[P3] Typo"}]
+    s.prompt("Review the changes")
+    verdict = {"overall_correctness": "patch is incorrect", "overall_explanation": "All tests pass."}
+    s.reply(json.dumps({"findings": findings, **verdict}))
+    assert s.expect(now="patch is incorrect: [P1] Close the file (and 1 more)")["review"]["flags"] == []
+    assert "> /shop/cart.py:5\n> It leaks." in s.product.get(f"/v1/sessions/{s.id}")["details"]["reply"]

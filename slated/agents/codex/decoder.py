@@ -6,6 +6,7 @@ from collections.abc import Callable
 from slated.agents.codex import kinds
 from slated.agents.codex.calls import Calls
 from slated.agents.codex.records import decode_line, decode_object
+from slated.agents.codex.reviews import readable
 from slated.agents.hosts import without_instructions
 from slated.agents.jsonl import Json, loose, number_at, object_of, objects_of, seconds, tag, text_at
 from slated.agents.source import version_tuple
@@ -186,7 +187,7 @@ class CodexDecoder:
         self._close(state, text)
 
     def _close(self, state: TurnState, text: str) -> None:
-        self.log.end_turn(state, text)
+        self.log.end_turn(state, readable(text))
         self.log.turn.is_blocked = self._calls.goal_is_blocked
 
     def _item(self, item: Json) -> None:
@@ -231,7 +232,7 @@ class CodexDecoder:
     def _message(self, text: str, phase: object = None) -> None:
         self._spoke, self._reply, self._reply_record = True, text, self.log.reference()
         if not self._has_turn_events:
-            self.log.end_turn("completed", text)
+            self.log.end_turn("completed", readable(text))
         elif self.log.turn.state in ("open", "replied"):
             # The turn's end is written only once its hooks have run, and a hook may send it round again.
             if phase == "final_answer":

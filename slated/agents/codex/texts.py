@@ -5,6 +5,7 @@ from slated.agents.codex.decoder import argument_of, content_text, prompt_text
 from slated.agents.codex.javascript import nested_calls
 from slated.agents.codex.outputs import YIELDED, direct_chunk, parts_of, script_chunk, script_output
 from slated.agents.codex.records import decode_object
+from slated.agents.codex.reviews import readable
 from slated.agents.jsonl import Json, object_of, text_at
 from slated.agents.texts import Record, command_and_output, dialog, records_of, replacement
 from slated.events import Command, Event, PlanProposal, Prompt, Question, Turn
@@ -17,7 +18,7 @@ def text_of(event: Event) -> str | None:
     if isinstance(event, Prompt):
         return text_at(object_of(last.get("goal")), "objective").strip() or prompt_text(_message(last))
     if isinstance(event, Turn):
-        return _message(last)
+        return readable(_message(last))
     if isinstance(event, Question):
         if own.value.get("type") == "AgentMessage" and not own.value.get("questions"):
             return dialog({"questions": [{"question": content_text(last)}]})

@@ -35,6 +35,9 @@ ENGLISH = Language(
         "on_trunk": r"\b(?:pushed|merged|landed)(?: \w+|(?: the| my)? (?:pr|branch|fix|change)(?: #\d+)?)? "
         r"(?:to|into|on) (?:origin/)?(?:main|master)\b(?![/-])",
         "done": r"\b(?:done|completed?|finished|implemented|fixed|resolved|all set|ready|that is all)\b",
+        "tells_work": r"^(?:i(?:'ve| have)? )?(?:now |successfully )?(?:added|removed|fixed|changed|updated|replaced"
+        r"|renamed|moved|created|implemented|refactored|extracted|switched|simplified|deleted|reverted|rewrote) "
+        r"|^the (?:fix|change) (?!is )",
         "doubt": r"\b(?:not|no|none|never|nothing|without|unable|cannot|should|would|will|could|may|might|if|once"
         r"|until|unless|when|whether|after you|before|ensure|make sure|need|needs|want|ready to|to be"
         r"|(?:can|must)(?: now| safely)? be"

@@ -362,7 +362,7 @@ class Session(ABC):
         )
 
     def now(self) -> float:
-        self.project.latest = max(time.time(), self.project.latest + 0.001)  # no two rows share a millisecond
+        self.project.latest = max(time.time(), self.project.latest + 0.0011)  # so no two rows round to one millisecond
         return self.project.latest - self.age
 
     def spawn(self, name: str = "sleep", **options: Any) -> subprocess.Popen[bytes]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from slated.facts import CommitInfo, Tip
+from slated.facts import CommitInfo, Tip, Tree
 from slated.git.branches import default_branch, latest_tip, local_tip, remote_tip
 from slated.git.parcel import Parcel
 from slated.git.reach import reaches
@@ -26,14 +26,19 @@ def on_its_branch(git: Reader, parcel: Parcel) -> Parcel:
     last = git.commit(parcel.landing.commit) if parcel.landing.commit else None
     since = last.time if last else int(parcel.edits[0].event.at) if parcel.edits else math.inf
     tree = parcel.checkout.tree
-    moves = git.reflog("HEAD", tree, since, math.inf) if tree.git_dir else []
-    left = (switch[1] for move in reversed(moves) if (switch := _SWITCH.match(move.message)))
+    left = git.kept(_branches_left, tree, since) if tree.git_dir else ()
     branches = [*dict.fromkeys(filter(None, (parcel.branch, parcel.checkout.head, *left)))][:_MOST_BRANCHES]
     branches.sort(key=lambda name: local_tip(git, name) is None)  # a rename leaves the old name on the remote
     for branch in branches if branches != [parcel.branch] else ():
         if _holds_commit(git, parcel, branch, last) if last else holds_edits(git, parcel, branch):
             return parcel._replace(branch=branch)
     return parcel
+
+
+def _branches_left(git: Reader, tree: Tree, since: float) -> list[str]:
+    """The latest first."""
+    moves = reversed(git.reflog("HEAD", tree, since, math.inf))
+    return [*dict.fromkeys(switch[1] for move in moves if (switch := _SWITCH.match(move.message)))]
 
 
 def unmerged_tip(git: Reader, parcel: Parcel, branch: str | None) -> Tip | None:

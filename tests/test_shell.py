@@ -100,6 +100,7 @@ def test_every_pattern_in_the_table_compiles():
         ("make -n test", ""),
         ("mvn verify -DskipTests", ""),
         ("cargo test --no-run", ""),
+        ("pixi run py310-test -v", "tests"),
         ("pytest --collect-only", ""),
         *((command, "") for command in ("pixi run pytest --co", "pixi run ruff format a.py", "task --dry test")),
         *((command, "") for command in ("ctest --show-only", "bats -c test", "./build/cart_tests --list-tests")),

@@ -54,6 +54,9 @@ def test_the_shortcut_in_searching_adds_no_match(pattern, repeats):
 @pytest.mark.parametrize(
     ("command", "code", "output", "expected"),
     [
+        # Words that a rare runner shares with any program.
+        ("make test 2>&1 | tail", 0, "Status: 500 ERROR\n3 passed in 1s\n", "passed"),
+        ("make check 2>&1 | tail", 0, "probing /health\nStatus: OK\n", "unknown"),
         # Trouble in words that no table has.
         ("rspec | tail", 0, "2 examples, 0 failures\nleakcheck: could not close 3 handles\n", "unknown"),
         ("rspec | tail", 0, "2 examples, 0 failures\nWrote coverage/errors.html\n", "passed"),

@@ -68,6 +68,8 @@ _GO_SETUP = (
 )
 _DOTNET_FAILED = r"^\w[\w ]*! +[-–:] ?\w[\w ]*: +"  # in any language, up to the count of failures, which comes first
 _DUNE_ERROR = r'^File "\S+", lines? \d+.*:\n(.*\n){0,8}Error'
+# Fewer passed than ran: all that `--gtest_brief` says of failures at its end.
+_GTEST_SHORTFALL = r"\[=+\] (?P<ran>\d+) tests? from .*\n\[  PASSED  \] (?!(?P=ran) )\d+ tests?\.$(?!\n\[  SKIPPED)"
 _JS_FILE = r"\S+\.[cm]?[jt]sx?\b"
 _TAP_PLAN_FIRST = r"^1\.\.(?P<last>[1-9]\d*)\n(?:(?:ok |#).*\n)*?ok (?P=last)\b"
 
@@ -388,9 +390,8 @@ _OTHERS = (
            empty=r"^# PASS: +0\n# SKIP: .*\n# XFAIL: +0\n# FAIL: +0\n# XPASS: +0\n# ERROR: +0$"),
     Runner("GoogleTest", "tests", passed=rf"^\[  PASSED  \] {N} tests?\.", partial=True,
            failed=rf"^\[  FAILED  \] {N} tests?, listed below|^ *{N} FAILED TESTS?$"
-                  r"|^\[=+\] (?P<ran>\d+) tests? from .*\n\[  PASSED  \] (?!(?P=ran) )\d+ tests?\.$(?!\n\[  SKIPPED)",
-           failing=r"^\[  FAILED  \] \w", doubts=r"^\S+:\d+: Failure$|^\[  FAILED  \] ",  # `--gtest_brief` lists none
-           empty=r"^\[  PASSED  \] 0 tests\."),
+                  rf"|^\[  FAILED  \] \w.*\n{_GTEST_SHORTFALL}", failing=r"^\[  FAILED  \] \w",
+           doubts=rf"^\S+:\d+: Failure$|^\[  FAILED  \] |^{_GTEST_SHORTFALL}", empty=r"^\[  PASSED  \] 0 tests\."),
     Runner("Catch2", "tests", passed=rf"^All tests passed \(\d+ assertions? in {N} test case", partial=True,
            failed=rf"^test cases: .* {N} failed(?! as expected)", empty=r"^No tests ran$"),
     Runner("doctest.h", "tests", passed=r"^Status: SUCCESS!$", failed=r"^Status: FAILURE!$", partial=True,
@@ -437,7 +438,8 @@ _OTHERS = (
     Runner("dune build", "tests", needs="@runtest", failing=_DUNE_ERROR),
     Runner("Pkg.test", "tests", passed=r"^ +Testing \S+ tests passed", partial=True,
            failed=r"^ERROR: (LoadError: Some tests did not pass|Package \S+ errored during testing)"),
-    Runner("R CMD check", "gate", passed=r"^Status: (OK|\d+ (WARNING|NOTE))", failed=r"^Status: \d+ ERROR"),
+    Runner("R CMD check", "gate", passed=r"^\* DONE\n+Status: (OK|\d+ (WARNING|NOTE))",
+           failed=r"^\* DONE\n+Status: \d+ ERROR"),
     Runner("dbt test", "tests", passed=rf"Done\. PASS={N} WARN=\d+ ERROR=0 ",
            failed=rf"Done\. PASS=\d+ WARN=\d+ ERROR={N} |^[\d:]+  Encountered an error:",
            empty=r"^[\d:]+  Nothing to do\. Try checking"),
@@ -464,8 +466,7 @@ _OTHERS = (
     Runner("terraform validate,tofu validate", "lint", passed=r"^Success! The configuration is valid",
            failed=r"^│ Error: "),
     Runner("terraform test,tofu test", "tests", passed=rf"^Success! {N} passed, 0 failed",
-           failed=r"^Failure! \d+ passed", failing=r"^(│ )?Error: ",
-           empty=r"^Success! 0 passed, 0 failed"),
+           failed=r"^Failure! \d+ passed", failing=r"^│ Error: ", empty=r"^Success! 0 passed, 0 failed"),
     Runner("helm lint", "lint", passed=r"^\d+ chart\(s\) linted, 0 chart", failed=rf"linted, {N} chart\(s\) failed"),
     Runner("ansible-lint", "lint", passed=r"^Passed: 0 failure\(s\)(?!.* in 0 files)",
            failed=rf"^Failed: {N} failure\(s\)|^CRITICAL "),

@@ -17,6 +17,7 @@ ENVIRONMENT_OPTIONS = ("-e", "--environment", "--manifest-path")  # pixi's
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _PROJECT_TASK = re.compile(r"(?:tests?|lint|checks?|type-?check|ci|format|fmt)(?:[-_:][\w:-]+)?")  # no program's name
+_JOINED_WORDS = re.compile(r"[a-z\d]++[-_:][\w:-]+")
 _INSTALLED_PROGRAM = re.compile(r"node_modules/(?:\.bin|[\w.-]{1,80}(?:/bin)?)/([\w-]{1,80})(?:\.[cm]?js)?$")
 _UV = "--with --with-requirements --with-editable --python -p --project --directory --extra --group --package --from"
 _CONTAINER = "-e --env --env-file -w --workdir -u --user -v --volume -p --name --network --platform --entrypoint"
@@ -136,9 +137,10 @@ def _peel(bare: Bare) -> list[str] | None:
 
 
 def _names_a_task(manager: str, arguments: list[str]) -> bool:
-    """After `run`, these take a task or a program. With pixi, a lone word is mostly a task."""
-    words = arguments[skip_options(arguments, ENVIRONMENT_OPTIONS) :]
-    return bool(words and _PROJECT_TASK.fullmatch(words[0])) or (manager == "pixi" and len(words) == 1)
+    """After `run`, these take a task or a program. With pixi, a lone word or one like `py310-test` is mostly a task."""
+    first, *rest = arguments[skip_options(arguments, ENVIRONMENT_OPTIONS) :] or [""]
+    is_pixis = manager == "pixi" and (not rest or _JOINED_WORDS.fullmatch(first))
+    return bool(is_pixis or _PROJECT_TASK.fullmatch(first))
 
 
 def inline_shell(words: Sequence[str], stdin: str | None) -> InlineShell | None:

@@ -1,15 +1,13 @@
 """What a reply states outright about its work."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from slated.prose.language import Language, Meaning
 from slated.prose.languages import languages_of, says
-from slated.prose.sentences import Sentence, sentences_of
+from slated.prose.sentences import sentences_of
 
 _PUNCTUATION = re.compile(r";| [—–] ")
-_TICKS = ("[x]", "✅", "✓", "✔")
 _TRUNK = re.compile(r"`((?:origin/)?(?:main|master))`")
 
 
@@ -28,7 +26,9 @@ def claims_of(reply: str) -> Claims:
     languages = languages_of(reply)
     stated: dict[Meaning, str] = {}
     admits = is_meant_to_fail = False
-    for sentence in _statements(reply, languages):
+    for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
+        if "?" in sentence.words or "？" in sentence.words:
+            continue
         words = _without("no_failures", sentence.words, languages)
         found = _stated(words, languages)
         admits |= any(_admits(clause, languages) for clause in _clauses(words, languages))
@@ -44,17 +44,6 @@ def claims_of(reply: str) -> Claims:
     return Claims(
         said("tests_pass"), said("works"), said("pushed"), said("on_trunk"), bool(stated) and not admits, admits
     )
-
-
-def _statements(reply: str, languages: tuple[Language, ...]) -> Iterator[Sentence]:
-    """Without questions, and without a list of what is still to come true, such as acceptance criteria."""
-    lists_aims = False
-    for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
-        if sentence.form != "item":
-            lists_aims = says(languages, "heads_aims", sentence.words)
-        is_an_aim = lists_aims and not any(tick in sentence.words for tick in _TICKS)
-        if not is_an_aim and "?" not in sentence.words and "？" not in sentence.words:
-            yield sentence
 
 
 def is_about_some_tests(claim: str) -> bool:

@@ -20,7 +20,6 @@ Meaning = Literal[
     "meant_to_fail",  # that a test was written to, which owns up to its failure unless its pass is claimed too
     "saw_it_fail",  # a new test, before the fix; it counts likewise
     "other_tests",  # than the new one
-    "heads_aims",  # opens a list of what is to come true, and has not yet
     "contrast",  # where one clause ends and another begins
     "asks",  # for a go-ahead or an answer, or says that it cannot go on
     "greets",  # asks for a task, where it has none

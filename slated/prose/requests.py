@@ -15,6 +15,7 @@ _ANSWER = re.compile(r"(?:yes|no|nope|not really|because|probably not)\b(?! [a-z
 _CHOICE = re.compile(r"option|[a-d1-9]\b")
 _OPENS_CHOICES = re.compile(r"\b(?:me to|should (?:i|we)|want to|like to):$")
 _OPTION = re.compile(r"(?:\*\*)?(?:Option )?([1-9A-Da-d])[.):]")
+_RHETORICAL = re.compile(r"^why |\bshould you\b")
 _GOES_ON = re.compile(r"(?:or|and)\b")
 
 
@@ -65,8 +66,8 @@ def _question_with_options(ending: str) -> Request | None:
         return None
     lead = [*sentences_of("\n".join(lines[max(first - 2, 0) : first]))][-3:]
     are_options = not lines[first].lstrip("*")[0].isdigit() or any(one.words.endswith("options:") for one in lead[-1:])
-    for one in reversed(lead):
-        asks = _is_question(one) and one.form in ("prose", "heading") and not one.words.startswith("why ")
+    for one in takewhile(lambda one: not _ANSWER.match(one.words), reversed(lead)):
+        asks = _is_question(one) and one.form == "prose" and not _RHETORICAL.search(one.words)
         if asks and (are_options or "should" in one.words.split()):
             return Request(one.text)
     return None

@@ -258,7 +258,7 @@ def test_a_mistyped_default_branch_is_no_all_clear(s):
     [
         ("gh pr create --base release/2.1", True),
         ("glab mr create -b 1.x", True),
-        ("gh pr create --base maintenance/update-deps", False),
+        ("gh pr create --base support/4521-login-bug", False),
         ("gh pr create --base coupons", False),
         ("gh pr create --fill", False),
     ],

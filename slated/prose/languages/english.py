@@ -71,8 +71,6 @@ ENGLISH = Language(
         r"|\btests? (?:\w+ )?reproduces? the\b|\bexpected until\b",
         "saw_it_fail": r"\b(?:wrote|added) .{0,60}\b(?:confirmed|verified|watched|saw) (?:that )?(?:it|they|them) fail",
         "other_tests": r"\b(?:other|remaining|(?:pre-?)?existing|rest of the) (?:\w+ )?(?:tests|specs|suite)\b",
-        "heads_aims": r"^\W{0,4}(?:(?:acceptance|success|exit) criteria|definition of done|done when|goals?"
-        r"|expected (?:results?|outcomes?)|(?:verification|validation) plan)\W{0,3}$",
         "contrast": rf", (?!{_DEDUCES})(?:but|and|so|though)\b| but ",
         "asks": rf"{_CLAUSE_START}please (?:[^.]{{0,80}} (?:and|then|or) )?"
         r"(?:confirm|approve|advise|clarify|choose|pick|decide|specify|provide|reply|paste|tell me|send me|grant)\b"
@@ -86,9 +84,9 @@ ENGLISH = Language(
         rf"|{_CLAUSE_START}(?:let me know|tell me) (?:once you|when (?:done|you've|you're done))\b"
         rf".{{0,80}}{_AND_IT_GOES_ON}|\bthen (?:let me know|tell me) when done\b"
         r"|\b(?:i|we) (?:can't|cannot|can not|am unable to) (?:continue|proceed|go on|go further|finish)\b"
-        r"|^ready for (?:your )?feedback\b.{0,60}\bbefore\b|\bwait for you to\b"
-        r"|\bhold(?:ing)?\b.{0,60}\buntil you (?:tell|say|confirm|decide)\b"
-        r"|(?:^|\band )paste (?:back\b|the (?:output|result|log)s?\b)"
+        r"|^ready for (?:your )?feedback\b.{0,60}\bbefore\b|\bi(?:'ll| will) (?:\w+ ){0,3}wait for you to\b"
+        r"|^(?:holding|i(?:'ll| will) hold)\b.{0,60}\buntil you (?:tell|say|confirm|decide)\b"
+        r"|(?:^|\band )paste (?:back what\b|the (?:output|result|log)s?(?: here| back)?\W*$)"
         r"|\bi(?:'m| am) blocked\b|\bi(?:'ll| will| still)? need (?:you to|your|from you)\b"
         r"|\b(?:waiting (?:for|on)|awaiting) your\b(?! review\W*$)"
         r"|\b(?:let me know|tell me) once you've (?:added|set|logged|done|run)\b"
@@ -101,7 +99,7 @@ ENGLISH = Language(
         r"|^what(?:'s| is)? next)(?: today| next)?\W*$",
         "courtesy": r"\b(?:anything|something|what) else\b.{0,40}\b(?:help|you(?:'d| would)? (?:like|need|want)|i can)"
         r"|^(?:is there |need )?anything else\W*$|\bany (?:other|more|further) questions\b"
-        r"|^any (?:concerns|questions)\b(?!.*\bbefore\b)"
+        r"|^any (?:concerns|questions)\W*$"
         r"|\bdoes (?:that|this) (?:help|clarify|answer)\b|^if (?!so\b)"
         r"|\b(?:let me know|tell me|reply) if\b(?!.{0,80}\bbefore (?:i|we)\b)"
         r"|\bif\b.{0,80}, (?:please|just|tell me|let me)|\bsay the word\b|\bfeel free\b",

@@ -96,7 +96,7 @@ def test_a_name_with_no_message_is_not_sent_to_the_session_here(s):
     s.reply()
     (other := s.another()).branch("coupons")
     other.prompt("Add coupons")
-    for word in ("coupons", "Coupons", "coupon", "coupons ", other.id[:8]):
+    for word in ("coupons", "Coupons", "coupons ", other.id[:8]):
         done = s.product.ctl("send", word, cwd=s.cwd)
         assert (done.returncode, done.stderr) == (2, Has(f"not sent: {word} names a session"))
     refusal = s.product.ctl("send", "continue", cwd=s.cwd).stderr

@@ -63,9 +63,9 @@ def _names_a_session(client: Client, word: str) -> bool:
     """If so the message was forgotten, and the name would go to whichever session is here."""
     word = word.strip().casefold()
     for session in client.ask("/v1/sessions", {}, hint=False).json()["sessions"]:
-        names = (session["id"], session["branch"] or "", os.path.basename(session["checkout"] or ""))
-        opens_one = len(word) >= _SHORTEST_ID and any(name.casefold().startswith(word) for name in names)
-        if opens_one or word in (name.casefold() for name in (*names, session["title"]) if name):
+        names = (session["branch"], session["title"], os.path.basename(session["checkout"] or ""))
+        is_id = len(word) >= _SHORTEST_ID and session["id"].casefold().startswith(word)
+        if is_id or word in (name.casefold() for name in names if name):
             return True
     return False
 

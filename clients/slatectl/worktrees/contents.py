@@ -20,7 +20,8 @@ _UNDER_WAY = {
     "index.lock": "a git command",
 }
 
-_FILTERED = (":(exclude,attr:!filter)", ":(exclude,attr:-filter)", ":(exclude,attr:filter=lfs)")  # LFS keeps it all
+_LOSSLESS = ("lfs", "git-crypt", "crypt")  # filters
+_FILTERED = tuple(f":(exclude,attr:{one})" for one in ("!filter", "-filter", *(f"filter={name}" for name in _LOSSLESS)))
 
 
 @dataclass(slots=True)

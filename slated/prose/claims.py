@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 from slated.prose.language import Language, Meaning
 from slated.prose.languages import languages_of, says
-from slated.prose.sentences import sentences_of
+from slated.prose.sentences import Sentence, sentences_of
 
 _PUNCTUATION = re.compile(r";| [—–] ")
 _TRUNK = re.compile(r"`((?:origin/)?(?:main|master))`")
+_TEST_COMMAND = re.compile(
+    r"`(?:[\w./=-]{1,80} ){0,4}(?:(?<= )(?:test(?::[\w:-]{1,40})?|unittest)|pytest|jest|vitest|rspec)"
+    r"(?: [^`]{1,200})?`(?: [—–](?= \d| all | pass))?"
+)
 
 
 class Claims(NamedTuple):
@@ -29,7 +33,7 @@ def claims_of(reply: str) -> Claims:
     for sentence in sentences_of(_TRUNK.sub(r"\1", reply)):
         if "?" in sentence.words or "？" in sentence.words:
             continue
-        words = _without("no_failures", sentence.words, languages)
+        words = _without("no_failures", _naming_tests(sentence), languages)
         found = _stated(words, languages)
         admits |= any(_admits(clause, languages) for clause in _clauses(words, languages))
         is_meant_to_fail |= says(languages, "meant_to_fail", words) or says(languages, "saw_it_fail", words)
@@ -53,6 +57,13 @@ def is_about_some_tests(claim: str) -> bool:
 
 def is_about_other_tests(claim: str) -> bool:
     return says(languages_of(claim), "other_tests", claim.lower())
+
+
+def _naming_tests(sentence: Sentence) -> str:
+    """Its words, in which a cited command that runs tests stands for some tests."""
+    if not _TEST_COMMAND.search(sentence.text):
+        return sentence.words
+    return " ".join(one.words for one in sentences_of(_TEST_COMMAND.sub("… tests", sentence.text)))
 
 
 def _without(meaning: Meaning, words: str, languages: tuple[Language, ...]) -> str:

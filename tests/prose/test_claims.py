@@ -34,6 +34,16 @@ from slated.prose.claims import claims_of
         ("The mock makes the test pass regardless of the total.", False),
         ("Locally the package is there, so the tests pass.", False),
         ("I rounded the total, so the tests pass now.", True),
+        ("Verification: `go test ./...` passed.", True),
+        ("`npm run test:unit` passes.", True),
+        ("- `CI=1 uv run pytest -q` — 12 passed", True),
+        ("`npm test` should pass now.", False),
+        ("`npm test` passes `--runInBand` to the runner.", False),
+        ("`pytest` ran: 10 passed and 2 failed.", False),
+        ("`npm run build` passes.", False),
+        ("`cart_test.go` passes one more argument.", False),
+        ("`test -f cart.py` passes.", False),
+        ("The guard `pytest.raises` passes silently.", False),
     ],
 )
 def test_what_is_a_claim(reply, claims):

@@ -236,3 +236,14 @@ def test_review_in_json_reads_as_text_and_claims_nothing(s):
     s.reply(json.dumps({"findings": findings, **verdict}))
     assert s.expect(now="patch is incorrect: [P1] Close the file (and 1 more)")["review"]["flags"] == []
     assert "> /shop/cart.py:5\n> It leaks." in s.product.get(f"/v1/sessions/{s.id}")["details"]["reply"]
+
+
+@on(Claude, Codex)
+def test_claim_that_names_the_command(s):
+    s.prompt("Fix the total")
+    s.edit()
+    s.check()
+    assert not is_quoted_against_itself(s, "Verification: `pytest -q` passed.")
+    s.prompt("Rename it")
+    s.edit()
+    assert is_quoted_against_itself(s, "Verification: `pytest -q` passed.")

@@ -337,6 +337,8 @@ def test_what_a_filter_keeps_out_of_commits_keeps_it(s, ctl):
         "git merge -q plain output; at output 'touch -t 200101010000 b.ipynb; git status'"
     )
     assert reasons(ctl) == {"plain": "", "output": "modified"}
+    s.project.run("ln -sf .worktrees/output/b.ipynb b.ipynb")  # a link is no copy
+    assert reasons(ctl)["output"] == "modified"
 
 
 def test_a_script_that_runs_from_it_and_a_release_branch_keep_it(s, ctl):

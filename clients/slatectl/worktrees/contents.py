@@ -1,12 +1,11 @@
 """What a worktree holds that no commit has, and that would go with its folder."""
 
-import filecmp
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from slatectl.worktrees.git import Git
-from slatectl.worktrees.ignored import own_files
+from slatectl.worktrees.ignored import is_a_copy, own_files
 from slated.base.blobs import is_blob
 
 _UNDER_WAY = {
@@ -59,7 +58,7 @@ def contents_of(git: Git, git_dir: str, main: str | None) -> Contents:
                 found.submodules.append(path)
         elif (tag == "S" or tag.islower()) and _differs(Path(root, path), blob):  # git was told not to look
             found.modified.append(path)
-        elif path in filtered and _differs(Path(root, path), blob) and not _is_a_copy(root, path, main):
+        elif path in filtered and _differs(Path(root, path), blob) and not is_a_copy(root, main, path):
             found.modified.append(path)  # a filter keeps some of it out of commits, as with a notebook's output
     if not found.submodules and os.path.isdir(f"{git_dir}/modules"):  # it outlives `git submodule deinit`
         found.submodules += sorted(os.listdir(f"{git_dir}/modules"))
@@ -85,14 +84,6 @@ def _differs(file: Path, blob: str) -> bool:
     else:
         return file.exists()  # a sparse checkout leaves files out
     return not is_blob(blob, content)
-
-
-def _is_a_copy(root: str, path: str, main: str | None) -> bool:
-    return (
-        main is not None
-        and os.path.isfile(twin := f"{main}/{path}")
-        and filecmp.cmp(f"{root}/{path}", twin, shallow=False)
-    )
 
 
 def _walk(root: str, found: Contents) -> None:

@@ -25,7 +25,7 @@ def own_files(git: Git, ignored: list[str], tracked_folders: set[str], main: str
     root, output = git.folder, _build_output(git, ignored, tracked_folders)
     for path in ignored:
         files = _env_files(root, path) if path in output else _not_from_tools(root, path, tracked_folders)
-        if own := next((file for file in files if not (main and _is_a_copy(root, main, file))), None):
+        if own := next((file for file in files if not is_a_copy(root, main, file)), None):
             yield own
 
 
@@ -88,7 +88,10 @@ def _not_from_tools(root: str, ignored: str, tracked_folders: set[str]) -> Itera
             yield path
 
 
-def _is_a_copy(root: str, main: str, path: str) -> bool:
+def is_a_copy(root: str, main: str | None, path: str) -> bool:
+    """Whether the main checkout, where there is one, has the same file."""
+    if not main:
+        return False
     ours, theirs = f"{root}/{path}", f"{main}/{path}"
     if inside(os.path.realpath(theirs), os.path.realpath(root)):  # the main checkout only links to it
         return False

@@ -114,10 +114,13 @@ def audit_context(files: Files, snapshot: Snapshot, thread: str = "") -> Context
     """This blocks on the disk. `thread` is the slug of the one to audit."""
     checkout = snapshot.workspace.checkout
     unfinished = unfinished_in(files, (*checkout.trees, *checkout.nested.values()))
-    told = told_findings(snapshot)
-    context = replace(bare_context(snapshot), unfinished=unfinished, seen_ci=told.ci, cautions=told.cautions)
-    marked = marked_by_a_stash(files, checkout.trees, context.delivery.uncommitted or ())
+    told, bare = told_findings(snapshot), bare_context(snapshot)
     context = replace(
-        context, marked_by_a_stash=marked, tidyings=tidyings_since_a_pass(snapshot.story, _Texts(snapshot.source))
+        bare,
+        unfinished=unfinished,
+        marked_by_a_stash=marked_by_a_stash(files, checkout.trees, bare.delivery.uncommitted or ()),
+        seen_ci=told.ci,
+        cautions=told.cautions,
+        tidyings=tidyings_since_a_pass(snapshot.story, _Texts(snapshot.source)),
     )
     return with_documents(files, context, snapshot.story, checkout, snapshot.source, thread)
